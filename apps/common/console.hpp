@@ -1,0 +1,47 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "base/stopwatch.hpp"
+#include "wordwarp/context.hpp"
+
+namespace wordwarp::cli {
+
+/// Writes a result to standard output, and throws if that fails.
+void print(std::string_view text);
+
+/// Whether a descriptor is a terminal that understands escape codes; and one that may be coloured.
+bool is_terminal(int descriptor);
+bool wants_colour(int descriptor);
+
+/// Standard error: a bar on a terminal and a line now and then elsewhere, notes, and warnings.
+class Console {
+ public:
+  explicit Console(std::string program);
+
+  /// Leaves only warnings and errors.
+  void be_quiet() { quiet_ = true; }
+
+  void progress(const Progress& progress);
+  void message(Severity severity, std::string_view text);
+  void error(std::string_view text);
+
+ private:
+  void write_line(std::string_view label, std::string_view colour, std::string_view text);
+  void clear_bar();
+
+  std::mutex mutex_;
+  std::string program_;
+  bool terminal_;
+  bool colour_;
+  bool quiet_ = false;
+  bool bar_shown_ = false;
+  std::string phase_;
+  std::uint64_t done_at_start_ = 0;
+  base::Stopwatch phase_time_;
+  double next_update_ = 0;
+};
+
+}  // namespace wordwarp::cli

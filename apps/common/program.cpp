@@ -1,0 +1,117 @@
+#include "common/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <new>
+#include <vector>
+
+#include "base/context.hpp"
+#include "base/simd.hpp"
+#include "common/console.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+std::atomic<int> stop_signal = 0;
+
+void set_handler(int signal, void (*handler)(int)) {
+  struct sigaction action{};
+  action.sa_handler = handler;
+  sigaction(signal, &action, nullptr);
+}
+
+void handle_signals() {
+  set_handler(SIGPIPE, SIG_DFL);  // A closed pipe ends the run quietly.
+  set_handler(SIGXFSZ, SIG_IGN);  // A file-size limit is then a failed write.
+  for (const int signal : {SIGINT, SIGTERM}) {
+    set_handler(signal, [](int received) { stop_signal = received; });
+  }
+}
+
+std::string introduction(const std::string& program, std::span<const CommandEntry> commands,
+                         const CommandEntry& chosen) {
+  std::string text = fmt::format("Examples:\n{}\n{}.\n", chosen.examples, chosen.summary);
+  if (&chosen != commands.data()) return text;
+  text += fmt::format("\nOther commands (`{} COMMAND --help`):\n", program);
+  for (const CommandEntry& other : commands.subspan(1)) {
+    text += fmt::format("  {:<12}{}\n", other.name, other.summary);
+  }
+  return text;
+}
+
+const CommandEntry& take_command(std::span<const CommandEntry> commands,
+                                 std::vector<std::string>& arguments) {
+  if (arguments.empty() || arguments.front().starts_with('-')) return commands.front();
+  const auto named = std::ranges::find(commands, arguments.front(), &CommandEntry::name);
+  if (named == commands.end()) {
+    std::vector<std::string> names(commands.size());
+    std::ranges::transform(commands, names.begin(), &CommandEntry::name);
+    throw UsageError(
+        fmt::format("\"{}\" is not one of the commands {}; a text is named with --corpus",
+                    arguments.front(), fmt::join(names, ", ")));
+  }
+  arguments.erase(arguments.begin());
+  return *named;
+}
+
+void run_command(const std::string& program, std::span<const CommandEntry> commands,
+                 std::vector<std::string> arguments, Console& console) {
+  const CommandEntry& entry = take_command(commands, arguments);
+  const std::unique_ptr<Command> command = entry.make();
+  Context context{
+      .on_progress = [&](const Progress& progress) { console.progress(progress); },
+      .on_message = [&](Severity level, std::string_view text) { console.message(level, text); },
+      .is_cancelled = [] { return stop_signal != 0; }};
+  bool quiet = false;
+
+  Flags flags(program, entry.name, introduction(program, commands, entry));
+  flags.toggle("-q,--quiet", quiet, "Show only warnings and errors");
+  flags.integer("--threads", context.threads, 1, base::kMaxThreads,
+                "CPU threads [all that the process may use]");
+  flags.custom("--simd", "NAME", base::use_simd_target,
+               "Instruction set: avx512, avx2, sse4, neon or portable [the best]");
+  flags.text("--temp-dir", "DIR", context.temp_directory,
+             "Folder for large temporary data [$TMPDIR, else /var/tmp]");
+  command->declare(flags);
+  if (!flags.parse(arguments)) return;
+  if (quiet) console.be_quiet();
+  command->run(context);
+}
+
+}  // namespace
+
+int run_program(const std::string& program, std::span<const CommandEntry> commands, int argc,
+                char** argv) noexcept {
+  Console console(program);
+  handle_signals();
+  try {
+    run_command(program, commands, {argv + 1, argv + argc}, console);
+    if (stop_signal == 0) return 0;
+  } catch (const UsageError& error) {
+    console.error(error.what());
+    return kBadUsage;
+  } catch (const std::bad_alloc&) {
+    console.error("out of memory; free some, or raise the process's limit");
+    return kFailure;
+  } catch (const std::exception& error) {
+    // Ctrl-C also kills the other end of a pipe, and what follows from that is not the cause.
+    if (stop_signal == 0) {
+      console.error(error.what());
+      return kFailure;
+    }
+    console.error("interrupted; no file was changed");
+  }
+  // Ending by the signal tells a shell loop or a scheduler to stop too.
+  set_handler(stop_signal, SIG_DFL);
+  static_cast<void>(std::raise(stop_signal));
+  return kFailure;
+}
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "common/flags.hpp"
+#include "wordwarp/context.hpp"
+
+namespace wordwarp::cli {
+
+class Command {
+ public:
+  Command() = default;
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  virtual ~Command() = default;
+
+  virtual void declare(Flags& flags) = 0;
+  /// Fails by throwing.
+  virtual void run(const Context& context) = 0;
+};
+
+struct CommandEntry {
+  std::string name;
+  std::string summary;
+  /// Indented lines, with which the help starts.
+  std::string examples;
+  std::unique_ptr<Command> (*make)();
+};
+
+template <typename Concrete>
+std::unique_ptr<Command> make_command() {
+  return std::make_unique<Concrete>();
+}
+
+/// All of `main`: signals, the flags that every command has, errors and the exit status.
+/// The first command is the one that runs when none is named.
+int run_program(const std::string& program, std::span<const CommandEntry> commands, int argc,
+                char** argv) noexcept;
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "common/program.hpp"
+
+namespace wordwarp::cli {
+
+CommandEntry train_command();
+CommandEntry similar_command();
+CommandEntry eval_command();
+CommandEntry selftest_command();
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,9 @@
+#include <array>
+
+#include "gpu_w2v/commands.hpp"
+
+int main(int argc, char** argv) {
+  using namespace wordwarp::cli;
+  const std::array commands{train_command(), similar_command(), eval_command(), selftest_command()};
+  return run_program("gpu_w2v", commands, argc, argv);
+}

@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <optional>
+
+#include "base/context.hpp"
+#include "base/format.hpp"
+#include "base/stopwatch.hpp"
+#include "common/console.hpp"
+#include "device/choose.hpp"
+#include "gpu_w2v/commands.hpp"
+#include "gpu_w2v/train_report.hpp"
+#include "gpu_w2v/train_request.hpp"
+#include "train/step_check.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+/// Exact for binary, and a little under the usual for text.
+std::uint64_t expected_file_bytes(const Corpus& corpus, int dim, VectorFormat format) {
+  const std::uint64_t value_bytes = format == VectorFormat::kWord2vecText ? 10 : sizeof(float);
+  std::uint64_t bytes = 0;
+  for (std::size_t id = 0; id < corpus.vocabulary_size(); ++id) {
+    bytes += corpus.word(id).size() + 2 + (dim * value_bytes);
+  }
+  return bytes;
+}
+
+TrainOutcome train_on_both(const Corpus& corpus, const TrainOptions& options,
+                           const Context& context) {
+  TrainOptions on_cpu = options;
+  on_cpu.placement = {Backend::kCpu};
+  TrainResult cpu_result = train(corpus, on_cpu, context);
+
+  TrainOptions on_gpu = options;
+  on_gpu.placement.backend = Backend::kCuda;
+  if (const auto obstacle = device::why_no_gpu(on_gpu.placement)) {
+    base::tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
+    return {corpus, std::move(cpu_result)};
+  }
+  return {corpus, train(corpus, on_gpu, context), std::move(cpu_result)};
+}
+
+void check_agreement(const TrainOutcome& outcome) {
+  if (!outcome.cpu_result) return;
+  const double cpu = outcome.cpu_result->sample_loss;
+  const double gpu = outcome.result.sample_loss;
+  if (std::abs(gpu - cpu) <= training::kLossTolerance * cpu) return;
+  throw Error(
+      fmt::format("the GPU's loss of {:.4f} is not within {:.0f}% of the CPU's {:.4f}, so "
+                  "nothing was saved; run `gpu_w2v selftest`, or train with --backend cpu",
+                  gpu, 100 * training::kLossTolerance, cpu));
+}
+
+class Train final : public Command {
+ public:
+  void declare(Flags& flags) override { request_.declare(flags); }
+
+  void run(const Context& context) override {
+    const base::Stopwatch whole_run;
+    request_.complete();
+    const VectorFormat format = request_.format.value_or(VectorFormat::kWord2vecBinary);
+    OutputFile vectors_file(request_.output, request_.corpus);
+    std::optional<OutputFile> vocabulary_file = open_if_named(request_.vocabulary_output);
+    std::optional<OutputFile> report_file = open_if_named(request_.report);
+
+    base::Stopwatch phase;
+    const Corpus corpus = Corpus::read(request_.corpus, request_.reading, context);
+    const double read_seconds = phase.lap();
+    base::tell(context, Severity::kInfo,
+               fmt::format("read {} ({}) in {:.2f} s; the vocabulary has {}",
+                           base::count_of(corpus.tokens(), "token"),
+                           base::format_bytes(corpus.text_bytes()), read_seconds,
+                           base::count_of(corpus.vocabulary_size(), "word")));
+    check_memory(corpus, request_.training);
+    vectors_file.reserve(expected_file_bytes(corpus, request_.training.dim, format));
+    if (vocabulary_file) {
+      corpus.save_vocabulary(*vocabulary_file);
+      vocabulary_file->sync();
+    }
+
+    TrainOutcome outcome = request_.compare
+                               ? train_on_both(corpus, request_.training, context)
+                               : TrainOutcome{corpus, train(corpus, request_.training, context)};
+    outcome.read_seconds = read_seconds;
+    if (request_.compare) print(comparison_table(outcome));
+    check_agreement(outcome);
+
+    phase.lap();
+    outcome.result.vectors.save(vectors_file, format, context);
+    vectors_file.commit();
+    if (vocabulary_file) vocabulary_file->commit();
+    outcome.save_seconds = phase.lap();
+    outcome.total_seconds = whole_run.seconds();
+    if (report_file) {
+      report_file->write(report_json(request_, outcome, base::thread_count(context)));
+      report_file->commit();
+    }
+    base::tell(context, Severity::kInfo,
+               fmt::format("wrote {} after {:.1f} s; trained {:.1f} M words/s", request_.output,
+                           outcome.total_seconds, words_per_second(outcome.result) / 1e6));
+  }
+
+ private:
+  [[nodiscard]] std::optional<OutputFile> open_if_named(const std::string& path) const {
+    if (path.empty()) return std::nullopt;
+    return OutputFile(path, request_.corpus);
+  }
+
+  TrainRequest request_;
+};
+
+}  // namespace
+
+CommandEntry train_command() {
+  return {"train", "Train word vectors on text",
+          "  gpu_w2v --corpus text8\n"
+          "  gpu_w2v --corpus books/ --tokenize words --lowercase --output books.vec\n"
+          "  gpu_w2v --corpus ptbr.txt.gz --model cbow --dim 300 --devices 0\n"
+          "  gpu_w2v similar --vectors text8.bin king\n",
+          make_command<Train>};
+}
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,115 @@
+#include "gpu_w2v/train_report.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+#include <vector>
+
+#include "base/machine.hpp"
+#include "base/simd.hpp"
+#include "common/json.hpp"
+#include "device/emulation.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+Json settings_json(const TrainRequest& request, unsigned threads) {
+  const TrainOptions& training = request.training;
+  const TextOptions& text = request.reading.text;
+  return {
+      {"corpus", request.corpus},
+      {"output", request.output},
+      {"format", request.format == VectorFormat::kWord2vecText ? "text" : "word2vec"},
+      {"model", name_of(model_names(), training.model)},
+      {"dim", training.dim},
+      {"window", training.window},
+      {"negative", training.negative},
+      {"sample", training.sample},
+      {"min_count", request.reading.min_count},
+      {"epochs", training.epochs},
+      {"alpha", training.effective_alpha()},
+      {"seed", training.seed},
+      {"tokenize", name_of(tokenization_names(), text.tokenization)},
+      {"lowercase", text.lowercase},
+      {"hyphens", text.keep_hyphens ? "keep" : "split"},
+      {"digits", text.zero_digits ? "zero" : "keep"},
+      {"sentences", text.sentences == SentenceUnit::kLine ? "line" : "paragraph"},
+      {"encoding", text.encoding.empty() ? Json() : Json(text.encoding)},
+      {"backend", name_of(backend_names(), training.placement.backend)},
+      {"devices", training.placement.all_devices ? Json("all") : Json(training.placement.devices)},
+      {"threads", threads},
+      {"simd", base::simd_target()}};
+}
+
+Json run_json(const TrainResult& result) {
+  return {{"backend", result.backend},
+          {"hardware", result.hardware},
+          {"seconds",
+           {{"setup", result.setup_seconds},
+            {"train", result.train_seconds},
+            {"finish", result.finish_seconds}}},
+          {"words_per_second", words_per_second(result)},
+          {"words_by_worker", result.words_by_worker},
+          {"predictions", result.predictions},
+          {"loss", result.loss},
+          {"sample_loss", result.sample_loss}};
+}
+
+}  // namespace
+
+double words_per_second(const TrainResult& result) {
+  const std::vector<std::uint64_t>& words = result.words_by_worker;
+  return static_cast<double>(std::reduce(words.begin(), words.end())) / result.train_seconds;
+}
+
+std::string report_json(const TrainRequest& request, const TrainOutcome& outcome,
+                        unsigned threads) {
+  Json report{{"settings", settings_json(request, threads)},
+              {"text_bytes", outcome.corpus.text_bytes()},
+              {"tokens", outcome.corpus.tokens()},
+              {"tokens_in_vocabulary", outcome.corpus.tokens_in_vocabulary()},
+              {"vocabulary", outcome.corpus.vocabulary_size()},
+              {"peak_memory_bytes", base::peak_memory_bytes()}};
+  report.update(run_json(outcome.result));
+  report["seconds"].update({{"read", outcome.read_seconds},
+                            {"save", outcome.save_seconds},
+                            {"total", outcome.total_seconds}});
+  if (outcome.cpu_result) report["compared_with"] = run_json(*outcome.cpu_result);
+  if (const auto counts = device::emulator_counts()) {
+    report["emulator"] = {{"launches", counts->launches},
+                          {"cublas_calls", counts->cublas_calls},
+                          {"nccl_calls", counts->nccl_calls}};
+  }
+  return to_text(report);
+}
+
+std::string comparison_table(const TrainOutcome& outcome) {
+  std::vector<const TrainResult*> runs{&outcome.result};
+  if (outcome.cpu_result) runs.insert(runs.begin(), &*outcome.cpu_result);
+  std::string table;
+  const auto add_row = [&](std::string_view label, const auto& cell) {
+    table += fmt::format("{:<26}", label);
+    for (const TrainResult* run : runs) table += fmt::format("{:>15}", cell(*run));
+    table += '\n';
+  };
+  const auto seconds = [](double value) { return fmt::format("{:.3f} s", value); };
+  add_row("phase", [](const TrainResult& run) { return run.backend; });
+  add_row("read (once, on the CPU)",
+          [&](const TrainResult&) { return seconds(outcome.read_seconds); });
+  add_row("set up and upload", [&](const TrainResult& run) { return seconds(run.setup_seconds); });
+  add_row("train", [&](const TrainResult& run) { return seconds(run.train_seconds); });
+  add_row("download and check",
+          [&](const TrainResult& run) { return seconds(run.finish_seconds); });
+  add_row("total", [&](const TrainResult& run) {
+    return seconds(outcome.read_seconds + run.setup_seconds + run.train_seconds +
+                   run.finish_seconds);
+  });
+  add_row("M words/s in training", [](const TrainResult& run) {
+    return fmt::format("{:.2f}", words_per_second(run) / 1e6);
+  });
+  add_row("loss on the same sample",
+          [](const TrainResult& run) { return fmt::format("{:.4f}", run.sample_loss); });
+  return table;
+}
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,12 @@
+add_library(wordwarp_lockstep OBJECT lockstep_engine.cpp)
+target_include_directories(wordwarp_lockstep PUBLIC .)
+target_link_libraries(wordwarp_lockstep PRIVATE wordwarp_train)
+
+function(wordwarp_benchmark name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${ARGN} wordwarp_cli wordwarp)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+endfunction()
+
+wordwarp_benchmark(gpu_throughput)
+wordwarp_benchmark(simulate_staleness wordwarp_lockstep)

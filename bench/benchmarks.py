@@ -1,0 +1,87 @@
+"""Run benchmarks and print their tables. Run nothing else meanwhile.
+
+examples:
+  bench/run
+  bench/run gensim reading --corpus wiki.txt --threads 8
+"""
+
+import argparse
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import training
+from measure import ROOT
+
+BENCHMARKS = {
+    "gensim": training.against_gensim,
+    "reading": training.reading,
+    "one-line": training.one_line,
+    "simd": training.instruction_sets,
+    "staleness": training.staleness,
+}
+
+
+def text8() -> Path:
+    """Unzipped, because gensim reads only plain files quickly."""
+    folder = ROOT / "corpora/data"
+    if not (folder / "text8").exists():
+        if subprocess.call([ROOT / "corpora/get", "text8"], stdout=subprocess.DEVNULL) != 0:
+            sys.exit("name a corpus with --corpus")
+        with zipfile.ZipFile(folder / "text8.zip") as archive:
+            archive.extract("text8", folder)
+    return folder / "text8"
+
+
+def test_sets() -> Path:
+    """gensim's wheel carries them."""
+    gensim = importlib.util.find_spec("gensim")
+    if gensim is None or gensim.origin is None:
+        sys.exit("gensim is not installed; start this through bench/run")
+    return Path(gensim.origin).parent / "test/test_data"
+
+
+def main() -> None:
+    listing = "".join(f"\n  {name:<12}{run.__doc__}" for name, run in BENCHMARKS.items())
+    parser = argparse.ArgumentParser(
+        prog="bench/run",
+        description=__doc__,
+        epilog=f"benchmarks:{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("names", nargs="*", default=["gensim", "reading"], metavar="BENCHMARK")
+    parser.add_argument("--corpus", type=Path, help="tokenised English [text8]")
+    parser.add_argument("--raw-corpus", type=Path, help="prose as it was written [the corpus]")
+    parser.add_argument("--model", choices=["skipgram", "cbow"], help="[both]")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--repeat", type=int, default=3, help="our runs, each with its seed [3]")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"there is no benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}")
+    if min(arguments.threads, arguments.repeat) < 1:
+        parser.error("--threads and --repeat must be at least 1")
+    corpus = arguments.corpus or text8()
+    raw_corpus = arguments.raw_corpus or corpus
+    if not (corpus.is_file() and raw_corpus.is_file()):
+        parser.error("a corpus must be one plain text file, since the peers read nothing else")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        setting = training.Setting(
+            corpus=corpus,
+            raw_corpus=raw_corpus,
+            test_sets=test_sets(),
+            scratch=Path(scratch),
+            models=[arguments.model] if arguments.model else ["skipgram", "cbow"],
+            threads=arguments.threads,
+            repeat=arguments.repeat,
+        )
+        for name in arguments.names:
+            BENCHMARKS[name](setting)
+
+
+if __name__ == "__main__":
+    main()

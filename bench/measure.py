@@ -1,0 +1,46 @@
+"""What the benchmarks share: timing a whole process, and printing a table."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+# These would hobble a peer that uses OpenBLAS.
+UNSET = {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"}
+
+Command = Sequence[str | Path | int | float]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_megabytes: float
+
+
+def measure(command: Command) -> Cost:
+    words = [str(word) for word in command]
+    environment = {name: value for name, value in os.environ.items() if name not in UNSET}
+    started = time.perf_counter()
+    child = os.posix_spawnp(words[0], words, environment)
+    _, status, usage = os.wait4(child, 0)
+    seconds = time.perf_counter() - started
+    if status != 0:
+        sys.exit(f"failed: {' '.join(words)}")
+    return Cost(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+
+def output_of(command: Command) -> str:
+    return subprocess.check_output([str(word) for word in command], text=True)
+
+
+def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """In Markdown, lined up."""
+    widths = [max(len(row[i]) for row in [header, *rows]) for i in range(len(header))]
+    print(f"\n{title}\n")
+    for row in [header, ["-" * width for width in widths], *rows]:
+        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
+        print(f"| {' | '.join(cells)} |", flush=True)

@@ -1,0 +1,156 @@
+"""The standard run: 100 dimensions, window 8, 5 negatives, sample 1e-4, min-count 5, 5 epochs."""
+
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean, median
+
+from measure import ROOT, Command, Cost, measure, output_of, print_table
+
+GPU_W2V = ROOT / "build/bin/gpu_w2v"
+SCORED_WORDS = 30_000
+
+
+@dataclass(frozen=True)
+class Setting:
+    corpus: Path
+    """Plain text, tokenised already."""
+    raw_corpus: Path
+    test_sets: Path
+    scratch: Path
+    models: list[str]
+    threads: int
+    repeat: int
+
+    @property
+    def vectors(self) -> Path:
+        return self.scratch / "vectors.bin"
+
+
+@dataclass(frozen=True)
+class Run:
+    cost: Cost
+    analogies: float
+    similarity: float
+
+
+def score(setting: Setting, *options: str | Path | int) -> dict[str, dict[str, float]]:
+    command: Command = [GPU_W2V, "eval", "--vectors", setting.vectors, "--format", "json", *options]
+    scores: dict[str, dict[str, float]] = json.loads(output_of(command))
+    return scores
+
+
+def run(setting: Setting, command: Command) -> Run:
+    cost = measure(command)
+    questions = setting.test_sets / "questions-words.txt"
+    analogies = score(setting, "--analogies", questions, "--most-frequent", SCORED_WORDS)
+    similarity = score(setting, "--similarity", setting.test_sets / "wordsim353.tsv")
+    return Run(
+        cost, analogies["analogies"]["accuracy"] or 0, similarity["similarity"]["spearman"] or 0
+    )
+
+
+def run_ours(setting: Setting, model: str, *options: str, corpus: Path | None = None) -> list[Run]:
+    command: Command = [
+        *(GPU_W2V, "--quiet", "--backend", "cpu", "--threads", setting.threads, "--model", model),
+        *("--corpus", corpus or setting.corpus, "--output", setting.vectors),
+        *("--window", "8", "--sample", "1e-4", *options),
+    ]
+    return [run(setting, [*command, "--seed", seed + 1]) for seed in range(setting.repeat)]
+
+
+def seconds(runs: list[Run]) -> float:
+    return median(each.cost.seconds for each in runs)
+
+
+def print_runs(title: str, groups: list[dict[str, list[Run]]]) -> None:
+    """Speeds are against the first entry of each group."""
+    rows = [
+        [
+            name,
+            ", ".join(f"{each.cost.seconds:.1f}" for each in runs),
+            f"{seconds(next(iter(group.values()))) / seconds(runs):.2f}x",
+            f"{max(each.cost.peak_megabytes for each in runs):.0f}",
+            f"{fmean(each.analogies for each in runs):.3f}",
+            f"{fmean(each.similarity for each in runs):.3f}",
+        ]
+        for group in groups
+        for name, runs in group.items()
+    ]
+    print_table(title, ["Run", "Seconds", "Speed", "Peak MB", "Analogies", "WordSim-353"], rows)
+
+
+def against_gensim(setting: Setting) -> None:
+    """gpu_w2v and gensim in turn, as whole processes."""
+    groups = []
+    for model in setting.models:
+        peer: Command = [sys.executable, ROOT / "bench/gensim_train.py", setting.corpus, model]
+        theirs = run(setting, [*peer, setting.threads, setting.vectors])
+        groups.append({f"{model}, gensim": [theirs], f"{model}, gpu_w2v": run_ours(setting, model)})
+    print_runs(f"The standard run on {setting.threads} threads", groups)
+
+
+def one_line(setting: Setting) -> None:
+    """The same corpus with its line ends made spaces."""
+    joined = setting.scratch / "one-line.txt"
+    with setting.corpus.open("rb") as lines, joined.open("wb") as out:
+        while block := lines.read(1 << 20):
+            out.write(block.replace(b"\n", b" "))
+    groups = [
+        {
+            f"{model}, in lines": run_ours(setting, model),
+            f"{model}, as one line": run_ours(setting, model, corpus=joined),
+        }
+        for model in setting.models
+    ]
+    print_runs("Line ends", groups)
+
+
+def instruction_sets(setting: Setting) -> None:
+    """Each SIMD kernel that this CPU can run."""
+    checks = output_of([GPU_W2V, "selftest", "--backend", "cpu"]).splitlines()
+    targets = [line.split()[1] for line in checks if "skipgram step" in line]
+    groups = [
+        {f"{model}, {target}": run_ours(setting, model, "--simd", target) for target in targets}
+        for model in setting.models
+    ]
+    print_runs("Instruction sets", groups)
+
+
+def staleness(setting: Setting) -> None:
+    """A CPU simulation of a full H100's stale updates. Its times mean nothing."""
+    rows = []
+    for model in setting.models:
+        simulation: Command = [
+            *(ROOT / "build/bench/simulate_staleness", "--corpus", setting.corpus),
+            *("--model", model, "--output", setting.vectors, "--capacity", 4224),
+        ]
+        simulated = run(setting, simulation)
+        for name, runs in ("CPU", run_ours(setting, model)), ("simulated", [simulated]):
+            analogies = fmean(each.analogies for each in runs)
+            similarity = fmean(each.similarity for each in runs)
+            rows.append([f"{model}, {name}", f"{analogies:.3f}", f"{similarity:.3f}"])
+    print_table("Stale updates", ["Run", "Analogies", "WordSim-353"], rows)
+
+
+def reading(setting: Setting) -> None:
+    """Reading and counting, by the program's own report, beside `wc -w`."""
+    report = setting.scratch / "report.json"
+    cheap: Command = ["--dim", 1, "--epochs", 1, "--sample", "1e-9", "--output", "/dev/null"]
+    rows = []
+    for corpus, options in [
+        (setting.corpus, "--tokenize whitespace"),
+        (setting.raw_corpus, "--tokenize whitespace"),
+        (setting.raw_corpus, "--tokenize words --lowercase"),
+        (setting.raw_corpus, "--tokenize words+punct"),
+    ]:
+        command: Command = [GPU_W2V, "--quiet", "--corpus", corpus, "--threads", setting.threads]
+        times = []
+        for _ in range(setting.repeat):
+            measure([*command, *cheap, *options.split(), "--report", report])
+            times.append(json.loads(report.read_text())["seconds"]["read"])
+        peer = measure(["sh", "-c", 'LC_ALL=C wc -w <"$0" >/dev/null', corpus]).seconds
+        rate = corpus.stat().st_size / 1e6 / median(times)
+        rows.append([corpus.name, options, f"{rate:.0f}", f"{peer / median(times):.2f}x"])
+    print_table("Reading and counting", ["Corpus", "Options", "MB/s", "Against wc -w"], rows)

@@ -1,0 +1,39 @@
+# wordwarp_layer(<folder> ROW <n> SOURCES ... [USES <folder>...] [LINKS <target>...])
+#
+# Declares one folder of src/host. Each gets an include directory that holds only a link to
+# itself, so including a header of a layer that is not used here does not compile.
+function(wordwarp_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "ROW" "SOURCES;USES;LINKS")
+  set(target wordwarp_${name})
+  list(TRANSFORM layer_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/${name}/)
+  add_library(${target} OBJECT ${layer_SOURCES})
+  set_target_properties(${target} PROPERTIES WORDWARP_ROW ${layer_ROW})
+  wordwarp_expose_folder(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+
+  foreach(used IN LISTS layer_USES)
+    get_target_property(used_row wordwarp_${used} WORDWARP_ROW)
+    if(NOT used_row LESS layer_ROW)
+      message(FATAL_ERROR "${name} (row ${layer_ROW}) may not use ${used} (row ${used_row})")
+    endif()
+    target_link_libraries(${target} PUBLIC wordwarp_${used})
+  endforeach()
+  target_link_libraries(${target} PUBLIC wordwarp_options ${layer_LINKS})
+  set_property(GLOBAL APPEND PROPERTY WORDWARP_LAYERS ${target})
+endfunction()
+
+# Lets users of <target> write #include "<last part of folder>/file.hpp", and nothing beside it.
+function(wordwarp_expose_folder target scope folder)
+  get_filename_component(name ${folder} NAME)
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${folder} ${root}/${name} SYMBOLIC)
+  target_include_directories(${target} ${scope} ${root})
+endfunction()
+
+# Bundles every layer into one library. Its arguments supply the kernels and the CUDA runtime,
+# which is all that differs between the real build and the emulated one.
+function(wordwarp_bundle target)
+  get_property(layers GLOBAL PROPERTY WORDWARP_LAYERS)
+  add_library(${target} STATIC)
+  target_link_libraries(${target} PUBLIC ${layers} ${ARGN})
+endfunction()

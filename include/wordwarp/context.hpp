@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace wordwarp {
+
+struct Progress {
+  std::string_view phase;  ///< "reading", "training", ...
+  std::string_view unit;   ///< "bytes" or "words".
+  std::uint64_t done = 0;
+  std::uint64_t total = 0;  ///< 0 where it is not known, as for a pipe.
+};
+
+enum class Severity : std::uint8_t { kInfo, kNote, kWarning };
+
+/// What a call may use, and how it talks back. Every callback is optional and may be called from
+/// a worker thread. Only `is_cancelled` is called from several at once.
+struct Context {
+  /// 0 means every CPU that the process may use.
+  unsigned threads = 0;
+  /// Where large intermediate data goes. Empty means $TMPDIR, else /var/tmp.
+  std::string temp_directory;
+  std::function<void(const Progress&)> on_progress;
+  std::function<void(Severity, std::string_view)> on_message;
+  /// Polled many times a second; true makes the call throw `Cancelled`.
+  std::function<bool()> is_cancelled;
+};
+
+}  // namespace wordwarp

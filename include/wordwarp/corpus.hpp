@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "wordwarp/context.hpp"
+#include "wordwarp/output_file.hpp"
+#include "wordwarp/text_options.hpp"
+
+namespace wordwarp {
+
+namespace corpus {
+struct CorpusData;
+}
+
+struct CorpusOptions {
+  TextOptions text;
+  /// Rarer words are left out.
+  std::uint64_t min_count = 5;
+  /// Word ids past this many bytes go to a temporary file.
+  std::uint64_t memory_bytes = std::uint64_t{128} << 20;
+};
+
+/// Text as a vocabulary and a stream of word ids. Immutable; copies share the data.
+class Corpus {
+ public:
+  /// Reads files, folders, archives and pipes; "-" is standard input.
+  static Corpus read(std::span<const std::string> paths, const CorpusOptions& options = {},
+                     const Context& context = {});
+
+  /// Ids run from the most frequent word to the least. Ties are in byte order.
+  [[nodiscard]] std::size_t vocabulary_size() const;
+  [[nodiscard]] std::string_view word(std::size_t id) const;
+  [[nodiscard]] std::uint64_t count(std::size_t id) const;
+
+  /// Every token read, and those whose word reached `min_count`.
+  [[nodiscard]] std::uint64_t tokens() const;
+  [[nodiscard]] std::uint64_t tokens_in_vocabulary() const;
+  /// The size of the text as UTF-8.
+  [[nodiscard]] std::uint64_t text_bytes() const;
+
+  /// Writes `word count` lines. The caller commits the file.
+  void save_vocabulary(OutputFile& file) const;
+
+  /// For the library's own use.
+  [[nodiscard]] const corpus::CorpusData& data() const { return *data_; }
+  explicit Corpus(std::shared_ptr<const corpus::CorpusData> data) : data_(std::move(data)) {}
+
+ private:
+  std::shared_ptr<const corpus::CorpusData> data_;
+};
+
+}  // namespace wordwarp

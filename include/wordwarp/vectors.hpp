@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "wordwarp/context.hpp"
+#include "wordwarp/output_file.hpp"
+
+namespace wordwarp {
+
+namespace vectors {
+struct Table;
+}
+
+enum class VectorFormat : std::uint8_t { kWord2vecBinary, kWord2vecText };
+
+struct Neighbour {
+  std::size_t id = 0;
+  float cosine = 0;
+};
+
+/// Words and their vectors. Immutable; copies share the data.
+class Vectors {
+ public:
+  /// Reads word2vec's binary or text format, perhaps compressed, telling them apart by content.
+  static Vectors load(const std::string& path, const Context& context = {});
+  /// The caller commits the file.
+  void save(OutputFile& file, VectorFormat format, const Context& context = {}) const;
+
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] std::size_t dim() const;
+  [[nodiscard]] std::string_view word(std::size_t id) const;
+  [[nodiscard]] std::span<const float> row(std::size_t id) const;
+  /// The id of exactly this spelling.
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view word) const;
+
+  /// The other words with the highest cosine, nearest first.
+  [[nodiscard]] std::vector<Neighbour> nearest(std::size_t id, std::size_t count) const;
+
+  /// For the library's own use.
+  [[nodiscard]] const vectors::Table& table() const { return *table_; }
+  explicit Vectors(std::shared_ptr<const vectors::Table> table) : table_(std::move(table)) {}
+
+ private:
+  std::shared_ptr<const vectors::Table> table_;
+};
+
+}  // namespace wordwarp

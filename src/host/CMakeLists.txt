@@ -1,0 +1,49 @@
+# Highway compiles for AVX-512, AVX2, SSE4 or NEON, and plain C++. Scalable vectors cannot be
+# kept in arrays, which register blocking needs.
+add_library(wordwarp_highway INTERFACE)
+target_link_libraries(wordwarp_highway INTERFACE PkgConfig::Highway)
+target_compile_definitions(wordwarp_highway INTERFACE
+  "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR)")
+
+if(WORDWARP_HAS_CUDA)
+  set(device_sources resources.cpp survey_cuda.cpp)
+  set(cuda_engine cuda/cuda_engine.cpp)
+else()
+  set(device_sources survey_without_cuda.cpp)
+  set(cuda_engine cuda/no_cuda_engine.cpp)
+endif()
+
+wordwarp_layer(base ROW 1
+  SOURCES context.cpp format.cpp machine.cpp pages.cpp parallel.cpp simd.cpp word_table.cpp
+  LINKS fmt::fmt OpenMP::OpenMP_CXX PkgConfig::XxHash wordwarp_highway)
+
+wordwarp_layer(io ROW 2 USES base
+  SOURCES archive.cpp byte_stream.cpp decompress.cpp descriptor.cpp file_kinds.cpp inputs.cpp
+    libarchive_reader.cpp output_file.cpp spool.cpp
+  LINKS LibArchive::LibArchive ZLIB::ZLIB)
+
+wordwarp_layer(text ROW 3 USES io
+  SOURCES byte_classes.cpp chunk_reader.cpp decode.cpp delimited.cpp encoding_evidence.cpp
+    icu_breaks.cpp named_encoding.cpp normalize.cpp prose_advice.cpp reading_log.cpp
+    simple_breaks.cpp tokenizer.cpp unicode.cpp utf16.cpp utf8_or_1252.cpp
+  LINKS ICU::i18n ICU::uc ICU::data)
+
+wordwarp_layer(device ROW 3 USES base SOURCES architectures.cpp choose.cpp ${device_sources})
+if(WORDWARP_HAS_CUDA)
+  target_include_directories(wordwarp_device SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  list(JOIN CMAKE_CUDA_ARCHITECTURES "," gpu_code)
+  set_source_files_properties(device/survey_cuda.cpp PROPERTIES
+    COMPILE_DEFINITIONS WORDWARP_GPU_CODE="${gpu_code}")
+endif()
+
+wordwarp_layer(corpus ROW 5 USES text
+  SOURCES corpus.cpp read_corpus.cpp synthetic.cpp word_counter.cpp)
+
+wordwarp_layer(vectors ROW 6 USES text
+  SOURCES analogies.cpp caseless_index.cpp cosines.cpp similarity.cpp test_sets.cpp vectors.cpp
+    word2vec_reader.cpp word2vec_writer.cpp)
+
+wordwarp_layer(train ROW 8 USES corpus device vectors
+  SOURCES cpu/cpu_engine.cpp cpu/kernel.cpp ${cuda_engine} driver.cpp sampling_tables.cpp
+    selftest.cpp staleness.cpp step_check.cpp train.cpp windows.cpp
+  LINKS wordwarp_kernel_headers)

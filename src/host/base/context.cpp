@@ -1,0 +1,31 @@
+#include "base/context.hpp"
+
+#include <fmt/core.h>
+
+#include "base/machine.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::base {
+
+unsigned thread_count(const Context& context) {
+  if (context.threads > kMaxThreads) {
+    throw UsageError(fmt::format("--threads must be from 1 to {}, not {}; this machine offers {}",
+                                 kMaxThreads, context.threads, usable_cpus()));
+  }
+  return context.threads == 0 ? usable_cpus() : context.threads;
+}
+
+void throw_if_cancelled(const Context& context) {
+  if (context.is_cancelled && context.is_cancelled()) throw Cancelled();
+}
+
+void report_progress(const Context& context, const Progress& progress) {
+  throw_if_cancelled(context);
+  if (context.on_progress) context.on_progress(progress);
+}
+
+void tell(const Context& context, Severity severity, std::string_view message) {
+  if (context.on_message) context.on_message(severity, message);
+}
+
+}  // namespace wordwarp::base

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+namespace wordwarp::base {
+
+/// What the process's control groups allow, as in a container or a cluster job.
+struct GroupLimits {
+  std::optional<unsigned> cpus;
+  std::optional<std::uint64_t> memory_bytes;
+};
+
+/// Reads /proc/self/cgroup and /sys/fs/cgroup (version 1 or 2) under `root`.
+GroupLimits read_group_limits(const std::filesystem::path& root = "/");
+
+/// CPUs in the affinity mask, held to the control group's quota.
+unsigned usable_cpus();
+
+/// What can still be allocated, by the machine's free memory and the process's limits.
+std::uint64_t available_memory_bytes();
+
+std::uint64_t peak_memory_bytes();
+
+}  // namespace wordwarp::base

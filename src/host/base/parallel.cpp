@@ -1,0 +1,88 @@
+#include "base/parallel.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <optional>
+
+namespace wordwarp::base {
+namespace {
+
+/// Carries the first exception out of an OpenMP region.
+class FirstError {
+ public:
+  template <typename Work>
+  void run_unless_failed(const Work& work) noexcept {
+    if (failed()) return;
+    try {
+      work();
+    } catch (...) {
+      if (!failed_.exchange(true)) error_ = std::current_exception();
+    }
+  }
+  [[nodiscard]] bool failed() const { return failed_.load(); }
+  void rethrow() const {
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr error_;
+};
+
+}  // namespace
+
+void parallel_for(std::size_t count, unsigned threads,
+                  const std::function<void(std::size_t, unsigned)>& work) {
+  if (count == 0) return;
+  FirstError error;
+  std::atomic<std::size_t> next = 0;
+#pragma omp parallel num_threads(static_cast<int>(std::min<std::size_t>(threads, count)))
+  {
+    const auto worker = static_cast<unsigned>(omp_get_thread_num());
+    for (std::size_t item = next++; item < count && !error.failed(); item = next++) {
+      error.run_unless_failed([&] { work(item, worker); });
+    }
+  }
+  error.rethrow();
+}
+
+void run_pipeline(unsigned threads, const Pipeline& pipeline) {
+  FirstError error;
+  std::mutex producing;
+  bool exhausted = false;
+  std::uint32_t produced = 0;
+  std::atomic<std::uint32_t> consumed = 0;
+
+  const auto take_ticket = [&](unsigned worker) {
+    const std::scoped_lock lock(producing);
+    std::optional<std::uint32_t> ticket;
+    if (!exhausted) {
+      error.run_unless_failed([&] {
+        if (pipeline.produce(worker)) ticket = produced++;
+      });
+    }
+    exhausted = !ticket;
+    return ticket;
+  };
+
+#pragma omp parallel num_threads(static_cast<int>(threads))
+  {
+    const auto worker = static_cast<unsigned>(omp_get_thread_num());
+    while (const auto ticket = take_ticket(worker)) {
+      error.run_unless_failed([&] { pipeline.transform(worker); });
+      // A worker takes its turn even after a failure, since the next one waits for it.
+      for (std::uint32_t turn = consumed; turn != *ticket; turn = consumed) consumed.wait(turn);
+      error.run_unless_failed([&] { pipeline.consume(worker); });
+      ++consumed;
+      consumed.notify_all();
+    }
+  }
+  error.rethrow();
+}
+
+}  // namespace wordwarp::base

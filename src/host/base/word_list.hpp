@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wordwarp::base {
+
+/// Strings laid end to end, at eight bytes each beyond their text.
+class WordList {
+ public:
+  void push_back(std::string_view word) {
+    text_.append(word);
+    offsets_.push_back(text_.size());
+  }
+  void clear() {
+    text_.clear();
+    offsets_.resize(1);
+  }
+  [[nodiscard]] std::size_t size() const { return offsets_.size() - 1; }
+  [[nodiscard]] std::size_t text_bytes() const { return text_.size(); }
+  std::string_view operator[](std::size_t index) const {
+    return {text_.data() + offsets_[index], offsets_[index + 1] - offsets_[index]};
+  }
+
+ private:
+  std::string text_;
+  std::vector<std::size_t> offsets_{0};
+};
+
+}  // namespace wordwarp::base

@@ -1,0 +1,91 @@
+#include "corpus/word_counter.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "text/chunk_reader.hpp"
+#include "text/normalize.hpp"
+
+namespace wordwarp::corpus {
+namespace {
+
+static_assert(text::Chunk::kPadding >= base::WordTable::kKeyPadding);
+
+/// Leaves room for one more chunk before a 32-bit count could overflow.
+constexpr std::uint64_t kFlushAfterTokens = std::uint64_t{1} << 31;
+constexpr std::size_t kMeanSpellingBytes = 32;
+
+}  // namespace
+
+void WordCounter::count(std::string_view text, std::span<const text::Token> tokens,
+                        std::vector<std::uint32_t>& ids) {
+  if (table_.size() > capacity_ || tokens_counted_ > kFlushAfterTokens ||
+      table_.words().text_bytes() > capacity_ * kMeanSpellingBytes) {
+    flush();
+  }
+  ids.resize(tokens.size());
+  look_up(text, tokens, ids.data());
+  share_new_spellings();
+  for (std::uint32_t& id : ids) {
+    Spelling& spelling = spellings_[id];
+    ++spelling.count;
+    id = spelling.id;
+  }
+  tokens_counted_ += tokens.size();
+}
+
+/// In groups, so that the cache misses of rare words overlap.
+void WordCounter::look_up(std::string_view text, std::span<const text::Token> tokens,
+                          std::uint32_t* local_ids) {
+  std::array<base::WordTable::Key, 64> keys;
+  for (std::size_t first = 0; first < tokens.size(); first += keys.size()) {
+    const auto group = tokens.subspan(first, std::min(keys.size(), tokens.size() - first));
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      keys[i] = base::WordTable::padded_key(group[i].in(text));
+      table_.prefetch(keys[i]);
+    }
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      local_ids[first + i] = table_.intern(group[i].in(text), keys[i]);
+    }
+  }
+}
+
+void WordCounter::share_new_spellings() {
+  new_words_.clear();
+  for (std::size_t local = spellings_.size(); local < table_.size(); ++local) {
+    std::string word = normalize_(table_.words()[local]);
+    if (word.size() > text::kMaxWordBytes) {
+      overlong_.push_back(static_cast<std::uint32_t>(local));
+      word.clear();
+    }
+    new_words_.push_back(word);
+  }
+  if (new_words_.size() == 0) return;
+
+  constexpr std::size_t kAhead = 8;
+  const std::scoped_lock lock(shared_->mutex);
+  for (std::size_t i = 0; i < new_words_.size(); ++i) {
+    if (i + kAhead < new_words_.size()) {
+      shared_->table.prefetch(base::WordTable::key_of(new_words_[i + kAhead]));
+    }
+    const std::string_view word = new_words_[i];
+    spellings_.push_back({word.empty() ? kSkipped : shared_->table.intern(word), 0});
+  }
+}
+
+void WordCounter::flush() {
+  {
+    const std::scoped_lock lock(shared_->mutex);
+    shared_->counts.resize(shared_->table.size());
+    for (const Spelling& spelling : spellings_) {
+      if (spelling.id != kSkipped) shared_->counts[spelling.id] += spelling.count;
+    }
+    for (const std::uint32_t local : overlong_) shared_->overlong_tokens += spellings_[local].count;
+  }
+  table_ = {};
+  spellings_ = std::vector<Spelling>();
+  overlong_.clear();
+  tokens_counted_ = 0;
+}
+
+}  // namespace wordwarp::corpus

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wordwarp/context.hpp"
+#include "wordwarp/devices.hpp"
+
+namespace wordwarp::device {
+
+/// The GPUs that a job should use, in the order named; none means the CPU. `survey` is called only
+/// if a GPU is in question, since starting the driver takes time.
+std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
+                             const Context& context,
+                             const std::function<GpuSurvey()>& survey = survey_gpus);
+
+/// Why none of the placement's devices, or with none named of the machine's, is usable.
+std::optional<std::string> why_no_gpu(const Placement& placement);
+
+/// "device 0, NVIDIA H100".
+std::string describe(const Gpu& gpu);
+
+}  // namespace wordwarp::device

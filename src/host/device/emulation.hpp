@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace wordwarp::device {
+
+struct EmulatorCounts {
+  std::uint64_t launches = 0;
+  std::uint64_t cublas_calls = 0;
+  std::uint64_t nccl_calls = 0;
+};
+
+/// Nothing, unless the program was linked against the tests' emulator, which defines it anew.
+std::optional<EmulatorCounts> emulator_counts();
+
+/// What reports call the GPU back end, so that an emulated run never passes for a real one.
+inline std::string gpu_backend_name() { return emulator_counts() ? "cuda-emulated" : "cuda"; }
+
+}  // namespace wordwarp::device

@@ -1,0 +1,100 @@
+#include "device/resources.hpp"
+
+#include <cuda_runtime_api.h>
+#include <fmt/core.h>
+
+#include "base/format.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::device {
+namespace {
+
+std::string_view remedy_for(cudaError_t error) {
+  switch (error) {
+    case cudaErrorMemoryAllocation:
+      return "see with nvidia-smi what else uses the GPU, or give --backend cpu";
+    case cudaErrorDevicesUnavailable:
+      return "another process holds the GPU; name another with --devices";
+    case cudaErrorNoKernelImageForDevice:
+    case cudaErrorUnsupportedPtxVersion:
+      return "update the driver, or rebuild with this card in WORDWARP_GPU_ARCHITECTURES";
+    default:
+      return "run `gpu_w2v selftest`, or give --backend cpu";
+  }
+}
+
+cudaEvent_t create_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming | cudaEventBlockingSync),
+        "creating an event");
+  return event;
+}
+
+cudaStream_t create_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  return stream;
+}
+
+}  // namespace
+
+void check(int status, std::string_view doing) {
+  const auto error = static_cast<cudaError_t>(status);
+  if (error == cudaSuccess) return;
+  cudaGetLastError();  // Otherwise a later, unrelated check would report it again.
+  throw DeviceError(fmt::format("the GPU failed while {}: {}; {}", doing, cudaGetErrorString(error),
+                                remedy_for(error)));
+}
+
+void use_device(int id) { check(cudaSetDevice(id), "starting"); }
+
+std::uint64_t free_memory_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measuring its memory");
+  return free;
+}
+
+Allocation allocate(Place place, std::size_t bytes) {
+  void* memory = nullptr;
+  const std::string doing = "allocating " + base::format_bytes(bytes);
+  if (place == Place::kDevice) {
+    check(cudaMalloc(&memory, bytes), doing);
+    return {memory, [](void* used) { cudaFree(used); }};
+  }
+  check(cudaMallocHost(&memory, bytes), doing + " of pinned memory");
+  return {memory, [](void* used) { cudaFreeHost(used); }};
+}
+
+Event::Event() : handle_(create_event(), [](cudaEvent_t event) { cudaEventDestroy(event); }) {}
+
+void Event::synchronize() const { check(cudaEventSynchronize(handle()), "working"); }
+
+Stream::Stream()
+    : handle_(create_stream(), [](cudaStream_t stream) {
+        cudaStreamSynchronize(stream);
+        cudaStreamDestroy(stream);
+      }) {}
+
+void Stream::copy(void* to, const void* from, std::size_t bytes, bool to_device) const {
+  if (bytes == 0) return;
+  check(cudaMemcpyAsync(to, from, bytes,
+                        to_device ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost, handle()),
+        "copying");
+}
+
+void Stream::zero_bytes(void* to, std::size_t bytes) const {
+  if (bytes > 0) check(cudaMemsetAsync(to, 0, bytes, handle()), "clearing memory");
+}
+
+void Stream::record(const Event& event) const {
+  check(cudaEventRecord(event.handle(), handle()), "recording an event");
+}
+
+void Stream::wait_for(const Event& event) const {
+  check(cudaStreamWaitEvent(handle(), event.handle(), cudaEventWaitDefault), "ordering its work");
+}
+
+void Stream::synchronize() const { check(cudaStreamSynchronize(handle()), "working"); }
+
+}  // namespace wordwarp::device

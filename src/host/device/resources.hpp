@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+
+struct CUstream_st;
+struct CUevent_st;
+
+/// Owners of CUDA's objects. They need no CUDA header, and each belongs to the device that was
+/// current when it was made. Failures throw `DeviceError`.
+namespace wordwarp::device {
+
+/// Throws unless `status`, a `cudaError_t`, is success.
+void check(int status, std::string_view doing);
+
+/// Makes a device current on this thread.
+void use_device(int id);
+std::uint64_t free_memory_bytes();
+
+enum class Place : std::uint8_t { kDevice, kPinnedHost };
+using Allocation = std::unique_ptr<void, void (*)(void*)>;
+Allocation allocate(Place place, std::size_t bytes);
+
+template <typename T, Place kPlace>
+class Array {
+ public:
+  explicit Array(std::size_t size) : memory_(allocate(kPlace, size * sizeof(T))), size_(size) {}
+  [[nodiscard]] T* data() const { return static_cast<T*>(memory_.get()); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] std::span<T> span() const
+    requires(kPlace == Place::kPinnedHost)
+  {
+    return {data(), size_};
+  }
+
+ private:
+  Allocation memory_;
+  std::size_t size_;
+};
+template <typename T>
+using Buffer = Array<T, Place::kDevice>;
+template <typename T>
+using PinnedBuffer = Array<T, Place::kPinnedHost>;
+
+class Event {
+ public:
+  Event();
+  /// Waits for the work before the last `Stream::record`, if there was one.
+  void synchronize() const;
+  [[nodiscard]] CUevent_st* handle() const { return handle_.get(); }
+
+ private:
+  std::unique_ptr<CUevent_st, void (*)(CUevent_st*)> handle_;
+};
+
+/// Finishes its work when destroyed, so declare it after the memory that the work uses.
+/// Host memory given to a copy must be left alone until the copy has been waited for.
+class Stream {
+ public:
+  Stream();
+
+  template <typename T>
+  void upload(std::span<const T> from, const Buffer<T>& to) const {
+    copy(to.data(), from.data(), from.size_bytes(), true);
+  }
+  template <typename T>
+  void download(const Buffer<T>& from, std::span<T> to) const {
+    copy(to.data(), from.data(), to.size_bytes(), false);
+  }
+  template <typename T>
+  void zero(const Buffer<T>& buffer) const {
+    zero_bytes(buffer.data(), buffer.size() * sizeof(T));
+  }
+
+  void record(const Event& event) const;
+  void wait_for(const Event& event) const;
+  void synchronize() const;
+  [[nodiscard]] CUstream_st* handle() const { return handle_.get(); }
+
+ private:
+  void copy(void* to, const void* from, std::size_t bytes, bool to_device) const;
+  void zero_bytes(void* to, std::size_t bytes) const;
+
+  std::unique_ptr<CUstream_st, void (*)(CUstream_st*)> handle_;
+};
+
+}  // namespace wordwarp::device

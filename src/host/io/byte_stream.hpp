@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "io/spool.hpp"
+#include "wordwarp/context.hpp"
+
+namespace wordwarp::io {
+
+/// Bytes that are read once, front to back.
+class ByteSource {
+ public:
+  ByteSource() = default;
+  ByteSource(const ByteSource&) = delete;
+  ByteSource& operator=(const ByteSource&) = delete;
+  virtual ~ByteSource() = default;
+
+  /// Fills the start of `out`, and returns how much. Only the end gives 0.
+  virtual std::size_t read(std::span<char> out) = 0;
+};
+
+/// A named source that can be looked into before it is read.
+class ByteStream {
+ public:
+  ByteStream(std::string name, std::unique_ptr<ByteSource> source)
+      : name_(std::move(name)), source_(std::move(source)) {}
+
+  /// For messages: a path, or an archive's path and a member's.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The unread bytes at hand: at least `bytes` of them, unless the stream ends first.
+  /// They stay valid until the next `peek` or `read`.
+  std::string_view peek(std::size_t bytes);
+  /// Passes over bytes that `peek` showed.
+  void skip(std::size_t bytes) { start_ += bytes; }
+  /// As `ByteSource::read`.
+  std::size_t read(std::span<char> out);
+
+ private:
+  std::string name_;
+  std::unique_ptr<ByteSource> source_;
+  std::string buffer_;
+  std::size_t start_ = 0;
+  std::size_t end_ = 0;
+  bool ended_ = false;
+};
+
+/// A file, a pipe or "-". Waiting on a pipe can be cancelled. Bytes read are added to `*counter`.
+ByteStream open_file(const std::string& path, const Context& context,
+                     std::uint64_t* counter = nullptr);
+
+ByteStream open_spooled(std::string name, std::shared_ptr<const Spool> spool, std::uint64_t offset,
+                        std::uint64_t size);
+
+[[noreturn]] void throw_unreadable(const std::string& path, int error);
+
+}  // namespace wordwarp::io

@@ -1,0 +1,51 @@
+#include "io/descriptor.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+
+namespace wordwarp::io {
+
+Descriptor::~Descriptor() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+bool write_all(const Descriptor& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(file.get(), bytes.data(), bytes.size());
+    if (written >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(written));
+    } else if (errno == EAGAIN) {  // A parent may hand over a pipe that does not block.
+      pollfd writable{file.get(), POLLOUT, 0};
+      poll(&writable, 1, -1);
+    } else if (errno != EINTR) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool means_disk_full(int error) { return error == ENOSPC || error == EDQUOT || error == EFBIG; }
+
+std::string temporary_name(const std::string& folder) {
+  std::random_device entropy;
+  return fmt::format("{}/.wordwarp-{:08x}{:08x}.tmp", folder, entropy(), entropy());
+}
+
+TemporaryFile create_temporary(const std::string& folder, unsigned mode) {
+  // A nameless file can be given a name only through /proc.
+  if (access("/proc/self/fd", X_OK) == 0) {
+    Descriptor nameless(open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, mode));
+    if (nameless) return {std::move(nameless), {}};
+  }
+  std::string path = temporary_name(folder);
+  Descriptor named(open(path.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
+  if (!named) path.clear();
+  return {std::move(named), std::move(path)};
+}
+
+}  // namespace wordwarp::io

@@ -1,0 +1,153 @@
+#include "io/inputs.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <set>
+#include <utility>
+
+#include "base/context.hpp"
+#include "io/archive.hpp"
+#include "io/decompress.hpp"
+#include "io/file_kinds.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kMaxArchiveDepth = 8;
+
+using FileId = std::pair<dev_t, ino_t>;
+FileId id_of(const struct stat& status) { return {status.st_dev, status.st_ino}; }
+
+struct ListedFile {
+  std::string path;
+  bool named_directly;
+  FileId id;
+  std::optional<std::uint64_t> size;  ///< A pipe has none.
+};
+
+class Lister {
+ public:
+  Lister(std::span<const std::string> paths, const Context& context) : context_(&context) {
+    for (const std::string& path : paths) {
+      struct stat status{};
+      if ((path == "-" ? fstat(STDIN_FILENO, &status) : stat(path.c_str(), &status)) != 0) {
+        throw_unreadable(path, errno);
+      }
+      seen_folders_.clear();
+      add(path, status, true);
+    }
+  }
+  [[nodiscard]] const std::vector<ListedFile>& files() const { return files_; }
+
+ private:
+  void add(const std::string& path, const struct stat& status, bool named_directly) {
+    if (S_ISDIR(status.st_mode)) {
+      // A link may lead back to a folder above.
+      if (seen_folders_.insert(id_of(status)).second) add_folder(path);
+    } else if (S_ISREG(status.st_mode)) {
+      files_.push_back({path, named_directly, id_of(status), status.st_size});
+    } else if (named_directly) {
+      files_.push_back({path, true, id_of(status), std::nullopt});
+    } else {
+      skip(path, "it is not a regular file");
+    }
+  }
+
+  void add_folder(const std::string& folder) {
+    base::throw_if_cancelled(*context_);
+    std::error_code error;
+    std::vector<std::string> paths;
+    for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
+      if (!is_hidden(it->path().filename())) paths.push_back(it->path().string());
+    }
+    if (error) throw_unreadable(folder, error.value());
+    std::ranges::sort(paths);
+    for (const std::string& path : paths) {
+      if (struct stat status{}; stat(path.c_str(), &status) == 0) {
+        add(path, status, false);
+      } else if (errno == ENOENT || errno == ELOOP) {
+        skip(path, "it is a broken link");
+      } else {
+        throw_unreadable(path, errno);
+      }
+    }
+  }
+
+  void skip(const std::string& path, std::string_view why) const {
+    base::tell(*context_, Severity::kWarning, fmt::format("skipped {}: {}", path, why));
+  }
+
+  const Context* context_;
+  std::set<FileId> seen_folders_;
+  std::vector<ListedFile> files_;
+};
+
+/// A reader skips binary files in a folder, so an earlier run's vectors may be replaced there.
+bool is_skipped_in_folder(const std::string& path, const Context& context) {
+  constexpr std::size_t kHeadBytes = 4096;
+  ByteStream stream = decompressed(open_file(path, context));
+  return !is_archive(stream) && looks_binary(stream.peek(kHeadBytes));
+}
+
+}  // namespace
+
+Inputs::Inputs(std::span<const std::string> paths, const Context& context) : context_(&context) {
+  const Lister lister(paths, context);
+  bool sizes_known = true;
+  for (const ListedFile& file : lister.files()) {
+    pending_.push_back({.name = file.path, .named_directly = file.named_directly});
+    total_bytes_ += file.size.value_or(0);
+    sizes_known = sizes_known && file.size;
+  }
+  if (!sizes_known) total_bytes_ = 0;
+  std::ranges::reverse(pending_);
+}
+
+std::optional<Input> Inputs::next() {
+  while (!pending_.empty()) {
+    const Pending item = std::move(pending_.back());
+    pending_.pop_back();
+    ByteStream stream =
+        decompressed(item.spool ? open_spooled(item.name, item.spool, item.offset, item.size)
+                                : open_file(item.name, *context_, &bytes_read_));
+    if (!is_archive(stream)) return Input{std::move(stream), item.named_directly};
+
+    const std::string name = stream.name();
+    if (item.depth == kMaxArchiveDepth) {
+      throw InputError(
+          fmt::format("{} lies inside {} archives, which is the limit; unpack it first", name,
+                      kMaxArchiveDepth));
+    }
+    UnpackedArchive archive = unpack_archive(std::move(stream), *context_);
+    std::ranges::reverse(archive.members);
+    for (const UnpackedArchive::Member& member : archive.members) {
+      pending_.push_back({.name = name + "/" + member.path,
+                          .depth = item.depth + 1,
+                          .spool = archive.contents,
+                          .offset = member.offset,
+                          .size = member.size});
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_read_as_text(const std::string& file, std::span<const std::string> paths) {
+  struct stat status{};
+  if (stat(file.c_str(), &status) != 0) return false;
+  const Context silent;
+  const Lister lister(paths, silent);
+  return std::ranges::any_of(lister.files(), [&](const ListedFile& input) {
+    return input.id == id_of(status) &&
+           (input.named_directly || !is_skipped_in_folder(input.path, silent));
+  });
+}
+
+}  // namespace wordwarp::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace wordwarp::text {
+
+struct Row {
+  std::size_t line = 0;  ///< Where it starts, from 1.
+  std::vector<std::string> cells;
+};
+
+enum class Quotes : std::uint8_t { kAreText, kWithinLine, kAcrossLines };
+
+/// Reads CSV with any delimiter. A cell in double quotes may hold delimiters and doubled
+/// quotes; a quote that does not wrap a whole cell is an ordinary character.
+class DelimitedReader {
+ public:
+  DelimitedReader(std::string_view text, char delimiter, Quotes quotes)
+      : text_(text), delimiter_(delimiter), quotes_(quotes) {}
+
+  /// False at the end.
+  bool next(Row& row);
+
+ private:
+  [[nodiscard]] bool ends_cell(std::size_t at) const;
+  bool take_quoted(std::string& cell);
+
+  std::string_view text_;
+  char delimiter_;
+  Quotes quotes_;
+  std::size_t at_ = 0;
+  std::size_t line_ = 1;
+};
+
+/// Without the spaces, of any kind, at its ends.
+std::string_view trim(std::string_view text);
+
+}  // namespace wordwarp::text

@@ -1,0 +1,54 @@
+#include "text/reading_log.hpp"
+
+#include <fmt/core.h>
+
+#include "base/context.hpp"
+#include "base/format.hpp"
+
+namespace wordwarp::text {
+namespace {
+
+constexpr std::uint64_t kSkipsNamed = 10;
+
+}  // namespace
+
+void ReadingLog::Tally::add(const std::string& file) {
+  if (files++ == 0) first = file;
+}
+
+std::string ReadingLog::Tally::describe() const {
+  return files == 1 ? first : first + " and " + base::count_of(files - 1, "other file");
+}
+
+void ReadingLog::skipped(const std::string& file, std::string_view what_it_is) {
+  if (++skipped_ > kSkipsNamed) return;
+  base::tell(*context_, Severity::kWarning, fmt::format("skipped {}: it is {}", file, what_it_is));
+}
+
+void ReadingLog::read_as_windows_1252(const std::string& file) { windows_1252_.add(file); }
+
+void ReadingLog::replaced(const std::string& file, std::uint64_t bad_bytes) {
+  if (bad_bytes == 0) return;
+  damaged_.add(file);
+  bad_bytes_ += bad_bytes;
+}
+
+void ReadingLog::tell_user() const {
+  if (skipped_ > kSkipsNamed) {
+    base::tell(*context_, Severity::kWarning,
+               fmt::format("skipped {} that held no plain text",
+                           base::count_of(skipped_ - kSkipsNamed, "more file")));
+  }
+  if (windows_1252_.files > 0) {
+    base::tell(*context_, Severity::kNote,
+               fmt::format("read {} as Windows-1252 (Latin-1); if that is wrong, give --encoding",
+                           windows_1252_.describe()));
+  }
+  if (damaged_.files > 0) {
+    base::tell(*context_, Severity::kWarning,
+               fmt::format("replaced {} with U+FFFD in {}", base::count_of(bad_bytes_, "bad byte"),
+                           damaged_.describe()));
+  }
+}
+
+}  // namespace wordwarp::text

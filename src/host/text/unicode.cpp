@@ -1,0 +1,105 @@
+#include "text/unicode.hpp"
+
+#include <unicode/bytestream.h>
+#include <unicode/casemap.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include "text/icu.hpp"
+
+namespace wordwarp::text {
+namespace {
+
+template <typename Mapping>
+std::string mapped(const Mapping& mapping) {
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  UErrorCode status = U_ZERO_ERROR;
+  mapping(sink, status);
+  check_icu(status);
+  return result;
+}
+
+std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& byte : lower) byte = is_ascii_letter(byte) ? static_cast<char>(byte | 0x20) : byte;
+  return lower;
+}
+
+}  // namespace
+
+std::size_t skip_ascii(std::string_view text, std::size_t from) {
+  if (from < text.size() && !is_ascii(text[from])) return from;
+  for (std::array<std::uint64_t, 4> words{}; from + sizeof words <= text.size();
+       from += sizeof words) {
+    std::memcpy(words.data(), text.data() + from, sizeof words);
+    if (((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080ULL) != 0) break;
+  }
+  while (from < text.size() && is_ascii(text[from])) ++from;
+  return from;
+}
+
+int next_checked(std::string_view text, std::size_t& at) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  UChar32 code = 0;
+  U8_NEXT(bytes, at, text.size(), code);
+  return code;
+}
+
+void append_code_point(std::string& text, char32_t code) {
+  std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
+  std::size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, code);
+  text.append(reinterpret_cast<const char*>(bytes.data()), size);
+}
+
+bool is_letter_or_digit(char32_t code) {
+  return (U_GET_GC_MASK(static_cast<UChar32>(code)) &
+          (U_GC_L_MASK | U_GC_ND_MASK | U_GC_NL_MASK)) != 0;
+}
+
+bool holds_letter_or_digit(std::string_view text) {
+  for (std::size_t at = 0; at < text.size();) {
+    if (is_letter_or_digit(next_code_point(text, at))) return true;
+  }
+  return false;
+}
+
+std::string to_nfc(std::string_view text) {
+  if (is_ascii(text)) return std::string(text);
+  return mapped([&](auto& sink, UErrorCode& status) {
+    nfc_normalizer().normalizeUTF8(0, to_piece(text), sink, nullptr, status);
+  });
+}
+
+std::string to_lower(std::string_view text) {
+  if (is_ascii(text)) return ascii_lower(text);
+  return mapped([&](auto& sink, UErrorCode& status) {
+    icu::CaseMap::utf8ToLower("", 0, to_piece(text), sink, nullptr, status);
+  });
+}
+
+std::string fold_case(std::string_view text) {
+  if (is_ascii(text)) return ascii_lower(text);
+  return to_nfc(mapped([&](auto& sink, UErrorCode& status) {
+    icu::CaseMap::utf8Fold(U_FOLD_CASE_DEFAULT, to_piece(text), sink, nullptr, status);
+  }));
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at;
+    const int code = next_checked(text, at);
+    const bool unsafe = code < ' ' || (code >= 0x7F && code < 0xA0);
+    safe += unsafe ? kReplacementCharacter : text.substr(start, at - start);
+  }
+  return safe;
+}
+
+}  // namespace wordwarp::text

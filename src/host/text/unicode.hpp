@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace wordwarp::text {
+
+inline constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
+inline constexpr std::string_view kReplacementCharacter = "\xEF\xBF\xBD";
+
+constexpr bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
+constexpr bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
+constexpr bool is_ascii_letter(char byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
+constexpr bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
+
+/// The first byte at or after `from` that is not ASCII, or the text's size.
+std::size_t skip_ascii(std::string_view text, std::size_t from = 0);
+inline bool is_ascii(std::string_view text) { return skip_ascii(text) == text.size(); }
+
+/// The code point at `at`, which moves past it; negative where the bytes are not UTF-8.
+int next_checked(std::string_view text, std::size_t& at);
+
+/// The same for text that is known to be valid.
+inline char32_t next_code_point(std::string_view text, std::size_t& at) {
+  const auto lead = static_cast<unsigned char>(text[at++]);
+  if (lead < 0x80) return lead;
+  const int trail = 1 + static_cast<int>(lead >= 0xE0) + static_cast<int>(lead >= 0xF0);
+  char32_t code = lead & (0x3FU >> trail);
+  for (int i = 0; i < trail; ++i) code = (code << 6) | (text[at++] & 0x3F);
+  return code;
+}
+
+/// The code point that ends just before `at`, which moves to its start.
+inline char32_t previous_code_point(std::string_view text, std::size_t& at) {
+  --at;
+  while (is_continuation(text[at])) --at;
+  std::size_t forward = at;
+  return next_code_point(text, forward);
+}
+
+void append_code_point(std::string& text, char32_t code);
+
+/// Controls, Unicode's spaces, the zero-width space and the BOM.
+constexpr bool is_separator(char32_t code) {
+  if (code <= 0xA0) return code <= ' ' || code >= 0x7F;
+  return code == 0x1680 || (code >= 0x2000 && code <= 0x200B) || code == 0x2028 || code == 0x2029 ||
+         code == 0x202F || code == 0x205F || code == 0x3000 || code == 0xFEFF;
+}
+
+constexpr bool is_hyphen(char32_t code) { return code == '-' || code == 0x2010 || code == 0x2011; }
+
+bool is_letter_or_digit(char32_t code);
+bool holds_letter_or_digit(std::string_view text);
+
+std::string to_nfc(std::string_view text);
+std::string to_lower(std::string_view text);
+/// For comparing without regard to case. The result is in NFC.
+std::string fold_case(std::string_view text);
+
+/// Text that is safe for a terminal: controls and bytes that are not UTF-8 become U+FFFD.
+std::string printable(std::string_view text);
+
+}  // namespace wordwarp::text

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "train/engine.hpp"
+
+namespace wordwarp::training {
+
+/// Hogwild on the context's threads, straight on the job's weights.
+std::unique_ptr<Engine> make_cpu_engine(const Job& job);
+
+}  // namespace wordwarp::training

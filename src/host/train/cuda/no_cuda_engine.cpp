@@ -1,0 +1,13 @@
+#include "train/cuda/cuda_engine.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::training {
+
+std::unique_ptr<Engine> make_cuda_engine(const Job& /*job*/, const Gpu& /*gpu*/,
+                                         const CudaOverrides& /*overrides*/) {
+  throw DeviceError(survey_gpus().obstacle);
+}
+
+std::vector<unsigned> cuda_dim_classes() { return {}; }
+
+}  // namespace wordwarp::training

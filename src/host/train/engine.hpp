@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "base/matrix.hpp"
+#include "train/sampling_tables.hpp"
+#include "wordwarp/train.hpp"
+
+namespace wordwarp::training {
+
+struct Weights {
+  base::Matrix input;
+  base::Matrix output;
+};
+
+/// A stretch of the id stream to train, with the tokens on either side that its windows reach.
+struct Batch {
+  std::span<const std::uint32_t> ids;
+  /// The centres are `ids[begin]` up to `ids[end]`.
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  /// Where `ids[0]` lies in the corpus.
+  std::uint64_t position = 0;
+  std::uint64_t epoch_key = 0;
+  /// The learning rate at `ids[0]`, and its change with each token.
+  double alpha = 0;
+  double alpha_step = 0;
+
+  [[nodiscard]] float alpha_at(std::size_t index) const {
+    return static_cast<float>(alpha + (alpha_step * static_cast<double>(index)));
+  }
+};
+
+struct Loss {
+  double sum = 0;
+  std::uint64_t predictions = 0;
+
+  Loss& operator+=(const Loss& other) {
+    sum += other.sum;
+    predictions += other.predictions;
+    return *this;
+  }
+  [[nodiscard]] double mean() const {
+    return predictions == 0 ? 0 : sum / static_cast<double>(predictions);
+  }
+};
+
+/// What an engine is built from. All of it outlives the engine.
+struct Job {
+  const TrainOptions* options;
+  const SamplingTables* tables;
+  Weights* weights;
+  std::uint64_t tokens;
+  const Context* context;
+};
+
+/// A back end. Schedules, progress and the watch for divergence are the driver's.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  /// As `TrainResult::backend` and `TrainResult::hardware`.
+  [[nodiscard]] virtual std::string backend() const = 0;
+  [[nodiscard]] virtual std::string hardware() const = 0;
+  /// How many centres a batch should have at most.
+  [[nodiscard]] virtual std::size_t batch_tokens() const = 0;
+
+  /// Takes what it needs from the batch, but may return before it is trained. Returns the loss of
+  /// whatever has finished since the last call.
+  virtual Loss train(const Batch& batch) = 0;
+  /// Waits for every batch, and returns the loss that is left.
+  virtual Loss drain() { return {}; }
+  /// After `drain`, brings the job's weights up to date.
+  virtual void store_weights() {}
+};
+
+/// Context words that a step meets at once, on average: CBOW's have become one mean.
+inline double inputs_per_window(const TrainOptions& options) {
+  return options.model == Model::kCbow ? 1 : options.window + 1;
+}
+
+/// The arithmetic for a token that subsampling keeps.
+inline double flops_per_window(const TrainOptions& options) {
+  const auto columns = static_cast<double>(base::Matrix::stride_for(options.dim));
+  return columns *
+         ((6 * inputs_per_window(options) * (options.negative + 1)) + (2.0 * options.window));
+}
+
+}  // namespace wordwarp::training

@@ -1,0 +1,87 @@
+#include "train/sampling_tables.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace wordwarp::training {
+namespace {
+
+constexpr double kNoiseExponent = 0.75;
+constexpr std::uint32_t kAlways = std::numeric_limits<std::uint32_t>::max();
+
+std::uint32_t threshold_for(double probability) {
+  return static_cast<std::uint32_t>(std::clamp(probability, 0.0, 1.0) * kAlways);
+}
+
+double noise_weight_of(std::uint64_t count) {
+  return std::pow(static_cast<double>(count), kNoiseExponent);
+}
+
+}  // namespace
+
+SamplingTables::SamplingTables(std::span<const std::uint64_t> counts, const TrainOptions& options)
+    : counts_(counts), options_(options) {
+  for (const std::uint64_t count : counts) {
+    tokens_ += static_cast<double>(count);
+    noise_weight_ += noise_weight_of(count);
+  }
+  for (std::size_t word = 0; word < counts.size(); ++word) {
+    const double kept = keep_probability(word);
+    kept_tokens_ += kept * static_cast<double>(counts[word]);
+    if (kept < 1) keep_thresholds_.push_back(threshold_for(kept));
+  }
+  keep_thresholds_.push_back(kAlways);
+  build_alias_table();
+}
+
+base::WindowSampler SamplingTables::sampler(std::uint64_t epoch_key) const {
+  return {.epoch_key = epoch_key,
+          .keep_thresholds = keep_thresholds_.data(),
+          .noise = noise_.data(),
+          .subsampled_words = static_cast<std::uint32_t>(keep_thresholds_.size() - 1),
+          .vocabulary = static_cast<std::uint32_t>(noise_.size()),
+          .window = static_cast<std::uint32_t>(options_.window),
+          .negatives = static_cast<std::uint32_t>(options_.negative)};
+}
+
+double SamplingTables::keep_probability(std::size_t word) const {
+  if (options_.sample == 0) return 1;
+  const double ratio = options_.sample * tokens_ / static_cast<double>(counts_[word]);
+  return std::min(1.0, std::sqrt(ratio) + ratio);
+}
+
+double SamplingTables::centre_share(std::size_t word) const {
+  return keep_probability(word) * static_cast<double>(counts_[word]) / kept_tokens_;
+}
+
+double SamplingTables::noise_share(std::size_t word) const {
+  return noise_weight_of(counts_[word]) / noise_weight_;
+}
+
+/// Vose's method: each slot that holds less than its share is topped up from one that holds more.
+void SamplingTables::build_alias_table() {
+  const std::size_t words = counts_.size();
+  std::vector<double> mass(words);
+  std::vector<std::uint32_t> light;
+  std::vector<std::uint32_t> heavy;
+  noise_.resize(words);
+  for (std::uint32_t word = 0; word < words; ++word) {
+    noise_[word] = {kAlways, word};
+    mass[word] = noise_share(word) * static_cast<double>(words);
+    (mass[word] < 1 ? light : heavy).push_back(word);
+  }
+  while (!light.empty() && !heavy.empty()) {
+    const std::uint32_t slot = light.back();
+    const std::uint32_t donor = heavy.back();
+    light.pop_back();
+    noise_[slot] = {threshold_for(mass[slot]), donor};
+    mass[donor] -= 1 - mass[slot];
+    if (mass[donor] < 1) {
+      heavy.pop_back();
+      light.push_back(donor);
+    }
+  }
+}
+
+}  // namespace wordwarp::training

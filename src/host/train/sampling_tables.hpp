@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/window_sampler.hpp"
+#include "wordwarp/train.hpp"
+
+namespace wordwarp::training {
+
+/// What a `base::WindowSampler` reads.
+class SamplingTables {
+ public:
+  /// `counts` must fall from first to last.
+  SamplingTables(std::span<const std::uint64_t> counts, const TrainOptions& options);
+
+  /// Points into this object.
+  [[nodiscard]] base::WindowSampler sampler(std::uint64_t epoch_key) const;
+
+  [[nodiscard]] std::span<const std::uint32_t> keep_thresholds() const { return keep_thresholds_; }
+  [[nodiscard]] std::span<const base::AliasSlot> noise() const { return noise_; }
+
+  /// A word's share of the tokens that survive subsampling, and of the negatives.
+  [[nodiscard]] double centre_share(std::size_t word) const;
+  [[nodiscard]] double noise_share(std::size_t word) const;
+  /// The share of all tokens that survives subsampling.
+  [[nodiscard]] double kept_share() const { return kept_tokens_ / tokens_; }
+
+ private:
+  [[nodiscard]] double keep_probability(std::size_t word) const;
+  void build_alias_table();
+
+  std::span<const std::uint64_t> counts_;
+  TrainOptions options_;
+  double tokens_ = 0;
+  double kept_tokens_ = 0;
+  double noise_weight_ = 0;
+  std::vector<std::uint32_t> keep_thresholds_;
+  std::vector<base::AliasSlot> noise_;
+};
+
+}  // namespace wordwarp::training

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "train/engine.hpp"
+
+namespace wordwarp::training {
+
+/// The rule that bounds stale updates. Windows in flight together compute their updates from the
+/// same old rows, and the sum overshoots on the rows that many of them share. So their number is
+/// held in proportion to the vocabulary and the corpus, and each row's learning rate is capped in
+/// inverse proportion to the updates that it can expect to have pending. The cap stops binding as
+/// the rate decays, and rare words never feel it.
+struct StalenessPlan {
+  std::uint32_t windows_in_flight = 1;
+  /// The highest rate for each of the first words, and a last, huge one for all others.
+  /// Both have the same length.
+  std::vector<float> input_ceilings;
+  std::vector<float> output_ceilings;
+};
+
+/// `capacity` is how many windows the hardware could have in flight.
+StalenessPlan plan_staleness(const Job& job, std::uint32_t capacity);
+
+}  // namespace wordwarp::training

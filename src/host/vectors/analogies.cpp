@@ -1,0 +1,139 @@
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <map>
+
+#include "base/context.hpp"
+#include "base/parallel.hpp"
+#include "text/decode.hpp"
+#include "vectors/caseless_index.hpp"
+#include "vectors/cosines.hpp"
+#include "vectors/table.hpp"
+#include "vectors/test_sets.hpp"
+#include "wordwarp/evaluate.hpp"
+
+namespace wordwarp {
+namespace {
+
+/// Candidates scored at once; their cosines with a test's words then stay in the cache.
+constexpr std::size_t kCandidatesPerTask = 128;
+
+struct Question {
+  std::size_t section;
+  std::array<std::size_t, 4> rows;
+  /// Where the first three rows stand among the test's distinct words.
+  std::array<std::size_t, 3> given;
+};
+
+struct Answer {
+  float score = std::numeric_limits<float>::lowest();
+  std::size_t row = std::numeric_limits<std::size_t>::max();
+
+  void take_if_better(const Answer& other) {
+    if (other.score > score || (other.score == score && other.row < row)) *this = other;
+  }
+};
+
+/// 3CosAdd is a sum of three cosines, and a test has far fewer words than questions. So each
+/// word's cosines are computed once, and a question only adds three rows of them.
+void improve_answer(const Question& question, const base::Matrix& cosines, std::size_t first,
+                    const vectors::CaselessIndex& index, Answer& best) {
+  const float* a = cosines.row(question.given[0]).data();
+  const float* b = cosines.row(question.given[1]).data();
+  const float* c = cosines.row(question.given[2]).data();
+  const float threshold = best.score;
+  int any_better = 0;
+  for (std::size_t i = 0; i < kCandidatesPerTask; ++i) {
+    any_better |= static_cast<int>(b[i] + c[i] - a[i] > threshold);
+  }
+  if (any_better == 0) return;
+  for (std::size_t i = 0; i < std::min(kCandidatesPerTask, index.rows() - first); ++i) {
+    const float score = b[i] + c[i] - a[i];
+    if (score <= best.score) continue;
+    const std::span given(question.rows.data(), 3);
+    if (std::ranges::find(given, index.first_spelling(first + i)) == given.end()) {
+      best = {score, first + i};
+    }
+  }
+}
+
+std::vector<Answer> answer_all(std::span<const Question> questions, const base::Matrix& words,
+                               const base::Matrix& rows, const vectors::CaselessIndex& index,
+                               const Context& context) {
+  const unsigned threads = base::thread_count(context);
+  std::vector<std::vector<Answer>> answers(threads, std::vector<Answer>(questions.size()));
+  std::vector<base::Matrix> cosines(threads);
+  for (base::Matrix& block : cosines) block = base::Matrix(words.rows(), kCandidatesPerTask);
+  const std::size_t tasks = (index.rows() + kCandidatesPerTask - 1) / kCandidatesPerTask;
+  base::parallel_for(tasks, threads, [&](std::size_t task, unsigned worker) {
+    base::throw_if_cancelled(context);
+    const std::size_t first = task * kCandidatesPerTask;
+    vectors::compute_cosines(words, rows, first, cosines[worker]);
+    for (std::size_t q = 0; q < questions.size(); ++q) {
+      improve_answer(questions[q], cosines[worker], first, index, answers[worker][q]);
+    }
+  });
+  for (const std::vector<Answer>& partial : answers) {
+    for (std::size_t q = 0; q < questions.size(); ++q) answers[0][q].take_if_better(partial[q]);
+  }
+  return answers[0];
+}
+
+std::optional<Question> look_up(const std::array<std::string, 4>& words, std::size_t section,
+                                const vectors::CaselessIndex& index) {
+  Question question{.section = section};
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::optional<std::size_t> row = index.find(words[i]);
+    if (!row) return std::nullopt;
+    question.rows[i] = *row;
+  }
+  return question;
+}
+
+/// Fills in `given`, and returns the rows of the distinct words.
+std::vector<std::size_t> number_given_words(std::vector<Question>& questions) {
+  std::vector<std::size_t> rows;
+  std::map<std::size_t, std::size_t> places;
+  for (Question& question : questions) {
+    for (std::size_t i = 0; i < question.given.size(); ++i) {
+      const auto [place, is_new] = places.emplace(question.rows[i], rows.size());
+      if (is_new) rows.push_back(question.rows[i]);
+      question.given[i] = place->second;
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
+                             const EvaluationOptions& options, const Context& context) {
+  const std::vector<vectors::AnalogySection> sections =
+      vectors::parse_analogies(text::read_text_file(path, context, options.encoding), path);
+  const vectors::CaselessIndex index(vectors, options.most_frequent);
+  AnalogyScore score;
+  std::vector<Question> questions;
+  for (const vectors::AnalogySection& section : sections) {
+    AnalogyTally& tally = score.sections.emplace_back(AnalogyTally{section.name});
+    for (const auto& words : section.questions) {
+      const std::optional<Question> question = look_up(words, score.sections.size() - 1, index);
+      if (question) questions.push_back(*question);
+      ++(question ? tally.answered : tally.skipped);
+    }
+    score.total.answered += tally.answered;
+    score.total.skipped += tally.skipped;
+  }
+
+  const base::Matrix& rows = vectors.table().rows;
+  const base::Matrix words = vectors::unit_rows(rows, number_given_words(questions));
+  const std::vector<Answer> answers = answer_all(questions, words, rows, index, context);
+  for (std::size_t q = 0; q < questions.size(); ++q) {
+    const std::size_t row = answers[q].row;
+    if (row >= index.rows() || index.first_spelling(row) != questions[q].rows[3]) continue;
+    ++score.sections[questions[q].section].correct;
+    ++score.total.correct;
+  }
+  return score;
+}
+
+}  // namespace wordwarp

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/word_table.hpp"
+#include "wordwarp/vectors.hpp"
+
+namespace wordwarp::vectors {
+
+/// Finds the first rows of a table by any spelling that differs only in case, Unicode form or
+/// the shape of an apostrophe.
+class CaselessIndex {
+ public:
+  CaselessIndex(const Vectors& vectors, std::size_t most_frequent);
+
+  [[nodiscard]] std::size_t rows() const { return first_spelling_.size(); }
+  /// The first row with such a spelling.
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view word) const;
+  /// The first row spelled like this one.
+  [[nodiscard]] std::size_t first_spelling(std::size_t row) const { return first_spelling_[row]; }
+
+ private:
+  base::WordTable keys_;
+  std::vector<std::uint32_t> row_of_key_;
+  std::vector<std::uint32_t> first_spelling_;
+};
+
+}  // namespace wordwarp::vectors

@@ -1,0 +1,161 @@
+#include "vectors/test_sets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <iterator>
+#include <optional>
+
+#include "base/context.hpp"
+#include "text/delimited.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::vectors {
+namespace {
+
+using text::Row;
+
+/// The rows that hold something, without comments and with no blank cells.
+std::vector<Row> rows_of(std::string_view text, char delimiter) {
+  std::vector<Row> rows;
+  text::DelimitedReader reader(
+      text, delimiter, delimiter == ' ' ? text::Quotes::kAreText : text::Quotes::kWithinLine);
+  for (Row row; reader.next(row);) {
+    for (std::string& cell : row.cells) cell = std::string(text::trim(cell));
+    std::erase(row.cells, "");
+    if (!row.cells.empty() && !row.cells.front().starts_with('#')) rows.push_back(row);
+  }
+  return rows;
+}
+
+/// The rows under whichever delimiter makes most of them fit.
+std::vector<Row> best_rows(std::string_view text, bool (*fits)(const Row&)) {
+  std::string blanks_alike;
+  for (std::size_t at = 0; at < text.size();) {
+    const bool ends_line = text::is_line_end(text[at]);
+    const char32_t code = text::next_code_point(text, at);
+    text::append_code_point(blanks_alike, text::is_separator(code) && !ends_line ? ' ' : code);
+  }
+  std::vector<Row> best;
+  std::ptrdiff_t most = 0;
+  // Commas are last, as they may be decimal ones.
+  for (const char delimiter : {'\t', ';', '|', ' ', ','}) {
+    std::vector<Row> rows = rows_of(delimiter == ' ' ? blanks_alike : text, delimiter);
+    if (const std::ptrdiff_t fitting = std::ranges::count_if(rows, fits); fitting > most) {
+      most = fitting;
+      best = std::move(rows);
+    }
+  }
+  return best;
+}
+
+[[noreturn]] void refuse_row(const std::string& name, const Row& row, std::string_view expected) {
+  throw InputError(fmt::format(
+      "{}, line {}: expected {}, and found \"{:.200}\"; correct the line or "
+      "start it with #",
+      name, row.line, expected, text::printable(fmt::to_string(fmt::join(row.cells, " ")))));
+}
+
+std::optional<double> number_in(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
+  if (cell.starts_with("−")) cell.replace(0, std::string_view("−").size(), "-");
+  if (cell.starts_with('+')) cell.erase(0, 1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) return {};
+  return value;
+}
+
+bool is_number(const std::string& cell) { return number_in(cell).has_value(); }
+
+bool is_pair(const Row& row) {
+  const std::ptrdiff_t numbers = std::ranges::count_if(row.cells, is_number);
+  return numbers >= 1 && std::ssize(row.cells) - numbers >= 2;
+}
+
+struct PairLayout {
+  std::size_t cells;
+  std::vector<std::size_t> words;
+  std::size_t rating;
+};
+
+/// From a pair in the middle of the file, since a title may look like one. The rating is the first
+/// number after the words, which passes over an id, or else the last one before them.
+PairLayout find_layout(const std::vector<Row>& rows) {
+  std::vector<Row> pairs;
+  std::ranges::copy_if(rows, std::back_inserter(pairs), is_pair);
+  const std::vector<std::string>& cells = pairs.at(pairs.size() / 2).cells;
+  PairLayout layout{.cells = cells.size()};
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (!is_number(cells[i])) {
+      layout.words.push_back(i);
+      continue;
+    }
+    layout.rating = i;
+    if (layout.words.size() >= 2) break;
+  }
+  return layout;
+}
+
+bool is_heading(const Row& row) { return row.cells.front().starts_with(':'); }
+bool is_question(const Row& row) { return row.cells.size() == 4 && !is_heading(row); }
+
+}  // namespace
+
+std::vector<AnalogySection> parse_analogies(std::string_view text, const std::string& name) {
+  std::vector<AnalogySection> sections;
+  for (const Row& row : best_rows(text, is_question)) {
+    const std::vector<std::string>& cells = row.cells;
+    if (is_heading(row)) {
+      sections.push_back(
+          {std::string(text::trim(fmt::to_string(fmt::join(cells, " ")).substr(1)))});
+    } else if (is_question(row)) {
+      if (sections.empty()) sections.emplace_back();
+      sections.back().questions.push_back({cells[0], cells[1], cells[2], cells[3]});
+    } else if (!sections.empty()) {
+      refuse_row(name, row, "four words or \": section\"");
+    }
+  }
+  if (sections.empty()) {
+    throw InputError(name +
+                     " holds no analogies; each line should be four words, such as "
+                     "\"man king woman queen\"");
+  }
+  return sections;
+}
+
+std::vector<RatedPair> parse_rated_pairs(std::string_view text, const std::string& name,
+                                         const Context& context) {
+  const std::vector<Row> rows = best_rows(text, is_pair);
+  if (rows.empty()) {
+    throw InputError(name +
+                     " holds no rated pairs; each line should be two words and a number, "
+                     "such as \"tiger cat 7.35\"");
+  }
+  const PairLayout layout = find_layout(rows);
+  std::vector<RatedPair> pairs;
+  const Row* header = nullptr;
+  for (const Row& row : rows) {
+    const bool complete = row.cells.size() > std::max(layout.rating, layout.words[1]);
+    const std::optional<double> value =
+        complete ? number_in(row.cells[layout.rating]) : std::nullopt;
+    if (value && (!pairs.empty() || row.cells.size() == layout.cells)) {
+      pairs.push_back({row.cells[layout.words[0]], row.cells[layout.words[1]], *value});
+    } else if (!pairs.empty() || (header != nullptr && header->cells.size() == layout.cells)) {
+      refuse_row(name, row, "two words and a rating");
+    } else {
+      header = &row;
+    }
+  }
+  if (header != nullptr) {
+    // A first pair with a bad rating looks just the same.
+    base::tell(context, Severity::kNote,
+               fmt::format("{}: took line {} for a header", name, header->line));
+  }
+  return pairs;
+}
+
+}  // namespace wordwarp::vectors

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+
+#include "device/resources.hpp"
+
+/// Every kernel starts through `launch` and takes its shared memory from `shared_memory`. These two
+/// are all that the emulator has to replace.
+namespace wordwarp::kernels {
+
+struct LaunchShape {
+  unsigned blocks = 1;
+  unsigned threads = 1;
+  std::size_t shared_bytes = 0;
+};
+
+template <typename Arguments>
+void launch(void (*kernel)(Arguments), const LaunchShape& shape, const device::Stream& stream,
+            Arguments arguments) {
+#ifdef __CUDACC__
+  void* pointers[] = {&arguments};
+  const cudaError_t status =
+      cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(shape.blocks),
+                       dim3(shape.threads), pointers, shape.shared_bytes, stream.handle());
+#else
+  const cudaError_t status = emulator::launch(kernel, shape.blocks, shape.threads,
+                                              shape.shared_bytes, stream.handle(), arguments);
+#endif
+  device::check(status, "starting a kernel");
+}
+
+/// The block's dynamic shared memory, aligned to 16 bytes.
+__device__ __forceinline__ char* shared_memory() {
+#ifdef __CUDACC__
+  extern __shared__ __align__(16) char dynamic_shared_memory[];
+  return dynamic_shared_memory;
+#else
+  return emulator::shared_memory();
+#endif
+}
+
+}  // namespace wordwarp::kernels

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/warp.cuh"
+
+namespace wordwarp::kernels {
+
+/// A lane's part of a row: columns `lane`, `lane + 32`, and so on, one to a slice. Each load or add
+/// of the warp is then one contiguous line, on every card. The first `kFullSlices` need no bounds
+/// check, because a narrower row would have gone to another kernel.
+template <unsigned kFullSlices, unsigned kAllSlices>
+struct RowPart {
+  static constexpr unsigned kSlices = kAllSlices;
+  /// A stash lies in shared memory, and each lane sees only its own part of it.
+  static constexpr unsigned kStashFloats = kSlices * kWarpSize;
+
+  float values[kSlices];
+
+  /// This lane's first column of a matrix's row.
+  static __device__ __forceinline__ float* locate(float* matrix, std::uint32_t stride,
+                                                  std::uint32_t row) {
+    return (matrix + lane_id()) + (static_cast<std::uint64_t>(row) * stride);
+  }
+
+  static __device__ __forceinline__ bool has_column(unsigned slice, unsigned dim) {
+    return static_cast<int>(slice) < static_cast<int>(kFullSlices) ||
+           static_cast<int>(slice * kWarpSize) < static_cast<int>(dim - lane_id());
+  }
+
+  /// Past L1, which other multiprocessors' updates never reach.
+  __device__ __forceinline__ void load(const float* located, unsigned dim) {
+#pragma unroll
+    for (unsigned i = 0; i < kSlices; ++i) {
+      values[i] = has_column(i, dim) ? __ldcg(located + (i * kWarpSize)) : 0.0F;
+    }
+  }
+
+  /// Atomically, so that no warp's update is lost.
+  static __device__ __forceinline__ void add_slice(float* located, unsigned dim, unsigned slice,
+                                                   float value) {
+    if (has_column(slice, dim)) atomicAdd(located + (slice * kWarpSize), value);
+  }
+  __device__ __forceinline__ void add_to(float* located, unsigned dim, float scale) const {
+#pragma unroll
+    for (unsigned i = 0; i < kSlices; ++i) add_slice(located, dim, i, scale * values[i]);
+  }
+
+  __device__ __forceinline__ void stash(float* place) const {
+#pragma unroll
+    for (unsigned i = 0; i < kSlices; ++i) place[(i * kWarpSize) + lane_id()] = values[i];
+  }
+  __device__ __forceinline__ void subtract_stash(const float* place) {
+#pragma unroll
+    for (unsigned i = 0; i < kSlices; ++i) values[i] -= place[(i * kWarpSize) + lane_id()];
+  }
+};
+
+}  // namespace wordwarp::kernels

@@ -1,0 +1,53 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_library(wordwarp_test_support OBJECT
+  reference/tokenizer.cpp reference/trainer.cpp support/helpers.cpp support/main.cpp
+  support/training.cpp)
+target_include_directories(wordwarp_test_support PUBLIC .)
+target_link_libraries(wordwarp_test_support PUBLIC wordwarp_train GTest::gtest rapidcheck)
+
+# wordwarp_test(<name> SOURCES ... LINKS ...) builds build/tests/<name> and lists its tests.
+function(wordwarp_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LINKS")
+  add_executable(${name} ${test_SOURCES})
+  target_link_libraries(${name} PRIVATE wordwarp_test_support ${test_LINKS})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gtest_discover_tests(${name} TEST_PREFIX ${name}. NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST
+    PROPERTIES TIMEOUT 600)
+endfunction()
+
+function(wordwarp_skipped_test name reason)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+endfunction()
+
+wordwarp_test(host_tests
+  SOURCES base/base_test.cpp corpus/read_corpus_test.cpp device/choose_test.cpp io/archive_test.cpp
+    io/output_file_test.cpp text/decode_test.cpp text/tokenizer_test.cpp train/cpu_kernel_test.cpp
+    train/reference_test.cpp train/sampling_test.cpp train/train_test.cpp vectors/vectors_test.cpp
+  LINKS wordwarp_lockstep wordwarp)
+
+if(WORDWARP_HAS_CUDA)
+  add_subdirectory(emulator)
+  add_library(kernel_test_objects OBJECT kernels/train_fused_test.cpp)
+  target_link_libraries(kernel_test_objects PRIVATE wordwarp_test_support)
+  wordwarp_test(emulated_tests LINKS kernel_test_objects wordwarp_emulated)
+  wordwarp_test(gpu_tests LINKS kernel_test_objects wordwarp)
+else()
+  foreach(name emulator_tests emulated_tests gpu_tests)
+    wordwarp_skipped_test(${name} "the CUDA toolkit is not installed")
+  endforeach()
+endif()
+
+# The programs as users run them. scripts/test puts pytest and gensim into build/venv.
+find_program(WORDWARP_PYTEST pytest HINTS ${PROJECT_SOURCE_DIR}/build/venv/bin)
+if(WORDWARP_PYTEST)
+  add_test(NAME command_line
+    COMMAND ${WORDWARP_PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(command_line PROPERTIES
+    ENVIRONMENT WORDWARP_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 1500)
+else()
+  wordwarp_skipped_test(command_line "pytest is not installed")
+endif()

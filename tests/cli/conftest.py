@@ -1,0 +1,64 @@
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("WORDWARP_BUILD", ROOT / "build"))
+
+
+class Program:
+    """Runs in a test's own folder."""
+
+    def __init__(self, path, folder):
+        self.path = path
+        self.folder = folder
+
+    def start(self, *arguments, env=None, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        environment = {**os.environ, **(env or {})}
+        command = [self.path, *map(str, arguments)]
+        return subprocess.Popen(command, cwd=self.folder, env=environment, **options)
+
+    def __call__(self, *arguments, status=0, stdin=b"", **options):
+        process = self.start(*arguments, stdin=subprocess.PIPE, **options)
+        out, err = process.communicate(stdin, timeout=300)
+        result = subprocess.CompletedProcess(arguments, process.returncode, out, err.decode())
+        assert result.returncode == status, result.stderr
+        return result
+
+    def error(self, *arguments, status=1, **options):
+        """The one message with which a run must fail."""
+        lines = self(*arguments, "--quiet", status=status, **options).stderr.splitlines()
+        assert len(lines) == 1, lines
+        assert lines[0].startswith(f"{self.path.name}: error: ")
+        return lines[0]
+
+
+@pytest.fixture
+def w2v(tmp_path):
+    return Program(BUILD / "bin/gpu_w2v", tmp_path)
+
+
+@pytest.fixture
+def emulated_w2v(tmp_path):
+    if not (BUILD / "emulated/gpu_w2v").exists():
+        pytest.skip("the emulator needs the CUDA toolkit")
+    return Program(BUILD / "emulated/gpu_w2v", tmp_path)
+
+
+@pytest.fixture
+def sample():
+    return "".join(path.read_text() for path in sorted((ROOT / "corpora/sample").iterdir()))
+
+
+@pytest.fixture
+def topics(tmp_path):
+    """4,000 tokens in which a line keeps to one of four topics: a0 to a9, b0 to b9, ..."""
+    rng = random.Random(1)
+    lines = [" ".join(f"{t}{rng.randrange(10)}" for _ in range(20)) for t in "abcd" * 50]
+    path = tmp_path / "topics.txt"
+    path.write_text("\n".join(lines) + "\n")
+    return path

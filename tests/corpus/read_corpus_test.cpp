@@ -1,0 +1,167 @@
+#include "corpus/read_corpus.hpp"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "base/simd.hpp"
+#include "base/token_id.hpp"
+#include "reference/tokenizer.hpp"
+#include "support/helpers.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::corpus {
+namespace {
+
+using reference::Sentences;
+
+Sentences sentences_of(const CorpusData& corpus) {
+  Sentences sentences;
+  for (const std::uint32_t token : corpus.ids) {
+    if (base::starts_sentence(token)) sentences.emplace_back();
+    sentences.at(sentences.size() - 1).emplace_back(corpus.vocabulary.words[base::word_of(token)]);
+  }
+  return sentences;
+}
+
+rc::Gen<std::string> awkward_text() {
+  const std::vector<std::string> parts{"a",
+                                       "the",
+                                       "The",
+                                       "É",
+                                       "e\u0301",
+                                       "ção",
+                                       "7",
+                                       "42",
+                                       "abcdefghijkl",
+                                       "мир",
+                                       "Σ",
+                                       "中国",
+                                       "音乐",
+                                       "。",
+                                       "，",
+                                       "한",
+                                       "\u1112\u1161\u11AB",
+                                       "カタ",
+                                       "แมว",
+                                       "אב",
+                                       "😀",
+                                       "\u200D",
+                                       "\u00AD",
+                                       "\u0301",
+                                       " ",
+                                       " ",
+                                       " ",
+                                       "  ",
+                                       "\t",
+                                       "\n",
+                                       "\n",
+                                       "\r",
+                                       "\r\n",
+                                       "\u00A0",
+                                       "\u0085",
+                                       "\u2028",
+                                       "\uFEFF",
+                                       ".",
+                                       ",",
+                                       ";",
+                                       "'",
+                                       "’",
+                                       "\"",
+                                       "-",
+                                       "-",
+                                       "\u2011",
+                                       "—",
+                                       "_",
+                                       "@",
+                                       ":",
+                                       "(",
+                                       "/",
+                                       "?",
+                                       "½",
+                                       "€"};
+  return rc::gen::map(rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(parts)),
+                      [](const std::vector<std::string>& chosen) {
+                        std::string text = "start start ";
+                        for (const std::string& part : chosen) text += part;
+                        return text;
+                      });
+}
+
+RC_GTEST_PROP(ReadCorpus, EqualsTheSlowTokenizerHoweverTheWorkIsCut,
+              (bool lowercase, bool keep_hyphens, bool zero_digits)) {
+  const CorpusOptions options{{*rc::gen::element(Tokenization::kWhitespace, Tokenization::kWords,
+                                                 Tokenization::kWordsAndPunctuation),
+                               lowercase, keep_hyphens, zero_digits,
+                               *rc::gen::element(SentenceUnit::kLine, SentenceUnit::kParagraph)},
+                              *rc::gen::element(1U, 2U),
+                              *rc::gen::element(0U, 100U, 1U << 20)};
+  const ReadingGrain grain{*rc::gen::element(1U, 7U, 64U, 4096U), *rc::gen::element(3U, 1000U),
+                           *rc::gen::element(1U, 5U, 1000U)};
+  const test::Folder folder;
+  Sentences expected;
+  std::map<std::string, std::uint64_t> counts;
+  for (const char* name : {"1", "2", "3"}) {
+    const std::string text = *rc::gen::scale(2, awkward_text());
+    folder.write(name, text);
+    for (const auto& sentence : reference::tokenize(text, options.text)) {
+      expected.push_back(sentence);
+      for (const std::string& word : sentence) ++counts[word];
+    }
+  }
+  for (auto& sentence : expected) {
+    std::erase_if(sentence,
+                  [&](const std::string& word) { return counts[word] < options.min_count; });
+  }
+  std::erase(expected, std::vector<std::string>());
+
+  base::use_simd_target(*rc::gen::elementOf(base::simd_targets()));
+  const CorpusData corpus = read_corpus(std::array{folder.path()}, options,
+                                        {.threads = *rc::gen::element(1U, 3U)}, grain);
+  base::use_simd_target("auto");
+  RC_ASSERT(sentences_of(corpus) == expected);
+  const auto& [words, found_counts] = corpus.vocabulary;
+  for (std::size_t id = 0; id < words.size(); ++id) {
+    RC_ASSERT(found_counts[id] == counts[std::string(words[id])]);
+    if (id == 0) continue;
+    RC_ASSERT(std::pair(found_counts[id], words[id - 1]) <
+              std::pair(found_counts[id - 1], words[id]));
+  }
+}
+
+TEST(ReadCorpus, SkipsAndCountsOverlongTokens) {
+  const test::Folder folder;
+  const std::string longest(1024, 'x');
+  const std::string text =
+      "a\n" + std::string(700'000, 'y') + " " + longest + " " + longest + "x b";
+  std::string said;
+  const CorpusData corpus =
+      read_corpus(std::array{folder.write("in", text)}, {.min_count = 1}, test::listening(said));
+  EXPECT_EQ(sentences_of(corpus), (Sentences{{"a"}, {longest, "b"}}));
+  EXPECT_EQ(said, "skipped 2 tokens longer than 1,024 bytes\n");
+}
+
+TEST(ReadCorpus, CutsOneLineWithoutSpacesIntoChunks) {
+  const test::Folder folder;
+  const Context context;
+  text::ChunkReader reader(std::array{folder.write("in", test::repeat("我们喜欢音乐。", 100'000))},
+                           {Tokenization::kWords}, context);
+  int chunks = 0;
+  for (text::Chunk chunk; reader.next(chunk);) ++chunks;
+  EXPECT_GE(chunks, 8);
+}
+
+TEST(ReadCorpus, SpillsOnlyPastItsBudget) {
+  const test::Folder folder;
+  const std::array paths{folder.write("in", test::repeat("a b ", 500))};
+  EXPECT_FALSE(read_corpus(paths, {.memory_bytes = 4000}, {}).storage->is_on_disk());
+  EXPECT_TRUE(read_corpus(paths, {.memory_bytes = 3999}, {}).storage->is_on_disk());
+  EXPECT_THROW(read_corpus(paths, {.memory_bytes = 0}, {.temp_directory = folder.path("no")}),
+               OutputError);
+}
+
+}  // namespace
+}  // namespace wordwarp::corpus

@@ -1,0 +1,34 @@
+find_package(Boost REQUIRED COMPONENTS context)
+
+add_library(wordwarp_emulator OBJECT
+  access_hooks.cpp block.cpp memory.cpp runtime_devices.cpp runtime_streams.cpp shared_memory.cpp
+  streams.cpp)
+target_include_directories(wordwarp_emulator PUBLIC ..)
+target_include_directories(wordwarp_emulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(wordwarp_emulator PUBLIC wordwarp_device wordwarp_kernel_headers Boost::context)
+string(REGEX MATCH "[0-9]+" capability "${CMAKE_CUDA_ARCHITECTURES};90")
+set_source_files_properties(runtime_devices.cpp PROPERTIES
+  COMPILE_DEFINITIONS WORDWARP_BUILT_CAPABILITY=${capability})
+# AddressSanitizer cannot follow fibers; the emulator's own checks stand in for it in kernels.
+set_source_files_properties(access_hooks.cpp block.cpp memory.cpp shared_memory.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-sanitize=address")
+
+# wordwarp_emulate(<target> <file.cu>...) makes an object library of kernels compiled by g++.
+function(wordwarp_emulate target)
+  add_library(${target} OBJECT ${ARGN})
+  set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS
+    "-O2;-fno-sanitize=all;-fsanitize=thread;-Wno-unknown-pragmas;-include;emulator/device_code.hpp")
+  target_link_libraries(${target} PRIVATE wordwarp_emulator)
+endfunction()
+
+wordwarp_emulate(wordwarp_emulated_kernels ${WORDWARP_KERNEL_SOURCES})
+wordwarp_bundle(wordwarp_emulated wordwarp_emulated_kernels wordwarp_emulator)
+
+add_executable(gpu_w2v_emulated)
+target_link_libraries(gpu_w2v_emulated PRIVATE gpu_w2v_objects wordwarp_cli wordwarp_emulated)
+set_target_properties(gpu_w2v_emulated PROPERTIES
+  OUTPUT_NAME gpu_w2v RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/emulated)
+add_custom_target(emulated_programs DEPENDS gpu_w2v_emulated)
+
+wordwarp_emulate(faulty_kernels faulty_kernels.cu)
+wordwarp_test(emulator_tests SOURCES emulator_test.cpp LINKS faulty_kernels wordwarp_emulated)

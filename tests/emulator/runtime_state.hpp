@@ -1,0 +1,25 @@
+#pragma once
+
+#include <driver_types.h>
+
+#include <cstdint>
+#include <functional>
+
+/// What the fakes of the runtime's functions share.
+namespace wordwarp::emulator {
+
+/// The machine, from the environment: WORDWARP_EMULATED_GPUS, _DRIVER, _CAPABILITY and _MEMORY.
+int device_count();
+int driver_version();
+int compute_capability();
+std::uint64_t device_memory_bytes();
+
+/// This thread's.
+int& current_device();
+cudaError_t& last_error();
+
+/// Runs the body of a runtime function under the emulator's lock, unless there is no usable
+/// driver or device, and remembers a failure for `cudaGetLastError`.
+cudaError_t guarded(const std::function<cudaError_t()>& body);
+
+}  // namespace wordwarp::emulator

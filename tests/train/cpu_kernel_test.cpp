@@ -1,0 +1,80 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "base/simd.hpp"
+#include "support/training.hpp"
+#include "train/cpu/cpu_engine.hpp"
+
+namespace wordwarp::training {
+namespace {
+
+class CpuKernel : public testing::TestWithParam<std::tuple<std::string, Model>> {
+ protected:
+  void SetUp() override {
+    const std::string& target = std::get<0>(GetParam());
+    if (std::ranges::count(base::simd_targets(), target) == 0) {
+      GTEST_SKIP() << "this CPU has no " << target;
+    }
+    base::use_simd_target(target);
+    ASSERT_EQ(base::simd_target(), target);
+  }
+  void TearDown() override { base::use_simd_target("auto"); }
+
+  static void expect_agreement(test::StepTrial trial) {
+    trial.options.model = std::get<1>(GetParam());
+    trial.inputs_at_once = 200;
+    trial.expect_agreement(make_cpu_engine);
+  }
+
+  /// A word that stands twice in the ring has two private copies, which the reference lacks.
+  static std::vector<std::uint32_t> distinct_words(std::size_t count) {
+    std::vector<std::uint32_t> ids(count);
+    std::iota(ids.begin(), ids.end(), 0);
+    return ids;
+  }
+};
+
+TEST_P(CpuKernel, AgreesWithTheScalarReference) {
+  for (const int dim : {1, 16, 17, 37, 100, 128, 225, 300, 2048}) {
+    SCOPED_TRACE(dim);
+    expect_agreement({{.dim = dim, .sample = 0}, distinct_words(40)});
+  }
+}
+
+TEST_P(CpuKernel, AgreesForAnyNumberOfNegatives) {
+  for (const int negative : {1, 2, 3, 4, 6, 11, 25}) {
+    SCOPED_TRACE(negative);
+    expect_agreement({{.dim = 20, .negative = negative, .sample = 0}, distinct_words(40)});
+  }
+}
+
+TEST_P(CpuKernel, AgreesAtTheNarrowestAndWidestWindow) {
+  expect_agreement({{.dim = 9, .window = 1, .sample = 0}, distinct_words(40)});
+  expect_agreement({.options = {.dim = 9, .window = 100, .sample = 0},
+                    .ids = distinct_words(400),
+                    .words = 400,
+                    .alpha = 0.002,
+                    .tolerance = 1e-3});
+}
+
+TEST_P(CpuKernel, AgreesToFirstOrderWhereWordsRepeat) {
+  expect_agreement({.options = {.dim = 33, .sample = 3e-3},
+                    .ids = test::random_ids(3000, 60, 5),
+                    .alpha = 2e-4,
+                    .tolerance = 2e-3});
+}
+
+INSTANTIATE_TEST_SUITE_P(Targets, CpuKernel,
+                         testing::Combine(testing::Values("avx512", "avx2", "sse4", "neon",
+                                                          "portable"),
+                                          testing::Values(Model::kSkipGram, Model::kCbow)),
+                         [](const auto& both) {
+                           return std::get<0>(both.param) +
+                                  (std::get<1>(both.param) == Model::kCbow ? "Cbow" : "SkipGram");
+                         });
+
+}  // namespace
+}  // namespace wordwarp::training
