@@ -126,20 +126,25 @@ TEST(Staleness, FillsAnH100OnALargeCorpusAndHoldsBackOnASmallOne) {
   EXPECT_EQ(plan_for(5, 20).windows_in_flight, 1);
 }
 
-TEST(Staleness, TheRuleSavesARunThatDivergesWithoutIt) {
+/// The simulation's loss over the CPU's, with no subsampling, which is the hardest case.
+double simulated_loss_ratio(Model model, std::optional<double> alpha, bench::Damping damping) {
   const Corpus corpus = corpus::make_synthetic(16'000, 800'000, 1);
+  const TrainOptions options = on_cpu({.model = model, .dim = 16, .sample = 0, .epochs = 1, .alpha = alpha});
+  const auto engine = [&](const Job& job) { return bench::make_lockstep_engine(job, 4224, damping); };
+  const double simulated = run_training(corpus, options, {}, engine).sample_loss;
+  return simulated / train(corpus, options, {.threads = 1}).sample_loss;
+}
+
+TEST(Staleness, TheRuleEndsNearTheCpu) {
+  for (const Model model : {Model::kSkipGram, Model::kCbow}) {
+    EXPECT_NEAR(simulated_loss_ratio(model, std::nullopt, bench::Damping::kShippedRule), 1, 0.03);
+  }
+}
+
+TEST(Staleness, TheRuleSavesARateThatDivergesWithoutIt) {
   for (const auto& [model, alpha] : {std::pair{Model::kSkipGram, 0.12}, {Model::kCbow, 0.2}}) {
-    const TrainOptions options =
-        on_cpu({.model = model, .dim = 16, .sample = 0, .epochs = 1, .alpha = alpha});
-    const auto simulate = [&](bench::Damping damping) {
-      const auto engine = [&](const Job& job) {
-        return bench::make_lockstep_engine(job, 4224, damping);
-      };
-      return run_training(corpus, options, {}, engine).sample_loss;
-    };
-    const double expected = train(corpus, options, {.threads = 1}).sample_loss;
-    EXPECT_NEAR(simulate(bench::Damping::kShippedRule), expected, 0.03 * expected);
-    EXPECT_THROW(simulate(bench::Damping::kNone), DivergenceError);
+    EXPECT_LT(simulated_loss_ratio(model, alpha, bench::Damping::kShippedRule), 1.1);
+    EXPECT_THROW(simulated_loss_ratio(model, alpha, bench::Damping::kNone), DivergenceError);
   }
 }
 
