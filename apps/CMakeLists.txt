@@ -7,13 +7,22 @@ function(wordwarp_app_objects target)
   target_link_libraries(${target} PRIVATE ${layers} CLI11::CLI11 nlohmann_json::nlohmann_json)
 endfunction()
 
-wordwarp_app_objects(wordwarp_cli
-  common/console.cpp common/flag_groups.cpp common/flags.cpp common/program.cpp)
-wordwarp_app_objects(gpu_w2v_objects
-  gpu_w2v/eval.cpp gpu_w2v/main.cpp gpu_w2v/selftest.cpp gpu_w2v/similar.cpp gpu_w2v/train.cpp
-  gpu_w2v/train_report.cpp gpu_w2v/train_request.cpp)
+function(wordwarp_program name)
+  list(TRANSFORM ARGN PREPEND ${name}/)
+  wordwarp_app_objects(${name}_objects ${ARGN})
+  add_executable(${name})
+  target_link_libraries(${name} PRIVATE ${name}_objects wordwarp_cli wordwarp)
+  install(TARGETS ${name})
+  add_dependencies(programs ${name})
+endfunction()
 
-add_executable(gpu_w2v)
-target_link_libraries(gpu_w2v PRIVATE gpu_w2v_objects wordwarp_cli wordwarp)
-install(TARGETS gpu_w2v)
-add_custom_target(programs DEPENDS gpu_w2v)
+add_custom_target(programs)
+wordwarp_app_objects(wordwarp_cli
+  common/console.cpp common/flag_groups.cpp common/flags.cpp common/program.cpp common/selftest.cpp)
+wordwarp_program(gpu_concord
+  compare.cpp index.cpp kwic.cpp lines_job.cpp main.cpp sort.cpp source.cpp)
+wordwarp_program(gpu_w2v eval.cpp main.cpp similar.cpp train.cpp train_report.cpp train_request.cpp)
+
+# gpu_concord looks for its sample in ../share, from its own folder.
+file(COPY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION ${PROJECT_BINARY_DIR}/share/wordwarp)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION share/wordwarp)

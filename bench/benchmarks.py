@@ -14,6 +14,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import concordance
 import training
 from measure import ROOT
 
@@ -23,6 +24,9 @@ BENCHMARKS = {
     "one-line": training.one_line,
     "simd": training.instruction_sets,
     "staleness": training.staleness,
+    "concord": concordance.jobs,
+    "scaling": concordance.scaling,
+    "lancaster": concordance.lancaster,
 }
 
 
@@ -53,7 +57,9 @@ def main() -> None:
         epilog=f"benchmarks:{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("names", nargs="*", default=["gensim", "reading"], metavar="BENCHMARK")
+    parser.add_argument(
+        "names", nargs="*", default=["gensim", "reading", "concord"], metavar="BENCHMARK"
+    )
     parser.add_argument("--corpus", type=Path, help="tokenised English [text8]")
     parser.add_argument("--raw-corpus", type=Path, help="prose as it was written [the corpus]")
     parser.add_argument("--model", choices=["skipgram", "cbow"], help="[both]")

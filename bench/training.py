@@ -2,7 +2,9 @@
 
 import json
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from statistics import fmean, median
 
@@ -51,13 +53,17 @@ def run(setting: Setting, command: Command) -> Run:
     )
 
 
-def run_ours(setting: Setting, model: str, *options: str, corpus: Path | None = None) -> list[Run]:
+def each_of_ours(setting: Setting, model: str, *options: str) -> Iterator[Run]:
     command: Command = [
         *(GPU_W2V, "--quiet", "--backend", "cpu", "--threads", setting.threads, "--model", model),
-        *("--corpus", corpus or setting.corpus, "--output", setting.vectors),
+        *("--corpus", setting.corpus, "--output", setting.vectors),
         *("--window", "8", "--sample", "1e-4", *options),
     ]
-    return [run(setting, [*command, "--seed", seed + 1]) for seed in range(setting.repeat)]
+    return (run(setting, [*command, "--seed", seed + 1]) for seed in range(setting.repeat))
+
+
+def run_ours(setting: Setting, model: str, *options: str) -> list[Run]:
+    return list(each_of_ours(setting, model, *options))
 
 
 def seconds(runs: list[Run]) -> float:
@@ -86,8 +92,11 @@ def against_gensim(setting: Setting) -> None:
     groups = []
     for model in setting.models:
         peer: Command = [sys.executable, ROOT / "bench/gensim_train.py", setting.corpus, model]
+        # Ours run before and after the peer's long one, so that a drifting machine favours neither.
+        ours = each_of_ours(setting, model)
+        before = list(islice(ours, setting.repeat // 2))
         theirs = run(setting, [*peer, setting.threads, setting.vectors])
-        groups.append({f"{model}, gensim": [theirs], f"{model}, gpu_w2v": run_ours(setting, model)})
+        groups.append({f"{model}, gensim": [theirs], f"{model}, gpu_w2v": [*before, *ours]})
     print_runs(f"The standard run on {setting.threads} threads", groups)
 
 
@@ -100,7 +109,7 @@ def one_line(setting: Setting) -> None:
     groups = [
         {
             f"{model}, in lines": run_ours(setting, model),
-            f"{model}, as one line": run_ours(setting, model, corpus=joined),
+            f"{model}, as one line": run_ours(replace(setting, corpus=joined), model),
         }
         for model in setting.models
     ]

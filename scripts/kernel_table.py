@@ -1,4 +1,4 @@
-"""Tabulate what the compiler made of each kernel in a program, and fail if one spills."""
+"""Tabulate what the compiler made of our kernels in a program, and fail if one spills."""
 
 import os
 import re
@@ -48,6 +48,8 @@ def cuobjdump(option: str, program: str) -> Iterator[tuple[int, str, str]]:
 def read_kernels(program: str) -> list[Kernel]:
     kernels = []
     for architecture, symbol, text in cuobjdump("-res-usage", program):
+        if not symbol.startswith("_ZN8wordwarp"):
+            continue
         usage = {name: int(value) for name, value in re.findall(r"([A-Z]+):(\d+)", text)}
         kernels.append(Kernel(architecture, symbol, usage["REG"], usage["STACK"] + usage["LOCAL"]))
     return kernels

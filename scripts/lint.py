@@ -15,6 +15,7 @@ DATABASE = ROOT / "build" / "lint"
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "wordwarp" / "lint"
 CODE_FOLDERS = ["apps", "bench", "include", "src", "tests"]
 INCLUDE_FOLDERS = [*CODE_FOLDERS, "src/host"]
+NVCC_ONLY = {"primitives.cu"}  # CUB does not compile as C++, and clang 19 knows no CUDA 13.
 TIDY = "clang-tidy-19"
 
 
@@ -69,7 +70,7 @@ def tidy_all() -> bool:
     (DATABASE / "compile_commands.json").write_text(json.dumps(entries))
     commands = {Path(entry["file"]).resolve(): entry["command"] for entry in entries}
 
-    sources = code_files(".cpp", ".cu")
+    sources = [path for path in code_files(".cpp", ".cu") if path.name not in NVCC_ONLY]
     if not any(path.suffix == ".cu" for path in commands):
         print(f"clang-tidy: skipped {len(sources) - len(commands)} files that need CUDA's headers")
         sources = sorted(commands)

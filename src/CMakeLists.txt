@@ -1,7 +1,7 @@
 # Kernels are declared here once, and compiled by nvcc below and by g++ for the emulator.
 add_library(wordwarp_kernel_headers INTERFACE)
 wordwarp_expose_folder(wordwarp_kernel_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
-set(kernel_sources kernels/train_fused.cu)
+set(kernel_sources kernels/concordance.cu kernels/sort_rows.cu kernels/train_fused.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(WORDWARP_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
 
@@ -10,11 +10,14 @@ add_subdirectory(host)
 if(WORDWARP_HAS_CUDA)
   add_library(wordwarp_kernels OBJECT ${kernel_sources})
   target_link_libraries(wordwarp_kernels PRIVATE wordwarp_kernel_headers wordwarp_device)
+  # The emulator has fakes in place of these, whose code is NVIDIA's to tune.
+  add_library(wordwarp_primitives OBJECT kernels/primitives.cu)
+  target_link_libraries(wordwarp_primitives PRIVATE wordwarp_kernel_headers wordwarp_device)
   # A kernel that spills or uses local memory is a warning.
   target_compile_options(wordwarp_kernels PRIVATE
     --ftz=true -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
     $<$<BOOL:${WORDWARP_WERROR}>:--Werror=all-warnings>)
-  wordwarp_bundle(wordwarp wordwarp_kernels CUDA::cudart_static)
+  wordwarp_bundle(wordwarp wordwarp_kernels wordwarp_primitives CUDA::cudart_static)
 else()
   wordwarp_bundle(wordwarp)
 endif()

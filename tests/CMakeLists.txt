@@ -3,10 +3,10 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_library(wordwarp_test_support OBJECT
-  reference/tokenizer.cpp reference/trainer.cpp support/helpers.cpp support/main.cpp
-  support/training.cpp)
+  reference/concordance.cpp reference/tokenizer.cpp reference/trainer.cpp
+  support/concordance.cpp support/helpers.cpp support/main.cpp support/training.cpp)
 target_include_directories(wordwarp_test_support PUBLIC .)
-target_link_libraries(wordwarp_test_support PUBLIC wordwarp_train GTest::gtest rapidcheck)
+target_link_libraries(wordwarp_test_support PUBLIC wordwarp_concord wordwarp_train GTest::gtest rapidcheck)
 
 # wordwarp_test(<name> SOURCES ... LINKS ...) builds build/tests/<name> and lists its tests.
 function(wordwarp_test name)
@@ -24,14 +24,15 @@ function(wordwarp_skipped_test name reason)
 endfunction()
 
 wordwarp_test(host_tests
-  SOURCES base/base_test.cpp corpus/read_corpus_test.cpp device/choose_test.cpp io/archive_test.cpp
+  SOURCES base/base_test.cpp concord/index_test.cpp corpus/read_corpus_test.cpp
+    device/choose_test.cpp io/archive_test.cpp
     io/output_file_test.cpp text/decode_test.cpp text/tokenizer_test.cpp train/cpu_kernel_test.cpp
     train/reference_test.cpp train/sampling_test.cpp train/train_test.cpp vectors/vectors_test.cpp
   LINKS wordwarp_lockstep wordwarp)
 
 if(WORDWARP_HAS_CUDA)
   add_subdirectory(emulator)
-  add_library(kernel_test_objects OBJECT kernels/train_fused_test.cpp)
+  add_library(kernel_test_objects OBJECT kernels/concordance_test.cpp kernels/train_fused_test.cpp)
   target_link_libraries(kernel_test_objects PRIVATE wordwarp_test_support)
   wordwarp_test(emulated_tests LINKS kernel_test_objects wordwarp_emulated)
   wordwarp_test(gpu_tests LINKS kernel_test_objects wordwarp)

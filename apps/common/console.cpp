@@ -50,12 +50,12 @@ std::string describe(const Progress& progress, double rate, bool with_bar) {
                      speed, left / 3600, left / 60 % 60, left % 60);
 }
 
-std::size_t terminal_columns() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 }  // namespace
+
+std::size_t terminal_columns(int descriptor) {
+  winsize size{};
+  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
 
 void print(std::string_view text) {
   OutputFile out("-");
@@ -95,7 +95,7 @@ void Console::progress(const Progress& progress) {
   next_update_ = seconds + interval;
   const std::string line =
       describe(progress, static_cast<double>(progress.done - done_at_start_) / seconds, terminal_);
-  write_error(terminal_ ? fmt::format("\r{:.{}}\x1B[K", line, terminal_columns() - 1)
+  write_error(terminal_ ? fmt::format("\r{:.{}}\x1B[K", line, terminal_columns(STDERR_FILENO) - 1)
                         : line + "\n");
   bar_shown_ = terminal_;
 }

@@ -15,6 +15,7 @@ void print(std::string_view text);
 /// Whether a descriptor is a terminal that understands escape codes; and one that may be coloured.
 bool is_terminal(int descriptor);
 bool wants_colour(int descriptor);
+std::size_t terminal_columns(int descriptor);
 
 /// Standard error: a bar on a terminal and a line now and then elsewhere, notes, and warnings.
 class Console {

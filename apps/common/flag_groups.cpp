@@ -1,20 +1,22 @@
 #include "common/flag_groups.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <limits>
+#include <set>
+
+#include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
 void parse_devices(const std::string& typed, Placement& placement) {
   placement.all_devices = typed == "all";
-  for (std::size_t at = 0; !placement.all_devices && at <= typed.size();) {
-    const std::size_t comma = std::min(typed.find(',', at), typed.size());
-    placement.devices.push_back(static_cast<int>(
-        Flags::parse_integer("each of --devices, unless it is \"all\",",
-                             typed.substr(at, comma - at), 0, std::numeric_limits<short>::max())));
-    at = typed.find_first_not_of(' ', comma + 1);
-    if (at == std::string::npos) at = comma + 1;
+  if (placement.all_devices) return;
+  for (const std::uint64_t id :
+       Flags::parse_integers("each of --devices, unless it is \"all\",", typed, 0,
+                             std::numeric_limits<short>::max())) {
+    placement.devices.push_back(static_cast<int>(id));
   }
 }
 
@@ -28,6 +30,20 @@ Names<Tokenization> tokenization_names() {
 
 Names<Backend> backend_names() {
   return {{"auto", Backend::kAuto}, {"cpu", Backend::kCpu}, {"cuda", Backend::kCuda}};
+}
+
+void refuse_shared_outputs(const std::vector<std::string>& paths) {
+  namespace fs = std::filesystem;
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    if (path.empty() || path == "/dev/null") continue;
+    std::error_code error;
+    const fs::path file =
+        path == "-" ? fs::path(path) : fs::weakly_canonical(fs::absolute(path), error);
+    if (error || seen.insert(file).second) continue;
+    throw UsageError("two outputs go to " + (path == "-" ? "standard output" : path) +
+                     "; give each a file of its own");
+  }
 }
 
 void declare_text_flags(Flags& flags, TextOptions& options) {

@@ -25,6 +25,9 @@ std::string name_of(const Names<Value>& names, Value value) {
 Names<Tokenization> tokenization_names();
 Names<Backend> backend_names();
 
+/// Empty names are of outputs that were not asked for.
+void refuse_shared_outputs(const std::vector<std::string>& paths);
+
 void declare_text_flags(Flags& flags, TextOptions& options);
 void declare_device_flags(Flags& flags, Placement& placement);
 

@@ -114,7 +114,7 @@ void Flags::custom(const std::string& name, const std::string& placeholder, cons
     return true;
   };
   CLI::Option* option = parser_->app.add_option(name, join_and_set, help);
-  const bool is_list = placeholder.find(',') != std::string::npos;
+  const bool is_list = placeholder.find(',') != std::string::npos || placeholder == "KEYS";
   option
       ->multi_option_policy(is_list ? CLI::MultiOptionPolicy::TakeAll
                                     : CLI::MultiOptionPolicy::Throw)
@@ -157,6 +157,15 @@ std::uint64_t Flags::parse_integer(const std::string& name, const std::string& t
   if (parse_whole(typed, value) && value >= least && value <= most) return value;
   throw UsageError(
       fmt::format("{} must be a whole number from {} to {}, not \"{}\"", name, least, most, typed));
+}
+
+std::vector<std::uint64_t> Flags::parse_integers(const std::string& name, const std::string& typed,
+                                                 std::uint64_t least, std::uint64_t most) {
+  std::vector<std::uint64_t> values;
+  for (std::string& item : CLI::detail::split(typed, ',')) {
+    values.push_back(parse_integer(name, CLI::detail::trim(item), least, most));
+  }
+  return values;
 }
 
 double Flags::parse_real(const std::string& name, const std::string& typed) {

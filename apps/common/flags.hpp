@@ -50,6 +50,13 @@ class Flags {
         help);
   }
 
+  template <typename Bytes>
+  void size(const std::string& name, Bytes& value, const std::string& help) {
+    custom(
+        name, "SIZE", [=, &value](const std::string& typed) { value = parse_size(name, typed); },
+        help);
+  }
+
   /// The first choice is shown as the default.
   template <typename Value>
   void choice(const std::string& name, Value& value,
@@ -67,6 +74,10 @@ class Flags {
 
   static std::uint64_t parse_integer(const std::string& name, const std::string& typed,
                                      std::uint64_t least, std::uint64_t most);
+  /// With commas between them.
+  static std::vector<std::uint64_t> parse_integers(const std::string& name,
+                                                   const std::string& typed, std::uint64_t least,
+                                                   std::uint64_t most);
   static double parse_real(const std::string& name, const std::string& typed);
   /// "512M", "2G" and the like, in powers of 1,024.
   static std::uint64_t parse_size(const std::string& name, const std::string& typed);

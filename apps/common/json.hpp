@@ -2,11 +2,30 @@
 
 #include <nlohmann/json.hpp>
 
+#include <optional>
 #include <string>
+
+#include "base/machine.hpp"
+#include "device/emulation.hpp"
 
 namespace wordwarp::cli {
 
 using Json = nlohmann::ordered_json;
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+/// What every --report ends with.
+inline void add_process_facts(Json& report) {
+  report["peak_memory_bytes"] = base::peak_memory_bytes();
+  if (const auto counts = device::emulator_counts()) {
+    report["emulator"] = {{"launches", counts->launches},
+                          {"cublas_calls", counts->cublas_calls},
+                          {"nccl_calls", counts->nccl_calls}};
+  }
+}
 
 /// A file's name need not be UTF-8, and that must not cost the report.
 inline std::string to_text(const Json& json) {

@@ -7,6 +7,5 @@ namespace wordwarp::cli {
 CommandEntry train_command();
 CommandEntry similar_command();
 CommandEntry eval_command();
-CommandEntry selftest_command();
 
 }  // namespace wordwarp::cli

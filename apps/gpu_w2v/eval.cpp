@@ -14,8 +14,6 @@
 namespace wordwarp::cli {
 namespace {
 
-Json or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
-
 double coverage(std::size_t used, std::size_t skipped) {
   return used == 0 ? 0 : static_cast<double>(used) / static_cast<double>(used + skipped);
 }

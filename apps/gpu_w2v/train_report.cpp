@@ -5,10 +5,8 @@
 #include <numeric>
 #include <vector>
 
-#include "base/machine.hpp"
 #include "base/simd.hpp"
 #include "common/json.hpp"
-#include "device/emulation.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -68,18 +66,13 @@ std::string report_json(const TrainRequest& request, const TrainOutcome& outcome
               {"text_bytes", outcome.corpus.text_bytes()},
               {"tokens", outcome.corpus.tokens()},
               {"tokens_in_vocabulary", outcome.corpus.tokens_in_vocabulary()},
-              {"vocabulary", outcome.corpus.vocabulary_size()},
-              {"peak_memory_bytes", base::peak_memory_bytes()}};
+              {"vocabulary", outcome.corpus.vocabulary_size()}};
   report.update(run_json(outcome.result));
   report["seconds"].update({{"read", outcome.read_seconds},
                             {"save", outcome.save_seconds},
                             {"total", outcome.total_seconds}});
   if (outcome.cpu_result) report["compared_with"] = run_json(*outcome.cpu_result);
-  if (const auto counts = device::emulator_counts()) {
-    report["emulator"] = {{"launches", counts->launches},
-                          {"cublas_calls", counts->cublas_calls},
-                          {"nccl_calls", counts->nccl_calls}};
-  }
+  add_process_facts(report);
   return to_text(report);
 }
 

@@ -36,21 +36,6 @@ std::string stem_of(const std::string& corpus) {
   return name.empty() ? "vectors" : name.string();
 }
 
-void refuse_shared_outputs(const TrainRequest& request) {
-  std::set<fs::path> seen;
-  if (request.compare) seen.insert("-");
-  for (const std::string& path : {request.output, request.vocabulary_output, request.report}) {
-    if (path.empty() || path == "/dev/null") continue;
-    std::error_code error;
-    const fs::path file =
-        path == "-" ? fs::path(path) : fs::weakly_canonical(fs::absolute(path), error);
-    if (!error && !seen.insert(file).second) {
-      throw UsageError(fmt::format("two outputs go to {}; give each a file of its own",
-                                   path == "-" ? "standard output" : path));
-    }
-  }
-}
-
 }  // namespace
 
 Names<Model> model_names() { return {{"skipgram", Model::kSkipGram}, {"cbow", Model::kCbow}}; }
@@ -80,12 +65,8 @@ void TrainRequest::declare(Flags& flags) {
   flags.integer("--seed", training.seed, 0, kAny, "With --threads 1 on the CPU, fixes every byte");
 
   declare_text_flags(flags, reading.text);
-  flags.custom(
-      "--memory", "SIZE",
-      [this](const std::string& typed) {
-        reading.memory_bytes = Flags::parse_size("--memory", typed);
-      },
-      "Word ids past this size go to a temporary file [128M]");
+  flags.size("--memory", reading.memory_bytes,
+             "Word ids past this size go to a temporary file [128M]");
   declare_device_flags(flags, training.placement);
   flags.toggle("--compare", compare, "Train on the CPU and on the GPU, and print both times");
 }
@@ -111,7 +92,7 @@ void TrainRequest::complete() {
     format = extension == ".txt" || extension == ".vec" ? VectorFormat::kWord2vecText
                                                         : VectorFormat::kWord2vecBinary;
   }
-  refuse_shared_outputs(*this);
+  refuse_shared_outputs({output, vocabulary_output, report, compare ? "-" : ""});
   check(training);
 }
 

@@ -8,24 +8,29 @@ target_compile_definitions(wordwarp_highway INTERFACE
 if(WORDWARP_HAS_CUDA)
   set(device_sources resources.cpp survey_cuda.cpp)
   set(cuda_engine cuda/cuda_engine.cpp)
+  set(cuda_sort cuda_sort.cpp)
+  set(gpu_search gpu_search.cpp)
 else()
   set(device_sources survey_without_cuda.cpp)
   set(cuda_engine cuda/no_cuda_engine.cpp)
+  set(cuda_sort no_cuda_sort.cpp)
+  set(gpu_search no_gpu_search.cpp)
 endif()
 
 wordwarp_layer(base ROW 1
-  SOURCES context.cpp format.cpp machine.cpp pages.cpp parallel.cpp simd.cpp word_table.cpp
+  SOURCES context.cpp format.cpp machine.cpp pages.cpp parallel.cpp simd.cpp vector_sort.cpp
+    word_table.cpp
   LINKS fmt::fmt OpenMP::OpenMP_CXX PkgConfig::XxHash wordwarp_highway)
 
 wordwarp_layer(io ROW 2 USES base
-  SOURCES archive.cpp byte_stream.cpp decompress.cpp descriptor.cpp file_kinds.cpp inputs.cpp
-    libarchive_reader.cpp output_file.cpp spool.cpp
+  SOURCES archive.cpp byte_stream.cpp container.cpp decompress.cpp descriptor.cpp file_kinds.cpp
+    inputs.cpp libarchive_reader.cpp output_file.cpp spool.cpp
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
 
 wordwarp_layer(text ROW 3 USES io
-  SOURCES byte_classes.cpp chunk_reader.cpp decode.cpp delimited.cpp encoding_evidence.cpp
-    icu_breaks.cpp named_encoding.cpp normalize.cpp prose_advice.cpp reading_log.cpp
-    simple_breaks.cpp tokenizer.cpp unicode.cpp utf16.cpp utf8_or_1252.cpp
+  SOURCES byte_classes.cpp chunk_reader.cpp collation.cpp decode.cpp delimited.cpp
+    encoding_evidence.cpp icu_breaks.cpp named_encoding.cpp normalize.cpp prose_advice.cpp
+    reading_log.cpp simple_breaks.cpp tokenizer.cpp unicode.cpp utf16.cpp utf8_or_1252.cpp
   LINKS ICU::i18n ICU::uc ICU::data)
 
 wordwarp_layer(device ROW 3 USES base SOURCES architectures.cpp choose.cpp ${device_sources})
@@ -36,6 +41,10 @@ if(WORDWARP_HAS_CUDA)
     COMPILE_DEFINITIONS WORDWARP_GPU_CODE="${gpu_code}")
 endif()
 
+wordwarp_layer(sort ROW 4 USES device
+  SOURCES ${cuda_sort} keys.cpp odd_even.cpp packed_sort.cpp sort.cpp
+  LINKS wordwarp_kernel_headers)
+
 wordwarp_layer(corpus ROW 5 USES text
   SOURCES corpus.cpp read_corpus.cpp synthetic.cpp word_counter.cpp)
 
@@ -43,7 +52,12 @@ wordwarp_layer(vectors ROW 6 USES text
   SOURCES analogies.cpp caseless_index.cpp cosines.cpp similarity.cpp test_sets.cpp vectors.cpp
     word2vec_reader.cpp word2vec_writer.cpp)
 
+wordwarp_layer(concord ROW 7 USES corpus sort
+  SOURCES build_index.cpp concordance.cpp exported_table.cpp file_lines.cpp form_reader.cpp
+    ${gpu_search} hit_lines.cpp index.cpp index_cache.cpp index_data.cpp line_keys.cpp pattern.cpp
+    postings.cpp search.cpp selftest.cpp sort_spec.cpp table_formats.cpp text_format.cpp)
+
 wordwarp_layer(train ROW 8 USES corpus device vectors
-  SOURCES cpu/cpu_engine.cpp cpu/kernel.cpp ${cuda_engine} driver.cpp sampling_tables.cpp
-    selftest.cpp staleness.cpp step_check.cpp train.cpp windows.cpp
+  SOURCES cpu/cpu_engine.cpp cpu/hot_rows.cpp cpu/kernel.cpp ${cuda_engine} driver.cpp
+    sampling_tables.cpp selftest.cpp staleness.cpp step_check.cpp train.cpp windows.cpp
   LINKS wordwarp_kernel_headers)

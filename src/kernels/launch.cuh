@@ -3,6 +3,7 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstdint>
 
 #include "device/resources.hpp"
 
@@ -29,6 +30,15 @@ void launch(void (*kernel)(Arguments), const LaunchShape& shape, const device::S
                                               shape.shared_bytes, stream.handle(), arguments);
 #endif
   device::check(status, "starting a kernel");
+}
+
+/// For kernels with a thread to an item.
+inline LaunchShape thread_per_item(std::uint32_t items) {
+  constexpr unsigned kThreads = 128;
+  return {(items + kThreads - 1) / kThreads, kThreads};
+}
+__device__ __forceinline__ std::uint32_t item_of_thread() {
+  return (blockIdx.x * blockDim.x) + threadIdx.x;
 }
 
 /// The block's dynamic shared memory, aligned to 16 bytes.

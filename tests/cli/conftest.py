@@ -50,6 +50,18 @@ def emulated_w2v(tmp_path):
 
 
 @pytest.fixture
+def concord(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
+    monkeypatch.delenv("WORDWARP_CORPUS", raising=False)
+    return Program(BUILD / "bin/gpu_concord", tmp_path)
+
+
+@pytest.fixture
+def emulated_concord(emulated_w2v, concord):
+    return Program(emulated_w2v.path.with_name("gpu_concord"), concord.folder)
+
+
+@pytest.fixture
 def sample():
     return "".join(path.read_text() for path in sorted((ROOT / "corpora/sample").iterdir()))
 

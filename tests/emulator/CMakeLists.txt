@@ -1,8 +1,8 @@
 find_package(Boost REQUIRED COMPONENTS context)
 
 add_library(wordwarp_emulator OBJECT
-  access_hooks.cpp block.cpp memory.cpp runtime_devices.cpp runtime_streams.cpp shared_memory.cpp
-  streams.cpp)
+  access_hooks.cpp block.cpp fake_primitives.cpp memory.cpp runtime_devices.cpp runtime_streams.cpp
+  shared_memory.cpp streams.cpp)
 target_include_directories(wordwarp_emulator PUBLIC ..)
 target_include_directories(wordwarp_emulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(wordwarp_emulator PUBLIC wordwarp_device wordwarp_kernel_headers Boost::context)
@@ -24,11 +24,14 @@ endfunction()
 wordwarp_emulate(wordwarp_emulated_kernels ${WORDWARP_KERNEL_SOURCES})
 wordwarp_bundle(wordwarp_emulated wordwarp_emulated_kernels wordwarp_emulator)
 
-add_executable(gpu_w2v_emulated)
-target_link_libraries(gpu_w2v_emulated PRIVATE gpu_w2v_objects wordwarp_cli wordwarp_emulated)
-set_target_properties(gpu_w2v_emulated PROPERTIES
-  OUTPUT_NAME gpu_w2v RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/emulated)
-add_custom_target(emulated_programs DEPENDS gpu_w2v_emulated)
+add_custom_target(emulated_programs)
+foreach(program gpu_concord gpu_w2v)
+  add_executable(${program}_emulated)
+  target_link_libraries(${program}_emulated PRIVATE ${program}_objects wordwarp_cli wordwarp_emulated)
+  set_target_properties(${program}_emulated PROPERTIES
+    OUTPUT_NAME ${program} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/emulated)
+  add_dependencies(emulated_programs ${program}_emulated)
+endforeach()
 
 wordwarp_emulate(faulty_kernels faulty_kernels.cu)
 wordwarp_test(emulator_tests SOURCES emulator_test.cpp LINKS faulty_kernels wordwarp_emulated)

@@ -14,6 +14,7 @@
 #include "device/emulation.hpp"
 #include "emulator/block.hpp"
 #include "emulator/fault.hpp"
+#include "emulator/library_call.hpp"
 #include "emulator/runtime_state.hpp"
 #include "emulator/streams.hpp"
 
@@ -59,10 +60,10 @@ cudaError_t destroy(Object* handle) {
 Allocation& device_side(const void* address, std::size_t bytes) {
   Allocation* allocation = allocation_near(address);
   if (allocation == nullptr || allocation->device == Allocation::kPinnedHost) {
-    fault("a copy uses a host pointer, or a freed one, as a device pointer");
+    fault("a copy or a library uses a host pointer, or a freed one, as a device pointer");
   }
   if (!allocation->holds(address, bytes))
-    fault("overrun: a copy passes the end of a device buffer");
+    fault("overrun: a copy or a library passes the end of a device buffer");
   return *allocation;
 }
 
@@ -93,13 +94,27 @@ void enqueue_copy(CUstream_st& stream, void* to, const void* from, std::size_t b
     if (alone && hash() != before) {
       fault("missing wait: the host changed a buffer while a copy was still using it");
     }
-    device_side(on_device, bytes).touch(on_device, bytes, upload);
+    use_device_bytes(on_device, bytes, upload);
     std::memcpy(to, from, bytes);
     in_flight.erase(entry);
   });
 }
 
 }  // namespace
+
+void use_device_bytes(const void* address, std::size_t bytes, bool write) {
+  device_side(address, bytes).touch(address, bytes, write);
+}
+
+void enqueue_library_call(const device::Stream& stream, const std::function<void()>& work) {
+  const auto body = [&] {
+    if (stream.handle()->device != current_device()) return cudaErrorInvalidResourceHandle;
+    enqueue(*stream.handle(), work);
+    ++launches;
+    return cudaSuccess;
+  };
+  device::check(with_handles(body, stream.handle()), "calling a library");
+}
 
 cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(const void*),
                            const void* call, std::size_t call_bytes) {
@@ -182,7 +197,7 @@ cudaError_t cudaMemsetAsync(void* to, int value, std::size_t bytes, cudaStream_t
   const auto body = [&] {
     device_side(to, bytes);
     enqueue(*stream, [=] {
-      device_side(to, bytes).touch(to, bytes, true);
+      use_device_bytes(to, bytes, true);
       std::memset(to, value, bytes);
     });
     return cudaSuccess;

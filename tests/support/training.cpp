@@ -74,7 +74,7 @@ void StepTrial::expect_agreement(const training::EngineFactory& make_engine) con
                  model.cbow ? 1 : example.context.size()};
   }
 
-  const Context context{.threads = 1};
+  const Context context{.threads = threads};
   const auto engine = make_engine({&options, &tables, &weights, ids.size(), &context});
   training::Loss loss;
   for (std::size_t first = 0; first < ids.size(); first += engine->batch_tokens()) {

@@ -28,6 +28,8 @@ struct StepTrial {
   double first_input_share = 1;
   double first_output_share = 1;
 
+  unsigned threads = 1;
+
   /// Fails the test where weights, padding, loss or the count of predictions differ.
   void expect_agreement(const training::EngineFactory& make_engine) const;
 };

@@ -29,7 +29,7 @@ class CpuKernel : public testing::TestWithParam<std::tuple<std::string, Model>> 
     trial.expect_agreement(make_cpu_engine);
   }
 
-  /// A word that stands twice in the ring has two private copies, which the reference lacks.
+  /// A word that stands twice in the ring is updated in another order than in the reference.
   static std::vector<std::uint32_t> distinct_words(std::size_t count) {
     std::vector<std::uint32_t> ids(count);
     std::iota(ids.begin(), ids.end(), 0);
@@ -58,6 +58,13 @@ TEST_P(CpuKernel, AgreesAtTheNarrowestAndWidestWindow) {
                     .words = 400,
                     .alpha = 0.002,
                     .tolerance = 1e-3});
+}
+
+TEST_P(CpuKernel, AgreesThroughThePrivateCopiesOfSeveralThreads) {
+  // Sixteen tokens are one piece, so one thread does it all and nothing races.
+  expect_agreement({.options = {.dim = 37, .negative = 25, .sample = 0},
+                    .ids = distinct_words(16),
+                    .threads = 3});
 }
 
 TEST_P(CpuKernel, AgreesToFirstOrderWhereWordsRepeat) {

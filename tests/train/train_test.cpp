@@ -129,8 +129,11 @@ TEST(Staleness, FillsAnH100OnALargeCorpusAndHoldsBackOnASmallOne) {
 /// The simulation's loss over the CPU's, with no subsampling, which is the hardest case.
 double simulated_loss_ratio(Model model, std::optional<double> alpha, bench::Damping damping) {
   const Corpus corpus = corpus::make_synthetic(16'000, 800'000, 1);
-  const TrainOptions options = on_cpu({.model = model, .dim = 16, .sample = 0, .epochs = 1, .alpha = alpha});
-  const auto engine = [&](const Job& job) { return bench::make_lockstep_engine(job, 4224, damping); };
+  const TrainOptions options =
+      on_cpu({.model = model, .dim = 16, .sample = 0, .epochs = 1, .alpha = alpha});
+  const auto engine = [&](const Job& job) {
+    return bench::make_lockstep_engine(job, 4224, damping);
+  };
   const double simulated = run_training(corpus, options, {}, engine).sample_loss;
   return simulated / train(corpus, options, {.threads = 1}).sample_loss;
 }

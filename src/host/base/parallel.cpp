@@ -38,7 +38,10 @@ class FirstError {
 
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t, unsigned)>& work) {
-  if (count == 0) return;
+  if (count <= 1 || threads == 1) {
+    for (std::size_t item = 0; item < count; ++item) work(item, 0);
+    return;
+  }
   FirstError error;
   std::atomic<std::size_t> next = 0;
 #pragma omp parallel num_threads(static_cast<int>(std::min<std::size_t>(threads, count)))
@@ -49,6 +52,13 @@ void parallel_for(std::size_t count, unsigned threads,
     }
   }
   error.rethrow();
+}
+
+void parallel_ranges(std::size_t count, std::size_t grain, unsigned threads,
+                     const std::function<void(std::size_t, std::size_t)>& work) {
+  parallel_for((count + grain - 1) / grain, threads, [&](std::size_t item, unsigned) {
+    work(item * grain, std::min(count, (item + 1) * grain));
+  });
 }
 
 void run_pipeline(unsigned threads, const Pipeline& pipeline) {

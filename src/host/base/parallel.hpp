@@ -10,6 +10,10 @@ namespace wordwarp::base {
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t item, unsigned worker)>& work);
 
+/// The same for `work(begin, end)` over [0, count), in ranges of `grain`.
+void parallel_ranges(std::size_t count, std::size_t grain, unsigned threads,
+                     const std::function<void(std::size_t begin, std::size_t end)>& work);
+
 /// Three stages on `threads` workers, each of which owns one item at a time. `produce` runs on one
 /// worker at a time, until it returns false; `transform` runs in parallel; `consume` runs on one
 /// at a time, in the order of production. The first exception is thrown to the caller.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,13 +21,16 @@ class WordList {
   }
   [[nodiscard]] std::size_t size() const { return offsets_.size() - 1; }
   [[nodiscard]] std::size_t text_bytes() const { return text_.size(); }
+  /// The parts, for storing: where each string starts and the last one ends, and all their text.
+  [[nodiscard]] const std::vector<std::uint64_t>& offsets() const { return offsets_; }
+  [[nodiscard]] std::string_view text() const { return text_; }
   std::string_view operator[](std::size_t index) const {
     return {text_.data() + offsets_[index], offsets_[index + 1] - offsets_[index]};
   }
 
  private:
   std::string text_;
-  std::vector<std::size_t> offsets_{0};
+  std::vector<std::uint64_t> offsets_{0};
 };
 
 }  // namespace wordwarp::base

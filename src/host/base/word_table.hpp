@@ -53,6 +53,8 @@ class WordTable {
   [[nodiscard]] std::size_t size() const { return words_.size(); }
   [[nodiscard]] const WordList& words() const { return words_; }
 
+  [[nodiscard]] WordList take_words() && { return std::move(words_); }
+
  private:
   static constexpr std::size_t kInlineBytes = 11;
   static constexpr std::uint32_t kHashed = 0xFF000000;

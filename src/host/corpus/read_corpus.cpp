@@ -49,11 +49,13 @@ struct Worker {
     std::size_t next = 0;
     stretch.ends_sentence = false;
     for (const std::uint32_t end : tokenizer.sentence_ends(chunk)) {
+      constexpr std::size_t kStride = 16;
+      while (next + kStride < ids.size() && tokens[next + kStride].begin < end) next += kStride;
       while (next < ids.size() && (tokens[next].begin < end || ids[next] == kDropped)) ++next;
       if (next < ids.size()) ids[next] |= base::kSentenceStart;
       stretch.ends_sentence = next == ids.size();
     }
-    std::erase(ids, kDropped);
+    if (counter.has_skipped()) std::erase(ids, kDropped);
   }
 };
 
@@ -85,12 +87,7 @@ void tokenize_all(text::ChunkReader& reader, const TextOptions& options, const C
                       .consume = append});
   for (const auto& worker : workers) worker->counter.flush();
 
-  if (shared.overlong_tokens > 0) {
-    base::tell(context, Severity::kWarning,
-               fmt::format("skipped {} longer than {} bytes",
-                           base::count_of(shared.overlong_tokens, "token"),
-                           base::format_count(text::kMaxWordBytes)));
-  }
+  warn_of_overlong_tokens(shared.overlong_tokens, context);
   if (const auto advice = text::prose_advice(sample, options)) {
     base::tell(context, Severity::kNote, *advice);
   }
@@ -170,9 +167,21 @@ std::string name_inputs(std::span<const std::string> paths) {
 
 }  // namespace
 
+void warn_of_overlong_tokens(std::uint64_t count, const Context& context) {
+  if (count == 0) return;
+  base::tell(context, Severity::kWarning,
+             fmt::format("skipped {} longer than {} bytes", base::count_of(count, "token"),
+                         base::format_count(text::kMaxWordBytes)));
+}
+
+void throw_no_words(std::span<const std::string> paths) {
+  if (paths.empty()) throw UsageError("no text to read; name a file or a folder with --corpus");
+  throw InputError(fmt::format("found no words in {}; the input is empty or holds no plain text",
+                               name_inputs(paths)));
+}
+
 CorpusData read_corpus(std::span<const std::string> paths, const CorpusOptions& options,
                        const Context& context, const ReadingGrain& grain) {
-  if (paths.empty()) throw UsageError("no text to read; name a file or a folder with --corpus");
   text::ChunkReader reader(paths, options.text, context, grain.chunk_bytes);
   CorpusData corpus;
   corpus.storage = std::make_unique<io::Spool>(options.memory_bytes, context.temp_directory);
@@ -180,10 +189,7 @@ CorpusData read_corpus(std::span<const std::string> paths, const CorpusOptions& 
   tokenize_all(reader, options.text, context, grain, shared, corpus);
 
   corpus.tokens_read = corpus.storage->size() / sizeof(std::uint32_t);
-  if (corpus.tokens_read == 0) {
-    throw InputError(fmt::format("found no words in {}; the input is empty or holds no plain text",
-                                 name_inputs(paths)));
-  }
+  if (corpus.tokens_read == 0) throw_no_words(paths);
   const std::vector<std::uint32_t> ranks = rank_words(shared, options.min_count, corpus.vocabulary);
   if (corpus.vocabulary.counts.empty()) {
     throw InputError(fmt::format(

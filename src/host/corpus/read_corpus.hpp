@@ -18,6 +18,9 @@ struct ReadingGrain {
   std::size_t renumbered_at_once = std::size_t{1} << 16;
 };
 
+void warn_of_overlong_tokens(std::uint64_t count, const Context& context);
+[[noreturn]] void throw_no_words(std::span<const std::string> paths);
+
 CorpusData read_corpus(std::span<const std::string> paths, const CorpusOptions& options,
                        const Context& context, const ReadingGrain& grain = {});
 

@@ -17,6 +17,22 @@ constexpr std::size_t kMeanSpellingBytes = 32;
 
 }  // namespace
 
+/// In groups, so that the cache misses of rare words overlap.
+void intern_all(base::WordTable& table, std::string_view text, std::span<const text::Token> tokens,
+                std::uint32_t* ids) {
+  std::array<base::WordTable::Key, 64> keys;
+  for (std::size_t first = 0; first < tokens.size(); first += keys.size()) {
+    const auto group = tokens.subspan(first, std::min(keys.size(), tokens.size() - first));
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      keys[i] = base::WordTable::padded_key(group[i].in(text));
+      table.prefetch(keys[i]);
+    }
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      ids[first + i] = table.intern(group[i].in(text), keys[i]);
+    }
+  }
+}
+
 void WordCounter::count(std::string_view text, std::span<const text::Token> tokens,
                         std::vector<std::uint32_t>& ids) {
   if (table_.size() > capacity_ || tokens_counted_ > kFlushAfterTokens ||
@@ -24,7 +40,7 @@ void WordCounter::count(std::string_view text, std::span<const text::Token> toke
     flush();
   }
   ids.resize(tokens.size());
-  look_up(text, tokens, ids.data());
+  intern_all(table_, text, tokens, ids.data());
   share_new_spellings();
   for (std::uint32_t& id : ids) {
     Spelling& spelling = spellings_[id];
@@ -32,22 +48,6 @@ void WordCounter::count(std::string_view text, std::span<const text::Token> toke
     id = spelling.id;
   }
   tokens_counted_ += tokens.size();
-}
-
-/// In groups, so that the cache misses of rare words overlap.
-void WordCounter::look_up(std::string_view text, std::span<const text::Token> tokens,
-                          std::uint32_t* local_ids) {
-  std::array<base::WordTable::Key, 64> keys;
-  for (std::size_t first = 0; first < tokens.size(); first += keys.size()) {
-    const auto group = tokens.subspan(first, std::min(keys.size(), tokens.size() - first));
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      keys[i] = base::WordTable::padded_key(group[i].in(text));
-      table_.prefetch(keys[i]);
-    }
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      local_ids[first + i] = table_.intern(group[i].in(text), keys[i]);
-    }
-  }
 }
 
 void WordCounter::share_new_spellings() {
@@ -58,6 +58,7 @@ void WordCounter::share_new_spellings() {
       overlong_.push_back(static_cast<std::uint32_t>(local));
       word.clear();
     }
+    has_skipped_ = has_skipped_ || word.empty();
     new_words_.push_back(word);
   }
   if (new_words_.size() == 0) return;

@@ -13,6 +13,10 @@
 
 namespace wordwarp::corpus {
 
+/// Interns ranges of a chunk's text, and writes an id for each.
+void intern_all(base::WordTable& table, std::string_view text, std::span<const text::Token> tokens,
+                std::uint32_t* ids);
+
 /// The words that all threads have met. Ids are in no useful order.
 struct SharedWords {
   std::mutex mutex;
@@ -37,6 +41,8 @@ class WordCounter {
   /// Counts tokens of a chunk's text, and gives their ids.
   void count(std::string_view text, std::span<const text::Token> tokens,
              std::vector<std::uint32_t>& ids);
+  /// Whether any id so far was `kSkipped`.
+  [[nodiscard]] bool has_skipped() const { return has_skipped_; }
   /// Adds this thread's counts to the shared ones, and forgets its spellings.
   void flush();
 
@@ -46,8 +52,6 @@ class WordCounter {
     std::uint32_t count;
   };
 
-  void look_up(std::string_view text, std::span<const text::Token> tokens,
-               std::uint32_t* local_ids);
   void share_new_spellings();
 
   SharedWords* shared_;
@@ -57,6 +61,7 @@ class WordCounter {
   std::vector<Spelling> spellings_;
   std::vector<std::uint32_t> overlong_;
   std::uint64_t tokens_counted_ = 0;
+  bool has_skipped_ = false;
   base::WordList new_words_;
 };
 

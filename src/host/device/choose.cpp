@@ -48,6 +48,12 @@ std::optional<std::string> why_no_gpu(const Placement& placement) {
   return obstacle;
 }
 
+void note_if_several(const std::vector<Gpu>& gpus, const Context& context) {
+  if (gpus.size() < 2) return;
+  base::tell(context, Severity::kNote,
+             "this job uses one GPU, the first named: " + describe(gpus[0]));
+}
+
 std::string describe(const Gpu& gpu) { return fmt::format("device {}, {}", gpu.id, gpu.name); }
 
 std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,

@@ -95,6 +95,8 @@ void Stream::wait_for(const Event& event) const {
   check(cudaStreamWaitEvent(handle(), event.handle(), cudaEventWaitDefault), "ordering its work");
 }
 
+Finisher::~Finisher() { cudaStreamSynchronize(stream_->handle()); }
+
 void Stream::synchronize() const { check(cudaStreamSynchronize(handle()), "working"); }
 
 }  // namespace wordwarp::device

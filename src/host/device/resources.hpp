@@ -87,4 +87,17 @@ class Stream {
   std::unique_ptr<CUstream_st, void (*)(CUstream_st*)> handle_;
 };
 
+/// Waits for a longer-lived stream on leaving a scope, so that an exception cannot free memory that
+/// queued work still uses. Declare it after that memory.
+class Finisher {
+ public:
+  explicit Finisher(const Stream& stream) : stream_(&stream) {}
+  Finisher(const Finisher&) = delete;
+  Finisher& operator=(const Finisher&) = delete;
+  ~Finisher();
+
+ private:
+  const Stream* stream_;
+};
+
 }  // namespace wordwarp::device

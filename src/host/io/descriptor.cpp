@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <random>
 
 namespace wordwarp::io {
@@ -30,6 +31,13 @@ bool write_all(const Descriptor& file, std::string_view bytes) {
 }
 
 bool means_disk_full(int error) { return error == ENOSPC || error == EDQUOT || error == EFBIG; }
+
+std::string temporary_folder(std::string chosen) {
+  if (!chosen.empty()) return chosen;
+  const char* usual = std::getenv("TMPDIR");
+  if (usual != nullptr && *usual != '\0') return usual;
+  return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
+}
 
 std::string temporary_name(const std::string& folder) {
   std::random_device entropy;

@@ -39,6 +39,9 @@ struct TemporaryFile {
 };
 TemporaryFile create_temporary(const std::string& folder, unsigned mode);
 
+/// `chosen`, else $TMPDIR, else /var/tmp, which unlike /tmp is seldom held in RAM.
+std::string temporary_folder(std::string chosen);
+
 /// A hidden name in `folder` that is very unlikely to be taken.
 std::string temporary_name(const std::string& folder);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -31,6 +32,7 @@ struct ListedFile {
   bool named_directly;
   FileId id;
   std::optional<std::uint64_t> size;  ///< A pipe has none.
+  timespec changed{};
 };
 
 class Lister {
@@ -53,7 +55,7 @@ class Lister {
       // A link may lead back to a folder above.
       if (seen_folders_.insert(id_of(status)).second) add_folder(path);
     } else if (S_ISREG(status.st_mode)) {
-      files_.push_back({path, named_directly, id_of(status), status.st_size});
+      files_.push_back({path, named_directly, id_of(status), status.st_size, status.st_ctim});
     } else if (named_directly) {
       files_.push_back({path, true, id_of(status), std::nullopt});
     } else {
@@ -137,6 +139,20 @@ std::optional<Input> Inputs::next() {
     }
   }
   return std::nullopt;
+}
+
+std::optional<std::uint64_t> fingerprint(std::span<const std::string> paths) {
+  const Context silent;
+  const Lister lister(paths, silent);
+  std::uint64_t hash = 0;
+  for (const ListedFile& file : lister.files()) {
+    if (!file.size || file.path == "-") return std::nullopt;
+    // The time of the last change, which unlike that of modification cannot be set back.
+    const std::string facts = fmt::format("{} {} {} {} {}", file.path, file.id.second, *file.size,
+                                          file.changed.tv_sec, file.changed.tv_nsec);
+    hash = XXH3_64bits_withSeed(facts.data(), facts.size(), hash);
+  }
+  return hash;
 }
 
 bool is_read_as_text(const std::string& file, std::span<const std::string> paths) {

@@ -20,7 +20,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kBufferBytes = std::size_t{1} << 20;
+constexpr std::size_t kBufferBytes = std::size_t{128} << 10;
+constexpr off_t kWriteBackBytes = off_t{4} << 20;
 
 /// Where a chain of links ends, so that the file is replaced and the link stays.
 fs::path follow_links(fs::path path) {
@@ -77,8 +78,12 @@ class OutputFile::Impl {
   }
 
   void write(std::string_view bytes) {
-    if (buffer_.size() + bytes.size() > kBufferBytes) flush();
-    buffer_.append(bytes);
+    if (buffer_.size() + bytes.size() <= kBufferBytes) {
+      buffer_.append(bytes);
+      return;
+    }
+    flush();
+    write_through(bytes);
   }
 
   void sync() {
@@ -86,7 +91,7 @@ class OutputFile::Impl {
     if (!replaces_file()) return;
     // Truncating to the present size gives back what was reserved and not used.
     const int file = file_.get();
-    if (ftruncate(file, lseek(file, 0, SEEK_CUR)) != 0 || fsync(file) != 0) fail(errno);
+    if (ftruncate(file, written_) != 0 || fsync(file) != 0) fail(errno);
   }
 
   void commit() {
@@ -127,8 +132,17 @@ class OutputFile::Impl {
   }
 
   void flush() {
-    if (!io::write_all(file_, buffer_)) fail(errno);
+    write_through(buffer_);
     buffer_.clear();
+  }
+
+  void write_through(std::string_view bytes) {
+    if (!io::write_all(file_, bytes)) fail(errno);
+    written_ += static_cast<off_t>(bytes.size());
+    if (!replaces_file() || written_ - sent_ < kWriteBackBytes) return;
+    // The disk starts now, so that the last sync has little left to wait for.
+    sync_file_range(file_.get(), sent_, written_ - sent_, SYNC_FILE_RANGE_WRITE);
+    sent_ = written_;
   }
 
   [[noreturn]] void fail(int error) const {
@@ -150,6 +164,8 @@ class OutputFile::Impl {
   std::string temporary_path_;
   io::Descriptor file_;
   std::string buffer_;
+  off_t written_ = 0;
+  off_t sent_ = 0;
 };
 
 OutputFile::OutputFile(const std::string& path, std::span<const std::string> inputs)

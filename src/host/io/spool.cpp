@@ -6,19 +6,12 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 
 #include "base/format.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::io {
 namespace {
-
-std::string default_folder() {
-  const char* chosen = std::getenv("TMPDIR");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
-  return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
-}
 
 /// Repeats pread or pwrite until every byte has moved.
 template <typename Transfer, typename Byte>
@@ -37,8 +30,7 @@ bool transfer_all(Transfer transfer, int file, std::span<Byte> bytes, std::uint6
 }  // namespace
 
 Spool::Spool(std::uint64_t memory_budget, std::string folder)
-    : memory_budget_(memory_budget),
-      folder_(folder.empty() ? default_folder() : std::move(folder)) {}
+    : memory_budget_(memory_budget), folder_(temporary_folder(std::move(folder))) {}
 
 Spool::~Spool() {
   if (mapping_ != nullptr) munmap(mapping_, size_);

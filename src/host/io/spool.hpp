@@ -13,7 +13,7 @@ namespace wordwarp::io {
 /// Growing storage that lies in memory up to a budget, and in a nameless file beyond it.
 class Spool {
  public:
-  /// An empty `folder` means $TMPDIR, else /var/tmp, which unlike /tmp is seldom held in RAM.
+  /// `folder` is as for `temporary_folder`.
   Spool(std::uint64_t memory_budget, std::string folder);
   Spool(const Spool&) = delete;
   Spool& operator=(const Spool&) = delete;

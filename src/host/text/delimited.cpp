@@ -46,10 +46,14 @@ bool DelimitedReader::take_quoted(std::string& cell) {
   return false;
 }
 
-std::string_view trim(std::string_view text) {
+std::string_view trim_start(std::string_view text) {
   for (std::size_t at = 0; !text.empty() && is_separator(next_code_point(text, at)); at = 0) {
     text.remove_prefix(at);
   }
+  return text;
+}
+
+std::string_view trim_end(std::string_view text) {
   for (std::size_t at = text.size(); at > 0 && is_separator(previous_code_point(text, at));) {
     text.remove_suffix(text.size() - at);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "text/simple_breaks.hpp"
 #include "text/unicode.hpp"
@@ -47,13 +48,13 @@ std::span<const Token> Tokenizer::split(const Chunk& chunk) {
     return pieces;
   }
   tokens_.clear();
-  for (const Token piece : pieces) {
-    if (is_special(piece)) {
-      split_piece(text, piece);
-    } else {
-      tokens_.push_back(piece);
-    }
+  const Token* plain = pieces.data();  // The start of a run of pieces that are tokens already.
+  for (const Token& piece : pieces) {
+    if (!is_special(piece)) continue;
+    tokens_.insert(tokens_.end(), std::exchange(plain, &piece + 1), &piece);
+    split_piece(text, piece);
   }
+  tokens_.insert(tokens_.end(), plain, pieces.data() + pieces.size());
   if (by_words && options_.keep_hyphens) join_hyphenated(text);
   return tokens_;
 }
@@ -97,6 +98,12 @@ void Tokenizer::split_piece(std::string_view text, Token piece) {
   const bool keep_punctuation = options_.tokenization == Tokenization::kWordsAndPunctuation;
   if (options_.tokenization == Tokenization::kWhitespace) {
     split_at_separators(text, piece, tokens_);
+  } else if (const Token word{piece.begin, piece.end - 1};
+             (text[word.end] == ',' || text[word.end] == '.') && word.begin < word.end &&
+             !is_special(word)) {
+    // Most punctuation is this.
+    tokens_.push_back(word);
+    if (keep_punctuation) tokens_.push_back({word.end, piece.end});
   } else if (!split_simple(text, piece, keep_punctuation, tokens_)) {
     icu_.split(text, piece, keep_punctuation, tokens_);
   }

@@ -13,6 +13,9 @@
 
 namespace wordwarp::text {
 
+/// Goes up whenever the same text would be cut or spelled differently. Indexes record it.
+inline constexpr std::uint64_t kTokenizerVersion = 1;
+
 /// Finds where tokens lie; `normalize` says how they are spelled. One for each thread.
 ///
 /// Vector code cuts the text at ASCII spaces. Most pieces are then tokens as they stand; the rest

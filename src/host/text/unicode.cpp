@@ -51,7 +51,19 @@ int next_checked(std::string_view text, std::size_t& at) {
   return code;
 }
 
+std::string_view valid_prefix(std::string_view text) {
+  for (std::size_t at = skip_ascii(text); at < text.size(); at = skip_ascii(text, at)) {
+    const std::size_t start = at;
+    if (next_checked(text, at) < 0) return text.substr(0, start);
+  }
+  return text;
+}
+
 void append_code_point(std::string& text, char32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
   std::array<std::uint8_t, U8_MAX_LENGTH> bytes{};
   std::size_t size = 0;
   U8_APPEND_UNSAFE(bytes, size, code);
@@ -89,6 +101,33 @@ std::string fold_case(std::string_view text) {
   return to_nfc(mapped([&](auto& sink, UErrorCode& status) {
     icu::CaseMap::utf8Fold(U_FOLD_CASE_DEFAULT, to_piece(text), sink, nullptr, status);
   }));
+}
+
+std::string strip_accents(std::string_view text) {
+  if (is_ascii(text)) return std::string(text);
+  const std::string decomposed = mapped([&](auto& sink, UErrorCode& status) {
+    const icu::Normalizer2* nfd = icu::Normalizer2::getNFDInstance(status);
+    check_icu(status);
+    nfd->normalizeUTF8(0, to_piece(text), sink, nullptr, status);
+  });
+  std::string bare;
+  for (std::size_t at = 0; at < decomposed.size();) {
+    // Only the general diacritics: the marks of Indic scripts and Thai are vowels.
+    const char32_t code = next_code_point(decomposed, at);
+    if (code < 0x0300 || code > 0x036F) append_code_point(bare, code);
+  }
+  return to_nfc(bare);
+}
+
+int display_width(char32_t code) {
+  if (code < 0x0300) return 1;
+  const auto character = static_cast<UChar32>(code);
+  const bool joins_syllable = code >= 0x1160 && code <= 0x11FF;
+  if (joins_syllable ||
+      (U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0)
+    return 0;
+  const int width = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
+  return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
 }
 
 std::string printable(std::string_view text) {

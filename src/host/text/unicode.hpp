@@ -21,7 +21,11 @@ inline bool is_ascii(std::string_view text) { return skip_ascii(text) == text.si
 /// The code point at `at`, which moves past it; negative where the bytes are not UTF-8.
 int next_checked(std::string_view text, std::size_t& at);
 
-/// The same for text that is known to be valid.
+/// As far as it is valid UTF-8.
+std::string_view valid_prefix(std::string_view text);
+inline bool is_utf8(std::string_view text) { return valid_prefix(text).size() == text.size(); }
+
+/// As `next_checked`, for text that is known to be valid.
 inline char32_t next_code_point(std::string_view text, std::size_t& at) {
   const auto lead = static_cast<unsigned char>(text[at++]);
   if (lead < 0x80) return lead;
@@ -57,6 +61,12 @@ std::string to_nfc(std::string_view text);
 std::string to_lower(std::string_view text);
 /// For comparing without regard to case. The result is in NFC.
 std::string fold_case(std::string_view text);
+
+/// Without the marks that sit on letters: "ação" becomes "acao".
+std::string strip_accents(std::string_view text);
+
+/// The columns that a character takes on a terminal: 0, 1 or 2.
+int display_width(char32_t code);
 
 /// Text that is safe for a terminal: controls and bytes that are not UTF-8 become U+FFFD.
 std::string printable(std::string_view text);

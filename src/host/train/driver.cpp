@@ -26,12 +26,11 @@ constexpr std::size_t kRowsPerTask = 4096;
 
 void for_each_row(std::size_t rows, const Context& context,
                   const std::function<void(std::size_t)>& visit) {
-  base::parallel_for((rows + kRowsPerTask - 1) / kRowsPerTask, base::thread_count(context),
-                     [&](std::size_t task, unsigned) {
-                       base::throw_if_cancelled(context);
-                       const std::size_t end = std::min(rows, (task + 1) * kRowsPerTask);
-                       for (std::size_t row = task * kRowsPerTask; row < end; ++row) visit(row);
-                     });
+  base::parallel_ranges(rows, kRowsPerTask, base::thread_count(context),
+                        [&](std::size_t begin, std::size_t end) {
+                          base::throw_if_cancelled(context);
+                          for (std::size_t row = begin; row < end; ++row) visit(row);
+                        });
 }
 
 Weights first_weights(std::size_t words, const TrainOptions& options, const Context& context) {

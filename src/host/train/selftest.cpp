@@ -26,7 +26,7 @@ EngineFactory cpu_with(const std::string& target) {
 
 }  // namespace
 
-void check_cpu_kernels(const CheckSink& sink) {
+void check_cpu_kernels(const base::CheckSink& sink) {
   const std::string in_use = base::simd_target();
   const std::vector<std::string> targets = base::simd_targets();
   for (const std::string& target : std::span(targets).first(targets.size() - 1)) {
@@ -40,7 +40,7 @@ void check_cpu_kernels(const CheckSink& sink) {
   base::use_simd_target(in_use);
 }
 
-void check_gpu_kernels(const Gpu& gpu, const Context& context, const CheckSink& sink) {
+void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::CheckSink& sink) {
   const EngineFactory on_gpu = [&](const Job& job) { return make_cuda_engine(job, gpu); };
   const bool emulated = device::emulator_counts().has_value();
   const Corpus corpus = emulated ? corpus::make_synthetic(200, 4'000, 1)

@@ -7,10 +7,9 @@ namespace {
 
 constexpr std::uint64_t kWordsPerWindowInFlight = 8;
 constexpr double kTokensPerWindowInFlight = 512;
-/// The most that the rates of a row's pending updates may add up to. In simulation without
-/// subsampling, which is the hardest case, three or four times these make the loss run away.
+/// As `kOutputBudget`. In simulation without subsampling, which is the hardest case, three or four
+/// times either budget makes the loss run away.
 constexpr double kInputBudget = 1;
-constexpr double kOutputBudget = 4;
 /// Large, yet safe to divide on a GPU.
 constexpr float kNoCeiling = 1e30F;
 

@@ -20,6 +20,9 @@ struct StalenessPlan {
   std::vector<float> output_ceilings;
 };
 
+/// The most that the rates of an output row's pending updates may add up to, on any back end.
+inline constexpr double kOutputBudget = 4;
+
 /// `capacity` is how many windows the hardware could have in flight.
 StalenessPlan plan_staleness(const Job& job, std::uint32_t capacity);
 

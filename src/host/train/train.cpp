@@ -73,11 +73,7 @@ std::unique_ptr<Engine> start_engine(const Job& job) {
   const Context& context = *job.context;
   const std::vector<Gpu> gpus = device::choose_gpus(placement, repays_gpu(job), context);
   if (gpus.empty()) return training::make_cpu_engine(job);
-  if (gpus.size() > 1) {
-    base::tell(
-        context, Severity::kNote,
-        fmt::format("training uses one GPU, the first named: {}", device::describe(gpus[0])));
-  }
+  device::note_if_several(gpus, context);
   try {
     return start_gpu(job, gpus[0]);
   } catch (const Error& error) {

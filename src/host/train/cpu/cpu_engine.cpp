@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
 #include "train/cpu/kernel.hpp"
+#include "train/staleness.hpp"
 #include "train/windows.hpp"
 
 namespace wordwarp::training {
@@ -23,11 +24,40 @@ std::size_t piece_tokens(const Job& job) {
   return std::clamp<std::uint64_t>(std::min(affordable, job.tokens / 16), 16, 4096);
 }
 
+/// How often a thread may use its copy of a row between merges, by the rule for stale updates.
+std::uint8_t uses_per_merge(const Job& job, double alpha) {
+  const double others = base::thread_count(*job.context) - 1;
+  if (others == 0) return 1;
+  return static_cast<std::uint8_t>(
+      std::clamp(kOutputBudget / (alpha * inputs_per_window(*job.options) * others), 1.0, 32.0));
+}
+
+std::uint32_t hot_row_count(const Job& job) {
+  constexpr std::size_t kBytesPerThread = std::size_t{3} << 20;
+  if (uses_per_merge(job, job.options->effective_alpha()) < 2) return 0;
+  const base::Matrix& output = job.weights->output;
+  return static_cast<std::uint32_t>(
+      std::min(output.rows(), kBytesPerThread / (output.stride() * sizeof(float))));
+}
+
+/// The words that stand in some other thread's window a twentieth of the time or more.
+std::uint32_t contended_word_count(const Job& job) {
+  const double in_other_windows =
+      (base::thread_count(*job.context) - 1) * ((2.0 * job.options->window) + 1);
+  std::uint32_t words = 0;
+  while (words < job.weights->input.rows() &&
+         in_other_windows * job.tables->centre_share(words) > 0.05)
+    ++words;
+  return words;
+}
+
 class CpuEngine final : public Engine {
  public:
   explicit CpuEngine(const Job& job) : job_(job), piece_tokens_(piece_tokens(job)) {
     for (unsigned i = 0; i < base::thread_count(*job.context); ++i) {
       workers_.push_back({KernelScratch(*job.options)});
+      workers_.back().scratch.contended_words = contended_word_count(job);
+      workers_.back().scratch.hot_rows = HotRows(job.weights->output, hot_row_count(job));
     }
   }
 
@@ -42,6 +72,9 @@ class CpuEngine final : public Engine {
 
   Loss train(const Batch& batch) override {
     const base::WindowSampler sampler = job_.tables->sampler(batch.epoch_key);
+    for (Worker& worker : workers_) {
+      worker.scratch.hot_rows.merge_every(uses_per_merge(job_, batch.alpha_at(batch.begin)));
+    }
     std::vector<Loss> losses((batch.end - batch.begin + piece_tokens_ - 1) / piece_tokens_);
     base::parallel_for(
         losses.size(), static_cast<unsigned>(workers_.size()), [&](std::size_t piece, unsigned i) {
@@ -55,6 +88,11 @@ class CpuEngine final : public Engine {
     Loss total;
     for (const Loss& loss : losses) total += loss;
     return total;
+  }
+
+  Loss drain() override {
+    for (Worker& worker : workers_) worker.scratch.hot_rows.merge_all();
+    return {};
   }
 
  private:

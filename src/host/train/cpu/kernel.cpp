@@ -13,8 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace wordwarp::training::HWY_NAMESPACE {
 
-/// Private copies of the input rows around the current centre. A row is loaded once and written
-/// back once, as a delta, so that threads seldom meet on the rows of frequent words.
+/// The input rows around the current centre. A word that other threads are likely to hold too gets
+/// a private copy, loaded once and written back once, as a delta. Any other is used where it lies.
 class Ring {
  public:
   Ring(std::span<const std::uint32_t> words, base::Matrix& input, KernelScratch& scratch)
@@ -22,6 +22,8 @@ class Ring {
         input_(input.padded().data()),
         stride_(input.stride()),
         columns_(hwy::RoundUpTo(input.columns(), kLanes)),
+        contended_words_(scratch.contended_words),
+        copies_(scratch.rows.padded().data()),
         rows_(scratch.ring.data()),
         size_(scratch.ring.size() / 2) {}
 
@@ -34,39 +36,46 @@ class Ring {
   }
 
   void write_all_back() {
-    for (std::size_t at = loaded_ - std::min(loaded_, size_); at < loaded_; ++at) {
-      write_back(at, rows_[at % size_]);
-    }
+    for (std::size_t at = loaded_ - std::min(loaded_, size_); at < loaded_; ++at)
+      write_back(at, at % size_);
   }
 
  private:
-  static constexpr std::size_t kPrefetchAhead = 4;
+  static constexpr std::size_t kPrefetchAhead = 2;
 
   [[nodiscard]] float* shared_row(std::size_t at) const { return input_ + (words_[at] * stride_); }
 
-  HWY_INLINE void write_back(std::size_t at, const float* row) const {
+  HWY_INLINE void write_back(std::size_t at, std::size_t slot) const {
+    if (words_[at] >= contended_words_) return;
     const Floats d;
     float* shared = shared_row(at);
-    const float* original = row + (size_ * stride_);
+    const float* copy = copies_ + (slot * stride_);
+    const float* original = copy + (size_ * stride_);
     for (std::size_t j = 0, columns = columns_; j < columns; j += kLanes) {
-      const Vector delta = hn::Sub(hn::Load(d, row + j), hn::Load(d, original + j));
+      const Vector delta = hn::Sub(hn::Load(d, copy + j), hn::Load(d, original + j));
       hn::Store(hn::Add(hn::Load(d, shared + j), delta), d, shared + j);
     }
   }
 
-  HWY_INLINE void advance() {
+  HWY_INLINE float* make_copy(const float* shared) const {
     const Floats d;
-    float* row = rows_[slot_];
-    float* original = row + (size_ * stride_);
-    if (loaded_ >= size_) write_back(loaded_ - size_, row);
-    const float* shared = shared_row(loaded_);
-    const float* upcoming = shared_row(std::min(loaded_ + kPrefetchAhead, words_.size() - 1));
+    float* copy = copies_ + (slot_ * stride_);
+    float* original = copy + (size_ * stride_);
     for (std::size_t j = 0, columns = columns_; j < columns; j += kLanes) {
-      __builtin_prefetch(upcoming + j);
       const Vector values = hn::Load(d, shared + j);
-      hn::Store(values, d, row + j);
+      hn::Store(values, d, copy + j);
       hn::Store(values, d, original + j);
     }
+    return copy;
+  }
+
+  HWY_INLINE void advance() {
+    const float* upcoming = shared_row(std::min(loaded_ + kPrefetchAhead, words_.size() - 1));
+    for (std::size_t j = 0; j < columns_; j += base::Matrix::kLineFloats)
+      prefetch_to_write(upcoming + j);
+    if (loaded_ >= size_) write_back(loaded_ - size_, slot_);
+    float* row = shared_row(loaded_);
+    rows_[slot_] = rows_[slot_ + size_] = words_[loaded_] < contended_words_ ? make_copy(row) : row;
     ++loaded_;
     slot_ = slot_ + 1 == size_ ? 0 : slot_ + 1;
   }
@@ -75,6 +84,8 @@ class Ring {
   float* input_;
   std::size_t stride_;
   std::size_t columns_;
+  std::uint32_t contended_words_;
+  float* copies_;
   float** rows_;
   std::size_t size_;
   std::size_t loaded_ = 0;
@@ -184,6 +195,8 @@ Loss train_with(const TrainOptions& options, const Windows& windows, float alpha
       predictions += count;
     });
     rows[window.centre - window.first] = centre;
+    if (scratch.hot_rows.count() > 0)
+      scratch.hot_rows.note_use({outputs + (w * output_count), output_count});
   }
   ring.write_all_back();
   return {stepper.loss(), predictions};
@@ -208,7 +221,7 @@ KernelScratch::KernelScratch(const TrainOptions& options)
     : gradients(kMaxPairs + base::Matrix::kLineFloats), signs(2 * kMaxPairs) {
   const std::size_t ring_size = (2 * options.window) + 1;
   rows = base::Matrix((2 * ring_size) + 2, options.dim);
-  for (std::size_t i = 0; i < 2 * ring_size; ++i) ring.push_back(rows.row(i % ring_size).data());
+  ring.resize(2 * ring_size);
 
   const std::size_t first_outputs = std::min<std::size_t>(options.negative + 1, kOutputsPerStep);
   std::ranges::fill(signs.span(), -1.0F);

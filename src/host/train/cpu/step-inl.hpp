@@ -30,6 +30,16 @@ using base::HWY_NAMESPACE::kLanes;
 using base::HWY_NAMESPACE::Vector;
 using Integers = hn::RebindToSigned<Floats>;
 
+/// Takes the line from other cores now. After a plain prefetch the store would have to, and between
+/// cores with no cache in common that is a second wait as long as one for memory.
+HWY_INLINE void prefetch_to_write(const float* line) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  asm volatile("prefetchw %0" : : "m"(*line));  // GCC emits it only for newer targets.
+#else
+  __builtin_prefetch(line, 1);
+#endif
+}
+
 /// Calls `visit` with the lesser of `value` and `kMost` as a compile-time constant, at least 1.
 template <std::size_t kMost, typename Visit>
 HWY_INLINE void with_constant(std::size_t value, const Visit& visit) {
@@ -89,7 +99,8 @@ HWY_INLINE Vector exp2(Vector x) {
 class Stepper {
  public:
   Stepper(Weights& weights, KernelScratch& scratch, float alpha)
-      : output_(weights.output.padded().data()),
+      : outputs_{weights.output.padded().data(), scratch.hot_rows.copies()},
+        hot_words_(scratch.hot_rows.count()),
         stride_(weights.output.stride()),
         columns_(hwy::RoundUpTo(weights.output.columns(), kLanes)),
         gradients_(scratch.gradients.data()),
@@ -118,13 +129,17 @@ class Stepper {
     bool holds_true_word;
   };
 
+  [[nodiscard]] HWY_INLINE float* output_row(std::uint32_t word) const {
+    return outputs_[word < hot_words_ ? 1 : 0] + (word * stride_);
+  }
+
   template <std::size_t kOutputs>
   HWY_NOINLINE void step(const Group& group) {
     float* outputs[kOutputs];
     const float* upcoming[kOutputs];
     for (std::size_t k = 0; k < kOutputs; ++k) {
-      outputs[k] = output_ + (group.outputs[k] * stride_);
-      upcoming[k] = output_ + (group.upcoming[k] * stride_);
+      outputs[k] = output_row(group.outputs[k]);
+      upcoming[k] = output_row(group.upcoming[k]);
     }
     const std::size_t count = group.input_count;
     std::size_t c = 0;
@@ -167,7 +182,7 @@ class Stepper {
   template <std::size_t kOutputs>
   static HWY_INLINE void prefetch_line(const float* const* rows, std::size_t column) {
     if (column % base::Matrix::kLineFloats != 0) return;
-    for (std::size_t k = 0; k < kOutputs; ++k) __builtin_prefetch(rows[k] + column);
+    for (std::size_t k = 0; k < kOutputs; ++k) prefetch_to_write(rows[k] + column);
   }
 
   template <std::size_t kOutputs>
@@ -223,7 +238,8 @@ class Stepper {
   }
 
   LogSum loss_;
-  float* output_;
+  float* outputs_[2];  ///< The shared rows, and this thread's copies.
+  std::uint32_t hot_words_;
   std::size_t stride_;
   std::size_t columns_;
   float* gradients_;

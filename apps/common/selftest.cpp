@@ -1,3 +1,5 @@
+#include "common/selftest.hpp"
+
 #include <fmt/core.h>
 #include <sys/utsname.h>
 
@@ -6,9 +8,9 @@
 #include "base/simd.hpp"
 #include "common/console.hpp"
 #include "common/flag_groups.hpp"
+#include "concord/selftest.hpp"
 #include "device/choose.hpp"
 #include "device/emulation.hpp"
-#include "gpu_w2v/commands.hpp"
 #include "train/selftest.hpp"
 #include "wordwarp/error.hpp"
 
@@ -24,10 +26,10 @@ class SelfTest final : public Command {
     const std::vector<Gpu> gpus = device::choose_gpus(placement_, true, {});
     utsname system{};
     uname(&system);
-    print(fmt::format("gpu_w2v {} on {} {} {}\n\nCPU: {}, {}\n", WORDWARP_VERSION, system.sysname,
+    print(fmt::format("wordwarp {} on {} {} {}\n\nCPU: {}, {}\n", WORDWARP_VERSION, system.sysname,
                       system.release, system.machine,
                       base::count_of(base::thread_count(context), "thread"), base::simd_target()));
-    const training::CheckSink sink = [this](const training::CheckResult& check) { record(check); };
+    const base::CheckSink sink = [this](const base::CheckResult& check) { record(check); };
     training::check_cpu_kernels(sink);
 
     for (const Gpu& gpu : gpus) check_gpu(gpu, context, sink);
@@ -40,13 +42,14 @@ class SelfTest final : public Command {
   }
 
  private:
-  void check_gpu(const Gpu& gpu, const Context& context, const training::CheckSink& sink) {
+  void check_gpu(const Gpu& gpu, const Context& context, const base::CheckSink& sink) {
     print(fmt::format("\nGPU ({}): {}, compute capability {}.{}, {}, {}\n  {}\n",
                       device::gpu_backend_name(), device::describe(gpu), gpu.compute_major,
                       gpu.compute_minor, base::count_of(gpu.multiprocessors, "multiprocessor"),
                       base::format_bytes(gpu.memory_bytes), survey_gpus().software));
     try {
       training::check_gpu_kernels(gpu, context, sink);
+      concord::check_gpu_kernels(gpu, context, sink);
     } catch (const Cancelled&) {
       throw;
     } catch (const Error& error) {  // The other devices still deserve their turn.
@@ -55,7 +58,7 @@ class SelfTest final : public Command {
     }
   }
 
-  void record(const training::CheckResult& check) {
+  void record(const base::CheckResult& check) {
     ++(check.passed() ? passed_ : failed_);
     print(fmt::format("  {:<8}{:<36}differs by {:.3f}% (limit {:.0f}%)\n",
                       check.passed() ? "ok" : "FAILED", check.name, 100 * check.difference,
@@ -69,10 +72,9 @@ class SelfTest final : public Command {
 
 }  // namespace
 
-CommandEntry selftest_command() {
+CommandEntry selftest_command(const std::string& program) {
   return {"selftest", "Check every kernel on this machine against the CPU",
-          "  gpu_w2v selftest\n"
-          "  gpu_w2v selftest --backend cuda --devices 1\n",
+          fmt::format("  {0} selftest\n  {0} selftest --backend cuda --devices 1\n", program),
           make_command<SelfTest>};
 }
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/flag_groups.hpp"
+#include "gpu_concord/lines_job.hpp"
+
+namespace wordwarp::cli {
+
+Names<SortAlgorithm> algorithm_names();
+
+struct SortTiming {
+  std::string method;  ///< Such as "cpu radix".
+  std::uint64_t lines;
+  double seconds;
+};
+
+/// For --compare. Prints each back end's phases, then times both algorithms on growing samples of
+/// the hits. Throws if any two disagree. Returns the GPU's lines if there is one.
+Concordance compare_back_ends(const MakeLines& make_lines, const Ordering& ordering,
+                              const Context& context, std::vector<SortTiming>& timings);
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "base/context.hpp"
+#include "base/stopwatch.hpp"
+#include "common/console.hpp"
+#include "gpu_concord/commands.hpp"
+#include "gpu_concord/source.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+class MakeIndex final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text("-o,--output", "FILE", output_, "The index");
+    source_.declare_corpus(flags);
+  }
+
+  void run(const Context& context) override {
+    if (output_.empty())
+      throw UsageError("name the index with --output; see `gpu_concord index --help`");
+    const base::Stopwatch watch;
+    source_.complete(context);
+    OutputFile file(output_, source_.corpus);
+    Index::build(source_.corpus, file, source_.options, context);
+    file.commit();
+    if (std::error_code error; output_ == "-" || !std::filesystem::is_regular_file(output_, error))
+      return;
+    base::tell(context, Severity::kInfo,
+               fmt::format("wrote {} after {:.2f} s: {}", output_, watch.seconds(),
+                           describe(Index::open(output_))));
+  }
+
+ private:
+  Source source_;
+  std::string output_;
+};
+
+class Verify final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.text("--index", "FILE", path_, "The index to check");
+  }
+
+  void run(const Context& context) override {
+    if (path_.empty()) throw UsageError("name the index with --index");
+    const Index index = Index::open(path_);
+    index.verify(context);
+    print(fmt::format("{} is whole: {}\n", text::printable(path_), describe(index)));
+  }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace
+
+CommandEntry index_command() {
+  return {
+      "index", "Make an index that holds the whole text",
+      "  gpu_concord index --corpus novels/ --output novels.index\n"
+      "  gpu_concord index --corpus wiki.txt.xz --tokenize words+punct --memory 4G -o wiki.index\n",
+      make_command<MakeIndex>};
+}
+
+CommandEntry verify_command() {
+  return {"verify", "Check every byte of an index", "  gpu_concord verify --index novels.index\n",
+          make_command<Verify>};
+}
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,55 @@
+#include "common/flag_groups.hpp"
+#include "gpu_concord/commands.hpp"
+#include "gpu_concord/lines_job.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+class Sort final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.texts("file", "LINES", paths_,
+                "Comma-, semicolon- or tab-separated; - is standard input");
+    flags.section("The file");
+    flags.custom(
+        "--columns", "L,N,R",
+        [this](const std::string& typed) {
+          const std::vector<std::uint64_t> numbers =
+              Flags::parse_integers("each of --columns", typed, 1, UINT32_MAX);
+          options_.columns.assign(numbers.begin(), numbers.end());
+        },
+        "The left, node and right columns, from 1 [found]");
+    flags.choice("--header", options_.has_header,
+                 {{"auto", std::nullopt}, {"yes", true}, {"no", false}},
+                 "Whether the first row names the columns");
+    job_.declare(flags);
+    declare_text_flags(flags, options_.text);
+  }
+
+  void run(const Context& context) override {
+    if (paths_.size() != 1)
+      throw UsageError("name one file, as in `gpu_concord sort lines.csv --sort R1-R10`");
+    job_.prepare(paths_);
+    const auto sort = [&](const Ordering& ordering, const Context& within) {
+      return Concordance::sort_file(paths_.front(), options_, ordering, within);
+    };
+    job_.run(sort, nullptr, context);
+  }
+
+ private:
+  std::vector<std::string> paths_;
+  LinesFileOptions options_;
+  LinesJob job_{LineFormat::kCsv};
+};
+
+}  // namespace
+
+CommandEntry sort_command() {
+  return {"sort", "Sort a concordance that another tool exported",
+          "  gpu_concord sort lines.csv --sort R1-R10 --output sorted.csv\n"
+          "  gpu_concord sort export.tsv --columns 2,3,4 --sort L1:freq --format html\n",
+          make_command<Sort>};
+}
+
+}  // namespace wordwarp::cli

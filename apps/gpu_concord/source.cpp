@@ -1,0 +1,74 @@
+#include "gpu_concord/source.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/context.hpp"
+#include "base/format.hpp"
+#include "common/flag_groups.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Beside the program, both in the build tree and once installed.
+std::string bundled_sample() {
+  std::error_code error;
+  const fs::path folder = fs::read_symlink("/proc/self/exe", error).parent_path().parent_path() /
+                          "share/wordwarp/sample";
+  if (!fs::is_directory(folder, error))
+    throw UsageError("name the text to search with --corpus or --index");
+  return folder;
+}
+
+}  // namespace
+
+void Source::declare_corpus(Flags& flags) {
+  flags.section("Text");
+  flags.texts("--corpus", "PATH", corpus, "Files, folders, archives, or - for standard input");
+  flags.size("--memory", options.memory_bytes, "For indexing, beside its dictionary [1G]");
+  declare_text_flags(flags, options.text);
+}
+
+void Source::declare(Flags& flags) {
+  flags.section("Text");
+  flags.text("--index", "FILE", index, "Made by `gpu_concord index`");
+  flags.text("--cache-dir", "DIR", cache.directory,
+             "Where --corpus keeps indexes [~/.cache/wordwarp/indexes]");
+  flags.size("--cache-size", cache.max_bytes, "The oldest are removed to stay under this [8G]");
+  declare_corpus(flags);
+}
+
+void Source::complete(const Context& context) {
+  if (!corpus.empty() && !index.empty()) throw UsageError("give --corpus or --index, not both");
+  const TextOptions& text = options.text;
+  if (!index.empty() && (text.tokenization != Tokenization::kWords || text.lowercase ||
+                         text.keep_hyphens || text.zero_digits)) {
+    base::tell(context, Severity::kWarning,
+               "an index keeps the tokeniser that it was made with; those flags are ignored");
+  }
+  if (!corpus.empty() || !index.empty()) return;
+  const char* usual = std::getenv("WORDWARP_CORPUS");
+  const bool is_set = usual != nullptr && *usual != '\0';
+  corpus = {is_set ? usual : bundled_sample()};
+  base::tell(context, Severity::kNote,
+             is_set ? "using $WORDWARP_CORPUS: " + corpus.front()
+                    : "using the bundled sample; name your own text with --corpus");
+}
+
+Index Source::open(const Context& context) const {
+  return index.empty() ? Index::open_cached(corpus, options, cache, context) : Index::open(index);
+}
+
+std::string describe(const Index& index) {
+  return fmt::format("{}, {}, {}, {}", base::count_of(index.tokens(), "token"),
+                     base::count_of(index.vocabulary_size(), "word"),
+                     base::count_of(index.documents(), "document"),
+                     base::format_bytes(index.file_bytes()));
+}
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/flags.hpp"
+#include "wordwarp/index.hpp"
+
+namespace wordwarp::cli {
+
+/// The text that a command works on.
+struct Source {
+  std::vector<std::string> corpus;
+  std::string index;
+  IndexOptions options;
+  CacheOptions cache;
+
+  /// --corpus, and how to index it.
+  void declare_corpus(Flags& flags);
+  /// Those, --index and the cache.
+  void declare(Flags& flags);
+
+  /// With nothing named, takes $WORDWARP_CORPUS or else the bundled sample, and says which.
+  void complete(const Context& context);
+  [[nodiscard]] std::vector<std::string> inputs() const {
+    return index.empty() ? corpus : std::vector{index};
+  }
+  [[nodiscard]] Index open(const Context& context) const;
+};
+
+/// "1,200 tokens, 400 words, 2 documents, 31.0 kB".
+std::string describe(const Index& index);
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wordwarp/context.hpp"
+#include "wordwarp/devices.hpp"
+#include "wordwarp/index.hpp"
+#include "wordwarp/output_file.hpp"
+
+namespace wordwarp {
+
+namespace concord {
+struct Result;
+}
+
+struct Query {
+  /// A word or a phrase, in which `*` is any characters of a word and `?` is one. A backslash
+  /// makes either stand for itself.
+  std::string words;
+  bool case_sensitive = false;
+  bool ignore_accents = false;
+};
+
+enum class SortAlgorithm : std::uint8_t { kRadix, kOddEven };
+
+/// Which lines, in what order. Every algorithm and back end gives the same.
+struct Ordering {
+  /// Such as "R1-R10", "L1,L2:desc,N", "R1:freq", "doc" or "random". Ties keep corpus order.
+  std::string keys;
+  /// Whose alphabet; empty is ICU's root locale.
+  std::string locale;
+  /// Take this many hits at random, before sorting.
+  std::optional<std::uint64_t> sample;
+  std::uint64_t seed = 1;
+  /// Keep this many lines, after sorting.
+  std::optional<std::uint64_t> limit;
+  SortAlgorithm algorithm = SortAlgorithm::kRadix;
+  Placement placement;
+  /// Caps what is used of a GPU's memory. Larger jobs are done in pieces.
+  std::optional<std::uint64_t> gpu_memory_bytes;
+};
+
+/// Throws what a search would for bad keys, locale or devices, with no need for an index.
+void check(const Ordering& ordering);
+
+enum class LineFormat : std::uint8_t { kText, kTsv, kCsv, kJsonl, kHtml };
+
+struct LineStyle {
+  LineFormat format = LineFormat::kTsv;
+  /// Words on each side, up to 1,000.
+  int context = 10;
+  /// For text: escape codes mark the node and the keys, and contexts are cropped to this width.
+  bool colour = false;
+  std::optional<int> columns;
+};
+
+/// How to read a concordance that another tool exported.
+struct LinesFileOptions {
+  TextOptions text{.tokenization = Tokenization::kWords};
+  /// The left, node and right columns, from 1. Empty finds them by the header or their contents.
+  std::vector<std::size_t> columns;
+  /// By default a first row is a header if it names those columns.
+  std::optional<bool> has_header;
+};
+
+/// Lines in their final order. Immutable; copies share the data.
+class Concordance {
+ public:
+  static std::uint64_t count(const Index& index, const Query& query, const Context& context = {});
+  static Concordance search(const Index& index, const Query& query, const Ordering& ordering = {},
+                            const Context& context = {});
+  static Concordance sort_file(const std::string& path, const LinesFileOptions& options,
+                               const Ordering& ordering, const Context& context = {});
+
+  [[nodiscard]] std::uint64_t lines() const;
+  /// Before the sample and the limit.
+  [[nodiscard]] std::uint64_t hits() const;
+  /// For two searches of one index, or two sorts of one file.
+  [[nodiscard]] bool has_same_lines_as(const Concordance& other) const;
+
+  /// "cpu", "cuda" or "cuda-emulated".
+  [[nodiscard]] const std::string& backend() const;
+  /// On a GPU these include the transfers.
+  [[nodiscard]] double search_seconds() const;
+  [[nodiscard]] double sort_seconds() const;
+
+  /// The caller commits the file.
+  void write(OutputFile& file, const LineStyle& style = {}, const Context& context = {}) const;
+
+ private:
+  explicit Concordance(std::shared_ptr<const concord::Result> result)
+      : result_(std::move(result)) {}
+  std::shared_ptr<const concord::Result> result_;
+};
+
+}  // namespace wordwarp

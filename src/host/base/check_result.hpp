@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+namespace wordwarp::base {
+
+/// One line of the self-test.
+struct CheckResult {
+  std::string name;
+  /// From the CPU's result, relative.
+  double difference = 0;
+  double tolerance = 0;
+
+  [[nodiscard]] bool passed() const { return difference <= tolerance; }
+};
+using CheckSink = std::function<void(const CheckResult&)>;
+
+}  // namespace wordwarp::base

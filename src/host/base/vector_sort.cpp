@@ -1,0 +1,113 @@
+#include "base/vector_sort.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+
+namespace wordwarp::base {
+namespace {
+
+constexpr std::size_t kValuesPerTask = std::size_t{1} << 15;
+
+const hwy::Sorter& sorter() {
+  thread_local const hwy::Sorter instance;
+  return instance;
+}
+
+/// One fewer than `buckets`, which is a power of two.
+std::vector<Wide> choose_splitters(std::span<const Wide> values, std::size_t buckets) {
+  constexpr std::size_t kSamplesPerBucket = 64;
+  std::vector<Wide> sample(buckets * kSamplesPerBucket);
+  for (std::size_t i = 0; i < sample.size(); ++i)
+    sample[i] = values[random_bits(0, i) % values.size()];
+  sort_ascending(sample);
+  std::vector<Wide> splitters(buckets - 1);
+  for (std::size_t i = 1; i < buckets; ++i) splitters[i - 1] = sample[i * kSamplesPerBucket];
+  return splitters;
+}
+
+std::size_t bucket_of(Wide value, std::span<const Wide> splitters) {
+  std::size_t bucket = 0;
+  for (std::size_t step = (splitters.size() + 1) / 2; step > 0; step /= 2) {
+    bucket += step * static_cast<std::size_t>(splitters[bucket + step - 1] <= value);
+  }
+  return bucket;
+}
+
+}  // namespace
+
+void sort_ascending(std::span<std::uint64_t> values) {
+  sorter()(values.data(), values.size(), hwy::SortAscending());
+}
+
+void sort_ascending(std::span<Wide> values) {
+  if (values.size() < 16) {
+    std::ranges::sort(values);
+  } else {
+    sorter()(reinterpret_cast<hwy::uint128_t*>(values.data()), values.size(), hwy::SortAscending());
+  }
+}
+
+/// A sample sort: deal the values into buckets by rank, then sort each bucket.
+void sort_in_parallel(PageArray<Wide>& values, unsigned threads) {
+  const std::size_t count = values.size();
+  if (threads == 1 || count < 2 * kValuesPerTask) {
+    sort_ascending(values.span());
+    return;
+  }
+  const std::size_t buckets = std::min<std::size_t>(std::bit_ceil(4 * threads), 256);
+  const std::vector<Wide> splitters = choose_splitters(values.span(), buckets);
+  const std::size_t tasks = (count + kValuesPerTask - 1) / kValuesPerTask;
+  std::vector<std::vector<std::size_t>> places(tasks, std::vector<std::size_t>(buckets));
+  PageArray<std::uint8_t> homes(count);
+  parallel_ranges(count, kValuesPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::size_t>& counts = places[begin / kValuesPerTask];
+    for (std::size_t i = begin; i < end; ++i) {
+      ++counts[homes[i] = static_cast<std::uint8_t>(bucket_of(values[i], splitters))];
+    }
+  });
+  std::vector<std::size_t> starts{0};
+  for (std::size_t bucket = 0, place = 0; bucket < buckets; ++bucket) {
+    for (std::vector<std::size_t>& task : places) place += std::exchange(task[bucket], place);
+    starts.push_back(place);
+  }
+  PageArray<Wide> dealt(count);
+  parallel_ranges(count, kValuesPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::size_t>& next = places[begin / kValuesPerTask];
+    for (std::size_t i = begin; i < end; ++i) dealt[next[homes[i]]++] = values[i];
+  });
+  values = std::move(dealt);
+  parallel_for(buckets, threads, [&](std::size_t bucket, unsigned) {
+    sort_ascending(values.span().subspan(starts[bucket], starts[bucket + 1] - starts[bucket]));
+  });
+}
+
+void for_each_tie(std::span<Wide> sorted, int low_bits, unsigned threads,
+                  const std::function<void(std::span<Wide>)>& visit) {
+  const Wide low = (Wide{1} << low_bits) - 1;
+  const auto end_of_run = [&](std::size_t at, std::size_t limit) {
+    const Wide last = sorted[at] | low;
+    while (at < limit && sorted[at] <= last) ++at;
+    return at;
+  };
+  std::vector<std::size_t> cuts{0};  // Fixed first, since visits change the values.
+  while (cuts.back() < sorted.size()) {
+    cuts.push_back(
+        end_of_run(std::min(cuts.back() + kValuesPerTask, sorted.size() - 1), sorted.size()));
+  }
+  const auto visit_part = [&](std::size_t part, unsigned) {
+    for (std::size_t at = cuts[part], end = 0; at < cuts[part + 1]; at = end) {
+      end = end_of_run(at, cuts[part + 1]);
+      if (end - at > 1) visit(sorted.subspan(at, end - at));
+    }
+  };
+  parallel_for(cuts.size() - 1, threads, visit_part);
+}
+
+}  // namespace wordwarp::base

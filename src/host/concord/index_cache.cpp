@@ -1,0 +1,138 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unicode/uvernum.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <chrono>
+#include <cstdlib>
+#include <filesystem>
+#include <thread>
+
+#include "base/context.hpp"
+#include "concord/build_index.hpp"
+#include "concord/index_data.hpp"
+#include "io/inputs.hpp"
+#include "text/tokenizer.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kExtension = ".index";
+
+fs::path cache_folder(const CacheOptions& cache) {
+  if (!cache.directory.empty()) return cache.directory;
+  const char* chosen = std::getenv("XDG_CACHE_HOME");
+  if (chosen != nullptr && *chosen != '\0') return fs::path(chosen) / "wordwarp/indexes";
+  const char* home = std::getenv("HOME");
+  return home != nullptr ? fs::path(home) / ".cache/wordwarp/indexes" : fs::path();
+}
+
+/// One for each way of asking. Paths count as typed too, since they name the documents.
+std::string entry_name(std::span<const std::string> paths, const TextOptions& text) {
+  std::string request =
+      fmt::format("{} {} {} {} {} {} {} {}", concord::kIndexKind.version, text::kTokenizerVersion,
+                  U_ICU_VERSION, static_cast<int>(text.tokenization), text.lowercase,
+                  text.keep_hyphens, text.zero_digits, text.encoding);
+  for (const std::string& path : paths)
+    request += fmt::format("{0}{1}{0}{2}", '\0', path, fs::absolute(path).string());
+  return fmt::format("{:016x}", XXH3_64bits(request.data(), request.size()));
+}
+
+std::optional<Index> open_if_fresh(const fs::path& path, std::uint64_t fingerprint) {
+  try {
+    Index index = Index::open(path);
+    if (index.data().setting(concord::kSourceFingerprint) != fingerprint) return std::nullopt;
+    std::error_code ignored;
+    fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);  // Marks it as used.
+    return index;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+io::Descriptor open_lock(fs::path index) {
+  return io::Descriptor(
+      open(index.replace_extension(".lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666));
+}
+
+/// The lock only spares work. Without it an index still appears whole or not at all.
+bool is_locked_by_another(const io::Descriptor& lock) {
+  return flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+/// Whoever has an index open keeps it, even once its name is gone.
+void evict(const fs::path& folder, std::uint64_t max_bytes) {
+  std::error_code error;
+  std::vector<std::pair<fs::file_time_type, fs::path>> entries;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    const fs::path& path = entry.path();
+    const bool is_ours = path.extension() == kExtension && path.stem().string().size() == 16;
+    if (is_ours) entries.emplace_back(entry.last_write_time(error), path);
+  }
+  std::ranges::sort(entries, std::greater());
+  std::uint64_t kept = 0;
+  for (auto& [used, path] : entries) {
+    const std::uint64_t bytes = fs::file_size(path, error);
+    if (error) continue;
+    if (kept + bytes <= max_bytes) {
+      kept += bytes;
+    } else if (!is_locked_by_another(open_lock(path))) {
+      fs::remove(path, error);
+      fs::remove(path.replace_extension(".lock"), error);
+    }
+  }
+}
+
+Index build_entry(std::span<const std::string> paths, const IndexOptions& options,
+                  const fs::path& path, std::uint64_t fingerprint, const Context& context) {
+  const io::Descriptor lock = open_lock(path);
+  while (is_locked_by_another(lock)) {
+    base::throw_if_cancelled(context);
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  if (std::optional<Index> built_meanwhile = open_if_fresh(path, fingerprint))
+    return *built_meanwhile;
+  OutputFile file(path);
+  concord::build_index(paths, file, options, context, fingerprint);
+  file.commit();
+  return Index::open(path);
+}
+
+}  // namespace
+
+Index Index::open_cached(std::span<const std::string> paths, const IndexOptions& options,
+                         const CacheOptions& cache, const Context& context) {
+  const std::optional<std::uint64_t> fingerprint = io::fingerprint(paths);
+  if (!fingerprint) return concord::build_temporary_index(paths, options, context);
+  const fs::path folder = cache_folder(cache);
+  const fs::path path = folder / entry_name(paths, options.text).append(kExtension);
+  if (std::optional<Index> fresh = open_if_fresh(path, *fingerprint)) return *fresh;
+
+  // An index holds the whole text, which may be private.
+  std::error_code error;
+  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+  if (error || access(folder.c_str(), W_OK) != 0) {
+    base::tell(context, Severity::kWarning,
+               fmt::format("cannot write to the cache \"{}\", so the index will not be kept; name "
+                           "another with --cache-dir",
+                           folder.string()));
+    return concord::build_temporary_index(paths, options, context);
+  }
+  Index index = build_entry(paths, options, path, *fingerprint, context);
+  if (index.file_bytes() > cache.max_bytes) {
+    base::tell(context, Severity::kNote,
+               "the index is larger than --cache-size and will not be kept; `gpu_concord index` "
+               "makes one that is");
+  }
+  evict(folder, cache.max_bytes);
+  return index;
+}
+
+}  // namespace wordwarp

@@ -1,0 +1,105 @@
+#include "concord/postings.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "base/vector_sort.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+constexpr std::size_t kEntryBytes = 8;
+
+std::uint32_t load(const char* at) {
+  std::uint32_t value = 0;
+  std::memcpy(&value, at, sizeof value);
+  return value;
+}
+
+void store(char* at, std::size_t value) {
+  const auto narrow = static_cast<std::uint32_t>(value);
+  std::memcpy(at, &narrow, sizeof narrow);
+}
+
+/// Without a branch, for a gap below 2^21. Writes four bytes, and returns how many of them count.
+std::size_t store_gap(char* at, std::uint32_t gap) {
+  const std::uint32_t second = gap >= 1U << 7 ? 1 : 0;
+  const std::uint32_t third = gap >= 1U << 14 ? 1 : 0;
+  store(at, (gap & 0x7F) | (second << 7) | ((gap << 1) & 0x7F00) | (third << 15) |
+                ((gap << 2) & 0x7F0000));
+  return 1 + second + third;
+}
+
+std::string_view list_of(const IndexData& index, std::uint64_t segment, std::uint32_t type) {
+  const std::string_view bytes = index.segment(segment);
+  const std::size_t types = bytes.size() < 4 ? 0 : load(bytes.data());
+  if (types == 0 || 4 + (types * kEntryBytes) > bytes.size())
+    index.file().throw_damaged("its postings");
+  const char* entry = bytes.data() + 4;
+  for (std::size_t count = types; count > 1; count -= count / 2) {
+    if (load(entry + (count / 2 * kEntryBytes)) <= type) entry += count / 2 * kEntryBytes;
+  }
+  if (load(entry) != type) return {};
+  const std::size_t begin = entry == bytes.data() + 4 ? 4 + (types * kEntryBytes) : load(entry - 4);
+  const std::size_t end = load(entry + 4);
+  if (begin > end || end > bytes.size()) index.file().throw_damaged("its postings");
+  return bytes.substr(begin, end - begin);
+}
+
+}  // namespace
+
+/// A counting sort of the places by type.
+std::string_view SegmentEncoder::encode(std::span<const std::uint32_t> types) {
+  present_.clear();
+  for (const std::uint32_t type : types) {
+    if (ends_[type]++ == 0) present_.push_back(type);
+  }
+  base::sort_ascending(present_);
+  std::uint32_t total = 0;
+  for (const std::uint64_t type : present_) total += std::exchange(ends_[type], total);
+  places_.resize(std::max(places_.size(), types.size()));
+  for (std::uint32_t place = 0; place < types.size(); ++place)
+    places_[ends_[types[place]]++] = place;
+
+  std::size_t size = 4 + (present_.size() * kEntryBytes);
+  bytes_.resize(std::max(bytes_.size(), size + (3 * types.size()) + 8));
+  char* const bytes = bytes_.data();
+  const std::uint32_t* const places = places_.data();
+  store(bytes, present_.size());
+  std::size_t next = 0;
+  for (std::size_t i = 0; i < present_.size(); ++i) {
+    const std::uint32_t end = std::exchange(ends_[present_[i]], 0);
+    for (std::uint32_t previous = 0; next < end; previous = places[next++]) {
+      size += store_gap(bytes + size, places[next] - previous);
+    }
+    store(bytes + 4 + (i * kEntryBytes), present_[i]);
+    store(bytes + 8 + (i * kEntryBytes), size);
+  }
+  return {bytes, size};
+}
+
+std::uint64_t estimate_occurrences(const IndexData& index, std::span<const std::uint32_t> types) {
+  std::uint64_t bytes = 0;
+  for (std::uint64_t segment = 0; segment < index.segments(); ++segment) {
+    for (const std::uint32_t type : types) bytes += list_of(index, segment, type).size();
+  }
+  return bytes;
+}
+
+void append_occurrences(const IndexData& index, std::uint64_t segment, std::uint32_t type,
+                        std::vector<std::uint64_t>& positions) {
+  const std::string_view list = list_of(index, segment, type);
+  positions.reserve(std::max(positions.capacity(), positions.empty() ? list.size() : 0));
+  std::uint64_t position = segment * index.setting(kSegmentTokens);
+  unsigned shift = 0;
+  for (const char byte : list) {
+    position += static_cast<std::uint64_t>(byte & 0x7F) << (shift % 64);
+    shift = (byte & 0x80) != 0 ? shift + 7 : 0;
+    if (shift > 0) continue;
+    if (position >= index.tokens()) index.file().throw_damaged("its postings");
+    positions.push_back(position);
+  }
+}
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/pages.hpp"
+#include "concord/index_data.hpp"
+
+/// Where each type occurs. The corpus is cut into segments that are inverted one by one, so memory
+/// and time for each stay the same however long it is. A segment is a count of its types; for each,
+/// in order, its id and where its list ends; then the lists, as gaps in base-128.
+namespace wordwarp::concord {
+
+/// Reused from segment to segment.
+class SegmentEncoder {
+ public:
+  static constexpr std::uint64_t kMostTokens = std::uint64_t{1} << 20;
+  /// What it needs for each token of a segment, with its input and its result.
+  static constexpr std::uint64_t kBytesPerToken = 16;
+
+  explicit SegmentEncoder(std::size_t types) : ends_(types) {}
+
+  /// `types` has one for each token. The result is valid until the next call.
+  std::string_view encode(std::span<const std::uint32_t> types);
+
+ private:
+  base::PageArray<std::uint32_t> ends_;  ///< By type; all zero between calls.
+  base::PageArray<std::uint32_t> places_;
+  base::PageArray<char> bytes_;
+  std::vector<std::uint64_t> present_;
+};
+
+/// Roughly how often the types occur, without decoding their lists.
+std::uint64_t estimate_occurrences(const IndexData& index, std::span<const std::uint32_t> types);
+
+/// Appends the positions of a type in one segment, in order.
+void append_occurrences(const IndexData& index, std::uint64_t segment, std::uint32_t type,
+                        std::vector<std::uint64_t>& positions);
+
+}  // namespace wordwarp::concord

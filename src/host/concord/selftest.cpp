@@ -1,0 +1,52 @@
+#include "concord/selftest.hpp"
+
+#include <unistd.h>
+
+#include <array>
+
+#include "base/token_id.hpp"
+#include "concord/build_index.hpp"
+#include "corpus/corpus_data.hpp"
+#include "corpus/synthetic.hpp"
+#include "device/emulation.hpp"
+#include "io/descriptor.hpp"
+#include "wordwarp/concordance.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+Index made_up_index(std::uint64_t tokens, const Context& context) {
+  const Corpus corpus = corpus::make_synthetic(4000, tokens, 1);
+  const std::string path = io::temporary_name(io::temporary_folder(context.temp_directory));
+  OutputFile file(path);
+  for (const std::uint32_t id : corpus.data().ids) {
+    file.write(corpus.word(base::word_of(id)));
+    file.write(" ");
+  }
+  file.commit();
+  const std::unique_ptr<const char, int (*)(const char*)> remover(path.c_str(), unlink);
+  return build_temporary_index(std::array{path, path}, {}, context);
+}
+
+}  // namespace
+
+void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::CheckSink& sink) {
+  const Context quiet{context.threads, context.temp_directory, {}, {}, context.is_cancelled};
+  const std::uint64_t tokens = device::emulator_counts() ? 2000 : 1'000'000;
+  const Index index = made_up_index(tokens, quiet);
+  const auto compare = [&](const std::string& name, const std::string& words, Ordering ordering) {
+    ordering.placement = {Backend::kCpu};
+    const Concordance expected = Concordance::search(index, {words}, ordering, quiet);
+    ordering.placement = {Backend::kCuda, {gpu.id}};
+    const bool same =
+        Concordance::search(index, {words}, ordering, quiet).has_same_lines_as(expected);
+    sink({name, same && expected.lines() > 0 ? 0.0 : 1.0, 0});
+  };
+  compare("concordance, radix", "w1*", {.keys = "R1-R10"});
+  compare("concordance of a phrase", "w? *", {.keys = "L1:desc,N"});
+  compare("concordance in pieces", "*", {.keys = "R1-R3", .gpu_memory_bytes = 32 * tokens});
+  compare("concordance, odd-even", "*",
+          {.keys = "R1:freq,L1", .sample = 200, .algorithm = SortAlgorithm::kOddEven});
+}
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,205 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "concord/formatter.hpp"
+#include "text/unicode.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' '; }
+
+Line header_of(const Columns& columns) {
+  return {.cells = {columns.names.begin(), columns.names.end()}};
+}
+
+class Tsv final : public Formatter {
+ public:
+  explicit Tsv(const Columns& columns) : columns_(&columns) {}
+
+  void begin(std::string& out) const override {
+    Columns flat = *columns_;
+    for (std::string& name : flat.names) std::ranges::replace_if(name, is_control, ' ');
+    append(header_of(flat), out);
+  }
+
+  void append(const Line& line, std::string& out) const override {
+    for (const std::string_view cell : line.cells) {
+      out += cell;
+      out += '\t';
+    }
+    out.back() = '\n';
+  }
+
+ private:
+  const Columns* columns_;
+};
+
+class Csv final : public Formatter {
+ public:
+  explicit Csv(const Columns& columns) : columns_(&columns) {}
+
+  void begin(std::string& out) const override {
+    out += text::kUtf8Bom;
+    append(header_of(*columns_), out);
+  }
+
+  void append(const Line& line, std::string& out) const override {
+    for (const std::string_view cell : line.cells) {
+      // Semicolons and tabs too, since a spreadsheet may be set to cut at them.
+      const bool quoted = std::ranges::any_of(cell, [](char byte) {
+        return byte == ',' || byte == '"' || byte == ';' || is_control(byte);
+      });
+      if (quoted) out += '"';
+      if (could_be_formula(cell)) out += '\'';
+      for (std::size_t at = 0, quote = 0; at < cell.size(); at = quote + 1) {
+        quote = std::min(cell.find('"', at), cell.size());
+        out.append(cell.substr(at, quote - at)).append(quote < cell.size() ? "\"\"" : "");
+      }
+      out += quoted ? "\"," : ",";
+    }
+    out.back() = '\r';
+    out += '\n';
+  }
+
+ private:
+  static bool could_be_formula(std::string_view cell) {
+    const auto* first =
+        std::ranges::find_if(cell, [](char byte) { return byte != ' ' && !is_control(byte); });
+    return first != cell.end() && std::string_view("=+-@").find(*first) != std::string_view::npos;
+  }
+
+  const Columns* columns_;
+};
+
+class JsonLines final : public Formatter {
+ public:
+  explicit JsonLines(const Columns& columns) : numeric_(columns.numeric) {
+    for (const std::string& name : columns.names) {
+      std::string& label = labels_.emplace_back(labels_.empty() ? "{" : ",");
+      append_string(name, label);
+      label += ':';
+    }
+  }
+
+  void append(const Line& line, std::string& out) const override {
+    for (std::size_t i = 0; i < labels_.size(); ++i) {
+      out += labels_[i];
+      if (i == numeric_) {
+        out += line.cells[i];
+      } else {
+        append_string(line.cells[i], out);
+      }
+    }
+    out += "}\n";
+  }
+
+ private:
+  /// By hand, since a JSON library's tree for each line costs ten times the rest of the job.
+  static void append_string(std::string_view text, std::string& out) {
+    out += '"';
+    while (!text.empty()) {
+      const auto* special = std::ranges::find_if(
+          text, [](char byte) { return byte == '"' || byte == '\\' || is_control(byte); });
+      out.append(text.begin(), special);
+      if (special == text.end()) break;
+      out += is_control(*special) ? fmt::format("\\u{:04x}", static_cast<int>(*special))
+                                  : std::string{'\\', *special};
+      text = {special + 1, text.end()};
+    }
+    out += '"';
+  }
+
+  std::size_t numeric_;
+  std::vector<std::string> labels_;
+};
+
+class Html final : public Formatter {
+ public:
+  explicit Html(const Listing& listing)
+      : columns_(&listing.lines->columns()), keys_(listing.keys) {}
+
+  void begin(std::string& out) const override {
+    out += fmt::format(R"(<!DOCTYPE html>
+<meta charset="utf-8">
+<title>Concordance</title>
+<style>
+body {{ font: 15px/1.5 system-ui, sans-serif; color-scheme: light dark }}
+table {{ border-collapse: collapse; white-space: nowrap }}
+td, th {{ padding: 0 .3em; text-align: left }}
+tbody tr:nth-child(odd) {{ background: #8882 }}
+tr > :nth-child({}) {{ text-align: right }}
+tr > :nth-child({}) {{ text-align: center; font-weight: bold }}
+mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #294 }}
+</style>
+<table>
+<thead><tr>)",
+                       columns_->left + 1, columns_->node + 1);
+    for (const std::string& name : columns_->names) {
+      out += "<th>";
+      append_escaped(name, out);
+      out += "</th>";
+    }
+    out += "</tr></thead>\n<tbody>\n";
+  }
+
+  void append(const Line& line, std::string& out) const override {
+    out += "<tr>";
+    for (const std::string_view cell : line.cells) {
+      out += "<td>";
+      for_each_stretch(cell, line, keys_, [&](std::string_view stretch, int key) {
+        if (key >= 0) out += fmt::format("<mark class=\"k{}\">", key);
+        append_escaped(stretch, out);
+        if (key >= 0) out += "</mark>";
+      });
+      out += "</td>";
+    }
+    out += "</tr>\n";
+  }
+
+  void end(std::string& out) const override { out += "</tbody>\n</table>\n"; }
+
+ private:
+  static void append_escaped(std::string_view text, std::string& out) {
+    for (const char byte : text) {
+      switch (byte) {
+        case '&':
+          out += "&amp;";
+          break;
+        case '<':
+          out += "&lt;";
+          break;
+        case '>':
+          out += "&gt;";
+          break;
+        case '"':
+          out += "&quot;";
+          break;
+        default:
+          out += is_control(byte) ? ' ' : byte;
+      }
+    }
+  }
+
+  const Columns* columns_;
+  std::span<const SortKey> keys_;
+};
+
+}  // namespace
+
+std::unique_ptr<Formatter> make_table_formatter(const Listing& listing) {
+  const Columns& columns = listing.lines->columns();
+  switch (listing.style.format) {
+    case LineFormat::kCsv:
+      return std::make_unique<Csv>(columns);
+    case LineFormat::kJsonl:
+      return std::make_unique<JsonLines>(columns);
+    case LineFormat::kHtml:
+      return std::make_unique<Html>(listing);
+    default:
+      return std::make_unique<Tsv>(columns);
+  }
+}
+
+}  // namespace wordwarp::concord

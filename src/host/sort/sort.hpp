@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "sort/keys.hpp"
+#include "wordwarp/concordance.hpp"
+#include "wordwarp/devices.hpp"
+
+namespace wordwarp::sort {
+
+struct Method {
+  SortAlgorithm algorithm = SortAlgorithm::kRadix;
+  /// None means the CPU.
+  std::optional<Gpu> gpu;
+  /// Beside the limit of what is free. Larger jobs are done in pieces and merged.
+  std::uint64_t gpu_memory_bytes = std::numeric_limits<std::uint64_t>::max();
+};
+
+/// The first `limit` rows in order. Every method gives the same.
+Order sort_rows(const KeySource& keys, const Method& method, std::uint64_t limit,
+                const Context& context);
+
+/// `method.gpu` must be set.
+Order sort_on_gpu(const KeySource& keys, const Method& method, const Context& context);
+
+}  // namespace wordwarp::sort

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "device/resources.hpp"
+
+namespace wordwarp::kernels {
+
+/// On the device, row after row: a row's keys share a sector or two, however the rows are permuted.
+struct KeyMatrix {
+  const std::uint32_t* values;
+  std::uint32_t rows;
+  std::uint32_t keys;
+};
+
+inline constexpr std::uint32_t kMostKeysInGroup = 8;
+
+/// `count` keys, from key `last` backwards. Byte i of `shifts` is where the ith of them goes.
+struct KeyGroup {
+  std::uint64_t shifts;
+  std::uint32_t last;
+  std::uint32_t count;
+};
+
+/// Packs the group's keys of row `order[i]` into `packed[i]`.
+void pack_keys(const KeyMatrix& keys, const KeyGroup& group, const std::uint32_t* order,
+               std::uint64_t* packed, const device::Stream& stream);
+
+/// One phase of the odd-even sort, on the pairs of `order` that start at even (0) or odd (1)
+/// places. Sets `*swapped` if it swaps any.
+void swap_neighbours(const KeyMatrix& keys, unsigned parity, std::uint32_t* order,
+                     std::uint32_t* swapped, const device::Stream& stream);
+
+}  // namespace wordwarp::kernels
