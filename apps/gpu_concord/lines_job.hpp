@@ -20,6 +20,7 @@ class LinesJob {
   explicit LinesJob(LineFormat piped) : piped_(piped) {}
 
   void declare(Flags& flags);
+  [[nodiscard]] bool compares() const { return compare_; }
   LineStyle& style() { return style_; }
 
   /// Refuses bad options and destinations, before any work.

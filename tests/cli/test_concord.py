@@ -1,7 +1,11 @@
+import contextlib
 import csv
 import html
 import io
 import json
+import os
+import pty
+import re
 import unicodedata
 
 import pytest
@@ -122,6 +126,39 @@ def test_sorts_an_export(concord, delimiter, header):
     names, *ordered = csv.reader(io.StringIO(out.stdout.decode("utf-8-sig")))
     assert [names] == (header or [["column1", "left", "node", "right"]])
     assert ordered == [rows[i] for i in (2, 3, 1, 0)]
+
+
+def test_titles_above_the_header_are_passed_over(concord):
+    table = b"My lines;;\n;Context;\nright;node;left\nz;x;a\n;;\ny;x;b\n"
+    result = concord("sort", "-", "--sort", "R1", "--format", "tsv", stdin=table)
+    assert rows_of(result) == [["y", "x", "b"], ["z", "x", "a"]]
+    assert "above line 3" in result.stderr
+
+
+def test_odd_even_says_how_long_it_will_take(concord, topics):
+    topics.write_text(topics.read_text() * 100)
+    options = ["--word", "*", "--sort", "R1", "--algorithm", "odd-even", "--output", "lines"]
+    with concord.start("--corpus", topics, *options) as process:
+        said = process.stderr.readline().decode()
+        process.terminate()
+    assert "400,000 lines will take about" in said
+    assert "--algorithm radix" in said
+
+
+def test_terminal_is_coloured_cropped_and_capped(concord, topics):
+    ours, theirs = pty.openpty()
+    options = ["--corpus", topics, "--word", "*", "--sort", "R1"]
+    process = concord.start(*options, stdout=theirs, env={"TERM": "xterm", "NO_COLOR": ""})
+    os.close(theirs)
+    shown = b""
+    with contextlib.suppress(OSError):
+        while block := os.read(ours, 65536):
+            shown += block
+    assert b"showing 1,000 of 4,000 lines" in process.communicate()[1]
+    lines = re.sub(r"\x1b\[[0-9;]*m", "", shown.decode()).splitlines()
+    assert len(lines) == 1000
+    assert max(map(len, lines)) <= 80
+    assert b"\x1b[0;31ma0" in shown
 
 
 def test_sorting_our_own_export_equals_sorting_the_search(concord, sample):

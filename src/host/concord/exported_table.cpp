@@ -21,6 +21,7 @@ using text::Row;
 using Places = std::array<std::size_t, 3>;
 
 constexpr std::size_t kSampleRows = 1000;
+constexpr std::size_t kRowsAboveHeader = 4;
 
 struct Dialect {
   char delimiter = ',';
@@ -129,14 +130,19 @@ Places named_places(const std::vector<std::size_t>& numbers, std::size_t width,
 std::size_t find_columns(const Dialect& dialect, const std::string& name,
                          const LinesFileOptions& options, const Context& context,
                          Columns& columns) {
-  // A spreadsheet pads a title to the table's width.
-  auto first = dialect.sample.begin();
+  // Titles that a spreadsheet padded to the table's width may stand above the header.
+  const auto top =
+      std::span(dialect.sample).first(std::min(dialect.sample.size(), kRowsAboveHeader + 1));
   const auto header =
-      std::ranges::find_if(dialect.sample, [](const Row& row) { return filled_cells(row) > 1; });
+      std::ranges::find_if(top, [](const Row& row) { return places_in_header(row).has_value(); });
   const std::optional<Places> by_name =
-      header != dialect.sample.end() ? places_in_header(*header) : std::nullopt;
+      header != top.end() ? places_in_header(*header) : std::nullopt;
   const bool has_header = options.has_header.value_or(by_name.has_value());
-  if (has_header && header != dialect.sample.end()) first = header;
+  const auto first = by_name && has_header ? header : top.begin();
+  if (first != top.begin()) {
+    base::tell(context, Severity::kNote,
+               fmt::format("{}: took what is above line {} for titles", name, first->line));
+  }
 
   Places places = by_name.value_or(places_by_contents(dialect));
   if (!options.columns.empty()) {

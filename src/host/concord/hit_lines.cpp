@@ -37,10 +37,14 @@ class TextBuilder {
     std::size_t size = size_;
     std::size_t token_end = size;
     char* out = storage_->data();
+    // Copies, which the stores of text cannot alias.
     const IndexData& index = *index_;
+    const std::uint32_t* forms = index.unchecked_forms().data();
+    const std::uint32_t last_form = index.forms() - 1;
+    const FormRecord* records = &index.record(0);
     for (std::uint64_t at = begin; at < end; ++at) {
-      const std::uint32_t id = index.form_at(at);
-      const FormRecord& record = index.record(id);
+      const std::uint32_t id = std::min(forms[at], last_form);
+      const FormRecord& record = records[id];
       if (record.is_short()) [[likely]] {
         token_end = size + record.token_size;
         const std::size_t next = size + record.size;
@@ -129,6 +133,7 @@ const Columns& HitLines::columns() const {
 void HitLines::prefetch(std::span<const std::uint64_t> upcoming, std::uint64_t context) const {
   constexpr std::size_t kStage = 4;
   if (upcoming.size() <= 3 * kStage) return;
+  asm volatile("");  // GCC drops the call to a function that does nothing but prefetch.
   const IndexData& data = index();
   const auto around = [&](std::uint64_t row) {
     const std::uint64_t hit = hits_[row];

@@ -24,8 +24,8 @@ void store(char* at, std::size_t value) {
 
 /// Without a branch, for a gap below 2^21. Writes four bytes, and returns how many of them count.
 std::size_t store_gap(char* at, std::uint32_t gap) {
-  const std::uint32_t second = gap >= 1U << 7 ? 1 : 0;
-  const std::uint32_t third = gap >= 1U << 14 ? 1 : 0;
+  const std::uint32_t second = (((1U << 7) - 1) - gap) >> 31;
+  const std::uint32_t third = (((1U << 14) - 1) - gap) >> 31;
   store(at, (gap & 0x7F) | (second << 7) | ((gap << 1) & 0x7F00) | (third << 15) |
                 ((gap << 2) & 0x7F0000));
   return 1 + second + third;
@@ -52,20 +52,27 @@ std::string_view list_of(const IndexData& index, std::uint64_t segment, std::uin
 /// A counting sort of the places by type.
 std::string_view SegmentEncoder::encode(std::span<const std::uint32_t> types) {
   present_.clear();
-  for (const std::uint32_t type : types) {
-    if (ends_[type]++ == 0) present_.push_back(type);
+  constexpr std::size_t kAhead = 16;
+  std::uint32_t* const ends = ends_.data();
+  const auto type_at = [&](std::size_t place) { return types[std::min(place, types.size() - 1)]; };
+  for (std::size_t place = 0; place < types.size(); ++place) {
+    __builtin_prefetch(ends + type_at(place + kAhead));
+    if (ends[types[place]]++ == 0) present_.push_back(types[place]);
   }
   base::sort_ascending(present_);
   std::uint32_t total = 0;
   for (const std::uint64_t type : present_) total += std::exchange(ends_[type], total);
   places_.resize(std::max(places_.size(), types.size()));
-  for (std::uint32_t place = 0; place < types.size(); ++place)
-    places_[ends_[types[place]]++] = place;
+  std::uint32_t* const places = places_.data();
+  for (std::uint32_t place = 0; place < types.size(); ++place) {
+    __builtin_prefetch(ends + type_at(place + (2 * kAhead)));
+    __builtin_prefetch(places + ends[type_at(place + kAhead)], 1);
+    places[ends[types[place]]++] = place;
+  }
 
   std::size_t size = 4 + (present_.size() * kEntryBytes);
   bytes_.resize(std::max(bytes_.size(), size + (3 * types.size()) + 8));
   char* const bytes = bytes_.data();
-  const std::uint32_t* const places = places_.data();
   store(bytes, present_.size());
   std::size_t next = 0;
   for (std::size_t i = 0; i < present_.size(); ++i) {

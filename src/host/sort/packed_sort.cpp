@@ -14,7 +14,7 @@ namespace {
 
 using base::Wide;
 
-constexpr std::size_t kRowsPerTask = 8192;
+constexpr std::size_t kRowsPerTask = 2048;
 constexpr std::size_t kRowsPerFetch = 64;
 constexpr std::size_t kMostKeysPacked = 16;
 

@@ -40,6 +40,10 @@ std::size_t skip_ascii(std::string_view text, std::size_t from) {
     std::memcpy(words.data(), text.data() + from, sizeof words);
     if (((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080ULL) != 0) break;
   }
+  for (std::uint64_t word = 0; from + sizeof word <= text.size(); from += sizeof word) {
+    std::memcpy(&word, text.data() + from, sizeof word);
+    if ((word & 0x8080808080808080ULL) != 0) break;
+  }
   while (from < text.size() && is_ascii(text[from])) ++from;
   return from;
 }
