@@ -28,7 +28,7 @@ class PackedSorter {
         row_bits_(static_cast<int>(std::bit_width(keys.rows()))) {}
 
   /// `items` hold row numbers.
-  Order sort(base::PageArray<Wide> items, std::uint64_t limit) const {
+  [[nodiscard]] Order sort(base::PageArray<Wide> items, std::uint64_t limit) const {
     base::parallel_ranges(items.size(), kRowsPerTask, threads_,
                           [&](std::size_t begin, std::size_t end) {
                             base::throw_if_cancelled(*context_);
