@@ -26,7 +26,11 @@ gawk '{ for (field = 1; field <= NF; field++) {
 
 def run(setting: Setting, *arguments: str | Path) -> Cost:
     command: Command = [GPU_CONCORD, *arguments, "--quiet", "--threads", setting.threads]
-    costs = [measure(command) for _ in range(setting.repeat)]
+    costs = []
+    for _ in range(setting.repeat):
+        if arguments[0] == "index":  # Or the time would include deleting the last one.
+            (setting.scratch / "index").unlink(missing_ok=True)
+        costs.append(measure(command))
     return Cost(median(cost.seconds for cost in costs), max(cost.peak_megabytes for cost in costs))
 
 

@@ -1,6 +1,7 @@
 #include "base/parallel.hpp"
 
 #include <omp.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <atomic>
@@ -8,6 +9,7 @@
 #include <exception>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 namespace wordwarp::base {
 namespace {
@@ -34,6 +36,32 @@ class FirstError {
   std::exception_ptr error_;
 };
 
+/// Linux may start a thread on its parent's CPU and leave it there for longer than a whole query
+/// takes. A thread that finds itself there steps off, once, and is then free to go anywhere.
+void leave_cpu(int parent_cpu) {
+  thread_local bool checked = false;
+  if (omp_get_thread_num() == 0 || std::exchange(checked, true) || parent_cpu < 0 ||
+      sched_getcpu() != parent_cpu)
+    return;
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(parent_cpu, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
+template <typename Work>
+void run_team(std::size_t threads, const Work& work) {
+  const int parent_cpu = sched_getcpu();
+#pragma omp parallel num_threads(static_cast<int>(threads))
+  {
+    leave_cpu(parent_cpu);
+    if (omp_get_thread_num() == 0) sched_yield();  // Such a thread must run to step off.
+    work(static_cast<unsigned>(omp_get_thread_num()));
+  }
+}
+
 }  // namespace
 
 void parallel_for(std::size_t count, unsigned threads,
@@ -44,13 +72,11 @@ void parallel_for(std::size_t count, unsigned threads,
   }
   FirstError error;
   std::atomic<std::size_t> next = 0;
-#pragma omp parallel num_threads(static_cast<int>(std::min<std::size_t>(threads, count)))
-  {
-    const auto worker = static_cast<unsigned>(omp_get_thread_num());
+  run_team(std::min<std::size_t>(threads, count), [&](unsigned worker) {
     for (std::size_t item = next++; item < count && !error.failed(); item = next++) {
       error.run_unless_failed([&] { work(item, worker); });
     }
-  }
+  });
   error.rethrow();
 }
 
@@ -80,9 +106,7 @@ void run_pipeline(unsigned threads, const Pipeline& pipeline) {
     return ticket;
   };
 
-#pragma omp parallel num_threads(static_cast<int>(threads))
-  {
-    const auto worker = static_cast<unsigned>(omp_get_thread_num());
+  run_team(threads, [&](unsigned worker) {
     while (const auto ticket = take_ticket(worker)) {
       error.run_unless_failed([&] { pipeline.transform(worker); });
       // A worker takes its turn even after a failure, since the next one waits for it.
@@ -91,7 +115,7 @@ void run_pipeline(unsigned threads, const Pipeline& pipeline) {
       ++consumed;
       consumed.notify_all();
     }
-  }
+  });
   error.rethrow();
 }
 

@@ -40,6 +40,12 @@ std::size_t bucket_of(Wide value, std::span<const Wide> splitters) {
   return bucket;
 }
 
+std::size_t end_of_run(std::span<const Wide> sorted, std::size_t at, int low_bits) {
+  const Wide last = sorted[at] | ((Wide{1} << low_bits) - 1);
+  while (at < sorted.size() && sorted[at] <= last) ++at;
+  return at;
+}
+
 }  // namespace
 
 void sort_ascending(std::span<std::uint64_t> values) {
@@ -47,6 +53,7 @@ void sort_ascending(std::span<std::uint64_t> values) {
 }
 
 void sort_ascending(std::span<Wide> values) {
+  if (std::ranges::is_sorted(values)) return;  // As repeated passages are.
   if (values.size() < 16) {
     std::ranges::sort(values);
   } else {
@@ -88,26 +95,26 @@ void sort_in_parallel(PageArray<Wide>& values, unsigned threads) {
   });
 }
 
-void for_each_tie(std::span<Wide> sorted, int low_bits, unsigned threads,
-                  const std::function<void(std::span<Wide>)>& visit) {
-  const Wide low = (Wide{1} << low_bits) - 1;
-  const auto end_of_run = [&](std::size_t at, std::size_t limit) {
-    const Wide last = sorted[at] | low;
-    while (at < limit && sorted[at] <= last) ++at;
-    return at;
-  };
+Runs find_ties(std::span<Wide> sorted, int low_bits) {
+  Runs ties;
+  for (std::size_t at = 0, end = 0; at < sorted.size(); at = end) {
+    end = end_of_run(sorted, at, low_bits);
+    if (end - at > 1) ties.push_back(sorted.subspan(at, end - at));
+  }
+  return ties;
+}
+
+void for_all_ties(std::span<Wide> sorted, int low_bits, unsigned threads,
+                  const std::function<void(const Runs&)>& visit) {
+  constexpr std::size_t kValuesPerPart = 4096;
   std::vector<std::size_t> cuts{0};  // Fixed first, since visits change the values.
   while (cuts.back() < sorted.size()) {
     cuts.push_back(
-        end_of_run(std::min(cuts.back() + kValuesPerTask, sorted.size() - 1), sorted.size()));
+        end_of_run(sorted, std::min(cuts.back() + kValuesPerPart, sorted.size() - 1), low_bits));
   }
-  const auto visit_part = [&](std::size_t part, unsigned) {
-    for (std::size_t at = cuts[part], end = 0; at < cuts[part + 1]; at = end) {
-      end = end_of_run(at, cuts[part + 1]);
-      if (end - at > 1) visit(sorted.subspan(at, end - at));
-    }
-  };
-  parallel_for(cuts.size() - 1, threads, visit_part);
+  parallel_for(cuts.size() - 1, threads, [&](std::size_t part, unsigned) {
+    visit(find_ties(sorted.subspan(cuts[part], cuts[part + 1] - cuts[part]), low_bits));
+  });
 }
 
 }  // namespace wordwarp::base

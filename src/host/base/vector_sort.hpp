@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "base/pages.hpp"
 
@@ -17,9 +18,13 @@ void sort_ascending(std::span<Wide> values);
 /// Values must be distinct for the work to be shared evenly.
 void sort_in_parallel(PageArray<Wide>& values, unsigned threads);
 
-/// Visits each run of two or more sorted values that differ only in their `low_bits`.
-/// A visit may change its run.
-void for_each_tie(std::span<Wide> sorted, int low_bits, unsigned threads,
-                  const std::function<void(std::span<Wide>)>& visit);
+using Runs = std::vector<std::span<Wide>>;
+
+/// The runs of two or more sorted values that differ only in their `low_bits`.
+Runs find_ties(std::span<Wide> sorted, int low_bits);
+
+/// Visits those runs in parallel, some at a time. A visit may change its runs.
+void for_all_ties(std::span<Wide> sorted, int low_bits, unsigned threads,
+                  const std::function<void(const Runs&)>& visit);
 
 }  // namespace wordwarp::base

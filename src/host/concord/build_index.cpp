@@ -58,20 +58,46 @@ void write_forms(const Dictionary& dictionary, io::ContainerWriter& out) {
   out.add_section(long_text);
 }
 
-void write_types(const base::WordList& types, std::span<const std::uint32_t> ranks,
-                 io::ContainerWriter& out) {
+/// The types in collation order, and the hash table that finds one.
+struct SortedTypes {
+  base::WordList list;
+  std::vector<std::uint32_t> slots;
+};
+
+SortedTypes sort_types(const base::WordList& types, std::span<const std::uint32_t> ranks) {
+  SortedTypes sorted;
+  sorted.slots.resize(ranks.size() + (ranks.size() / 2) + 1, kFreeSlot);
   std::vector<std::uint32_t> by_rank(ranks.size());
-  std::vector<std::uint32_t> slots(ranks.size() + (ranks.size() / 2) + 1, kFreeSlot);
   for (std::uint32_t id = 0; id < ranks.size(); ++id) {
     by_rank[ranks[id]] = id;
-    std::size_t slot = home_slot(types[id], slots.size());
-    while (slots[slot] != kFreeSlot) slot = slot + 1 == slots.size() ? 0 : slot + 1;
-    slots[slot] = ranks[id];
+    std::size_t slot = home_slot(types[id], sorted.slots.size());
+    while (sorted.slots[slot] != kFreeSlot) slot = slot + 1 == sorted.slots.size() ? 0 : slot + 1;
+    sorted.slots[slot] = ranks[id];
   }
-  base::WordList sorted;
-  for (const std::uint32_t id : by_rank) sorted.push_back(types[id]);
-  write_list(sorted, out);
-  out.add_section(bytes_of(slots));
+  for (std::size_t rank = 0; rank < by_rank.size(); ++rank) {
+    __builtin_prefetch(types[by_rank[std::min(rank + 16, by_rank.size() - 1)]].data());
+    sorted.list.push_back(types[by_rank[rank]]);
+  }
+  return sorted;
+}
+
+/// Numbers the types by rank, too.
+void write_dictionary(Dictionary& dictionary, const Context& context, io::ContainerWriter& out) {
+  const std::vector<std::uint32_t> ranks = text::collation_ranks(
+      dictionary.types.size(), [&](std::size_t id) { return dictionary.types[id]; }, "", context);
+  SortedTypes sorted;
+  base::parallel_for(2, base::thread_count(context), [&](std::size_t task, unsigned) {
+    if (task == 1) {
+      sorted = sort_types(dictionary.types, ranks);
+      return;
+    }
+    write_forms(dictionary, out);
+    dictionary.forms = {};
+    for (std::uint32_t& type : dictionary.type_of_form) type = ranks[type];
+    out.add_section(bytes_of(dictionary.type_of_form));
+  });
+  write_list(sorted.list, out);
+  out.add_section(bytes_of(sorted.slots));
 }
 
 void write_postings(const io::Spool& forms, const Dictionary& dictionary,
@@ -116,7 +142,7 @@ void write_postings(const io::Spool& forms, const Dictionary& dictionary,
 
 void build_index(std::span<const std::string> paths, OutputFile& file, const IndexOptions& options,
                  const Context& context, std::uint64_t fingerprint, std::size_t chunk_bytes) {
-  // A third of the budget each: the forms of the tokens, the threads' caches, and the segments.
+  // A third of the budget each: the forms of the tokens, the segments, and room for the dictionary.
   const std::uint64_t share = options.memory_bytes / 3;
   text::ChunkReader reader(paths, options.text, context, chunk_bytes);
   io::ContainerWriter out(file, kIndexKind);
@@ -128,14 +154,7 @@ void build_index(std::span<const std::string> paths, OutputFile& file, const Ind
       });
   if (forms.size() == 0) corpus::throw_no_words(paths);
   out.end_section();
-  write_forms(dictionary, out);
-  dictionary.forms = {};
-
-  const std::vector<std::uint32_t> ranks = text::collation_ranks(
-      dictionary.types.size(), [&](std::size_t id) { return dictionary.types[id]; }, "", context);
-  for (std::uint32_t& type : dictionary.type_of_form) type = ranks[type];
-  out.add_section(bytes_of(dictionary.type_of_form));
-  write_types(dictionary.types, ranks, out);
+  write_dictionary(dictionary, context, out);
   out.add_section(bytes_of(dictionary.document_starts));
   write_list(dictionary.names, out);
   write_list(dictionary.preambles, out);

@@ -4,12 +4,12 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <shared_mutex>
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/word_table.hpp"
 #include "corpus/read_corpus.hpp"
-#include "corpus/word_counter.hpp"
 #include "text/normalize.hpp"
 #include "text/tokenizer.hpp"
 #include "text/unicode.hpp"
@@ -22,7 +22,7 @@ using text::Token;
 
 /// The forms and types that all threads have met.
 struct SharedForms {
-  std::mutex mutex;
+  std::shared_mutex mutex;
   WordTable forms;
   WordTable types;
   std::vector<std::uint16_t> token_sizes;
@@ -43,8 +43,8 @@ struct SharedForms {
 /// A chunk as forms. Its last token's form goes on into the next chunk, and so is left open.
 class Worker {
  public:
-  Worker(SharedForms& shared, const TextOptions& options, std::size_t remembered)
-      : shared_(&shared), options_(&options), tokenizer_(options), remembered_(remembered) {}
+  Worker(SharedForms& shared, const TextOptions& options)
+      : shared_(&shared), options_(&options), tokenizer_(options) {}
 
   text::Chunk chunk;
   std::vector<std::uint32_t> ids;
@@ -57,27 +57,21 @@ class Worker {
     std::span<const Token> tokens = without_overlong(tokenizer_.split(chunk));
     head_size = tokens.empty() ? chunk.size : tokens.front().begin;
     last_token = tokens.empty() ? std::nullopt : std::optional(tokens.back());
-    forms_.resize(std::max<std::size_t>(tokens.size(), 1) - 1);
-    for (std::size_t i = 0; i < forms_.size(); ++i)
-      forms_[i] = {tokens[i].begin, tokens[i + 1].begin};
-
-    if (seen_.size() > remembered_) {
-      seen_ = {};
-      shared_ids_.clear();
-    }
-    ids.resize(forms_.size());
-    corpus::intern_all(seen_, chunk.text(), forms_, ids.data());
-    share_new_forms(tokens);
-    for (std::uint32_t& id : ids) id = shared_ids_[id];
+    ids.resize(std::max<std::size_t>(tokens.size(), 1) - 1);
+    find_known_forms(tokens);
+    add_new_forms(tokens);
   }
 
  private:
   struct NewForm {
-    Token form;
-    std::size_t token_size;
+    std::size_t place;
     WordTable::Key form_key;
     WordTable::Key type_key;
   };
+
+  [[nodiscard]] std::string_view form_at(std::span<const Token> tokens, std::size_t place) const {
+    return Token{tokens[place].begin, tokens[place + 1].begin}.in(chunk.text());
+  }
 
   /// A skipped token stays in the text, as part of the form before it.
   std::span<const Token> without_overlong(std::span<const Token> tokens) {
@@ -89,19 +83,26 @@ class Worker {
     return kept_;
   }
 
+  void find_known_forms(std::span<const Token> tokens) {
+    constexpr std::size_t kFormsPerLock = 2048;  // A thread with forms to add waits for so many.
+    for (std::size_t first = 0; first < ids.size(); first += kFormsPerLock) {
+      const std::shared_lock lock(shared_->mutex);
+      shared_->forms.find_all(
+          std::min(kFormsPerLock, ids.size() - first),
+          [&](std::size_t i) { return form_at(tokens, first + i); }, &ids[first]);
+    }
+  }
+
   /// Types and keys are worked out before the lock is taken.
-  void share_new_forms(std::span<const Token> tokens) {
+  void add_new_forms(std::span<const Token> tokens) {
     new_forms_.clear();
     new_types_.clear();
-    for (std::size_t i = 0, next = shared_ids_.size(); i < ids.size(); ++i) {
-      if (ids[i] != next) continue;
-      ++next;
-      const std::string_view token = tokens[i].in(chunk.text());
-      const std::string type = type_of_token(token, *options_);
+    for (std::size_t place = 0; place < ids.size(); ++place) {
+      if (ids[place] != WordTable::kMissing) continue;
+      const std::string type = type_of_token(tokens[place].in(chunk.text()), *options_);
       new_types_.push_back(type);
-      new_forms_.push_back({forms_[i], token.size(),
-                            WordTable::padded_key(forms_[i].in(chunk.text())),
-                            WordTable::key_of(type)});
+      new_forms_.push_back(
+          {place, WordTable::padded_key(form_at(tokens, place)), WordTable::key_of(type)});
     }
     constexpr std::size_t kAhead = 12;
     const std::scoped_lock lock(shared_->mutex);
@@ -109,20 +110,17 @@ class Worker {
       const NewForm& later = new_forms_[std::min(i + kAhead, new_forms_.size() - 1)];
       shared_->forms.prefetch(later.form_key);
       shared_->types.prefetch(later.type_key);
-      const NewForm& each = new_forms_[i];
-      shared_ids_.push_back(shared_->intern(each.form.in(chunk.text()), each.form_key,
-                                            each.token_size, new_types_[i], each.type_key));
+      const auto& [place, form_key, type_key] = new_forms_[i];
+      ids[place] =
+          shared_->intern(form_at(tokens, place), form_key, tokens[place].end - tokens[place].begin,
+                          new_types_[i], type_key);
     }
   }
 
   SharedForms* shared_;
   const TextOptions* options_;
   text::Tokenizer tokenizer_;
-  std::size_t remembered_;
-  WordTable seen_;
-  std::vector<std::uint32_t> shared_ids_;
   std::vector<Token> kept_;
-  std::vector<Token> forms_;
   std::vector<NewForm> new_forms_;
   base::WordList new_types_;
 };
@@ -195,14 +193,10 @@ std::string type_of_token(std::string_view token, const TextOptions& options) {
 Dictionary read_forms(text::ChunkReader& reader, const IndexOptions& options,
                       const Context& context,
                       const std::function<void(std::span<const std::uint32_t>)>& take_forms) {
-  constexpr std::uint64_t kBytesPerRememberedForm = 100;
   const unsigned threads = base::thread_count(context);
-  const std::size_t remembered =
-      std::min<std::size_t>(options.memory_bytes / 3 / threads / kBytesPerRememberedForm,
-                            corpus::WordCounter::kDefaultCapacity);
   SharedForms shared;
   std::vector<std::unique_ptr<Worker>> workers(threads);
-  for (auto& worker : workers) worker = std::make_unique<Worker>(shared, options.text, remembered);
+  for (auto& worker : workers) worker = std::make_unique<Worker>(shared, options.text);
   Dictionary dictionary;
   Stitcher stitcher(shared, options.text, dictionary, take_forms);
   base::run_pipeline(threads, {[&](unsigned i) { return reader.next(workers[i]->chunk); },

@@ -107,20 +107,28 @@ void HitLines::keep(std::span<const std::uint64_t> rows) {
   hits_.resize(rows.size());
 }
 
+/// Forms first and their ranks after, so that the cache misses of many lines overlap.
 void HitLines::fetch_ranks(std::span<const std::uint64_t> rows, std::span<const int> offsets,
                            std::uint32_t* values) const {
-  constexpr std::size_t kAhead = 8;
+  constexpr std::size_t kAhead = 16;
+  constexpr std::uint32_t kOutside = ~std::uint32_t{0};
   const IndexData& data = index();
+  const auto row_at = [&](std::size_t i) { return rows[std::min(i, rows.size() - 1)]; };
   Document document;
+  std::uint32_t* value = values;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (i + kAhead < rows.size())
-      __builtin_prefetch(data.unchecked_forms().data() + hits_[rows[i + kAhead]]);
+    __builtin_prefetch(&hits_[row_at(i + (2 * kAhead))]);
+    const std::uint64_t later = hits_[row_at(i + kAhead)];
+    for (const int offset : {offsets.front(), offsets.back()})
+      __builtin_prefetch(data.unchecked_forms().data() + std::min(later + offset, data.tokens()));
     const std::uint64_t hit = hits_[rows[i]];
     if (!document.holds(hit)) document = data.document_at(hit);
     for (const int offset : offsets) {
-      *values++ = document.holds(hit + offset) ? rank_of_form(data.form_at(hit + offset)) + 1 : 0;
+      *value++ = document.holds(hit + offset) ? data.form_at(hit + offset) : kOutside;
     }
   }
+  for (std::uint32_t& form : std::span(values, value))
+    form = form == kOutside ? 0 : rank_of_form(form) + 1;
 }
 
 const Columns& HitLines::columns() const {

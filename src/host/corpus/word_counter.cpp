@@ -1,7 +1,6 @@
 #include "corpus/word_counter.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "text/chunk_reader.hpp"
 #include "text/normalize.hpp"
@@ -15,23 +14,21 @@ static_assert(text::Chunk::kPadding >= base::WordTable::kKeyPadding);
 constexpr std::uint64_t kFlushAfterTokens = std::uint64_t{1} << 31;
 constexpr std::size_t kMeanSpellingBytes = 32;
 
-}  // namespace
-
-/// In groups, so that the cache misses of rare words overlap.
 void intern_all(base::WordTable& table, std::string_view text, std::span<const text::Token> tokens,
-                std::uint32_t* ids) {
-  std::array<base::WordTable::Key, 64> keys;
-  for (std::size_t first = 0; first < tokens.size(); first += keys.size()) {
-    const auto group = tokens.subspan(first, std::min(keys.size(), tokens.size() - first));
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      keys[i] = base::WordTable::padded_key(group[i].in(text));
-      table.prefetch(keys[i]);
-    }
-    for (std::size_t i = 0; i < group.size(); ++i) {
-      ids[first + i] = table.intern(group[i].in(text), keys[i]);
+                std::span<std::uint32_t> ids) {
+  constexpr std::size_t kAtOnce = 512;  // New words' slots are then still in the cache.
+  for (std::size_t first = 0; first < tokens.size(); first += kAtOnce) {
+    const std::size_t count = std::min(kAtOnce, tokens.size() - first);
+    const auto word_at = [&](std::size_t i) { return tokens[first + i].in(text); };
+    table.find_all(count, word_at, &ids[first]);
+    for (std::size_t i = 0; i < count; ++i) {
+      if (ids[first + i] != base::WordTable::kMissing) continue;
+      ids[first + i] = table.intern(word_at(i), base::WordTable::padded_key(word_at(i)));
     }
   }
 }
+
+}  // namespace
 
 void WordCounter::count(std::string_view text, std::span<const text::Token> tokens,
                         std::vector<std::uint32_t>& ids) {
@@ -40,7 +37,7 @@ void WordCounter::count(std::string_view text, std::span<const text::Token> toke
     flush();
   }
   ids.resize(tokens.size());
-  intern_all(table_, text, tokens, ids.data());
+  intern_all(table_, text, tokens, ids);
   share_new_spellings();
   for (std::uint32_t& id : ids) {
     Spelling& spelling = spellings_[id];

@@ -13,10 +13,6 @@
 
 namespace wordwarp::corpus {
 
-/// Interns ranges of a chunk's text, and writes an id for each.
-void intern_all(base::WordTable& table, std::string_view text, std::span<const text::Token> tokens,
-                std::uint32_t* ids);
-
 /// The words that all threads have met. Ids are in no useful order.
 struct SharedWords {
   std::mutex mutex;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <iterator>
 #include <numeric>
+#include <utility>
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
@@ -15,7 +17,7 @@ namespace {
 using base::Wide;
 
 constexpr std::size_t kRowsPerTask = 2048;
-constexpr std::size_t kRowsPerFetch = 64;
+constexpr std::size_t kRowsPerFetch = 256;
 constexpr std::size_t kMostKeysPacked = 16;
 
 class PackedSorter {
@@ -35,7 +37,10 @@ class PackedSorter {
                             pack(items.span().subspan(begin, end - begin), 0);
                           });
     base::sort_in_parallel(items, threads_);
-    break_ties(items.span(), keys_from(0), threads_);
+    if (const std::size_t used = keys_from(0); used < bits_.size()) {
+      base::for_all_ties(items.span(), row_bits_, threads_,
+                         [&](const base::Runs& ties) { break_ties(ties, used); });
+    }
     Order order(std::min<std::uint64_t>(limit, items.size()));
     for (std::size_t i = 0; i < order.size(); ++i) order[i] = row_of(items[i]);
     return order;
@@ -74,14 +79,35 @@ class PackedSorter {
     }
   }
 
-  void break_ties(std::span<Wide> sorted, std::size_t first, unsigned threads) const {
-    if (first == bits_.size()) return;
-    base::for_each_tie(sorted, row_bits_, threads, [&](std::span<Wide> tied) {
-      if (tied.size() > kRowsPerTask) base::throw_if_cancelled(*context_);
-      pack(tied, first);
-      base::sort_ascending(tied);
-      break_ties(tied, first + keys_from(first), 1);
-    });
+  /// Short runs are packed together, so that the cache misses for their keys overlap.
+  void pack_runs(const base::Runs& runs, std::size_t first) const {
+    std::vector<Wide> together;
+    for (const std::span<Wide> run : runs) {
+      if (run.size() >= kRowsPerFetch) {
+        pack(run, first);
+      } else {
+        together.insert(together.end(), run.begin(), run.end());
+      }
+    }
+    pack(together, first);
+    const Wide* packed = together.data();
+    for (const std::span<Wide> run : runs) {
+      if (run.size() < kRowsPerFetch)
+        std::copy_n(std::exchange(packed, packed + run.size()), run.size(), run.data());
+    }
+  }
+
+  void break_ties(base::Runs ties, std::size_t first) const {
+    while (!ties.empty()) {
+      base::throw_if_cancelled(*context_);
+      pack_runs(ties, first);
+      first += keys_from(first);
+      for (const std::span<Wide> run : std::exchange(ties, {})) {
+        base::sort_ascending(run);
+        if (first < bits_.size())
+          std::ranges::copy(base::find_ties(run, row_bits_), std::back_inserter(ties));
+      }
+    }
   }
 
   const KeySource* keys_;

@@ -61,15 +61,16 @@ std::vector<std::uint32_t> collation_ranks(std::size_t count,
     for (std::size_t id = begin; id < end; ++id) keys[id] = prefix_and_id(*collator, word(id), id);
   });
   base::sort_in_parallel(keys, threads);
-  base::for_each_tie(keys.span(), kIdBits, threads, [&](std::span<base::Wide> tied) {
-    std::ranges::sort(tied, [&](base::Wide a, base::Wide b) {
-      const std::string_view first = word(static_cast<std::uint32_t>(a));
-      const std::string_view second = word(static_cast<std::uint32_t>(b));
-      UErrorCode ignored = U_ZERO_ERROR;
-      const UCollationResult order =
-          collator->compareUTF8(to_piece(first), to_piece(second), ignored);
-      return order != UCOL_EQUAL ? order == UCOL_LESS : first < second;
-    });
+  const auto precedes = [&](base::Wide a, base::Wide b) {
+    const std::string_view first = word(static_cast<std::uint32_t>(a));
+    const std::string_view second = word(static_cast<std::uint32_t>(b));
+    UErrorCode ignored = U_ZERO_ERROR;
+    const UCollationResult order =
+        collator->compareUTF8(to_piece(first), to_piece(second), ignored);
+    return order != UCOL_EQUAL ? order == UCOL_LESS : first < second;
+  };
+  base::for_all_ties(keys.span(), kIdBits, threads, [&](const base::Runs& ties) {
+    for (const std::span<base::Wide> tied : ties) std::ranges::sort(tied, precedes);
   });
   std::vector<std::uint32_t> ranks(count);
   for (std::uint32_t rank = 0; rank < count; ++rank)
