@@ -20,6 +20,9 @@ from measure import ROOT
 
 BENCHMARKS = {
     "gensim": training.against_gensim,
+    "hs": training.hierarchical_softmax,
+    "fasttext": training.against_fasttext,
+    "models": training.models,
     "reading": training.reading,
     "one-line": training.one_line,
     "simd": training.instruction_sets,

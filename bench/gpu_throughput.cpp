@@ -27,12 +27,19 @@ class Throughput final : public cli::Command {
     check({.placement = {Backend::kCuda}});
     const Corpus corpus = paths_.empty() ? corpus::make_synthetic(70'000, tokens_, 1)
                                          : Corpus::read(paths_, {}, context);
-    // A radius of 1 to 5 trains as many pairs as FULL-W2V's fixed 3.
     const std::array cases{
-        Case{"FULL-W2V's setting", {.dim = 128, .window = 5, .sample = 1e-3}},
+        Case{"FULL-W2V's setting", {.dim = 128, .window = 3, .sample = 1e-3, .fixed_window = true}},
         Case{"standard, skip-gram", {.window = 8, .sample = 1e-4}},
         Case{"standard, CBOW", {.model = Model::kCbow, .window = 8, .sample = 1e-4}},
-        Case{"300 dimensions", {.dim = 300, .window = 8, .sample = 1e-4}}};
+        Case{"300 dimensions", {.dim = 300, .window = 8, .sample = 1e-4}},
+        Case{"cuBLAS", {.window = 8, .sample = 1e-4, .kernel = Kernel::kGemm}},
+        Case{"pair", {.window = 8, .sample = 1e-4, .batching = Batching::kPair}},
+        Case{"combined", {.window = 8, .sample = 1e-4, .batching = Batching::kCombined}},
+        Case{"hierarchical softmax",
+             {.window = 8, .negative = 0, .sample = 1e-4, .hierarchical_softmax = true}},
+        Case{"subwords", {.window = 8, .sample = 1e-4, .subwords = SubwordOptions()}},
+        Case{"cwindow", {.model = Model::kCwindow, .sample = 1e-4}},
+        Case{"structured", {.model = Model::kStructured, .sample = 1e-4}}};
     cli::print(fmt::format("{:<22}{:<15}{:>11}{:>8}{:>8}  {}\n", "run", "back end", "M words/s",
                            "speed", "loss", "hardware"));
     for (const Case& each : cases) run_case(corpus, each, context.threads);
@@ -41,9 +48,11 @@ class Throughput final : public cli::Command {
  private:
   void run_case(const Corpus& corpus, Case each, unsigned threads) const {
     double cpu_seconds = 0;
+    const Kernel kernel = each.options.kernel;
     each.options.epochs = epochs_;
     for (const Backend backend : {Backend::kCpu, Backend::kCuda}) {
       each.options.placement.backend = backend;
+      each.options.kernel = backend == Backend::kCpu ? Kernel::kFused : kernel;
       const TrainResult result = train(corpus, each.options, {.threads = threads});
       if (backend == Backend::kCpu) cpu_seconds = result.train_seconds;
       const auto words = static_cast<double>(result.words_by_worker.front());

@@ -8,6 +8,7 @@
 #include "lockstep_engine.hpp"
 #include "train/driver.hpp"
 #include "train/limits.hpp"
+#include "train/options.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::bench {
@@ -18,17 +19,22 @@ class Simulate final : public cli::Command {
   void declare(cli::Flags& flags) override {
     flags.texts("--corpus", "PATH", corpus_, "The text");
     flags.text("--output", "FILE", output_, "The vectors, in word2vec's binary format");
-    flags.choice("--model", options_.model,
-                 {{"skipgram", Model::kSkipGram}, {"cbow", Model::kCbow}}, "The model");
+    flags.choice("--model", options_.model, training::model_names(), "As in gpu_w2v");
+    flags.choice("--batching", options_.batching, training::batching_names(), "As in gpu_w2v");
+    flags.toggle("--hs", options_.hierarchical_softmax, "With no negatives");
+    flags.toggle("--subwords", subwords_, "Of 3 to 6 characters");
+    flags.integer("--epochs", options_.epochs, 1, training::kMaxEpochs, "As in gpu_w2v");
     flags.integer("--window", options_.window, 1, training::kMaxWindow, "As in gpu_w2v");
     flags.real("--sample", options_.sample, "As in gpu_w2v [1e-4]");
     flags.integer("--seed", options_.seed, 0, std::numeric_limits<int>::max(), "As in gpu_w2v");
-    flags.integer("--capacity", capacity_, 1, 1 << 20, "Windows that the GPU could have in flight");
+    flags.integer("--capacity", capacity_, 1, 1 << 20, "Steps that the GPU could have in flight");
     flags.choice("--damping", damping_, {{"rule", Damping::kShippedRule}, {"none", Damping::kNone}},
                  "Whether frequent rows are damped");
   }
 
   void run(const Context& context) override {
+    if (options_.hierarchical_softmax) options_.negative = 0;
+    if (subwords_) options_.subwords.emplace();
     check(options_);
     OutputFile file(output_, corpus_);
     const Corpus corpus = Corpus::read(corpus_, {}, context);
@@ -45,6 +51,7 @@ class Simulate final : public cli::Command {
   std::vector<std::string> corpus_;
   std::string output_;
   TrainOptions options_{.window = 8, .sample = 1e-4};
+  bool subwords_ = false;
   std::uint32_t capacity_ = 4224;
   Damping damping_ = Damping::kShippedRule;
 };

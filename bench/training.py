@@ -12,6 +12,20 @@ from measure import ROOT, Command, Cost, measure, output_of, print_table
 
 GPU_W2V = ROOT / "build/bin/gpu_w2v"
 SCORED_WORDS = 30_000
+# A model, and its other flags.
+VARIANTS = {
+    "skipgram": "skipgram",
+    "pair": "skipgram --batching pair",
+    "combined": "skipgram --batching combined",
+    "hs": "skipgram --hs",
+    "subwords": "skipgram --subwords 3-6",
+    "cbow": "cbow",
+    "cbow combined": "cbow --batching combined",
+    "cbow hs": "cbow --hs",
+    "cbow subwords": "cbow --subwords 3-6",
+    "cwindow": "cwindow",
+    "structured": "structured",
+}
 
 
 @dataclass(frozen=True)
@@ -87,17 +101,60 @@ def print_runs(title: str, groups: list[dict[str, list[Run]]]) -> None:
     print_table(title, ["Run", "Seconds", "Speed", "Peak MB", "Analogies", "WordSim-353"], rows)
 
 
+def beside_peers(
+    setting: Setting, variant: str, peers: list[str], epochs: int
+) -> dict[str, list[Run]]:
+    """The fastest peer comes first."""
+    model, *options = VARIANTS[variant].split()
+    # Ours run before and after the peers' long ones, so that a drifting machine favours neither.
+    ours = each_of_ours(setting, model, *options, "--epochs", str(epochs))
+    before = list(islice(ours, setting.repeat // 2))
+    script: Command = [sys.executable, ROOT / "bench/peer_train.py"]
+    arguments: Command = [variant, setting.corpus, setting.threads, epochs, setting.vectors]
+    theirs = {f"{variant}, {peer}": [run(setting, [*script, peer, *arguments])] for peer in peers}
+    fastest_first = sorted(theirs.items(), key=lambda named: seconds(named[1]))
+    return {**dict(fastest_first), f"{variant}, gpu_w2v": [*before, *ours]}
+
+
 def against_gensim(setting: Setting) -> None:
     """gpu_w2v and gensim in turn, as whole processes."""
-    groups = []
-    for model in setting.models:
-        peer: Command = [sys.executable, ROOT / "bench/gensim_train.py", setting.corpus, model]
-        # Ours run before and after the peer's long one, so that a drifting machine favours neither.
-        ours = each_of_ours(setting, model)
-        before = list(islice(ours, setting.repeat // 2))
-        theirs = run(setting, [*peer, setting.threads, setting.vectors])
-        groups.append({f"{model}, gensim": [theirs], f"{model}, gpu_w2v": [*before, *ours]})
+    groups = [beside_peers(setting, model, ["gensim"], 5) for model in setting.models]
     print_runs(f"The standard run on {setting.threads} threads", groups)
+
+
+def hierarchical_softmax(setting: Setting) -> None:
+    """Skip-gram with --hs beside gensim's, for one epoch."""
+    print_runs("Hierarchical softmax, one epoch", [beside_peers(setting, "hs", ["gensim"], 1)])
+
+
+def against_fasttext(setting: Setting) -> None:
+    """Skip-gram with subwords beside fastText and gensim's FastText, for one epoch."""
+    peers = ["fasttext", "gensim"]
+    print_runs("Subwords, one epoch", [beside_peers(setting, "subwords", peers, 1)])
+
+
+def models(setting: Setting) -> None:
+    """Each model and batching once, and again for one epoch at 200 dimensions, 25 negatives."""
+    report = setting.scratch / "report.json"
+    rows = []
+    for size in "", "--dim 200 --epochs 1":
+        for name, flags in VARIANTS.items():
+            model, *options = f"{flags} {size} --profile".split()
+            options += ["--negative", "25"] if size and "--hs" not in options else []
+            result = next(each_of_ours(setting, model, *options, "--report", str(report)))
+            facts = json.loads(report.read_text())
+            rows.append(
+                [
+                    f"{name}{', large' if size else ''}",
+                    f"{facts['words_per_second'] / 1e6:.2f}",
+                    f"{result.cost.peak_megabytes:.0f}",
+                    f"{result.analogies:.3f}",
+                    f"{result.similarity:.3f}",
+                    *(f"{share:.0%}" for share in facts["time_split"].values()),
+                ]
+            )
+    header = ["Run", "M words/s", "Peak MB", "Analogies", "WordSim-353"]
+    print_table("Models", [*header, "Sampling", "Gathering", "Arithmetic", "Write-back"], rows)
 
 
 def one_line(setting: Setting) -> None:

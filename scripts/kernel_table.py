@@ -24,6 +24,7 @@ LIMITS = {
     120: (100, 24),
 }
 TRAINER = re.compile(r"(SkipGram|Cbow).*RowPartILj\d+ELj(\d+)EEELj(\d+)E")
+WIDTH = re.compile(r"WidthILj\d+ELj(\d+)E")
 
 
 @dataclass
@@ -82,9 +83,12 @@ def describe(kernel: Kernel, listing: str) -> list[str]:
     trainer = TRAINER.search(kernel.symbol)
     if not trainer:
         name = subprocess.check_output(["c++filt", "-p", kernel.symbol], text=True)
-        return [name.split("<")[0].split("::")[-1].strip(), *usage, "", "", "", ""]
+        name = name.split("<")[0].split("::")[-1].strip()
+        if width := WIDTH.search(kernel.symbol):
+            name = f"{name.removesuffix('_kernel')} {32 * int(width[1]):4}"
+        return [name, *usage, "", "", "", ""]
     cbow, dim, outputs = trainer[1] == "Cbow", 32 * int(trainer[2]), int(trainer[3])
-    shared_bytes = 4 * dim * (outputs + cbow) + 12 * (64 + 2 * (WINDOW + 32))
+    shared_bytes = 4 * dim * (outputs + cbow) + 16 * (64 + 2 * (WINDOW + 32))
     passes = 1 if cbow else -(-(NEGATIVES + 1) // outputs)
     rows = passes * (WINDOW + 1) + NEGATIVES + 1
     return [

@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_library(wordwarp_test_support OBJECT
-  reference/concordance.cpp reference/tokenizer.cpp reference/trainer.cpp
+  reference/concordance.cpp reference/examples.cpp reference/tokenizer.cpp reference/trainer.cpp
   support/concordance.cpp support/helpers.cpp support/main.cpp support/training.cpp)
 target_include_directories(wordwarp_test_support PUBLIC .)
 target_link_libraries(wordwarp_test_support PUBLIC wordwarp_concord wordwarp_train GTest::gtest rapidcheck)
@@ -27,15 +27,27 @@ wordwarp_test(host_tests
   SOURCES base/base_test.cpp concord/index_test.cpp corpus/read_corpus_test.cpp
     device/choose_test.cpp io/archive_test.cpp
     io/output_file_test.cpp text/decode_test.cpp text/tokenizer_test.cpp train/cpu_kernel_test.cpp
-    train/reference_test.cpp train/sampling_test.cpp train/train_test.cpp vectors/vectors_test.cpp
+    train/layout_test.cpp train/reference_test.cpp train/sampling_test.cpp train/train_test.cpp vectors/vectors_test.cpp
   LINKS wordwarp_lockstep wordwarp)
 
 if(WORDWARP_HAS_CUDA)
   add_subdirectory(emulator)
-  add_library(kernel_test_objects OBJECT kernels/concordance_test.cpp kernels/train_fused_test.cpp)
+  add_library(kernel_test_objects OBJECT kernels/concordance_test.cpp kernels/train_fused_test.cpp
+    kernels/train_models_test.cpp)
   target_link_libraries(kernel_test_objects PRIVATE wordwarp_test_support)
   wordwarp_test(emulated_tests LINKS kernel_test_objects wordwarp_emulated)
   wordwarp_test(gpu_tests LINKS kernel_test_objects wordwarp)
+
+  # Apart, because OpenBLAS is too large for the GPU bundle.
+  pkg_check_modules(OpenBlas QUIET IMPORTED_TARGET openblas)
+  if(OpenBlas_FOUND)
+    add_library(blas_test_objects OBJECT kernels/blas_test.cpp)
+    target_link_libraries(blas_test_objects PUBLIC wordwarp_test_support PkgConfig::OpenBlas)
+    wordwarp_test(emulated_blas_tests LINKS blas_test_objects wordwarp_emulated)
+    wordwarp_test(gpu_blas_tests LINKS blas_test_objects wordwarp)
+  else()
+    wordwarp_skipped_test(blas_tests "OpenBLAS is not installed")
+  endif()
 else()
   foreach(name emulator_tests emulated_tests gpu_tests)
     wordwarp_skipped_test(${name} "the CUDA toolkit is not installed")

@@ -60,7 +60,7 @@ class SelfTest final : public Command {
 
   void record(const base::CheckResult& check) {
     ++(check.passed() ? passed_ : failed_);
-    print(fmt::format("  {:<8}{:<36}differs by {:.3f}% (limit {:.0f}%)\n",
+    print(fmt::format("  {:<8}{:<60}differs by {:.3f}% (limit {:.0f}%)\n",
                       check.passed() ? "ok" : "FAILED", check.name, 100 * check.difference,
                       100 * check.tolerance));
   }

@@ -6,6 +6,7 @@ namespace wordwarp::cli {
 
 CommandEntry train_command();
 CommandEntry similar_command();
+CommandEntry vector_command();
 CommandEntry eval_command();
 
 }  // namespace wordwarp::cli

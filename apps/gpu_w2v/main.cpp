@@ -5,7 +5,7 @@
 
 int main(int argc, char** argv) {
   using namespace wordwarp::cli;
-  const std::array commands{train_command(), similar_command(), eval_command(),
+  const std::array commands{train_command(), similar_command(), vector_command(), eval_command(),
                             selftest_command("gpu_w2v")};
   return run_program("gpu_w2v", commands, argc, argv);
 }

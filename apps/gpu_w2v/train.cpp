@@ -17,20 +17,33 @@
 namespace wordwarp::cli {
 namespace {
 
-/// Exact for binary, and a little under the usual for text.
-std::uint64_t expected_file_bytes(const Corpus& corpus, int dim, VectorFormat format) {
-  const std::uint64_t value_bytes = format == VectorFormat::kWord2vecText ? 10 : sizeof(float);
-  std::uint64_t bytes = 0;
-  for (std::size_t id = 0; id < corpus.vocabulary_size(); ++id) {
-    bytes += corpus.word(id).size() + 2 + (dim * value_bytes);
-  }
+/// Exact for word2vec's binary, and otherwise a little under.
+std::uint64_t expected_file_bytes(const Corpus& corpus, const TrainOptions& options,
+                                  VectorFormat format) {
+  const std::uint64_t row_bytes =
+      options.dim * (format == VectorFormat::kWord2vecText ? 10 : sizeof(float));
+  std::uint64_t rows = corpus.vocabulary_size();
+  if (format == VectorFormat::kFastText)
+    rows += rows + (options.subwords ? options.subwords->buckets : 0);
+  std::uint64_t bytes = rows * row_bytes;
+  for (std::size_t id = 0; id < corpus.vocabulary_size(); ++id) bytes += corpus.word(id).size() + 2;
   return bytes;
+}
+
+void tell_time_split(const TrainResult& result, const Context& context) {
+  if (!result.time_split) return;
+  const auto& [sampling, gathering, arithmetic, write_back] = *result.time_split;
+  base::tell(context, Severity::kInfo,
+             fmt::format("time in training: sampling {:.0f}%, gathering {:.0f}%, arithmetic "
+                         "{:.0f}%, write-back {:.0f}%",
+                         100 * sampling, 100 * gathering, 100 * arithmetic, 100 * write_back));
 }
 
 TrainOutcome train_on_both(const Corpus& corpus, const TrainOptions& options,
                            const Context& context) {
   TrainOptions on_cpu = options;
   on_cpu.placement = {Backend::kCpu};
+  on_cpu.kernel = Kernel::kFused;
   TrainResult cpu_result = train(corpus, on_cpu, context);
 
   TrainOptions on_gpu = options;
@@ -63,7 +76,13 @@ class Train final : public Command {
     const VectorFormat format = request_.format.value_or(VectorFormat::kWord2vecBinary);
     OutputFile vectors_file(request_.output, request_.corpus);
     std::optional<OutputFile> vocabulary_file = open_if_named(request_.vocabulary_output);
+    std::optional<OutputFile> matrix_file = open_if_named(request_.matrix_output);
     std::optional<OutputFile> report_file = open_if_named(request_.report);
+    if (request_.training.subwords && format != VectorFormat::kFastText) {
+      base::tell(context, Severity::kNote,
+                 "this format holds only the words' vectors; --format fasttext keeps the n-grams "
+                 "too, for unseen words");
+    }
 
     base::Stopwatch phase;
     const Corpus corpus = Corpus::read(request_.corpus, request_.reading, context);
@@ -74,7 +93,7 @@ class Train final : public Command {
                            base::format_bytes(corpus.text_bytes()), read_seconds,
                            base::count_of(corpus.vocabulary_size(), "word")));
     check_memory(corpus, request_.training);
-    vectors_file.reserve(expected_file_bytes(corpus, request_.training.dim, format));
+    vectors_file.reserve(expected_file_bytes(corpus, request_.training, format));
     if (vocabulary_file) {
       corpus.save_vocabulary(*vocabulary_file);
       vocabulary_file->sync();
@@ -86,10 +105,16 @@ class Train final : public Command {
     outcome.read_seconds = read_seconds;
     if (request_.compare) print(comparison_table(outcome));
     check_agreement(outcome);
+    tell_time_split(outcome.result, context);
 
     phase.lap();
     outcome.result.vectors.save(vectors_file, format, context);
+    // The vectors go in place first, so that a failure with the matrix does not lose them.
     vectors_file.commit();
+    if (const auto& matrix = outcome.result.output_vectors; matrix && matrix_file) {
+      matrix->save(*matrix_file, format_by_name(request_.matrix_output), context);
+      matrix_file->commit();
+    }
     if (vocabulary_file) vocabulary_file->commit();
     outcome.save_seconds = phase.lap();
     outcome.total_seconds = whole_run.seconds();
@@ -118,6 +143,7 @@ CommandEntry train_command() {
           "  gpu_w2v --corpus text8\n"
           "  gpu_w2v --corpus books/ --tokenize words --lowercase --output books.vec\n"
           "  gpu_w2v --corpus ptbr.txt.gz --model cbow --dim 300 --devices 0\n"
+          "  gpu_w2v --corpus ptbr.txt --subwords 3-6 --format fasttext\n"
           "  gpu_w2v similar --vectors text8.bin king\n",
           make_command<Train>};
 }

@@ -7,25 +7,42 @@
 
 #include "base/simd.hpp"
 #include "common/json.hpp"
+#include "train/options.hpp"
+#include "train/workload.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
 Json settings_json(const TrainRequest& request, unsigned threads) {
   const TrainOptions& training = request.training;
+  const std::optional<SubwordOptions>& subwords = training.subwords;
+  const bool combines = training.batching == Batching::kCombined;
   const TextOptions& text = request.reading.text;
   return {
       {"corpus", request.corpus},
       {"output", request.output},
-      {"format", request.format == VectorFormat::kWord2vecText ? "text" : "word2vec"},
-      {"model", name_of(model_names(), training.model)},
+      {"format", name_of(format_names(), request.format)},
+      {"model", name_of(training::model_names(), training.model)},
       {"dim", training.dim},
       {"window", training.window},
       {"negative", training.negative},
+      {"fixed_window", training::has_fixed_window(training)},
+      {"ns_exponent", training.ns_exponent},
+      {"hs", training.hierarchical_softmax},
+      {"subwords",
+       subwords ? Json(fmt::format("{}-{}", subwords->shortest, subwords->longest)) : Json()},
+      {"buckets", subwords ? Json(subwords->buckets) : Json()},
+      {"batching", name_of(training::batching_names(), training.batching)},
+      {"combine_windows", combines ? Json(training.combine_windows) : Json()},
+      {"combine_tokens", combines ? Json(training.combine_tokens) : Json()},
+      {"kernel", name_of(training::kernel_names(), training.kernel)},
       {"sample", training.sample},
+      {"max_vocab",
+       request.reading.max_vocabulary > 0 ? Json(request.reading.max_vocabulary) : Json()},
       {"min_count", request.reading.min_count},
       {"epochs", training.epochs},
       {"alpha", training.effective_alpha()},
+      {"min_alpha", training.effective_min_alpha()},
       {"seed", training.seed},
       {"tokenize", name_of(tokenization_names(), text.tokenization)},
       {"lowercase", text.lowercase},
@@ -71,6 +88,12 @@ std::string report_json(const TrainRequest& request, const TrainOutcome& outcome
   report["seconds"].update({{"read", outcome.read_seconds},
                             {"save", outcome.save_seconds},
                             {"total", outcome.total_seconds}});
+  if (const auto& split = outcome.result.time_split) {
+    report["time_split"] = {{"sampling", split->sampling},
+                            {"gathering", split->gathering},
+                            {"arithmetic", split->arithmetic},
+                            {"write_back", split->write_back}};
+  }
   if (outcome.cpu_result) report["compared_with"] = run_json(*outcome.cpu_result);
   add_process_facts(report);
   return to_text(report);

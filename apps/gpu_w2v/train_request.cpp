@@ -9,6 +9,8 @@
 
 #include "text/unicode.hpp"
 #include "train/limits.hpp"
+#include "train/options.hpp"
+#include "train/workload.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -36,39 +38,104 @@ std::string stem_of(const std::string& corpus) {
   return name.empty() ? "vectors" : name.string();
 }
 
+void refuse_unwritable(const std::string& path, bool has_format) {
+  if (!names_compression(path) && (has_format || extension_of(path) != ".npy")) return;
+  throw UsageError(
+      fmt::format("cannot write {} files; name the output .bin, .txt or .vec, or give "
+                  "--output - and pipe it on",
+                  extension_of(path)));
+}
+
+/// "3-6", or "4" for that length alone.
+SubwordOptions parse_lengths(const std::string& typed) {
+  const std::size_t dash = typed.find('-');
+  try {
+    const auto length = [](const std::string& text) {
+      return static_cast<int>(Flags::parse_integer("", text, 0, 1'000'000));
+    };
+    return {length(typed.substr(0, dash)),
+            length(dash == std::string::npos ? typed : typed.substr(dash + 1))};
+  } catch (const UsageError&) {
+    throw UsageError(fmt::format(
+        "--subwords takes the shortest and the longest n-gram, as in 3-6; not {}", typed));
+  }
+}
+
 }  // namespace
 
-Names<Model> model_names() { return {{"skipgram", Model::kSkipGram}, {"cbow", Model::kCbow}}; }
+Names<std::optional<VectorFormat>> format_names() {
+  return {{"word2vec", VectorFormat::kWord2vecBinary},
+          {"text", VectorFormat::kWord2vecText},
+          {"fasttext", VectorFormat::kFastText}};
+}
 
 void TrainRequest::declare(Flags& flags) {
   constexpr std::uint64_t kAny = std::numeric_limits<std::uint64_t>::max();
   flags.section("Files");
   flags.texts("--corpus", "PATH", corpus, "Files, folders, archives, or - for standard input");
   flags.text("-o,--output", "FILE", output, "The vectors [the corpus's name with .bin]");
-  flags.choice("--format", format,
-               {{"word2vec", VectorFormat::kWord2vecBinary}, {"text", VectorFormat::kWord2vecText}},
-               "Binary or text; .txt and .vec mean text");
+  flags.choice("--format", format, format_names(),
+               ".txt and .vec mean text; only fasttext keeps subwords");
   flags.text("--save-vocab", "FILE", vocabulary_output, "Write `word count` lines");
+  flags.text("--save-output", "FILE", matrix_output,
+             "Write the output matrix, as word2vec vectors");
   flags.text("--report", "FILE", report, "Write settings, times and losses as JSON");
 
+  declare_model_flags(flags);
   flags.section("Training");
-  flags.choice("--model", training.model, model_names(), "What predicts a word");
-  flags.integer("--dim", training.dim, 1, training::kMaxDim, "Length of a vector");
-  flags.integer("--window", training.window, 1, training::kMaxWindow, "Context words on each side");
-  flags.integer("--negative", training.negative, 1, training::kMaxNegative,
-                "Noise words for each prediction");
   flags.real("--sample", training.sample,
              "Thin out words more frequent than this; 0 is off [1e-3]");
   flags.integer("--min-count", reading.min_count, 0, kAny, "Leave out rarer words");
+  flags.integer("--max-vocab", reading.max_vocabulary, 1, kAny,
+                "Keep only so many of the most frequent words");
   flags.integer("--epochs", training.epochs, 1, training::kMaxEpochs, "Passes over the corpus");
-  flags.real("--alpha", training.alpha, "First learning rate [0.025, or 0.05 for cbow]");
+  flags.real("--alpha", training.alpha,
+             "First learning rate [0.025; 0.05 for cbow, cwindow and subwords]");
+  flags.real("--min-alpha", training.min_alpha, "Last learning rate [1e-4 of the first]");
   flags.integer("--seed", training.seed, 0, kAny, "With --threads 1 on the CPU, fixes every byte");
+  declare_batching_flags(flags);
 
   declare_text_flags(flags, reading.text);
   flags.size("--memory", reading.memory_bytes,
              "Word ids past this size go to a temporary file [128M]");
   declare_device_flags(flags, training.placement);
+  flags.choice("--kernel", training.kernel, training::kernel_names(),
+               "On a GPU: our own kernel, or cuBLAS");
   flags.toggle("--compare", compare, "Train on the CPU and on the GPU, and print both times");
+  flags.toggle("--profile", training.profile, "Say where the CPU's time in training went");
+}
+
+void TrainRequest::declare_model_flags(Flags& flags) {
+  flags.section("Model");
+  flags.choice("--model", training.model, training::model_names(), "What predicts a word");
+  flags.integer("--dim", training.dim, 1, training::kMaxDim, "Length of a vector");
+  flags.integer("--window", training.window, 1, training::kMaxWindow, "Context words on each side");
+  flags.toggle("--fixed-window", training.fixed_window, "Always use the whole window");
+  flags.custom(
+      "--negative", "N",
+      [this](const std::string& typed) {
+        negative_ =
+            static_cast<int>(Flags::parse_integer("--negative", typed, 0, training::kMaxNegative));
+      },
+      "Noise words for each prediction [5, or 0 with --hs]");
+  flags.real("--ns-exponent", training.ns_exponent,
+             "Draw them by their count to this power [0.75]");
+  flags.toggle("--hs", training.hierarchical_softmax, "Hierarchical softmax");
+  flags.custom(
+      "--subwords", "MIN-MAX",
+      [this](const std::string& typed) { training.subwords = parse_lengths(typed); },
+      "fastText's character n-grams, usually 3-6");
+  flags.integer("--buckets", buckets_, 1, training::kMaxBuckets,
+                "Rows that n-grams are hashed into [2000000]");
+}
+
+void TrainRequest::declare_batching_flags(Flags& flags) {
+  flags.choice("--batching", training.batching, training::batching_names(),
+               "What shares a set of negatives");
+  flags.integer("--combine-windows", combine_windows_, 1, training::kMaxCombineWindows,
+                "For combined, C: the most windows that join one [8]");
+  flags.integer("--combine-tokens", combine_tokens_, 1, training::kMaxCombineTokens,
+                "For combined, T: the stretch that they come from [500000]");
 }
 
 void TrainRequest::complete() {
@@ -78,22 +145,54 @@ void TrainRequest::complete() {
   if (compare && training.placement.backend == Backend::kCpu) {
     throw UsageError("--compare uses both back ends; leave out --backend cpu");
   }
+  complete_output();
+  complete_training();
+  check(training);
+}
+
+void TrainRequest::complete_training() {
+  training.negative = negative_.value_or(training.hierarchical_softmax ? 0 : training.negative);
+  if (buckets_ > 0) {
+    if (!training.subwords) throw UsageError("--buckets needs --subwords; add --subwords 3-6");
+    training.subwords->buckets = buckets_;
+  }
+  if ((combine_tokens_ > 0 || combine_windows_ > 0) && training.batching != Batching::kCombined) {
+    throw UsageError("--combine-tokens and --combine-windows need --batching combined");
+  }
+  if (combine_tokens_ > 0) training.combine_tokens = combine_tokens_;
+  if (combine_windows_ > 0) training.combine_windows = combine_windows_;
+  if (compare && training.profile)
+    throw UsageError(
+        "--profile cannot go with --compare: it watches the CPU's threads; leave one out");
+
+  if (format == VectorFormat::kFastText && training::has_position_blocks(training)) {
+    throw UsageError(
+        fmt::format("--format fasttext cannot go with --model {}: fastText has only skipgram and "
+                    "cbow; choose --format word2vec",
+                    name_of(training::model_names(), training.model)));
+  }
+  if (!matrix_output.empty() && training.negative == 0 && training.hierarchical_softmax) {
+    throw UsageError(
+        "--save-output cannot go with --hs alone: its output rows are a tree's nodes, not words; "
+        "add --negative 5");
+  }
+  training.keep_output = !matrix_output.empty() || format == VectorFormat::kFastText;
+}
+
+void TrainRequest::complete_output() {
   if (output.empty()) {
     output = stem_of(corpus.front()) + (format == VectorFormat::kWord2vecText ? ".vec" : ".bin");
   }
-  const std::string extension = extension_of(output);
-  if (names_compression(output) || (!format && extension == ".npy")) {
-    throw UsageError(
-        fmt::format("cannot write {} files; name the output .bin, .txt or .vec, or give "
-                    "--output - and pipe it on",
-                    extension));
-  }
-  if (!format) {
-    format = extension == ".txt" || extension == ".vec" ? VectorFormat::kWord2vecText
-                                                        : VectorFormat::kWord2vecBinary;
-  }
-  refuse_shared_outputs({output, vocabulary_output, report, compare ? "-" : ""});
-  check(training);
+  refuse_unwritable(output, format.has_value());
+  refuse_unwritable(matrix_output, false);
+  if (!format) format = format_by_name(output);
+  refuse_shared_outputs({output, vocabulary_output, matrix_output, report, compare ? "-" : ""});
+}
+
+VectorFormat format_by_name(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".txt" || extension == ".vec" ? VectorFormat::kWord2vecText
+                                                    : VectorFormat::kWord2vecBinary;
 }
 
 }  // namespace wordwarp::cli

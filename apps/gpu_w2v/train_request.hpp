@@ -11,11 +11,13 @@
 namespace wordwarp::cli {
 
 /// What the user asked `train` for.
-struct TrainRequest {
+class TrainRequest {
+ public:
   std::vector<std::string> corpus;
   std::string output;
   std::optional<VectorFormat> format;
   std::string vocabulary_output;
+  std::string matrix_output;
   std::string report;
   bool compare = false;
   CorpusOptions reading;
@@ -24,8 +26,22 @@ struct TrainRequest {
   void declare(Flags& flags);
   /// Chooses the output and its format if they were left open, and refuses what cannot work.
   void complete();
+
+ private:
+  void declare_model_flags(Flags& flags);
+  void declare_batching_flags(Flags& flags);
+  void complete_training();
+  void complete_output();
+
+  /// Flags whose meaning depends on others, if they were given.
+  std::optional<int> negative_;
+  std::uint32_t buckets_ = 0;
+  int combine_tokens_ = 0;
+  int combine_windows_ = 0;
 };
 
-Names<Model> model_names();
+Names<std::optional<VectorFormat>> format_names();
+/// Word2vec text for .txt and .vec, and otherwise binary.
+VectorFormat format_by_name(const std::string& path);
 
 }  // namespace wordwarp::cli

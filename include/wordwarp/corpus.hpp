@@ -22,6 +22,8 @@ struct CorpusOptions {
   std::uint64_t min_count = 5;
   /// Word ids past this many bytes go to a temporary file.
   std::uint64_t memory_bytes = std::uint64_t{128} << 20;
+  /// Only so many of the most frequent words are kept; 0 keeps all.
+  std::uint64_t max_vocabulary = 0;
 };
 
 /// Text as a vocabulary and a stream of word ids. Immutable; copies share the data.

@@ -12,25 +12,85 @@
 
 namespace wordwarp {
 
-enum class Model : std::uint8_t { kSkipGram, kCbow };
+enum class Model : std::uint8_t {
+  kSkipGram,
+  kCbow,
+  /// wang2vec's two, which know the order of words. Their window is always fixed.
+  kCwindow,
+  kStructured,
+};
+
+/// Which predictions share their negatives.
+enum class Batching : std::uint8_t {
+  /// Those of one window, as in pWord2Vec.
+  kWindow,
+  /// None, as in word2vec.c.
+  kPair,
+  /// Those of several windows, as in pSGNScc.
+  kCombined,
+};
+
+/// How a GPU trains.
+enum class Kernel : std::uint8_t {
+  kFused,
+  /// By cuBLAS's batched matrix products. It asks for a GPU, as naming a device does.
+  kGemm,
+};
 
 struct TrainOptions {
   Model model = Model::kSkipGram;
   int dim = 100;
   /// A word's context reaches from 1 to this many words to each side.
   int window = 5;
+  /// It may be 0 with `hierarchical_softmax`.
   int negative = 5;
   /// Words more frequent than this are thinned out; 0 keeps all.
   double sample = 1e-3;
   int epochs = 5;
-  /// The first learning rate. By default 0.025 for skip-gram and 0.05 for CBOW.
+  /// The first learning rate. By default 0.025 for the skip-grams without subwords, else 0.05.
   std::optional<double> alpha;
+  /// The last. By default 1e-4 of the first.
+  std::optional<double> min_alpha;
   std::uint64_t seed = 1;
   Placement placement;
 
+  /// The context always reaches the whole window.
+  bool fixed_window = false;
+  bool hierarchical_softmax = false;
+  /// Negatives are drawn by their count to this power.
+  double ns_exponent = 0.75;
+  std::optional<SubwordOptions> subwords;
+
+  Batching batching = Batching::kWindow;
+  /// For `kCombined`: a window is joined by up to so many others, from a stretch of so many tokens.
+  int combine_windows = 8;
+  int combine_tokens = 500'000;
+  Kernel kernel = Kernel::kFused;
+
+  /// Keeps the output matrix, for `TrainResult::output_vectors` and for fastText's format.
+  bool keep_output = false;
+  /// Measures `TrainResult::time_split`, on the CPU.
+  bool profile = false;
+
   [[nodiscard]] double effective_alpha() const {
-    return alpha.value_or(model == Model::kCbow ? 0.05 : 0.025);
+    return alpha.value_or(model == Model::kCbow || model == Model::kCwindow || subwords ? 0.05
+                                                                                        : 0.025);
   }
+  [[nodiscard]] double effective_min_alpha() const {
+    return min_alpha.value_or(1e-4 * effective_alpha());
+  }
+};
+
+/// Shares of the threads' working time.
+struct TimeSplit {
+  /// Subsampling, forming windows and drawing negatives.
+  double sampling = 0;
+  /// Fetching and averaging input rows.
+  double gathering = 0;
+  /// The products and the sigmoid, with their waits for output rows.
+  double arithmetic = 0;
+  /// Adding changes to rows that were copied or averaged.
+  double write_back = 0;
 };
 
 struct TrainResult {
@@ -39,7 +99,7 @@ struct TrainResult {
   std::string backend;
   /// The GPU's name, or the CPU's threads and instruction set.
   std::string hardware;
-  /// For each epoch, the mean loss of a prediction: one true word and its negatives.
+  /// For each epoch, the mean loss of a prediction: one true word with its negatives or its path.
   std::vector<double> loss;
   /// The finished model's loss on a sample of windows that depends on the corpus alone.
   double sample_loss = 0;
@@ -47,6 +107,9 @@ struct TrainResult {
   std::uint64_t predictions = 0;
   /// Words trained, counted before subsampling, by each device or process.
   std::vector<std::uint64_t> words_by_worker;
+  /// With `keep_output` and negatives. A position model's blocks lie side by side, from the left.
+  std::optional<Vectors> output_vectors;
+  std::optional<TimeSplit> time_split;
 
   double setup_seconds = 0;  ///< Tables, first weights and, for a GPU, its start and the upload.
   double train_seconds = 0;

@@ -17,7 +17,15 @@ namespace vectors {
 struct Table;
 }
 
-enum class VectorFormat : std::uint8_t { kWord2vecBinary, kWord2vecText };
+/// Only fastText's `.bin` keeps subwords.
+enum class VectorFormat : std::uint8_t { kWord2vecBinary, kWord2vecText, kFastText };
+
+/// fastText's n-grams: their lengths in code points, and how many rows they are hashed into.
+struct SubwordOptions {
+  int shortest = 3;
+  int longest = 6;
+  std::uint32_t buckets = 2'000'000;
+};
 
 struct Neighbour {
   std::size_t id = 0;
@@ -27,7 +35,7 @@ struct Neighbour {
 /// Words and their vectors. Immutable; copies share the data.
 class Vectors {
  public:
-  /// Reads word2vec's binary or text format, perhaps compressed, telling them apart by content.
+  /// Reads any of the formats, perhaps compressed, telling them apart by content.
   static Vectors load(const std::string& path, const Context& context = {});
   /// The caller commits the file.
   void save(OutputFile& file, VectorFormat format, const Context& context = {}) const;
@@ -38,9 +46,15 @@ class Vectors {
   [[nodiscard]] std::span<const float> row(std::size_t id) const;
   /// The id of exactly this spelling.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view word) const;
+  /// The word's row or, with subwords, the mean of an unseen word's n-grams. Those that training
+  /// never met count as zeros.
+  [[nodiscard]] std::optional<std::vector<float>> vector(std::string_view word) const;
 
   /// The other words with the highest cosine, nearest first.
   [[nodiscard]] std::vector<Neighbour> nearest(std::size_t id, std::size_t count) const;
+  /// The same for any vector of `dim()` values.
+  [[nodiscard]] std::vector<Neighbour> nearest_to(std::span<const float> vector,
+                                                  std::size_t count) const;
 
   /// For the library's own use.
   [[nodiscard]] const vectors::Table& table() const { return *table_; }

@@ -6,8 +6,9 @@ target_compile_definitions(wordwarp_highway INTERFACE
   "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR)")
 
 if(WORDWARP_HAS_CUDA)
-  set(device_sources resources.cpp survey_cuda.cpp)
-  set(cuda_engine cuda/cuda_engine.cpp)
+  set(device_sources blas.cpp resources.cpp shared_library.cpp survey_cuda.cpp)
+  set(cuda_engine cuda/combined_launcher.cpp cuda/cuda_engine.cpp cuda/device_model.cpp
+    cuda/fused_launcher.cpp cuda/gemm_launcher.cpp cuda/step_planner.cpp)
   set(cuda_sort cuda_sort.cpp)
   set(gpu_search gpu_search.cpp)
 else()
@@ -39,6 +40,9 @@ if(WORDWARP_HAS_CUDA)
   list(JOIN CMAKE_CUDA_ARCHITECTURES "," gpu_code)
   set_source_files_properties(device/survey_cuda.cpp PROPERTIES
     COMPILE_DEFINITIONS WORDWARP_GPU_CODE="${gpu_code}")
+  set_source_files_properties(device/shared_library.cpp PROPERTIES
+    COMPILE_DEFINITIONS WORDWARP_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+  target_link_libraries(wordwarp_device PUBLIC ${CMAKE_DL_LIBS})
 endif()
 
 wordwarp_layer(sort ROW 4 USES device
@@ -49,8 +53,8 @@ wordwarp_layer(corpus ROW 5 USES text
   SOURCES corpus.cpp read_corpus.cpp synthetic.cpp word_counter.cpp)
 
 wordwarp_layer(vectors ROW 6 USES text
-  SOURCES analogies.cpp caseless_index.cpp cosines.cpp similarity.cpp test_sets.cpp vectors.cpp
-    word2vec_reader.cpp word2vec_writer.cpp)
+  SOURCES analogies.cpp caseless_index.cpp cosines.cpp fasttext_reader.cpp fasttext_writer.cpp
+    similarity.cpp subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_writer.cpp)
 
 wordwarp_layer(concord ROW 7 USES corpus sort
   SOURCES build_index.cpp concordance.cpp exported_table.cpp file_lines.cpp form_reader.cpp
@@ -58,6 +62,7 @@ wordwarp_layer(concord ROW 7 USES corpus sort
     postings.cpp search.cpp selftest.cpp sort_spec.cpp table_formats.cpp text_format.cpp)
 
 wordwarp_layer(train ROW 8 USES corpus device vectors
-  SOURCES cpu/cpu_engine.cpp cpu/hot_rows.cpp cpu/kernel.cpp ${cuda_engine} driver.cpp
+  SOURCES combiner.cpp cpu/cpu_engine.cpp cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp
+    ${cuda_engine} driver.cpp finished_model.cpp huffman.cpp layout.cpp options.cpp
     sampling_tables.cpp selftest.cpp staleness.cpp step_check.cpp train.cpp windows.cpp
   LINKS wordwarp_kernel_headers)

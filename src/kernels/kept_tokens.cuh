@@ -10,6 +10,7 @@ namespace wordwarp::kernels {
 
 struct KeptToken {
   std::uint32_t word;
+  std::uint32_t row;       ///< Of the input matrix: the word's, or one in a `SubwordRing`.
   std::uint32_t index;     ///< In `TrainArguments::ids`.
   std::uint16_t sentence;  ///< Equal for tokens of one sentence.
   /// For a centre, the size of its context on each side.
@@ -71,7 +72,8 @@ __device__ __forceinline__ KeptRun subsample_run(const TrainArguments& in, std::
     if (((group.kept >> lane_id()) & 1U) != 0) {
       const unsigned starts = count_below(group.starts) + ((group.starts >> lane_id()) & 1U);
       tokens[run.count + count_below(group.kept)] = {
-          group.word, first + lane_id(), static_cast<std::uint16_t>(sentences + starts), 0, 0};
+          group.word, group.word, first + lane_id(), static_cast<std::uint16_t>(sentences + starts),
+          0,          0};
     }
     run.count += __popc(group.kept);
     sentences += __popc(group.starts);

@@ -2,102 +2,154 @@
 
 #include <cstdint>
 
+#include "kernels/logistic.cuh"
 #include "kernels/row_part.cuh"
-#include "kernels/train_fused.hpp"
 #include "kernels/warp.cuh"
 
 namespace wordwarp::kernels {
 
-/// What a word's update is multiplied by, so that its rate stays under its ceiling.
-__device__ __forceinline__ float damping(const float* ceilings, const TrainArguments& in,
-                                         std::uint32_t word, float alpha) {
-  return fminf(1.0F, __fdividef(__ldg(ceilings + min(word, in.damped_words)), alpha));
-}
-
-/// Some of a window's output rows, held in registers while every input meets them, and then
-/// written back once, as deltas. One lane looks after each row's word, gradient and loss.
-template <typename Row, unsigned kOutputs>
-class OutputGroup {
+/// Some of a prediction's targets. One lane looks after each one's row, gradient and loss.
+template <unsigned kOutputs>
+class LaneTargets {
  public:
-  static constexpr unsigned kStashFloats = kOutputs * Row::kStashFloats;
-
-  /// Loads the window's outputs from number `first` on. Number 0 is the centre; negatives follow.
-  __device__ __forceinline__ OutputGroup(const TrainArguments& in, std::uint32_t centre,
-                                         std::uint64_t draws, unsigned first, float* stash)
-      : word_(centre), sign_(0) {
+  /// Takes `target_at(first)` and those that follow, of `count` in all.
+  template <typename TargetAt>
+  __device__ __forceinline__ LaneTargets(unsigned first, unsigned count,
+                                         const TargetAt& target_at) {
     unsigned number = ~0U;
 #pragma unroll
     for (unsigned k = 0; k < kOutputs; ++k) {
       if (static_cast<int>(lane_id()) == lane_of_sum<kOutputs>(k)) number = first + k;
     }
-    if (number <= in.sampler.negatives) {
-      word_ = number == 0 ? centre : in.sampler.negative(draws, number - 1, centre);
-      sign_ = number == 0 ? 1.0F : -1.0F;
+    if (number < count) {
+      const std::uint32_t target = target_at(number);
+      row_ = base::row_of(target);
+      sign_ = sign_of(target);
     }
-#pragma unroll
-    for (unsigned k = 0; k < kOutputs; ++k) {
-      rows_[k].load(Row::locate(in.output, in.stride, word_of_row(k)), in.dim);
-    }
-#pragma unroll
-    for (unsigned k = 0; k < kOutputs; ++k) rows_[k].stash(stash + (k * Row::kStashFloats));
   }
+
+  /// From now on that row is the true one.
+  __device__ __forceinline__ void aim_at(std::uint32_t row) {
+    sign_ = row_ == row ? fabsf(sign_) : -fabsf(sign_);
+  }
+
+  [[nodiscard]] __device__ __forceinline__ std::uint32_t row(unsigned k) const {
+    return share(row_, k);
+  }
+
+  /// Turns each lane's parts of the scores into the gradients. Returns its share of the loss.
+  __device__ __forceinline__ float scores_to_gradients(float (&values)[kOutputs],
+                                                       float alpha) const {
+    const Logistic own = logistic(scattered_sums(values), sign_, alpha);
+#pragma unroll
+    for (unsigned k = 0; k < kOutputs; ++k) values[k] = share(own.gradient, k);
+    return own.loss;
+  }
+
+  /// For `share`. It is 0 past the last target.
+  [[nodiscard]] __device__ __forceinline__ float own_damping(const ModelView& model,
+                                                             float alpha) const {
+    return fabsf(sign_) * damping(model.output_ceilings, model, row_, alpha);
+  }
+
+  /// The value in the lane that looks after target `k`.
+  template <typename Value>
+  static __device__ __forceinline__ Value share(Value own, unsigned k) {
+    return __shfl_sync(kWholeWarp, own, lane_of_sum<kOutputs>(k));
+  }
+
+ private:
+  std::uint32_t row_ = 0;
+  /// 0 in a lane with no target, or with a row that only fills up the last group.
+  float sign_ = 0;
+};
+
+/// Their rows, held in registers while every input meets them, and then written back once, as
+/// deltas.
+template <typename Row, unsigned kOutputs>
+class OutputGroup {
+ public:
+  static constexpr unsigned kStashFloats = kOutputs * Row::kStashFloats;
+
+  /// Calls `train(group)` with each group of the targets in turn.
+  template <typename TargetAt, typename Train>
+  static __device__ __forceinline__ void for_each(const ModelView& model, unsigned count,
+                                                  const TargetAt& target_at, float alpha,
+                                                  float* stash, const Train& train) {
+#pragma unroll 1
+    for (unsigned first = 0; first < count; first += kOutputs) {
+      OutputGroup group(model, {first, count, target_at}, stash);
+      train(group);
+      group.write_back(model, alpha, stash);
+    }
+  }
+
+  __device__ __forceinline__ void aim_at(std::uint32_t row) { targets_.aim_at(row); }
 
   /// One gradient step with `input`. The rows here move, and `move_input(slice, change)` is
   /// told how the input should. Returns this lane's share of the loss.
   template <typename MoveInput>
   __device__ __forceinline__ float meet(const Row& input, float alpha,
                                         const MoveInput& move_input) {
-    float dots[kOutputs];
+    float values[kOutputs];
 #pragma unroll
     for (unsigned k = 0; k < kOutputs; ++k) {
-      dots[k] = 0;
+      values[k] = 0;
 #pragma unroll
-      for (unsigned i = 0; i < Row::kSlices; ++i) dots[k] += input.values[i] * rows_[k].values[i];
+      for (unsigned i = 0; i < Row::kSlices; ++i) values[k] += input.values[i] * rows_[k].values[i];
     }
-    constexpr float kLimit = 20.79F;  // 30 ln 2, as on the CPU.
-    const float e = __expf(fminf(fmaxf(-sign_ * scattered_sums(dots), -kLimit), kLimit));
-    const float own_gradient = sign_ * alpha * __fdividef(e, 1 + e);
-    float gradients[kOutputs];
-#pragma unroll
-    for (unsigned k = 0; k < kOutputs; ++k) {
-      gradients[k] = __shfl_sync(kWholeWarp, own_gradient, lane_of_sum<kOutputs>(k));
-    }
+    const float loss = targets_.scores_to_gradients(values, alpha);
 #pragma unroll
     for (unsigned i = 0; i < Row::kSlices; ++i) {
       float change = 0;
 #pragma unroll
       for (unsigned k = 0; k < kOutputs; ++k) {
-        change += gradients[k] * rows_[k].values[i];
-        rows_[k].values[i] += gradients[k] * input.values[i];
+        change += values[k] * rows_[k].values[i];
+        rows_[k].values[i] += values[k] * input.values[i];
       }
       move_input(i, change);
     }
-    return fabsf(sign_) * __logf(1 + e);
+    return loss;
   }
 
-  __device__ __forceinline__ void write_back(const TrainArguments& in, float alpha,
-                                             const float* stash) {
-    const float own_damping = fabsf(sign_) * damping(in.output_ceilings, in, word_, alpha);
-#pragma unroll
-    for (unsigned k = 0; k < kOutputs; ++k) {
-      const std::uint32_t word = word_of_row(k);
-      const float scale = __shfl_sync(kWholeWarp, own_damping, lane_of_sum<kOutputs>(k));
-      if (scale == 0) break;
-      rows_[k].subtract_stash(stash + (k * Row::kStashFloats));
-      rows_[k].add_to(Row::locate(in.output, in.stride, word), in.dim, scale);
-    }
+  /// The same with a row of the input matrix.
+  __device__ __forceinline__ float meet_row(const ModelView& model, std::uint32_t row,
+                                            float alpha) {
+    float* located = Row::locate(model.input, model.stride, row);
+    Row input;
+    input.load(located, model.dim);
+    const float scale = damping(model.input_ceilings, model, row, alpha);
+    return meet(input, alpha, [&](unsigned slice, float change) {
+      Row::add_slice(located, model.dim, slice, scale * change);
+    });
   }
 
  private:
-  [[nodiscard]] __device__ __forceinline__ std::uint32_t word_of_row(unsigned k) const {
-    return __shfl_sync(kWholeWarp, word_, lane_of_sum<kOutputs>(k));
+  __device__ __forceinline__ OutputGroup(const ModelView& model,
+                                         const LaneTargets<kOutputs>& targets, float* stash)
+      : targets_(targets) {
+#pragma unroll
+    for (unsigned k = 0; k < kOutputs; ++k)
+      rows_[k].load(Row::locate(model.output, model.stride, targets_.row(k)), model.dim);
+#pragma unroll
+    for (unsigned k = 0; k < kOutputs; ++k) rows_[k].stash(stash + (k * Row::kStashFloats));
+  }
+
+  __device__ __forceinline__ void write_back(const ModelView& model, float alpha,
+                                             const float* stash) {
+    const float own_damping = targets_.own_damping(model, alpha);
+#pragma unroll
+    for (unsigned k = 0; k < kOutputs; ++k) {
+      const std::uint32_t row = targets_.row(k);
+      const float scale = targets_.share(own_damping, k);
+      if (scale == 0) break;
+      rows_[k].subtract_stash(stash + (k * Row::kStashFloats));
+      rows_[k].add_to(Row::locate(model.output, model.stride, row), model.dim, scale);
+    }
   }
 
   Row rows_[kOutputs];
-  std::uint32_t word_;
-  /// 1 for the centre and -1 for a negative. 0 in a lane with no row, or with a row that only
-  /// fills up the last group, which thus has no effect.
-  float sign_;
+  LaneTargets<kOutputs> targets_;
 };
 
 }  // namespace wordwarp::kernels

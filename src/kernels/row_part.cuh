@@ -12,8 +12,11 @@ namespace wordwarp::kernels {
 template <unsigned kFullSlices, unsigned kAllSlices>
 struct RowPart {
   static constexpr unsigned kSlices = kAllSlices;
+  static constexpr unsigned kColumns = kSlices * kWarpSize;
+  /// Rows that a sum may ask for before it waits. Only `Tile` has the registers for several.
+  static constexpr int kLoadsAtOnce = kFullSlices == 0 && kSlices == 4 ? 4 : 1;
   /// A stash lies in shared memory, and each lane sees only its own part of it.
-  static constexpr unsigned kStashFloats = kSlices * kWarpSize;
+  static constexpr unsigned kStashFloats = kColumns;
 
   float values[kSlices];
 
@@ -36,6 +39,13 @@ struct RowPart {
     }
   }
 
+  __device__ __forceinline__ void store(float* located, unsigned dim) const {
+#pragma unroll
+    for (unsigned i = 0; i < kSlices; ++i) {
+      if (has_column(i, dim)) located[i * kWarpSize] = values[i];
+    }
+  }
+
   /// Atomically, so that no warp's update is lost.
   static __device__ __forceinline__ void add_slice(float* located, unsigned dim, unsigned slice,
                                                    float value) {
@@ -55,5 +65,8 @@ struct RowPart {
     for (unsigned i = 0; i < kSlices; ++i) values[i] -= place[(i * kWarpSize) + lane_id()];
   }
 };
+
+/// For code that goes along a row of any width, a part at a time.
+using Tile = RowPart<0, 4>;
 
 }  // namespace wordwarp::kernels

@@ -5,19 +5,24 @@
 
 #include "base/window_sampler.hpp"
 #include "device/resources.hpp"
+#include "kernels/train_arguments.hpp"
 
 namespace wordwarp::kernels {
 
-/// Zero before a launch.
-struct TrainTotals {
-  double loss;
-  unsigned long long predictions;  ///< The type that atomicAdd takes.
-  std::uint32_t runs_taken;
+/// Which rows meet which.
+enum class Rule : std::uint8_t {
+  /// Each context word against the window's targets.
+  kSkipGram,
+  /// Each against targets of its own.
+  kEachPair,
+  kCbow,
+  kCwindow,
 };
 
-/// Every pointer, the sampler's included, is to device memory.
+/// The sampler's pointers are to device memory too.
 struct TrainArguments {
   base::WindowSampler sampler;
+  ModelView model;
 
   /// `ids[0]` is the token at `position`. Centres run from `begin` up to `end`.
   const std::uint32_t* ids;
@@ -31,29 +36,32 @@ struct TrainArguments {
   /// The learning rate at `ids[0]`, and its change with each token.
   float alpha;
   float alpha_step;
-  /// The highest rate for each of the first `damped_words` rows, and then one for all others.
-  const float* input_ceilings;
-  const float* output_ceilings;
-  std::uint32_t damped_words;
 
-  std::uint32_t dim;
-  std::uint32_t stride;
-  float* input;
-  float* output;
+  Rule rule;
+  /// For `kEachPair`: whether a pair draws its own negatives, and whether it has its place's rows.
+  bool fresh_negatives;
+  bool row_per_block;
+  /// With pieces, each warp has `ring_rows` rows of the input matrix to itself, from here on.
+  std::uint32_t first_ring_row;
   TrainTotals* totals;
 };
 
 inline constexpr std::uint32_t kMaxRunTokens = 64;
 
-/// Skip-gram or CBOW with negative sampling, a warp to a window. For the current device.
+/// A window's worth of means, and what each was at first.
+WORDWARP_PORTABLE std::uint32_t ring_rows(std::uint32_t window) { return 2 * ((2 * window) + 1); }
+
+/// Samples and trains in one kernel, a warp to a window. For the current device.
 class FusedTrainer {
  public:
-  FusedTrainer(bool cbow, unsigned dim, unsigned window);
+  /// `plain` promises skip-gram or CBOW with negatives alone and a row to a word, for which there
+  /// are kernels that need half the registers.
+  FusedTrainer(Rule rule, bool plain, unsigned dim, unsigned window);
 
   /// There is one kernel for each of these; it serves that many dimensions and fewer.
-  static std::vector<unsigned> dim_classes();
-  /// Output rows that a warp holds at once. More negatives make more passes over the context.
-  [[nodiscard]] unsigned outputs_per_step() const { return outputs_per_step_; }
+  static std::vector<unsigned> dim_classes(bool plain);
+  /// Output rows that a warp holds at once. More targets make more passes over the context.
+  [[nodiscard]] unsigned outputs_at_once() const { return outputs_at_once_; }
   [[nodiscard]] unsigned resident_warps_per_multiprocessor() const;
 
   /// At most `warps` windows are in flight.
@@ -61,7 +69,7 @@ class FusedTrainer {
 
  private:
   void (*kernel_)(TrainArguments) = nullptr;
-  unsigned outputs_per_step_ = 0;
+  unsigned outputs_at_once_ = 0;
   unsigned shared_bytes_ = 0;
 };
 

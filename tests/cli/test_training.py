@@ -53,7 +53,7 @@ def test_config_file_yields_to_flags(w2v, topics, tmp_path):
 
 
 def test_help_version_and_quiet(w2v, topics):
-    for command in [], ["similar"], ["eval"], ["selftest"]:
+    for command in [], ["similar"], ["vector"], ["eval"], ["selftest"]:
         assert w2v(*command, "--help").stdout.startswith(b"Examples:\n  gpu_w2v")
     assert w2v("--version").stdout.startswith(b"gpu_w2v 0.")
     assert w2v("--corpus", topics, "--quiet").stderr == ""
@@ -151,6 +151,7 @@ def test_emulated_compare_and_selftest(emulated_w2v, topics):
     checks = emulated_w2v("selftest").stdout.decode()
     assert "GPU (cuda-emulated)" in checks
     assert "cbow step, 2045 dimensions" in checks
+    assert "cbow combined gemm step" in checks
     assert checks.endswith(" passed, 0 failed\n")
 
 

@@ -1,7 +1,7 @@
 find_package(Boost REQUIRED COMPONENTS context)
 
 add_library(wordwarp_emulator OBJECT
-  access_hooks.cpp block.cpp fake_primitives.cpp memory.cpp runtime_devices.cpp runtime_streams.cpp
+  access_hooks.cpp block.cpp fake_cublas.cpp fake_primitives.cpp memory.cpp runtime_devices.cpp runtime_streams.cpp
   shared_memory.cpp streams.cpp)
 target_include_directories(wordwarp_emulator PUBLIC ..)
 target_include_directories(wordwarp_emulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})

@@ -22,17 +22,18 @@ void enqueue_with_scratch(const device::Buffer<std::byte>& scratch, std::uint32_
                           const device::Stream& stream, const std::function<void()>& work) {
   if (count >= 1U << 31) emulator::fault("a count does not fit CUB's int");
   if (scratch.size() < scratch_for(count)) device::check(cudaErrorInvalidValue, "calling CUB");
-  emulator::enqueue_library_call(stream, [work, data = scratch.data(), size = scratch.size()] {
-    std::ranges::fill(written_span(data, size), std::byte{0xEE});
-    work();
-  });
+  emulator::enqueue_library_call(stream.handle(),
+                                 [work, data = scratch.data(), size = scratch.size()] {
+                                   std::ranges::fill(written_span(data, size), std::byte{0xEE});
+                                   work();
+                                 });
 }
 
 }  // namespace
 
 void fill_sequence(std::uint32_t* values, std::uint32_t count, const device::Stream& stream) {
   emulator::enqueue_library_call(
-      stream, [=] { std::iota(written_span(values, count).data(), values + count, 0); });
+      stream.handle(), [=] { std::iota(written_span(values, count).data(), values + count, 0); });
 }
 
 std::size_t select_flagged_scratch_bytes(std::uint32_t count) { return scratch_for(count); }

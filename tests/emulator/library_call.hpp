@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <functional>
 #include <span>
+#include <string_view>
 
 #include "device/resources.hpp"
 
@@ -12,7 +13,15 @@
 namespace wordwarp::emulator {
 
 /// Queues `work` as a launch on the stream, which must belong to the current device.
-void enqueue_library_call(const device::Stream& stream, const std::function<void()>& work);
+void enqueue_library_call(cudaStream_t stream, const std::function<void()>& work);
+
+/// A fake's address. Naming the real function's type has the compiler check its signature.
+template <typename Real>
+void* fake_of(Real* fake) {
+  return reinterpret_cast<void*>(fake);
+}
+void* cublas_function(std::string_view name);
+std::uint64_t cublas_calls();
 
 /// Inside such work: faults unless the bytes are device memory, and records their use.
 void use_device_bytes(const void* address, std::size_t bytes, bool write);

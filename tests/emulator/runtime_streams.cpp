@@ -106,14 +106,14 @@ void use_device_bytes(const void* address, std::size_t bytes, bool write) {
   device_side(address, bytes).touch(address, bytes, write);
 }
 
-void enqueue_library_call(const device::Stream& stream, const std::function<void()>& work) {
+void enqueue_library_call(cudaStream_t stream, const std::function<void()>& work) {
   const auto body = [&] {
-    if (stream.handle()->device != current_device()) return cudaErrorInvalidResourceHandle;
-    enqueue(*stream.handle(), work);
+    if (stream->device != current_device()) return cudaErrorInvalidResourceHandle;
+    enqueue(*stream, work);
     ++launches;
     return cudaSuccess;
   };
-  device::check(with_handles(body, stream.handle()), "calling a library");
+  device::check(with_handles(body, stream), "calling a library");
 }
 
 cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(const void*),
@@ -139,7 +139,11 @@ cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(co
 }  // namespace wordwarp::emulator
 
 std::optional<wordwarp::device::EmulatorCounts> wordwarp::device::emulator_counts() {
-  return EmulatorCounts{.launches = emulator::launches};
+  return EmulatorCounts{.launches = emulator::launches, .cublas_calls = emulator::cublas_calls()};
+}
+
+void* wordwarp::device::emulated_function(std::string_view name) {
+  return emulator::cublas_function(name);
 }
 
 using namespace wordwarp::emulator;

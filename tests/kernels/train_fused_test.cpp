@@ -6,10 +6,9 @@
 
 #include "base/token_id.hpp"
 #include "corpus/synthetic.hpp"
-#include "device/choose.hpp"
 #include "device/emulation.hpp"
-#include "device/resources.hpp"
 #include "kernels/train_fused.hpp"
+#include "support/gpu.hpp"
 #include "support/helpers.hpp"
 #include "support/training.hpp"
 #include "train/cpu/cpu_engine.hpp"
@@ -21,23 +20,17 @@ namespace {
 
 constexpr float kNoCeiling = 1e30F;
 
-class FusedKernel : public testing::TestWithParam<Model> {
+class FusedKernel : public test::OnGpu<testing::TestWithParam<Model>> {
  protected:
-  void SetUp() override {
-    if (const auto obstacle = device::why_no_gpu({})) GTEST_SKIP() << "needs a GPU: " << *obstacle;
-    gpu = device::choose_gpus({Backend::kCuda}, true, {}).front();
-    device::use_device(gpu.id);
-  }
-
   /// With one window in flight the order is fixed, on a real GPU too.
   void expect_agreement(test::StepTrial trial, CudaOverrides overrides = {}) const {
     trial.options.model = GetParam();
-    trial.outputs_at_once = kernels::FusedTrainer(false, trial.options.dim, 1).outputs_per_step();
+    trial.outputs_at_once =
+        kernels::FusedTrainer(kernels::Rule::kSkipGram, true, trial.options.dim, 1)
+            .outputs_at_once();
     if (!overrides.staleness) overrides.staleness = {1, {kNoCeiling}, {kNoCeiling}};
     trial.expect_agreement([&](const Job& job) { return make_cuda_engine(job, gpu, overrides); });
   }
-
-  Gpu gpu;
 };
 
 TEST_P(FusedKernel, AgreesWithTheScalarReference) {
@@ -49,7 +42,7 @@ TEST_P(FusedKernel, AgreesWithTheScalarReference) {
 
 TEST_P(FusedKernel, AgreesAtBothEdgesOfEveryKernel) {
   unsigned narrowest = 1;
-  for (const unsigned widest : cuda_dim_classes()) {
+  for (const unsigned widest : cuda_dim_classes({})) {
     for (const unsigned dim : {std::exchange(narrowest, widest + 1), widest}) {
       SCOPED_TRACE(dim);
       expect_agreement({{.dim = static_cast<int>(dim), .window = 2, .negative = 7, .sample = 0},
@@ -116,7 +109,7 @@ TEST_P(FusedKernel, TheTrialStepRejectsAWrongUpdate) {
     });
   };
   EXPECT_LT(difference(kNoCeiling), kStepTolerance / 2);
-  EXPECT_GT(difference(4.5e-4F), kStepTolerance);  // A tenth under the trial's rate.
+  EXPECT_GT(difference(1.8e-4F), kStepTolerance);  // A tenth under the trial's rate.
 }
 
 INSTANTIATE_TEST_SUITE_P(Models, FusedKernel, testing::Values(Model::kSkipGram, Model::kCbow),

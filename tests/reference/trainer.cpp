@@ -3,40 +3,96 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 namespace wordwarp::reference {
 namespace {
 
-using Row = std::vector<double>;
+double sigmoid(double score) { return 1 / (1 + std::exp(-score)); }
 
-double sigmoid_of_dot(const Row& a, const Row& b) {
-  return 1 / (1 + std::exp(-std::inner_product(a.begin(), a.end(), b.begin(), 0.0)));
+double dot(const Row& a, std::span<const double> b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-void add(Row& to, const Row& from, double scale) {
+void add(std::span<double> to, std::span<const double> from, double scale) {
   for (std::size_t j = 0; j < to.size(); ++j) to[j] += scale * from[j];
 }
 
-Row mean_of(const Rows& rows, const std::vector<std::uint32_t>& words) {
-  Row mean(rows[0].size());
-  for (const std::uint32_t word : words)
-    add(mean, rows[word], 1.0 / static_cast<double>(words.size()));
+Row vector_of(const Network& network, std::uint32_t word) {
+  Row mean(network.input[0].size());
+  for (const std::uint32_t row : network.pieces[word])
+    add(mean, network.input[row], 1.0 / static_cast<double>(network.pieces[word].size()));
   return mean;
 }
 
-/// One step for a block. Only its first output can be the true word.
-double step(std::span<Row* const> inputs, Rows& outputs, bool first_is_true, double alpha) {
+struct Target {
+  std::span<double> values;
+  bool label;
+};
+
+std::vector<Target> targets_of(Network& network, const Example& example, std::size_t pair) {
+  std::vector<Target> targets;
+  for (const std::uint32_t word : example.candidates[pair % example.candidates.size()])
+    targets.push_back({network.words[word], word == example.centre});
+  for (const auto& [node, label] : network.paths[example.centre])
+    targets.push_back({network.nodes[node], label});
+  if (network.model != Model::kStructured) return targets;
+  const std::size_t dim = network.input[0].size();
+  for (Target& target : targets)
+    target.values = target.values.subspan(example.places[pair] * dim, dim);
+  return targets;
+}
+
+/// What the context makes of itself to predict with: for each of its words, or once for all.
+Rows predictors_of(const Network& network, const Example& example) {
+  const std::size_t dim = network.input[0].size();
+  Rows each;
+  Row mean(dim);
+  Row side_by_side(network.words[0].size());
+  for (std::size_t c = 0; c < example.context.size(); ++c) {
+    each.push_back(vector_of(network, example.context[c]));
+    add(mean, each[c], 1.0 / static_cast<double>(example.context.size()));
+    if (network.model == Model::kCwindow)
+      std::ranges::copy(each[c], &side_by_side[example.places[c] * dim]);
+  }
+  if (network.model == Model::kCbow) return {mean};
+  return network.model == Model::kCwindow ? Rows{side_by_side} : each;
+}
+
+/// One step for a block.
+double step(std::span<Row* const> inputs, Rows& outputs, std::span<const Target> targets,
+            double alpha) {
   Rows old_inputs;
   for (const Row* input : inputs) old_inputs.push_back(*input);
   const Rows old_outputs = outputs;
   double loss = 0;
   for (std::size_t c = 0; c < inputs.size(); ++c) {
     for (std::size_t k = 0; k < outputs.size(); ++k) {
-      const double label = first_is_true && k == 0 ? 1 : 0;
-      const double predicted = sigmoid_of_dot(old_inputs[c], old_outputs[k]);
-      loss -= std::log(label == 1 ? predicted : 1 - predicted);
-      add(*inputs[c], old_outputs[k], alpha * (label - predicted));
-      add(outputs[k], old_inputs[c], alpha * (label - predicted));
+      const double predicted = sigmoid(dot(old_inputs[c], old_outputs[k]));
+      const double gradient = alpha * ((targets[k].label ? 1 : 0) - predicted);
+      loss -= std::log(targets[k].label ? predicted : 1 - predicted);
+      add(*inputs[c], old_outputs[k], gradient);
+      add(outputs[k], old_inputs[c], gradient);
+    }
+  }
+  return loss;
+}
+
+double steps_in_blocks(std::span<Row* const> inputs, std::span<const Target> targets, double alpha,
+                       std::size_t inputs_at_once, std::size_t outputs_at_once) {
+  double loss = 0;
+  for (std::size_t first = 0; first < targets.size(); first += outputs_at_once) {
+    const auto some = targets.subspan(first, std::min(outputs_at_once, targets.size() - first));
+    Rows held;
+    for (const Target& target : some) held.emplace_back(target.values.begin(), target.values.end());
+    const Rows held_before = held;
+    for (std::size_t c = 0; c < inputs.size(); c += inputs_at_once) {
+      loss +=
+          step(inputs.subspan(c, std::min(inputs_at_once, inputs.size() - c)), held, some, alpha);
+    }
+    for (std::size_t k = 0; k < some.size(); ++k) {
+      add(held[k], held_before[k], -1);
+      add(some[k].values, held[k], 1);
     }
   }
   return loss;
@@ -44,74 +100,46 @@ double step(std::span<Row* const> inputs, Rows& outputs, bool first_is_true, dou
 
 }  // namespace
 
-std::vector<Example> form_examples(const base::WindowSampler& sampler,
-                                   std::span<const std::uint32_t> ids) {
-  const auto word_at = [&](std::size_t at) { return ids[at] & 0x7FFFFFFFU; };
-  std::vector<std::vector<std::size_t>> sentences(1);
-  for (std::size_t at = 0; at < ids.size(); ++at) {
-    if (ids[at] != word_at(at)) sentences.emplace_back();
-    if (sampler.keeps(word_at(at), sampler.draws_at(at))) sentences.back().push_back(at);
-  }
-  std::vector<Example> examples;
-  for (const std::vector<std::size_t>& kept : sentences) {
-    for (std::size_t centre = 0; centre < kept.size(); ++centre) {
-      const std::uint64_t draws = sampler.draws_at(kept[centre]);
-      Example example{.outputs = {word_at(kept[centre])}};
-      for (std::size_t other = 0; other < kept.size(); ++other) {
-        const std::size_t distance = std::max(other, centre) - std::min(other, centre);
-        if (distance > 0 && distance <= sampler.radius(draws)) {
-          example.context.push_back(word_at(kept[other]));
-        }
-      }
-      for (std::uint32_t i = 0; i < sampler.negatives; ++i) {
-        example.outputs.push_back(sampler.negative(draws, i, example.outputs[0]));
-      }
-      if (!example.context.empty()) examples.push_back(example);
-    }
-  }
-  return examples;
+std::size_t Network::predictions(const Example& example) const {
+  return predictors_of(*this, example).size();
 }
 
-double Model::loss(const Example& example) const {
-  Rows predictors;
-  for (const std::uint32_t word : example.context) predictors.push_back(input[word]);
-  if (cbow) predictors = {mean_of(input, example.context)};
+double Network::loss(const Example& example) const {
+  Network copy = *this;
+  const Rows predictors = predictors_of(copy, example);
   double sum = 0;
-  for (const Row& predictor : predictors) {
-    sum -= std::log(sigmoid_of_dot(predictor, output[example.outputs[0]]));
-    for (std::size_t k = 1; k < example.outputs.size(); ++k) {
-      sum -= std::log(1 - sigmoid_of_dot(predictor, output[example.outputs[k]]));
-    }
+  for (std::size_t c = 0; c < predictors.size(); ++c) {
+    for (const auto& [values, label] : targets_of(copy, example, c))
+      sum -= std::log(sigmoid((label ? 1 : -1) * dot(predictors[c], values)));
   }
   return sum;
 }
 
-double Model::train(const Example& example, double alpha, std::size_t inputs_at_once,
-                    std::size_t outputs_at_once) {
-  const Row mean_before = mean_of(input, example.context);
-  Row mean = mean_before;
+double Network::train(const Example& example, double alpha, std::size_t inputs_at_once,
+                      std::size_t outputs_at_once) {
+  const bool by_pairs = model == Model::kSkipGram || model == Model::kStructured;
+  const Rows before = predictors_of(*this, example);
+  Rows predictors = before;
   std::vector<Row*> inputs;
-  inputs.reserve(example.context.size());
-  for (const std::uint32_t word : example.context) inputs.push_back(&input[word]);
-  if (cbow) inputs = {&mean};
-
-  double sum = 0;
-  for (std::size_t first = 0; first < example.outputs.size(); first += outputs_at_once) {
-    const std::size_t count = std::min(outputs_at_once, example.outputs.size() - first);
-    Rows held;
-    for (std::size_t k = 0; k < count; ++k) held.push_back(output[example.outputs[first + k]]);
-    const Rows held_before = held;
-    for (std::size_t c = 0; c < inputs.size(); c += inputs_at_once) {
-      const auto block = std::span(inputs).subspan(c, std::min(inputs_at_once, inputs.size() - c));
-      sum += step(block, held, first == 0, alpha);
-    }
-    for (std::size_t k = 0; k < count; ++k) {
-      add(held[k], held_before[k], -1);
-      add(output[example.outputs[first + k]], held[k], 1);
-    }
+  for (std::size_t c = 0; c < predictors.size(); ++c) {
+    const Words& rows = pieces[example.context[c]];
+    inputs.push_back(by_pairs && rows.size() == 1 ? &input[rows[0]] : &predictors[c]);
   }
-  add(mean, mean_before, -1);  // Zero for skip-gram.
-  for (const std::uint32_t word : example.context) add(input[word], mean, 1);
+
+  const std::size_t together =
+      model == Model::kStructured || example.candidates.size() > 1 ? 1 : inputs.size();
+  double sum = 0;
+  for (std::size_t c = 0; c < inputs.size(); c += together) {
+    sum += steps_in_blocks(std::span(inputs).subspan(c, together), targets_of(*this, example, c),
+                           alpha, inputs_at_once, outputs_at_once);
+  }
+  // Each row of a mean gets the mean's whole change, as in word2vec and fastText.
+  for (std::size_t c = 0; c < predictors.size(); ++c) add(predictors[c], before[c], -1);
+  for (std::size_t c = 0; c < example.context.size(); ++c) {
+    const std::size_t column = model == Model::kCwindow ? example.places[c] * input[0].size() : 0;
+    for (const std::uint32_t row : pieces[example.context[c]])
+      add(input[row], std::span(predictors[by_pairs ? c : 0]).subspan(column), 1);
+  }
   return sum;
 }
 

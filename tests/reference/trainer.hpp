@@ -1,33 +1,29 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <span>
+#include <utility>
 #include <vector>
 
-#include "base/window_sampler.hpp"
+#include "reference/examples.hpp"
 
-/// word2vec with negative sampling, in plain loops over doubles.
+/// word2vec, fastText and wang2vec, in plain loops over doubles.
 namespace wordwarp::reference {
 
-using Rows = std::vector<std::vector<double>>;
+using Row = std::vector<double>;
+using Rows = std::vector<Row>;
 
-struct Example {
-  std::vector<std::uint32_t> context;
-  /// The centre word, then the negatives.
-  std::vector<std::uint32_t> outputs;
-  bool operator==(const Example&) const = default;
-};
-
-/// The windows of a whole id stream. Only the random draws are the sampler's.
-std::vector<Example> form_examples(const base::WindowSampler& sampler,
-                                   std::span<const std::uint32_t> ids);
-
-struct Model {
-  bool cbow = false;
+struct Network {
+  Model model = Model::kSkipGram;
+  /// For each word, the input rows that it is the mean of.
+  std::vector<Words> pieces;
+  /// For each word, the nodes that lead to it, with their labels.
+  std::vector<std::vector<std::pair<std::size_t, bool>>> paths;
   Rows input;
-  Rows output;
+  /// In a position model, these have a block of columns for each place.
+  Rows words;
+  Rows nodes;
 
+  [[nodiscard]] std::size_t predictions(const Example& example) const;
   [[nodiscard]] double loss(const Example& example) const;
 
   /// Each block of that many inputs and outputs takes one gradient step from the values that the

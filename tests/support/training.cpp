@@ -2,49 +2,138 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
 #include "base/token_id.hpp"
 #include "corpus/synthetic.hpp"
+#include "train/huffman.hpp"
+#include "train/options.hpp"
 
 namespace wordwarp::test {
 namespace {
 
-/// Scores come out of order 1 at any dimension.
-reference::Rows fill_randomly(base::Matrix& matrix, std::mt19937& random) {
-  std::normal_distribution<float> normal(0, std::pow(static_cast<float>(matrix.columns()), -0.5F));
-  reference::Rows rows;
-  for (std::size_t word = 0; word < matrix.rows(); ++word) {
-    const float shared = normal(random) / 2;
-    for (float& value : matrix.row(word)) value = shared + normal(random);
-    rows.emplace_back(matrix.row(word).begin(), matrix.row(word).end());
-  }
-  return rows;
+using training::Weights;
+
+std::vector<std::uint64_t> zipfian_counts(std::uint32_t words) {
+  std::vector<std::uint64_t> counts;
+  for (std::uint64_t rank = 1; rank <= words; ++rank) counts.push_back((10'000 / rank) + 50);
+  return counts;
 }
 
-void expect_rows(const base::Matrix& actual, const reference::Rows& before,
-                 reference::Rows expected, double first_share, double tolerance) {
-  double largest_change = 0;
-  for (std::size_t word = 0; word < before.size(); ++word) {
-    for (std::size_t j = 0; j < actual.columns(); ++j) {
-      const double change = (expected[word][j] - before[word][j]) * (word == 0 ? first_share : 1);
-      expected[word][j] = before[word][j] + change;
-      largest_change = std::max(largest_change, std::abs(change));
+base::WordList spell(std::uint32_t count) {
+  base::WordList words;
+  for (std::uint32_t word = 0; word < count; ++word) words.push_back(std::to_string(word * word));
+  return words;
+}
+
+/// Calls `visit(ours, theirs)` for each vector in an engine's weights and in the reference's.
+template <typename Visit>
+void for_each_vector(const MadeUpWords& made_up, const TrainOptions& options, Weights& weights,
+                     reference::Network& network, const Visit& visit) {
+  for (std::size_t row = 0; row < network.input.size(); ++row)
+    visit(weights.input.row(row), std::span(network.input[row]));
+  for (std::size_t i = 0; i < network.words.size(); ++i) {
+    for (std::size_t block = 0; block < training::output_blocks(options); ++block) {
+      const auto part_of = [&](reference::Row& row) {
+        return std::span(row).subspan(block * options.dim, options.dim);
+      };
+      if (options.negative > 0)
+        visit(made_up.layout.word_output(weights, i, block), part_of(network.words[i]));
+      if (options.hierarchical_softmax)
+        visit(made_up.layout.node_output(weights, i, block), part_of(network.nodes[i]));
     }
-    expected[word].resize(actual.stride());  // The padding must stay zero.
   }
-  ASSERT_GT(largest_change, 1e-5);
-  for (std::size_t word = 0; word < before.size(); ++word) {
-    for (std::size_t j = 0; j < actual.stride(); ++j) {
-      ASSERT_NEAR(actual.padded()[(word * actual.stride()) + j], expected[word][j],
-                  tolerance * largest_change)
-          << "word " << word << ", column " << j;
+}
+
+/// The pieces and the tree are the library's, and have tests of their own.
+reference::Network empty_network(const MadeUpWords& made_up, const TrainOptions& options) {
+  const reference::Rows outputs(made_up.counts.size(),
+                                reference::Row(training::output_blocks(options) * options.dim));
+  reference::Network network{
+      options.model,
+      {},
+      {},
+      reference::Rows(made_up.layout.input_rows(), reference::Row(options.dim)),
+      outputs,
+      outputs};
+  const base::WordLists pieces = made_up.layout.rows().pieces;
+  const training::HuffmanTree tree(made_up.counts);
+  for (std::uint32_t word = 0; word < made_up.counts.size(); ++word) {
+    network.pieces.push_back(options.subwords
+                                 ? reference::Words(pieces.of(word), pieces.of(word + 1))
+                                 : reference::Words{word});
+    network.paths.emplace_back();
+    for (const auto& [node, label] : tree.path_to(word)) {
+      if (options.hierarchical_softmax) network.paths.back().emplace_back(node, label);
     }
+  }
+  return network;
+}
+
+/// With the padding, which must stay zero. Only `first_share` of the first row's change counts.
+void expect_same_changes(const base::Matrix& before, const base::Matrix& expected,
+                         const base::Matrix& actual, double first_share, double tolerance) {
+  const auto change_at = [&](std::size_t i) {
+    return (expected.padded()[i] - before.padded()[i]) * (i < before.stride() ? first_share : 1);
+  };
+  double largest_change = 0;
+  for (std::size_t i = 0; i < before.padded().size(); ++i)
+    largest_change = std::max(largest_change, std::abs(change_at(i)));
+  ASSERT_GT(largest_change, 1e-6);
+  for (std::size_t i = 0; i < before.padded().size(); ++i) {
+    constexpr double kRoundings = 4e-7;
+    ASSERT_NEAR(actual.padded()[i] - before.padded()[i], change_at(i),
+                (tolerance * largest_change) + (kRoundings * std::abs(before.padded()[i])))
+        << "row " << i / before.stride() << ", column " << i % before.stride();
   }
 }
 
 }  // namespace
+
+MadeUpWords::MadeUpWords(std::uint32_t count, const TrainOptions& options)
+    : counts(zipfian_counts(count)),
+      words(spell(count)),
+      tables(counts, options),
+      layout(words, tables, options) {}
+
+std::vector<TrainOptions> algorithms() {
+  std::vector<TrainOptions> all;
+  for (const Model model : {Model::kSkipGram, Model::kCbow, Model::kCwindow, Model::kStructured}) {
+    const TrainOptions plain{
+        .model = model, .window = 3, .negative = 7, .combine_windows = 4, .combine_tokens = 70};
+    all.push_back(plain);
+    all.emplace_back(plain).subwords = SubwordOptions{1, 3, 97};
+    all.emplace_back(plain).hierarchical_softmax = true;
+    all.back().negative = 0;
+    all.emplace_back(plain).hierarchical_softmax = true;
+    all.back().subwords = SubwordOptions{2, 2, 1000};
+    all.back().fixed_window = true;
+    if (training::predicts_by_pairs(plain)) {
+      all.emplace_back(plain).batching = Batching::kPair;
+      all.emplace_back(TrainOptions(all.back())).hierarchical_softmax = true;
+    }
+    if (!training::has_position_blocks(plain))
+      all.emplace_back(plain).batching = Batching::kCombined;
+  }
+  return all;
+}
+
+std::string name_algorithm(const testing::TestParamInfo<TrainOptions>& options) {
+  std::string name = training::describe_algorithm(options.param);
+  std::ranges::replace_if(name, [](char letter) { return letter < 'a'; }, '_');
+  return name;
+}
+
+StepTrial first_order_trial(TrainOptions options, int dim, std::size_t tokens) {
+  options.dim = dim;
+  options.sample = 1e-2;
+  return {.options = options,
+          .ids = random_ids(tokens, 60, 5),
+          .alpha = tokens < 10 ? 2e-4 : 5e-5,
+          .tolerance = 5e-3};
+}
 
 std::vector<std::uint32_t> random_ids(std::size_t tokens, std::uint32_t words, unsigned seed) {
   std::mt19937 random(seed);
@@ -58,24 +147,41 @@ std::vector<std::uint32_t> random_ids(std::size_t tokens, std::uint32_t words, u
 }
 
 void StepTrial::expect_agreement(const training::EngineFactory& make_engine) const {
-  std::vector<std::uint64_t> counts;
-  for (std::uint64_t rank = 1; rank <= words; ++rank) counts.push_back((10'000 / rank) + 50);
-  const training::SamplingTables tables(counts, options);
-  training::Weights weights{base::Matrix(words, options.dim), base::Matrix(words, options.dim)};
+  const MadeUpWords made_up(words, options);
+  reference::Network network = empty_network(made_up, options);
+  const auto to_weights = [&] {
+    Weights weights = made_up.layout.zero_weights();
+    for_each_vector(
+        made_up, options, weights, network, [](std::span<float> ours, std::span<double> theirs) {
+          std::ranges::transform(theirs, ours.begin(),
+                                 [](double value) { return static_cast<float>(value); });
+        });
+    return weights;
+  };
+  // Scores come out of order 1 at any dimension.
   std::mt19937 random(options.dim);
-  const reference::Model before{options.model == Model::kCbow, fill_randomly(weights.input, random),
-                                fill_randomly(weights.output, random)};
+  std::normal_distribution<float> normal(0, std::pow(static_cast<float>(options.dim), -0.5F));
+  Weights weights = made_up.layout.zero_weights();
+  for_each_vector(made_up, options, weights, network,
+                  [&](std::span<float> ours, std::span<double> theirs) {
+                    const float shared = normal(random) / 2;
+                    for (std::size_t j = 0; j < ours.size(); ++j)
+                      theirs[j] = ours[j] = shared + normal(random);
+                  });
+  const Weights before = to_weights();
 
   constexpr std::uint64_t kKey = 77;
-  reference::Model model = before;
   training::Loss expected;
-  for (const reference::Example& example : reference::form_examples(tables.sampler(kKey), ids)) {
-    expected += {model.train(example, alpha, inputs_at_once, outputs_at_once),
-                 model.cbow ? 1 : example.context.size()};
+  for (const reference::Example& example :
+       reference::form_examples(made_up.tables.sampler(kKey), ids, options)) {
+    expected += {network.train(example, alpha, inputs_at_once, outputs_at_once),
+                 network.predictions(example)};
   }
+  const Weights after = to_weights();
 
   const Context context{.threads = threads};
-  const auto engine = make_engine({&options, &tables, &weights, ids.size(), &context});
+  const auto engine =
+      make_engine({&options, &made_up.tables, &made_up.layout, &weights, ids.size(), &context});
   training::Loss loss;
   for (std::size_t first = 0; first < ids.size(); first += engine->batch_tokens()) {
     training::Batch batch = training::cut_batch(ids, first, engine->batch_tokens());
@@ -88,8 +194,8 @@ void StepTrial::expect_agreement(const training::EngineFactory& make_engine) con
 
   EXPECT_EQ(loss.predictions, expected.predictions);
   EXPECT_NEAR(loss.sum, expected.sum, tolerance * expected.sum);
-  expect_rows(weights.input, before.input, model.input, first_input_share, tolerance);
-  expect_rows(weights.output, before.output, model.output, first_output_share, tolerance);
+  expect_same_changes(before.input, after.input, weights.input, first_input_share, tolerance);
+  expect_same_changes(before.output, after.output, weights.output, first_output_share, tolerance);
 }
 
 double topic_purity(const Vectors& vectors, std::size_t commonest) {

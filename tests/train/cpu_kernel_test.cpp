@@ -5,6 +5,8 @@
 #include <tuple>
 
 #include "base/simd.hpp"
+#include "corpus/synthetic.hpp"
+#include "support/helpers.hpp"
 #include "support/training.hpp"
 #include "train/cpu/cpu_engine.hpp"
 
@@ -73,6 +75,48 @@ TEST_P(CpuKernel, AgreesToFirstOrderWhereWordsRepeat) {
                     .alpha = 2e-4,
                     .tolerance = 2e-3});
 }
+
+using CpuModels = testing::TestWithParam<TrainOptions>;
+
+TEST_P(CpuModels, AgreeWithTheScalarReferenceOnEveryInstructionSet) {
+  for (const std::string& target : base::simd_targets()) {
+    base::use_simd_target(target);
+    for (const int dim : {1, 37, 130}) {
+      SCOPED_TRACE(target + " " + std::to_string(dim));
+      test::first_order_trial(GetParam(), dim, 300).expect_agreement(make_cpu_engine);
+    }
+  }
+  base::use_simd_target("auto");
+}
+
+TEST_P(CpuModels, AgreeThroughThePrivateCopiesOfSeveralThreads) {
+  test::StepTrial trial = test::first_order_trial(GetParam(), 20, 16);
+  trial.threads = 2;
+  trial.expect_agreement(make_cpu_engine);
+}
+
+TEST_P(CpuModels, LearnTopics) {
+  TrainOptions options = GetParam();
+  options.dim = 24;
+  options.combine_tokens = 5000;
+  options.placement.backend = Backend::kCpu;
+  const TrainResult result =
+      train(corpus::make_synthetic(400, 100'000, 1), options, {.threads = 2});
+  EXPECT_LT(result.loss.back(), result.loss.front());
+  EXPECT_GT(test::topic_purity(result.vectors, 200), 0.95);
+}
+
+TEST_P(CpuModels, TakeAVocabularyOfOneWord) {
+  const test::Folder folder;
+  const Corpus corpus = Corpus::read(std::array{folder.write("text", test::repeat("a ", 50))});
+  TrainOptions options = GetParam();
+  options.sample = 0;
+  options.keep_output = true;
+  EXPECT_GT(train(corpus, options).predictions, 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, CpuModels, testing::ValuesIn(test::algorithms()),
+                         test::name_algorithm);
 
 INSTANTIATE_TEST_SUITE_P(Targets, CpuKernel,
                          testing::Combine(testing::Values("avx512", "avx2", "sse4", "neon",

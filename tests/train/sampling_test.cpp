@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -47,6 +48,13 @@ TEST(Sampling, DrawsNegativesByCountToTheThreeQuarters) {
   }
 }
 
+TEST(Sampling, TakesAnotherExponent) {
+  const SamplingTables tables(kCounts, {.ns_exponent = 0.5});
+  const base::WindowSampler sampler = tables.sampler(2);
+  EXPECT_NEAR(frequency(sampler, [&](auto draws) { return sampler.negative(draws, 0, 99) == 1; }),
+              36.0 / (100 + 36 + 16 + 9 + 4), 0.003);
+}
+
 TEST(Sampling, NeverDrawsTheCentreOrAnUnknownWord) {
   const SamplingTables tables(kCounts, {});
   const base::WindowSampler sampler = tables.sampler(3);
@@ -70,15 +78,16 @@ TEST(Sampling, RadiusIsUniformAmongKeptTokens) {
   }
 }
 
-void append_examples(const Windows& windows, std::size_t outputs,
+void append_examples(const Windows& windows, std::uint32_t reach,
                      std::vector<reference::Example>& to) {
-  const std::uint32_t* output = windows.outputs().data();
   for (const Window& window : windows.all()) {
     reference::Example& example = to.emplace_back();
-    example.outputs.assign(output, output + outputs);
-    output += outputs;
-    for (std::uint32_t at = window.first; at <= window.last; ++at) {
-      if (at != window.centre) example.context.push_back(windows.words()[at]);
+    example.centre = windows.words()[window.centre];
+    std::ranges::transform(windows.targets().subspan(window.first_target, window.targets),
+                           std::back_inserter(example.candidates.emplace_back()), base::row_of);
+    for (std::uint32_t c = 0; c < window.context_size(); ++c) {
+      example.context.push_back(windows.words()[window.context_at(c)]);
+      example.places.push_back(reach - (window.centre - window.first) + c);
     }
   }
 }
@@ -87,18 +96,23 @@ RC_GTEST_PROP(Windows, AreThoseOfTheUncutTextHoweverItIsCut, (unsigned seed)) {
   const auto ids = test::random_ids(*rc::gen::inRange(1, 400), kCounts.size(), seed);
   const TrainOptions options{.window = *rc::gen::inRange(1, 20),
                              .negative = *rc::gen::element(1, 5, 300),
-                             .sample = *rc::gen::element(0.0, 1e-2, 1e-4)};
+                             .sample = *rc::gen::element(0.0, 1e-2, 1e-4),
+                             .fixed_window = *rc::gen::arbitrary<bool>(),
+                             .batching = *rc::gen::element(Batching::kWindow, Batching::kCombined),
+                             .combine_windows = *rc::gen::inRange(1, 12),
+                             .combine_tokens = *rc::gen::inRange(1, 150)};
   const SamplingTables tables(kCounts, options);
-  const std::size_t piece = *rc::gen::inRange(1, 150);
+  const std::size_t piece = options.combine_tokens;
 
   std::vector<reference::Example> formed;
-  Windows windows;
+  const Layout layout({}, tables, options);
+  Windows windows(options, layout);
   for (std::size_t first = 0; first < ids.size(); first += piece) {
     const Batch batch = cut_batch(ids, first, piece);
     windows.form(tables.sampler(seed), batch, batch.begin, batch.end);
-    append_examples(windows, options.negative + 1, formed);
+    append_examples(windows, options.window, formed);
   }
-  RC_ASSERT(formed == reference::form_examples(tables.sampler(seed), ids));
+  RC_ASSERT(formed == reference::form_examples(tables.sampler(seed), ids, options));
 }
 
 }  // namespace

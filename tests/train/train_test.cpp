@@ -11,6 +11,7 @@
 #include "lockstep_engine.hpp"
 #include "support/helpers.hpp"
 #include "support/training.hpp"
+#include "train/options.hpp"
 #include "train/staleness.hpp"
 #include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
@@ -80,6 +81,14 @@ TEST(Train, TheRateFallsInALineOverAllEpochs) {
   for (int i = 0; i < 4; ++i) EXPECT_NEAR(rates[i], 0.04 - (0.01 * i), 1e-5);
 }
 
+TEST(Train, TheRateFallsToItsMinimum) {
+  std::vector<double> rates;
+  run_training(corpus::make_synthetic(80, 10'000, 1),
+               {.epochs = 1, .alpha = 0.04, .min_alpha = 0.02}, {},
+               [&](const Job&) { return std::make_unique<ScheduleSpy>(rates); });
+  EXPECT_NEAR(rates.at(1), 0.03, 1e-6);
+}
+
 TEST(Train, StopsWhenItDiverges) {
   const Corpus corpus = corpus::make_synthetic(400, 30'000, 1);
   for (const Model model : {Model::kSkipGram, Model::kCbow}) {
@@ -115,39 +124,50 @@ TEST(Staleness, FillsAnH100OnALargeCorpusAndHoldsBackOnASmallOne) {
     for (std::uint64_t rank = 1; rank <= words; ++rank)
       tokens += counts.emplace_back(commonest / rank);
     const SamplingTables tables(counts, options);
-    return plan_staleness({&options, &tables, nullptr, tokens, kNoContext}, 4224);
+    const Layout layout({}, tables, options);
+    return plan_staleness({&options, &tables, &layout, nullptr, tokens, kNoContext}, 4224);
   };
   const StalenessPlan large = plan_for(68'000, 1'400'000);
-  EXPECT_EQ(large.windows_in_flight, 4224);
+  EXPECT_EQ(large.steps_in_flight, 4224);
   EXPECT_LT(large.output_ceilings.front(), 0.025);
   EXPECT_TRUE(std::ranges::is_sorted(large.output_ceilings));
   EXPECT_LT(large.output_ceilings.size(), 6800) << "rare words must keep the full rate";
-  EXPECT_LT(plan_for(500, 1'000'000).windows_in_flight, 100);
-  EXPECT_EQ(plan_for(5, 20).windows_in_flight, 1);
+  EXPECT_LT(plan_for(500, 1'000'000).steps_in_flight, 100);
+  EXPECT_EQ(plan_for(5, 20).steps_in_flight, 1);
 }
 
 /// The simulation's loss over the CPU's, with no subsampling, which is the hardest case.
-double simulated_loss_ratio(Model model, std::optional<double> alpha, bench::Damping damping) {
+double simulated_loss_ratio(TrainOptions options, bench::Damping damping) {
   const Corpus corpus = corpus::make_synthetic(16'000, 800'000, 1);
-  const TrainOptions options =
-      on_cpu({.model = model, .dim = 16, .sample = 0, .epochs = 1, .alpha = alpha});
+  options.dim = 16;
+  options.sample = 0;
+  options.epochs = 1;
   const auto engine = [&](const Job& job) {
     return bench::make_lockstep_engine(job, 4224, damping);
   };
   const double simulated = run_training(corpus, options, {}, engine).sample_loss;
-  return simulated / train(corpus, options, {.threads = 1}).sample_loss;
+  return simulated / train(corpus, on_cpu(options), {.threads = 1}).sample_loss;
 }
 
 TEST(Staleness, TheRuleEndsNearTheCpu) {
-  for (const Model model : {Model::kSkipGram, Model::kCbow}) {
-    EXPECT_NEAR(simulated_loss_ratio(model, std::nullopt, bench::Damping::kShippedRule), 1, 0.03);
+  for (const TrainOptions& options : {TrainOptions{.model = Model::kSkipGram},
+                                      {.model = Model::kCbow},
+                                      {.model = Model::kCwindow, .window = 2},
+                                      {.model = Model::kStructured, .window = 2},
+                                      {.window = 2, .negative = 0, .hierarchical_softmax = true},
+                                      {.window = 2, .subwords = SubwordOptions()},
+                                      {.window = 2, .batching = Batching::kCombined}}) {
+    EXPECT_NEAR(simulated_loss_ratio(options, bench::Damping::kShippedRule), 1, 0.03)
+        << describe_algorithm(options);
   }
 }
 
 TEST(Staleness, TheRuleSavesARateThatDivergesWithoutIt) {
   for (const auto& [model, alpha] : {std::pair{Model::kSkipGram, 0.12}, {Model::kCbow, 0.2}}) {
-    EXPECT_LT(simulated_loss_ratio(model, alpha, bench::Damping::kShippedRule), 1.1);
-    EXPECT_THROW(simulated_loss_ratio(model, alpha, bench::Damping::kNone), DivergenceError);
+    EXPECT_LT(simulated_loss_ratio({.model = model, .alpha = alpha}, bench::Damping::kShippedRule),
+              1.1);
+    EXPECT_THROW(simulated_loss_ratio({.model = model, .alpha = alpha}, bench::Damping::kNone),
+                 DivergenceError);
   }
 }
 

@@ -28,6 +28,13 @@ struct WindowSampler {
   std::uint32_t vocabulary;
   std::uint32_t window;
   std::uint32_t negatives;
+  /// The radius is drawn from this up to `window`.
+  std::uint32_t least_radius;
+
+  /// The centre and its negatives, or nothing where there are no negatives.
+  [[nodiscard]] WORDWARP_PORTABLE std::uint32_t noise_targets() const {
+    return negatives == 0 ? 0 : negatives + 1;
+  }
 
   /// The bits from which all choices for one token follow.
   [[nodiscard]] WORDWARP_PORTABLE std::uint64_t draws_at(std::uint64_t position) const {
@@ -40,7 +47,7 @@ struct WindowSampler {
   }
 
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t radius(std::uint64_t draws) const {
-    return 1 + below(draws, window);
+    return least_radius + below(draws, window + 1 - least_radius);
   }
 
   /// A draw of the centre word itself takes its neighbour in rank, so no negative is lost.

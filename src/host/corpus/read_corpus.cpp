@@ -94,16 +94,18 @@ void tokenize_all(text::ChunkReader& reader, const TextOptions& options, const C
 }
 
 /// Builds the vocabulary, and returns each shared id's place in it.
-std::vector<std::uint32_t> rank_words(const SharedWords& shared, std::uint64_t min_count,
+std::vector<std::uint32_t> rank_words(const SharedWords& shared, const CorpusOptions& options,
                                       Vocabulary& vocabulary) {
   const base::WordList& words = shared.table.words();
   std::vector<std::pair<std::uint64_t, std::uint32_t>> order;
   for (std::uint32_t id = 0; id < words.size(); ++id) {
-    if (shared.counts[id] >= min_count) order.emplace_back(shared.counts[id], id);
+    if (shared.counts[id] >= options.min_count) order.emplace_back(shared.counts[id], id);
   }
   std::ranges::sort(order, [&](const auto& a, const auto& b) {
     return a.first != b.first ? a.first > b.first : words[a.second] < words[b.second];
   });
+  if (options.max_vocabulary > 0)
+    order.resize(std::min<std::uint64_t>(order.size(), options.max_vocabulary));
   std::vector<std::uint32_t> ranks(words.size(), kDropped);
   for (const auto& [count, id] : order) {
     ranks[id] = static_cast<std::uint32_t>(vocabulary.counts.size());
@@ -190,7 +192,7 @@ CorpusData read_corpus(std::span<const std::string> paths, const CorpusOptions& 
 
   corpus.tokens_read = corpus.storage->size() / sizeof(std::uint32_t);
   if (corpus.tokens_read == 0) throw_no_words(paths);
-  const std::vector<std::uint32_t> ranks = rank_words(shared, options.min_count, corpus.vocabulary);
+  const std::vector<std::uint32_t> ranks = rank_words(shared, options, corpus.vocabulary);
   if (corpus.vocabulary.counts.empty()) {
     throw InputError(fmt::format(
         "no word in {} reaches --min-count {} (of {}, the commonest occurs {}); lower --min-count "

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace wordwarp::device {
 
@@ -14,6 +15,9 @@ struct EmulatorCounts {
 
 /// Nothing, unless the program was linked against the tests' emulator, which defines it anew.
 std::optional<EmulatorCounts> emulator_counts();
+
+/// The emulator's fake of a function in one of NVIDIA's libraries, or null.
+void* emulated_function(std::string_view name);
 
 /// What reports call the GPU back end, so that an emulated run never passes for a real one.
 inline std::string gpu_backend_name() { return emulator_counts() ? "cuda-emulated" : "cuda"; }

@@ -4,4 +4,6 @@ namespace wordwarp::device {
 
 std::optional<EmulatorCounts> emulator_counts() { return std::nullopt; }
 
+void* emulated_function(std::string_view /*name*/) { return nullptr; }
+
 }  // namespace wordwarp::device

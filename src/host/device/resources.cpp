@@ -57,6 +57,7 @@ std::uint64_t free_memory_bytes() {
 
 Allocation allocate(Place place, std::size_t bytes) {
   void* memory = nullptr;
+  if (bytes == 0) return {memory, [](void*) {}};
   const std::string doing = "allocating " + base::format_bytes(bytes);
   if (place == Place::kDevice) {
     check(cudaMalloc(&memory, bytes), doing);

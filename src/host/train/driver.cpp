@@ -8,20 +8,20 @@
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
+#include "base/format.hpp"
+#include "base/machine.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "base/stopwatch.hpp"
 #include "corpus/corpus_data.hpp"
 #include "train/cpu/kernel.hpp"
+#include "train/finished_model.hpp"
 #include "train/windows.hpp"
-#include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {
 namespace {
 
-/// The learning rate falls in a line, to this share of the first.
-constexpr double kLastAlphaShare = 1e-4;
 constexpr std::size_t kRowsPerTask = 4096;
 
 void for_each_row(std::size_t rows, const Context& context,
@@ -33,13 +33,13 @@ void for_each_row(std::size_t rows, const Context& context,
                         });
 }
 
-Weights first_weights(std::size_t words, const TrainOptions& options, const Context& context) {
-  Weights weights{base::Matrix(words, options.dim), base::Matrix(words, options.dim)};
+Weights first_weights(const Layout& layout, const TrainOptions& options, const Context& context) {
+  Weights weights = layout.zero_weights();
   const std::uint64_t key = base::random_bits(options.seed, 0);
   const float scale = 1.0F / static_cast<float>(options.dim);
-  for_each_row(words, context, [&](std::size_t word) {
-    std::uint64_t counter = word * options.dim;
-    for (float& value : weights.input.row(word)) {
+  for_each_row(layout.input_rows(), context, [&](std::size_t row) {
+    std::uint64_t counter = row * options.dim;
+    for (float& value : weights.input.row(row)) {
       value = scale * base::signed_unit(base::random_bits(key, counter++));
     }
   });
@@ -51,12 +51,13 @@ Weights first_weights(std::size_t words, const TrainOptions& options, const Cont
                                     epoch, sign, options.effective_alpha()));
 }
 
-void check_loss(const Loss& loss, const TrainOptions& options, int epoch) {
-  const double untrained = (options.negative + 1) * std::numbers::ln2;
+void check_loss(const Loss& loss, const Job& job, int epoch) {
+  const TrainOptions& options = *job.options;
+  const double untrained = static_cast<double>(job.layout->most_targets()) * std::numbers::ln2;
   if (loss.mean() <= 1.5 * untrained) return;
   if (!std::isfinite(loss.sum)) throw_diverged(options, epoch, "the loss is no longer a number");
   throw_diverged(options, epoch,
-                 fmt::format("the loss is {:.3g}, against {:.3g} with no training at all",
+                 fmt::format("the loss is {:.3g}, against at most {:.3g} with no training at all",
                              loss.mean(), untrained));
 }
 
@@ -77,10 +78,10 @@ Loss run_epoch(const Job& job, const corpus::CorpusData& corpus, int epoch, Engi
   const std::uint64_t total = job.tokens * options.epochs;
   const std::uint64_t done_before = job.tokens * (epoch - 1);
   const double step =
-      options.effective_alpha() * (kLastAlphaShare - 1) / static_cast<double>(total);
+      (options.effective_min_alpha() - options.effective_alpha()) / static_cast<double>(total);
   Loss loss;
   const auto record = [&](const Loss& part) {
-    check_loss(part, options, epoch);
+    check_loss(part, job, epoch);
     loss += part;
   };
   for (std::uint64_t first = 0; first < job.tokens; first += engine.batch_tokens()) {
@@ -98,27 +99,46 @@ Loss run_epoch(const Job& job, const corpus::CorpusData& corpus, int epoch, Engi
   return loss;
 }
 
-/// Always on the CPU, at a rate of zero, so that it compares models and not back ends.
-double measure_sample_loss(const Job& job, const corpus::CorpusData& corpus) {
+/// Always on the CPU, at a rate of zero, so that it compares models and not back ends or batchings.
+double measure_sample_loss(Job job, const corpus::CorpusData& corpus) {
+  TrainOptions by_window = *job.options;
+  by_window.batching = Batching::kWindow;
+  job.options = &by_window;
   constexpr std::uint64_t kPlaces = 256;
   constexpr double kFlopsPerPlace = 1e7;
   const auto tokens = std::clamp<std::size_t>(
       static_cast<std::size_t>(kFlopsPerPlace / flops_per_window(*job.options)), 1, 256);
   const std::uint64_t spacing = std::max<std::uint64_t>(tokens, job.tokens / kPlaces);
-  KernelScratch scratch(*job.options);
-  Windows windows;
+  KernelScratch scratch(job);
+  Windows windows(by_window, *job.layout);
   Loss loss;
   for (std::uint64_t first = 0; first < job.tokens; first += spacing) {
     base::throw_if_cancelled(*job.context);
     const Batch batch = cut_batch(corpus.ids, first, tokens);
     windows.form(job.tables->sampler(0), batch, batch.begin, batch.end);
-    loss += train_windows(*job.options, windows, 0, *job.weights, scratch);
+    loss += train_steps(job, {&windows, 0, windows.steps(), 0}, scratch);
     corpus.storage->release(base::bytes_of(corpus.ids));
   }
   return loss.mean();
 }
 
 }  // namespace
+
+void require_memory(const TrainOptions& options, std::size_t words, std::size_t buckets) {
+  constexpr std::uint64_t kTableBytesPerWord = 64;
+  const std::uint64_t kept =
+      options.keep_output ? words * output_blocks(options) * options.dim * sizeof(float) : 0;
+  const std::uint64_t needed =
+      Layout::weight_bytes(options, words, buckets) + kept + (words * kTableBytesPerWord);
+  const std::uint64_t available = base::available_memory_bytes();
+  if (needed <= available) return;
+  throw MemoryError(
+      fmt::format("the model needs {} for {} of {} dimensions, and {} of memory is "
+                  "available; raise --min-count or lower --dim{}{}",
+                  base::format_bytes(needed), base::count_of(words, "word"), options.dim,
+                  base::format_bytes(available), has_position_blocks(options) ? " or --window" : "",
+                  options.subwords ? " or --buckets" : ""));
+}
 
 Batch cut_batch(std::span<const std::uint32_t> ids, std::uint64_t first, std::size_t tokens) {
   const std::uint64_t from = first - std::min<std::uint64_t>(first, base::kContextReach);
@@ -135,12 +155,13 @@ TrainResult run_training(const Corpus& corpus, const TrainOptions& options, cons
   base::Stopwatch watch;
   const corpus::CorpusData& data = corpus.data();
   const SamplingTables tables(data.vocabulary.counts, options);
-  Weights weights = first_weights(corpus.vocabulary_size(), options, context);
-  const Job job{&options, &tables, &weights, data.ids.size(), &context};
+  const Layout layout(data.vocabulary.words, tables, options);
+  require_memory(options, corpus.vocabulary_size(), layout.bucket_rows().size());
+  Weights weights = first_weights(layout, options, context);
+  const Job job{&options, &tables, &layout, &weights, data.ids.size(), &context};
   std::unique_ptr<Engine> engine = make_engine(job);
 
-  const auto table = std::make_shared<vectors::Table>();
-  TrainResult result{Vectors(table), engine->backend(), engine->hardware()};
+  TrainResult result{Vectors(nullptr), engine->backend(), engine->hardware()};
   result.setup_seconds = watch.lap();
   base::tell(context, Severity::kInfo,
              fmt::format("training on {} ({})", result.backend, result.hardware));
@@ -154,6 +175,7 @@ TrainResult run_training(const Corpus& corpus, const TrainOptions& options, cons
   }
   result.words_by_worker = {job.tokens * options.epochs};
   result.train_seconds = watch.lap();
+  result.time_split = engine->time_split();
   if (result.predictions == 0) {
     base::tell(context, Severity::kWarning,
                "no two words met in a window, so the vectors are random; with one word to a line "
@@ -164,10 +186,7 @@ TrainResult run_training(const Corpus& corpus, const TrainOptions& options, cons
   engine.reset();
   check_weights(job);
   result.sample_loss = measure_sample_loss(job, data);
-  weights.output = {};
-  for (std::size_t id = 0; id < corpus.vocabulary_size(); ++id)
-    table->words.intern(corpus.word(id));
-  table->rows = std::move(weights.input);
+  hand_over(std::move(weights), layout, corpus, options, context, result);
   result.finish_seconds = watch.lap();
   return result;
 }

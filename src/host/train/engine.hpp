@@ -2,19 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
-#include "base/matrix.hpp"
+#include "train/layout.hpp"
 #include "train/sampling_tables.hpp"
+#include "train/workload.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::training {
-
-struct Weights {
-  base::Matrix input;
-  base::Matrix output;
-};
 
 /// A stretch of the id stream to train, with the tokens on either side that its windows reach.
 struct Batch {
@@ -52,6 +49,7 @@ struct Loss {
 struct Job {
   const TrainOptions* options;
   const SamplingTables* tables;
+  const Layout* layout;
   Weights* weights;
   std::uint64_t tokens;
   const Context* context;
@@ -78,18 +76,7 @@ class Engine {
   virtual Loss drain() { return {}; }
   /// After `drain`, brings the job's weights up to date.
   virtual void store_weights() {}
+  [[nodiscard]] virtual std::optional<TimeSplit> time_split() const { return std::nullopt; }
 };
-
-/// Context words that a step meets at once, on average: CBOW's have become one mean.
-inline double inputs_per_window(const TrainOptions& options) {
-  return options.model == Model::kCbow ? 1 : options.window + 1;
-}
-
-/// The arithmetic for a token that subsampling keeps.
-inline double flops_per_window(const TrainOptions& options) {
-  const auto columns = static_cast<double>(base::Matrix::stride_for(options.dim));
-  return columns *
-         ((6 * inputs_per_window(options) * (options.negative + 1)) + (2.0 * options.window));
-}
 
 }  // namespace wordwarp::training

@@ -6,5 +6,10 @@ inline constexpr int kMaxDim = 2048;
 inline constexpr int kMaxWindow = 100;
 inline constexpr int kMaxNegative = 1000;
 inline constexpr int kMaxEpochs = 100'000;
+inline constexpr int kMaxNgram = 32;
+inline constexpr int kMaxBuckets = 100'000'000;
+/// With the most negatives, their targets still have 32-bit places.
+inline constexpr int kMaxCombineTokens = 2'000'000;
+inline constexpr int kMaxCombineWindows = 64;
 
 }  // namespace wordwarp::training

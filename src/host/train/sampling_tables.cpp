@@ -4,18 +4,15 @@
 #include <cmath>
 #include <limits>
 
+#include "train/workload.hpp"
+
 namespace wordwarp::training {
 namespace {
 
-constexpr double kNoiseExponent = 0.75;
 constexpr std::uint32_t kAlways = std::numeric_limits<std::uint32_t>::max();
 
 std::uint32_t threshold_for(double probability) {
   return static_cast<std::uint32_t>(std::clamp(probability, 0.0, 1.0) * kAlways);
-}
-
-double noise_weight_of(std::uint64_t count) {
-  return std::pow(static_cast<double>(count), kNoiseExponent);
 }
 
 }  // namespace
@@ -36,13 +33,19 @@ SamplingTables::SamplingTables(std::span<const std::uint64_t> counts, const Trai
 }
 
 base::WindowSampler SamplingTables::sampler(std::uint64_t epoch_key) const {
-  return {.epoch_key = epoch_key,
-          .keep_thresholds = keep_thresholds_.data(),
-          .noise = noise_.data(),
-          .subsampled_words = static_cast<std::uint32_t>(keep_thresholds_.size() - 1),
-          .vocabulary = static_cast<std::uint32_t>(noise_.size()),
-          .window = static_cast<std::uint32_t>(options_.window),
-          .negatives = static_cast<std::uint32_t>(options_.negative)};
+  return {
+      .epoch_key = epoch_key,
+      .keep_thresholds = keep_thresholds_.data(),
+      .noise = noise_.data(),
+      .subsampled_words = static_cast<std::uint32_t>(keep_thresholds_.size() - 1),
+      .vocabulary = static_cast<std::uint32_t>(noise_.size()),
+      .window = static_cast<std::uint32_t>(options_.window),
+      .negatives = static_cast<std::uint32_t>(options_.negative),
+      .least_radius = static_cast<std::uint32_t>(has_fixed_window(options_) ? options_.window : 1)};
+}
+
+double SamplingTables::noise_weight_of(std::uint64_t count) const {
+  return std::pow(static_cast<double>(count), options_.ns_exponent);
 }
 
 double SamplingTables::keep_probability(std::size_t word) const {

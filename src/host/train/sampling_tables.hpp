@@ -18,6 +18,8 @@ class SamplingTables {
   /// Points into this object.
   [[nodiscard]] base::WindowSampler sampler(std::uint64_t epoch_key) const;
 
+  [[nodiscard]] std::size_t words() const { return counts_.size(); }
+  [[nodiscard]] std::span<const std::uint64_t> counts() const { return counts_; }
   [[nodiscard]] std::span<const std::uint32_t> keep_thresholds() const { return keep_thresholds_; }
   [[nodiscard]] std::span<const base::AliasSlot> noise() const { return noise_; }
 
@@ -29,6 +31,7 @@ class SamplingTables {
 
  private:
   [[nodiscard]] double keep_probability(std::size_t word) const;
+  [[nodiscard]] double noise_weight_of(std::uint64_t count) const;
   void build_alias_table();
 
   std::span<const std::uint64_t> counts_;

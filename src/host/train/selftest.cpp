@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/context.hpp"
@@ -10,12 +11,46 @@
 #include "device/emulation.hpp"
 #include "train/cpu/cpu_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
+#include "train/options.hpp"
 #include "train/step_check.hpp"
+#include "wordwarp/error.hpp"
 
 namespace wordwarp::training {
 namespace {
 
-std::string_view name_of(Model model) { return model == Model::kCbow ? "cbow" : "skipgram"; }
+constexpr int kNegatives = 8;  // More than a kernel holds at once.
+
+/// Between them they run every model, loss and batching.
+std::vector<TrainOptions> algorithms() {
+  std::vector<TrainOptions> all{{.model = Model::kSkipGram, .negative = kNegatives},
+                                {.model = Model::kCbow, .negative = kNegatives},
+                                {.model = Model::kCwindow, .negative = kNegatives},
+                                {.model = Model::kStructured, .negative = kNegatives},
+                                {.negative = kNegatives, .batching = Batching::kPair}};
+  for (const Model model : {Model::kSkipGram, Model::kCbow}) {
+    all.push_back({.model = model, .negative = 0, .hierarchical_softmax = true});
+    all.push_back({.model = model, .hierarchical_softmax = true, .subwords = SubwordOptions()});
+    all.push_back({.model = model, .negative = kNegatives, .batching = Batching::kCombined});
+  }
+  return all;
+}
+
+/// Those, and the ones that cuBLAS can train if it is there.
+std::vector<TrainOptions> gpu_algorithms(const Context& context) {
+  std::vector<TrainOptions> all = algorithms();
+  try {
+    require_cublas();
+  } catch (const DeviceError& error) {
+    base::tell(context, Severity::kWarning,
+               fmt::format("skipped the gemm kernels: {}", error.what()));
+    return all;
+  }
+  for (TrainOptions options : algorithms()) {
+    options.kernel = Kernel::kGemm;
+    if (!has_position_blocks(options) && !has_targets_by_pair(options)) all.push_back(options);
+  }
+  return all;
+}
 
 EngineFactory cpu_with(const std::string& target) {
   return [target](const Job& job) {
@@ -30,10 +65,10 @@ void check_cpu_kernels(const base::CheckSink& sink) {
   const std::string in_use = base::simd_target();
   const std::vector<std::string> targets = base::simd_targets();
   for (const std::string& target : std::span(targets).first(targets.size() - 1)) {
-    for (const Model model : {Model::kSkipGram, Model::kCbow}) {
-      sink({fmt::format("{} {} step", target, name_of(model)),
-            compare_small_step({.model = model, .dim = 117, .negative = 8},
-                               cpu_with(targets.back()), cpu_with(target)),
+    for (TrainOptions options : algorithms()) {
+      options.dim = 117;
+      sink({fmt::format("{} {} step", target, describe_algorithm(options)),
+            compare_small_step(options, cpu_with(targets.back()), cpu_with(target)),
             kStepTolerance});
     }
   }
@@ -47,20 +82,22 @@ void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::Check
                                  : corpus::make_synthetic(40'000, 4'000'000, 1);
   const Context quiet{.threads = context.threads, .is_cancelled = context.is_cancelled};
 
-  for (const Model model : {Model::kSkipGram, Model::kCbow}) {
-    for (const unsigned dim_class : cuda_dim_classes()) {
+  for (TrainOptions options : gpu_algorithms(context)) {
+    const std::string name = describe_algorithm(options);
+    for (const unsigned dim_class : cuda_dim_classes(options)) {
       base::throw_if_cancelled(context);
-      const int dim = static_cast<int>(dim_class) - 3;  // Leaves some lanes without a column.
-      sink(
-          {fmt::format("{} step, {} dimensions", name_of(model), dim),
-           compare_small_step({.model = model, .dim = dim, .negative = 8}, make_cpu_engine, on_gpu),
-           kStepTolerance});
+      options.dim = static_cast<int>(dim_class) - 3;  // Leaves some lanes without a column.
+      sink({fmt::format("{} step, {} dimensions", name, options.dim),
+            compare_small_step(options, make_cpu_engine, on_gpu), kStepTolerance});
     }
-    const TrainOptions options{.model = model, .dim = 64, .epochs = 2};
+    // The emulator has no races between warps to show, and is slow.
+    if (emulated && name != "skipgram" && name != "cbow") continue;
+    options.dim = 64;
+    options.negative = std::min(options.negative, 5);
+    options.epochs = 2;
     const double expected = run_training(corpus, options, quiet, make_cpu_engine).sample_loss;
     const double actual = run_training(corpus, options, quiet, on_gpu).sample_loss;
-    sink({fmt::format("{} run, final loss", name_of(model)), std::abs((actual / expected) - 1),
-          kLossTolerance});
+    sink({name + " run, final loss", std::abs((actual / expected) - 1), kLossTolerance});
   }
 }
 

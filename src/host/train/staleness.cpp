@@ -13,32 +13,46 @@ constexpr double kInputBudget = 1;
 /// Large, yet safe to divide on a GPU.
 constexpr float kNoCeiling = 1e30F;
 
+/// Up to the last row whose ceiling is under the first rate.
+template <typename Pending>
+std::vector<float> ceilings_for(std::size_t rows, double budget, double alpha,
+                                const Pending& pending) {
+  while (rows > 0 && pending(rows - 1) * alpha <= budget) --rows;
+  std::vector<float> ceilings(rows);
+  for (std::size_t row = 0; row < rows; ++row)
+    ceilings[row] = static_cast<float>(std::min<double>(kNoCeiling, budget / pending(row)));
+  return ceilings;
+}
+
 }  // namespace
 
 StalenessPlan plan_staleness(const Job& job, std::uint32_t capacity) {
   const TrainOptions& options = *job.options;
-  const SamplingTables& tables = *job.tables;
-  const std::size_t words = tables.noise().size();
-  const auto by_corpus = static_cast<std::uint64_t>(static_cast<double>(job.tokens) *
-                                                    tables.kept_share() / kTokensPerWindowInFlight);
+  const Layout& layout = *job.layout;
+  const auto by_corpus = static_cast<std::uint64_t>(
+      static_cast<double>(job.tokens) * job.tables->kept_share() / kTokensPerWindowInFlight);
+  const std::uint64_t windows =
+      std::min<std::uint64_t>(job.tables->words() / kWordsPerWindowInFlight, by_corpus);
   StalenessPlan plan;
-  plan.windows_in_flight = static_cast<std::uint32_t>(std::max<std::uint64_t>(
-      1, std::min<std::uint64_t>({capacity, words / kWordsPerWindowInFlight, by_corpus})));
+  plan.steps_in_flight = static_cast<std::uint32_t>(
+      std::clamp<std::uint64_t>(windows / windows_per_step(options), 1, std::max(capacity, 1U)));
 
-  const double others = plan.windows_in_flight - 1;
-  for (std::size_t word = 0; word < words && others > 0; ++word) {
-    const double as_input = (options.window + 1) * tables.centre_share(word);
-    const double as_output =
-        inputs_per_window(options) *
-        (tables.centre_share(word) + (options.negative * tables.noise_share(word)));
-    const double input = kInputBudget / (others * as_input);
-    const double output = kOutputBudget / (others * as_output);
-    if (std::min(input, output) >= options.effective_alpha()) break;  // Rarer words have fewer.
-    plan.input_ceilings.push_back(static_cast<float>(input));
-    plan.output_ceilings.push_back(static_cast<float>(output));
-  }
-  plan.input_ceilings.push_back(kNoCeiling);
-  plan.output_ceilings.push_back(kNoCeiling);
+  const auto others = static_cast<double>((plan.steps_in_flight - 1) * windows_per_step(options));
+  // The fused kernel holds a mean of pieces for as long as its word is in some window.
+  const int held =
+      options.subwords && options.kernel == Kernel::kFused ? (2 * options.window) + 1 : 1;
+  const double alpha = options.effective_alpha();
+  plan.input_ceilings =
+      ceilings_for(layout.input_rows(), kInputBudget, alpha, [&](std::size_t row) {
+        return others * held * mean_context(options) * layout.input_share(row);
+      });
+  plan.output_ceilings =
+      ceilings_for(layout.output_rows(), kOutputBudget, alpha, [&](std::size_t row) {
+        return others * inputs_per_window(options) * layout.output_share(row);
+      });
+  const std::size_t length = std::max(plan.input_ceilings.size(), plan.output_ceilings.size()) + 1;
+  plan.input_ceilings.resize(length, kNoCeiling);
+  plan.output_ceilings.resize(length, kNoCeiling);
   return plan;
 }
 

@@ -13,8 +13,9 @@ namespace wordwarp::training {
 /// inverse proportion to the updates that it can expect to have pending. The cap stops binding as
 /// the rate decays, and rare words never feel it.
 struct StalenessPlan {
-  std::uint32_t windows_in_flight = 1;
-  /// The highest rate for each of the first words, and a last, huge one for all others.
+  /// A step is a window, or several combined.
+  std::uint32_t steps_in_flight = 1;
+  /// The highest rate for each of the first rows, and a last, huge one for all others.
   /// Both have the same length.
   std::vector<float> input_ceilings;
   std::vector<float> output_ceilings;
@@ -23,7 +24,7 @@ struct StalenessPlan {
 /// The most that the rates of an output row's pending updates may add up to, on any back end.
 inline constexpr double kOutputBudget = 4;
 
-/// `capacity` is how many windows the hardware could have in flight.
+/// `capacity` is how many steps the hardware could have in flight.
 StalenessPlan plan_staleness(const Job& job, std::uint32_t capacity);
 
 }  // namespace wordwarp::training

@@ -2,16 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "base/context.hpp"
-#include "base/format.hpp"
-#include "base/machine.hpp"
 #include "device/choose.hpp"
 #include "train/cpu/cpu_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
 #include "train/driver.hpp"
-#include "train/limits.hpp"
+#include "train/options.hpp"
 #include "train/step_check.hpp"
 #include "wordwarp/error.hpp"
 
@@ -21,27 +17,18 @@ namespace {
 using training::Engine;
 using training::Job;
 
-void check_range(std::string_view flag, int value, int most) {
-  if (value >= 1 && value <= most) return;
-  throw UsageError(fmt::format("{} must be from 1 to {}, not {}", flag, most, value));
-}
-
-void check_values(const TrainOptions& options) {
-  check_range("--dim", options.dim, training::kMaxDim);
-  check_range("--window", options.window, training::kMaxWindow);
-  check_range("--negative", options.negative, training::kMaxNegative);
-  check_range("--epochs", options.epochs, training::kMaxEpochs);
-  if (std::isnan(options.sample) || options.sample < 0 || options.sample > 1) {
-    throw UsageError(
-        fmt::format("--sample must be from 0 (off) to 1, and is usually 1e-3 to 1e-5; "
-                    "not {}",
-                    options.sample));
+/// Asking for the GPU's other kernel asks for a GPU, and for a profile for the CPU.
+std::vector<Gpu> gpus_for(const TrainOptions& options, bool repays_start_up,
+                          const Context& context) {
+  if (options.kernel != Kernel::kGemm)
+    return device::choose_gpus(options.placement, repays_start_up && !options.profile, context);
+  std::vector<Gpu> gpus = device::choose_gpus(options.placement, true, context);
+  if (gpus.empty()) {
+    base::tell(context, Severity::kNote, "--kernel gemm is ignored, as no GPU is usable");
+  } else {
+    training::require_cublas();
   }
-  const double alpha = options.effective_alpha();
-  if (std::isnan(alpha) || alpha < 1e-12 || alpha > 1e4) {
-    throw UsageError(fmt::format(
-        "--alpha must be from 1e-12 to 10000, and is usually 0.025 to 0.05; not {}", alpha));
-  }
+  return gpus;
 }
 
 /// Whether the CPU would take longer than a GPU takes to start, which is about a second.
@@ -71,7 +58,7 @@ std::unique_ptr<Engine> start_gpu(const Job& job, const Gpu& gpu) {
 std::unique_ptr<Engine> start_engine(const Job& job) {
   const Placement& placement = job.options->placement;
   const Context& context = *job.context;
-  const std::vector<Gpu> gpus = device::choose_gpus(placement, repays_gpu(job), context);
+  const std::vector<Gpu> gpus = gpus_for(*job.options, repays_gpu(job), context);
   if (gpus.empty()) return training::make_cpu_engine(job);
   device::note_if_several(gpus, context);
   try {
@@ -86,26 +73,16 @@ std::unique_ptr<Engine> start_engine(const Job& job) {
 }  // namespace
 
 void check(const TrainOptions& options) {
-  check_values(options);
-  device::choose_gpus(options.placement, false, {});
+  training::check_options(options);
+  gpus_for(options, false, {});
 }
 
 void check_memory(const Corpus& corpus, const TrainOptions& options) {
-  const std::size_t words = corpus.vocabulary_size();
-  constexpr std::uint64_t kTableBytesPerWord = 64;
-  const std::uint64_t needed =
-      words * ((2 * base::Matrix::stride_for(options.dim) * sizeof(float)) + kTableBytesPerWord);
-  const std::uint64_t available = base::available_memory_bytes();
-  if (needed <= available) return;
-  throw MemoryError(
-      fmt::format("the model needs {} for {} of {} dimensions, and {} of memory is "
-                  "available; raise --min-count or lower --dim",
-                  base::format_bytes(needed), base::count_of(words, "word"), options.dim,
-                  base::format_bytes(available)));
+  training::require_memory(options, corpus.vocabulary_size(), 0);
 }
 
 TrainResult train(const Corpus& corpus, const TrainOptions& options, const Context& context) {
-  check_values(options);
+  training::check_options(options);
   check_memory(corpus, options);
   return training::run_training(corpus, options, context, start_engine);
 }

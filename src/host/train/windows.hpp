@@ -4,39 +4,62 @@
 #include <span>
 #include <vector>
 
-#include "base/window_sampler.hpp"
+#include "base/model_rows.hpp"
+#include "train/combiner.hpp"
 #include "train/engine.hpp"
 
 namespace wordwarp::training {
 
-/// Places in `Windows::words`. The context is `first` to `last`, both included, less the centre.
-struct Window {
-  std::uint32_t first;
-  std::uint32_t centre;
-  std::uint32_t last;
-
-  [[nodiscard]] std::uint32_t context_size() const { return last - first; }
-};
+using base::Window;
 
 /// The windows of a stretch of text, with every random choice made. Reused from piece to piece.
 class Windows {
  public:
+  /// So many valid targets follow the last, for code that fetches rows ahead.
+  static constexpr std::size_t kTargetsAhead = 12;
+
+  Windows(const TrainOptions& options, const Layout& layout);
+
   /// Forms the windows whose centres lie from `batch.ids[begin]` up to `batch.ids[end]`.
   void form(const base::WindowSampler& sampler, const Batch& batch, std::size_t begin,
             std::size_t end);
 
   /// The tokens that survived subsampling, those of the margins included.
   [[nodiscard]] std::span<const std::uint32_t> words() const { return {words_.data(), kept_}; }
-  /// Only those that have a context.
-  [[nodiscard]] std::span<const Window> all() const { return windows_; }
-  /// For each window in turn: its centre word, then its negatives.
-  [[nodiscard]] std::span<const std::uint32_t> outputs() const { return outputs_; }
+  /// Only those that have a context. They are in the text's order unless they were combined.
+  [[nodiscard]] std::span<const Window> all() const { return steps_.windows; }
+  /// Where each pair has targets of its own, a window's lists follow each other from the left.
+  [[nodiscard]] std::span<const std::uint32_t> targets() const { return steps_.targets; }
+
+  /// A step is a window, or several combined.
+  [[nodiscard]] std::size_t steps() const {
+    return steps_.starts.empty() ? all().size() : steps_.starts.size() - 1;
+  }
+  [[nodiscard]] std::size_t first_window_of(std::size_t step) const {
+    return steps_.starts.empty() ? step : steps_.starts[step];
+  }
+  [[nodiscard]] std::span<const Window> step(std::size_t number) const {
+    return all().first(first_window_of(number + 1)).subspan(first_window_of(number));
+  }
 
  private:
   void subsample(const base::WindowSampler& sampler, const Batch& batch, std::size_t from,
                  std::size_t to);
   void add_sentence(const base::WindowSampler& sampler, std::uint32_t first, std::uint32_t end);
-  void draw_outputs(const base::WindowSampler& sampler);
+  void place_targets(const base::WindowSampler& sampler);
+  void draw_targets(const base::WindowSampler& sampler);
+  [[nodiscard]] std::uint32_t draws_of(const base::WindowSampler& sampler,
+                                       const Window& window) const {
+    return sampler.negatives * (fresh_negatives_ ? window.context_size() : 1);
+  }
+  void write_targets(const base::WindowSampler& sampler, const Window& window,
+                     const std::uint64_t* bits);
+
+  base::ModelRows rows_;
+  bool targets_by_pair_;
+  bool fresh_negatives_;
+  bool row_per_block_;
+  std::size_t windows_per_step_;
 
   std::vector<std::uint32_t> words_;
   std::vector<std::uint64_t> draws_;
@@ -44,9 +67,9 @@ class Windows {
   std::uint32_t first_centre_ = 0;
   std::uint32_t end_centre_ = 0;
   std::uint32_t pending_start_ = 0;
-  std::vector<Window> windows_;
   std::vector<std::uint64_t> noise_bits_;
-  std::vector<std::uint32_t> outputs_;
+  Steps steps_;
+  Combiner combiner_;
 };
 
 }  // namespace wordwarp::training

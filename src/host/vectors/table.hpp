@@ -1,14 +1,39 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
 #include "base/matrix.hpp"
 #include "base/word_table.hpp"
+#include "vectors/subwords.hpp"
 
 namespace wordwarp::vectors {
+
+struct Table;
+
+/// How vectors were trained, as far as fastText's format records it.
+struct Origin {
+  /// Empty where they are not known.
+  std::vector<std::uint64_t> counts;
+  std::uint64_t tokens = 0;
+  bool cbow = false;
+  int window = 5;
+  /// 0 for hierarchical softmax.
+  int negative = 5;
+  int epochs = 5;
+  double sample = 1e-4;
+  /// The output matrix, if it was kept.
+  std::shared_ptr<const Table> output;
+};
 
 /// A word's id is the number of its row.
 struct Table {
   base::WordTable words;
   base::Matrix rows;
+  std::optional<Subwords> subwords;
+  Origin origin;
 };
 
 }  // namespace wordwarp::vectors

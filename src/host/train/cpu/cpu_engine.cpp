@@ -29,7 +29,7 @@ std::uint8_t uses_per_merge(const Job& job, double alpha) {
   const double others = base::thread_count(*job.context) - 1;
   if (others == 0) return 1;
   return static_cast<std::uint8_t>(
-      std::clamp(kOutputBudget / (alpha * inputs_per_window(*job.options) * others), 1.0, 32.0));
+      std::clamp(kOutputBudget / (alpha * inputs_per_step(*job.options) * others), 1.0, 32.0));
 }
 
 std::uint32_t hot_row_count(const Job& job) {
@@ -45,20 +45,25 @@ std::uint32_t contended_word_count(const Job& job) {
   const double in_other_windows =
       (base::thread_count(*job.context) - 1) * ((2.0 * job.options->window) + 1);
   std::uint32_t words = 0;
-  while (words < job.weights->input.rows() &&
-         in_other_windows * job.tables->centre_share(words) > 0.05)
+  while (words < job.tables->words() && in_other_windows * job.tables->centre_share(words) > 0.05)
     ++words;
   return words;
 }
 
 class CpuEngine final : public Engine {
  public:
-  explicit CpuEngine(const Job& job) : job_(job), piece_tokens_(piece_tokens(job)) {
+  explicit CpuEngine(const Job& job)
+      : job_(job), piece_tokens_(combines() ? job.options->combine_tokens : piece_tokens(job)) {
     for (unsigned i = 0; i < base::thread_count(*job.context); ++i) {
-      workers_.push_back({KernelScratch(*job.options)});
+      workers_.push_back({KernelScratch(job), Windows(*job.options, *job.layout)});
       workers_.back().scratch.contended_words = contended_word_count(job);
       workers_.back().scratch.hot_rows = HotRows(job.weights->output, hot_row_count(job));
     }
+    if (!job.options->profile) return;
+    std::vector<const PhaseMarker*> markers(workers_.size());
+    std::ranges::transform(workers_, markers.begin(),
+                           [](const Worker& worker) { return worker.scratch.phase.get(); });
+    sampler_.emplace(markers);
   }
 
   [[nodiscard]] std::string backend() const override { return "cpu"; }
@@ -66,24 +71,19 @@ class CpuEngine final : public Engine {
     return fmt::format("{}, {}", base::count_of(workers_.size(), "thread"), base::simd_target());
   }
   [[nodiscard]] std::size_t batch_tokens() const override {
-    constexpr std::size_t kPiecesPerThread = 128;
-    return piece_tokens_ * kPiecesPerThread * workers_.size();
+    constexpr std::size_t kTokensPerThread = 128 * 4096;
+    const std::size_t pieces = std::clamp<std::size_t>(kTokensPerThread / piece_tokens_, 2, 128);
+    return piece_tokens_ * pieces * workers_.size();
   }
 
   Loss train(const Batch& batch) override {
-    const base::WindowSampler sampler = job_.tables->sampler(batch.epoch_key);
     for (Worker& worker : workers_) {
       worker.scratch.hot_rows.merge_every(uses_per_merge(job_, batch.alpha_at(batch.begin)));
     }
     std::vector<Loss> losses((batch.end - batch.begin + piece_tokens_ - 1) / piece_tokens_);
     base::parallel_for(
         losses.size(), static_cast<unsigned>(workers_.size()), [&](std::size_t piece, unsigned i) {
-          base::throw_if_cancelled(*job_.context);
-          Worker& worker = workers_[i];
-          const std::size_t begin = batch.begin + (piece * piece_tokens_);
-          worker.windows.form(sampler, batch, begin, std::min(batch.end, begin + piece_tokens_));
-          losses[piece] = train_windows(*job_.options, worker.windows, batch.alpha_at(begin),
-                                        *job_.weights, worker.scratch);
+          losses[piece] = train_piece(batch, batch.begin + (piece * piece_tokens_), workers_[i]);
         });
     Loss total;
     for (const Loss& loss : losses) total += loss;
@@ -95,15 +95,41 @@ class CpuEngine final : public Engine {
     return {};
   }
 
+  [[nodiscard]] std::optional<TimeSplit> time_split() const override {
+    return sampler_ ? std::optional(sampler_->split()) : std::nullopt;
+  }
+
  private:
   struct alignas(128) Worker {
     KernelScratch scratch;
     Windows windows;
   };
 
+  [[nodiscard]] bool combines() const { return job_.options->batching == Batching::kCombined; }
+
+  Loss train_piece(const Batch& batch, std::size_t begin, Worker& worker) const {
+    const std::size_t end = std::min(batch.end, begin + piece_tokens_);
+    worker.scratch.phase->enter(Phase::kSampling);
+    worker.windows.form(job_.tables->sampler(batch.epoch_key), batch, begin, end);
+    const std::size_t steps = worker.windows.steps();
+    // A piece that is combined is long, so within it the rate falls and Ctrl-C is heard.
+    const std::size_t at_once =
+        combines() ? (piece_tokens(job_) / windows_per_step(*job_.options)) + 1 : steps;
+    Loss loss;
+    for (std::size_t first = 0; first < steps; first += at_once) {
+      base::throw_if_cancelled(*job_.context);
+      const float alpha = batch.alpha_at(begin + ((end - begin) * first / steps));
+      loss += train_steps(job_, {&worker.windows, first, std::min(steps, first + at_once), alpha},
+                          worker.scratch);
+    }
+    worker.scratch.phase->enter(Phase::kIdle);
+    return loss;
+  }
+
   Job job_;
   std::size_t piece_tokens_;
   std::vector<Worker> workers_;
+  std::optional<PhaseSampler> sampler_;
 };
 
 }  // namespace

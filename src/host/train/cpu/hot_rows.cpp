@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/prefetch.hpp"
+
 namespace wordwarp::training {
 
 HotRows::HotRows(base::Matrix& shared, std::uint32_t count)
@@ -14,19 +16,17 @@ HotRows::HotRows(base::Matrix& shared, std::uint32_t count)
   std::ranges::copy(hot, at_last_merge_.padded().begin());
 }
 
-void HotRows::fall_due(std::uint32_t word) {
-  uses_[word + 1] = 0;
-  due_.push_back(word);
-  for (std::size_t j = 0; j < copies_.columns(); j += base::Matrix::kLineFloats) {
-    __builtin_prefetch(&shared_->row(word)[j], 1);
-    __builtin_prefetch(&at_last_merge_.row(word)[j], 1);
-  }
+void HotRows::fall_due(std::uint32_t row) {
+  uses_[row + 1] = 0;
+  due_.push_back(row);
+  base::prefetch_row_to_write(shared_->row(row).data(), copies_.columns());
+  base::prefetch_row_to_write(at_last_merge_.row(row).data(), copies_.columns());
 }
 
-void HotRows::merge(std::uint32_t word) {
-  float* shared = shared_->row(word).data();
-  float* copy = copies_.row(word).data();
-  float* last = at_last_merge_.row(word).data();
+void HotRows::merge(std::uint32_t row) {
+  float* shared = shared_->row(row).data();
+  float* copy = copies_.row(row).data();
+  float* last = at_last_merge_.row(row).data();
   const std::size_t columns = copies_.columns();
 #pragma omp simd
   for (std::size_t j = 0; j < columns; ++j)
@@ -35,7 +35,7 @@ void HotRows::merge(std::uint32_t word) {
 
 void HotRows::merge_all() {
   due_.clear();
-  for (std::uint32_t word = 0; word < count(); ++word) merge(word);
+  for (std::uint32_t row = 0; row < count(); ++row) merge(row);
 }
 
 }  // namespace wordwarp::training

@@ -5,38 +5,40 @@
 #include <vector>
 
 #include "base/matrix.hpp"
+#include "base/model_rows.hpp"
 
 namespace wordwarp::training {
 
 /// One thread's copies of the most frequent output rows. Threads that share such rows spend their
 /// time taking cache lines from each other. A copy is instead merged, as a delta, after every so
-/// many uses, which bounds the updates that others have yet to see whatever the word's frequency.
+/// many uses, which bounds the updates that others have yet to see whatever the row's frequency.
 class HotRows {
  public:
   HotRows() = default;
   HotRows(base::Matrix& shared, std::uint32_t count);
 
-  /// Words below this have a copy.
+  /// Rows below this have a copy.
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(copies_.rows()); }
   [[nodiscard]] float* copies() { return copies_.padded().data(); }
   void merge_every(std::uint8_t uses) { uses_per_merge_ = uses; }
 
-  /// After a step on these rows. One that falls due is fetched now and merged at the next call.
-  void note_use(std::span<const std::uint32_t> words) {
-    for (const std::uint32_t word : due_) merge(word);
+  /// After a step on these targets. One that falls due is fetched now and merged at the next call.
+  void note_use(std::span<const std::uint32_t> targets) {
+    for (const std::uint32_t row : due_) merge(row);
     due_.clear();
-    for (const std::uint32_t word : words) {
-      const std::uint32_t hot = word < count() ? 1 : 0;
-      std::uint8_t& uses = uses_[hot * (word + 1)];  // The first counter stays 0, for all others.
+    for (const std::uint32_t target : targets) {
+      const std::uint32_t row = base::row_of(target);
+      const std::uint32_t hot = row < count() ? 1 : 0;
+      std::uint8_t& uses = uses_[hot * (row + 1)];  // The first counter stays 0, for all others.
       uses = static_cast<std::uint8_t>(uses + hot);
-      if (uses >= uses_per_merge_) fall_due(word);
+      if (uses >= uses_per_merge_) fall_due(row);
     }
   }
   void merge_all();
 
  private:
-  void fall_due(std::uint32_t word);
-  void merge(std::uint32_t word);
+  void fall_due(std::uint32_t row);
+  void merge(std::uint32_t row);
 
   base::Matrix* shared_ = nullptr;
   base::Matrix copies_;

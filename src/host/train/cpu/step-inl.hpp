@@ -14,41 +14,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <numbers>
-#include <type_traits>
+#include <span>
 
 #include "base/dot-inl.hpp"
 #include "base/matrix.hpp"
+#include "base/prefetch.hpp"
 #include "train/cpu/kernel.hpp"
+#include "train/cpu/rows-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wordwarp::training::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
 using base::HWY_NAMESPACE::dot_block;
-using base::HWY_NAMESPACE::Floats;
-using base::HWY_NAMESPACE::kLanes;
-using base::HWY_NAMESPACE::Vector;
 using Integers = hn::RebindToSigned<Floats>;
-
-/// Takes the line from other cores now. After a plain prefetch the store would have to, and between
-/// cores with no cache in common that is a second wait as long as one for memory.
-HWY_INLINE void prefetch_to_write(const float* line) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
-  asm volatile("prefetchw %0" : : "m"(*line));  // GCC emits it only for newer targets.
-#else
-  __builtin_prefetch(line, 1);
-#endif
-}
-
-/// Calls `visit` with the lesser of `value` and `kMost` as a compile-time constant, at least 1.
-template <std::size_t kMost, typename Visit>
-HWY_INLINE void with_constant(std::size_t value, const Visit& visit) {
-  if (kMost == 1 || value >= kMost) {
-    visit(std::integral_constant<std::size_t, kMost>());
-  } else if constexpr (kMost > 1) {
-    with_constant<kMost - 1>(value, visit);
-  }
-}
+using Targets = std::span<const std::uint32_t>;
 
 /// Sums logarithms with none taken: it keeps a running product, whose exponent it moves to an
 /// integer after each factor.
@@ -100,37 +79,65 @@ class Stepper {
  public:
   Stepper(Weights& weights, KernelScratch& scratch, float alpha)
       : outputs_{weights.output.padded().data(), scratch.hot_rows.copies()},
-        hot_words_(scratch.hot_rows.count()),
+        hot_rows_(&scratch.hot_rows),
+        hot_count_(scratch.hot_rows.count()),
         stride_(weights.output.stride()),
         columns_(hwy::RoundUpTo(weights.output.columns(), kLanes)),
         gradients_(scratch.gradients.data()),
-        signs_(scratch.signs.data()),
+        output_bits_(scratch.output_bits.data()),
+        most_pairs_(scratch.pairs),
+        phase_(scratch.phase.get()),
         alpha_(alpha) {}
 
-  /// Trains the inputs to predict `outputs[0]` and none of the others, `kOutputsPerStep` at a
-  /// time. `upcoming` names as many rows, which a later call will need.
-  HWY_INLINE void train(float* const* inputs, std::size_t input_count, const std::uint32_t* outputs,
-                        std::size_t output_count, const std::uint32_t* upcoming) {
-    for (std::size_t done = 0; done < output_count; done += kOutputsPerStep) {
-      const Group group{inputs, input_count, outputs + done, upcoming + done, done == 0};
-      with_constant<kOutputsPerStep>(output_count - done,
-                                     [&](auto rows) HWY_ATTR { step<rows>(group); });
+  /// Trains the inputs against the targets, which must lie in a `Windows`. With `centres`, each
+  /// input's true target is the row of its centre.
+  HWY_INLINE void train(Rows inputs, Targets targets, const std::uint32_t* centres = nullptr) {
+    phase_->enter(Phase::kArithmetic);
+    for (std::size_t done = 0; done < targets.size(); done += kOutputsAtOnce) {
+      const Group group{inputs.data(), inputs.size(), targets.data() + done, centres};
+      with_constant<kOutputsAtOnce>(targets.size() - done,
+                                    [&](auto rows) HWY_ATTR { step<rows>(group); });
     }
+    predictions_ += inputs.size();
+    if (hot_count_ == 0) return;
+    phase_->enter(Phase::kWriteBack);
+    hot_rows_->note_use(targets);
   }
 
-  [[nodiscard]] double loss() const { return loss_.total(); }
+  [[nodiscard]] Loss loss() const { return {loss_.total(), predictions_}; }
 
  private:
   struct Group {
     float* const* inputs;
     std::size_t input_count;
-    const std::uint32_t* outputs;
-    const std::uint32_t* upcoming;
-    bool holds_true_word;
+    const std::uint32_t* targets;
+    const std::uint32_t* centres;
   };
 
-  [[nodiscard]] HWY_INLINE float* output_row(std::uint32_t word) const {
-    return outputs_[word < hot_words_ ? 1 : 0] + (word * stride_);
+  /// A pair is true if its bit is among the `truths`.
+  struct Labels {
+    const std::int32_t* bits;
+    std::int32_t truths;
+  };
+
+  [[nodiscard]] HWY_INLINE float* output_row(std::uint32_t target) const {
+    const std::uint32_t row = base::row_of(target);
+    return outputs_[row < hot_count_ ? 1 : 0] + (row * stride_);
+  }
+
+  template <std::size_t kOutputs>
+  [[nodiscard]] HWY_INLINE Labels labels_of(const Group& group) const {
+    if (group.centres == nullptr) {
+      std::uint32_t truths = 0;
+      for (std::size_t k = 0; k < kOutputs; ++k)
+        truths |= (group.targets[k] / base::kTrueTarget) << k;
+      return {output_bits_ + (kOutputs * most_pairs_), static_cast<std::int32_t>(truths)};
+    }
+    for (std::size_t c = 0; c < group.input_count; ++c) {
+      for (std::size_t k = 0; k < kOutputs; ++k)
+        output_bits_[(c * kOutputs) + k] = group.targets[k] == group.centres[c] ? 1 : 0;
+    }
+    return {output_bits_, 1};
   }
 
   template <std::size_t kOutputs>
@@ -138,9 +145,10 @@ class Stepper {
     float* outputs[kOutputs];
     const float* upcoming[kOutputs];
     for (std::size_t k = 0; k < kOutputs; ++k) {
-      outputs[k] = output_row(group.outputs[k]);
-      upcoming[k] = output_row(group.upcoming[k]);
+      outputs[k] = output_row(group.targets[k]);
+      upcoming[k] = output_row(group.targets[k + Windows::kTargetsAhead]);
     }
+    const Labels labels = labels_of<kOutputs>(group);
     const std::size_t count = group.input_count;
     std::size_t c = 0;
     for (; c + 2 <= count; c += 2) {
@@ -149,7 +157,7 @@ class Stepper {
     if (c < count) {
       dot_block<1, kOutputs>(group.inputs + c, outputs, columns_, gradients_ + (c * kOutputs));
     }
-    scores_to_gradients(count * kOutputs, signs_ + (group.holds_true_word ? 0 : kMaxPairs));
+    scores_to_gradients(count * kOutputs, labels);
     if (count == 1) {
       update_one<kOutputs>(group.inputs[0], outputs, upcoming);
     } else {
@@ -158,7 +166,7 @@ class Stepper {
   }
 
   /// With e = exp(-sign * score), a pair's loss is log(1 + e) and its gradient sign * e / (1 + e).
-  HWY_INLINE void scores_to_gradients(std::size_t pairs, const float* signs) {
+  HWY_INLINE void scores_to_gradients(std::size_t pairs, const Labels& labels) {
     const Floats d;
     const Vector one = hn::Set(d, 1);
     const Vector limit = hn::Set(d, 30);
@@ -166,7 +174,10 @@ class Stepper {
     float* gradients = gradients_;
     LogSum loss = loss_;
     for (std::size_t i = 0; i < pairs; i += kLanes) {
-      const Vector sign = hn::Load(d, signs + i);
+      const auto is_false =
+          hn::Eq(hn::And(hn::Load(Integers(), labels.bits + i), hn::Set(Integers(), labels.truths)),
+                 hn::Zero(Integers()));
+      const Vector sign = hn::IfThenElse(hn::RebindMask(d, is_false), hn::Neg(one), one);
       const Vector power = hn::Mul(hn::Load(d, gradients + i),
                                    hn::Mul(sign, hn::Set(d, -std::numbers::log2e_v<float>)));
       const Vector e = hn::IfThenElseZero(hn::FirstN(d, pairs - i),
@@ -182,7 +193,7 @@ class Stepper {
   template <std::size_t kOutputs>
   static HWY_INLINE void prefetch_line(const float* const* rows, std::size_t column) {
     if (column % base::Matrix::kLineFloats != 0) return;
-    for (std::size_t k = 0; k < kOutputs; ++k) prefetch_to_write(rows[k] + column);
+    for (std::size_t k = 0; k < kOutputs; ++k) base::prefetch_to_write(rows[k] + column);
   }
 
   template <std::size_t kOutputs>
@@ -238,12 +249,16 @@ class Stepper {
   }
 
   LogSum loss_;
+  std::uint64_t predictions_ = 0;
   float* outputs_[2];  ///< The shared rows, and this thread's copies.
-  std::uint32_t hot_words_;
+  HotRows* hot_rows_;
+  std::uint32_t hot_count_;
   std::size_t stride_;
   std::size_t columns_;
   float* gradients_;
-  const float* signs_;
+  std::int32_t* output_bits_;
+  std::size_t most_pairs_;
+  PhaseMarker* phase_;
   float alpha_;
 };
 

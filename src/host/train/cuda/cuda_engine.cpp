@@ -6,10 +6,11 @@
 #include <array>
 
 #include "base/format.hpp"
+#include "device/blas.hpp"
 #include "device/choose.hpp"
 #include "device/emulation.hpp"
-#include "device/resources.hpp"
 #include "kernels/train_fused.hpp"
+#include "train/cuda/launcher.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {
@@ -19,17 +20,24 @@ namespace {
 std::size_t default_batch_tokens(const Job& job) {
   constexpr double kFlopsPerBatch = 2e11;
   constexpr std::uint64_t kMostTokens = std::uint64_t{1} << 22;
-  const auto affordable =
-      static_cast<std::uint64_t>(kFlopsPerBatch / flops_per_window(*job.options));
-  return std::min({affordable, kMostTokens, job.tokens});
+  const TrainOptions& options = *job.options;
+  const auto affordable = static_cast<std::uint64_t>(kFlopsPerBatch / flops_per_window(options));
+  const std::uint64_t tokens = std::min({affordable, kMostTokens, job.tokens});
+  if (options.batching != Batching::kCombined) return tokens;
+  // Whole stretches, so that the same windows are combined as on the CPU, and not too many.
+  return std::clamp<std::uint64_t>(tokens / options.combine_tokens, 1, 64) * options.combine_tokens;
+}
+
+std::unique_ptr<Launcher> make_launcher(const Job& job, const device::Stream& stream) {
+  if (job.options->kernel == Kernel::kGemm) return make_gemm_launcher(job, stream);
+  if (job.options->batching == Batching::kCombined) return make_combined_launcher(job, stream);
+  return make_fused_launcher(job, stream);
 }
 
 /// One batch on its way. While the device trains one slot, the host fills the other.
 struct Slot {
-  explicit Slot(std::size_t tokens) : staged_ids(tokens), ids(tokens) {}
-
-  device::PinnedBuffer<std::uint32_t> staged_ids;
-  device::Buffer<std::uint32_t> ids;
+  device::PinnedBuffer<std::uint32_t> staged{0};
+  device::Buffer<std::uint32_t> payload{0};
   device::Buffer<kernels::TrainTotals> totals{1};
   device::PinnedBuffer<kernels::TrainTotals> fetched_totals{1};
   device::Event uploaded;
@@ -41,6 +49,17 @@ struct Slot {
     trained.synchronize();
     return {fetched_totals.data()->loss, fetched_totals.data()->predictions};
   }
+
+  /// After `wait`.
+  void upload(std::span<const std::uint32_t> values, const device::Stream& stream) {
+    if (values.size() > staged.size()) {
+      staged = device::PinnedBuffer<std::uint32_t>(values.size() + (values.size() / 8));
+      payload = device::Buffer<std::uint32_t>(staged.size());
+    }
+    std::ranges::copy(values, staged.data());
+    stream.upload<std::uint32_t>(staged.span().first(values.size()), payload);
+    stream.record(uploaded);
+  }
 };
 
 class CudaEngine final : public Engine {
@@ -48,42 +67,32 @@ class CudaEngine final : public Engine {
   CudaEngine(const Job& job, Gpu gpu, const CudaOverrides& overrides)
       : job_(job),
         gpu_(std::move(gpu)),
-        trainer_(job.options->model == Model::kCbow, job.options->dim, job.options->window),
-        plan_(overrides.staleness ? *overrides.staleness : plan_staleness(job, capacity())),
         batch_tokens_(overrides.batch_tokens.value_or(default_batch_tokens(job))),
-        input_(job.weights->input.padded().size()),
-        output_(job.weights->output.padded().size()),
-        keep_thresholds_(job.tables->keep_thresholds().size()),
-        noise_(job.tables->noise().size()),
-        input_ceilings_(plan_.input_ceilings.size()),
-        output_ceilings_(plan_.output_ceilings.size()),
-        slots_{Slot(slot_tokens()), Slot(slot_tokens())} {
-    compute_.upload<float>(job.weights->input.padded(), input_);
-    compute_.upload<float>(job.weights->output.padded(), output_);
-    compute_.upload(job.tables->keep_thresholds(), keep_thresholds_);
-    compute_.upload(job.tables->noise(), noise_);
-    compute_.upload<float>(plan_.input_ceilings, input_ceilings_);
-    compute_.upload<float>(plan_.output_ceilings, output_ceilings_);
-    compute_.synchronize();
+        launcher_(make_launcher(job, compute_)),
+        plan_(overrides.staleness ? *overrides.staleness
+                                  : plan_staleness(job, launcher_->capacity(gpu_))),
+        model_(allocate_model()) {
+    model_.upload(plan_, compute_);
   }
 
   [[nodiscard]] std::string backend() const override { return device::gpu_backend_name(); }
   [[nodiscard]] std::string hardware() const override {
     return fmt::format("{}, {} in flight", device::describe(gpu_),
-                       base::count_of(plan_.windows_in_flight, "window"));
+                       base::count_of(plan_.steps_in_flight,
+                                      windows_per_step(*job_.options) > 1 ? "step" : "window"));
   }
   [[nodiscard]] std::size_t batch_tokens() const override { return batch_tokens_; }
 
   Loss train(const Batch& batch) override {
+    const std::span<const std::uint32_t> payload = launcher_->prepare(batch);
     Slot& slot = slots_.at(batches_++ % slots_.size());
     const Loss finished = slot.wait();
-    std::ranges::copy(batch.ids, slot.staged_ids.data());
-    uploads_.upload<std::uint32_t>(slot.staged_ids.span().first(batch.ids.size()), slot.ids);
-    uploads_.record(slot.uploaded);
+    slot.upload(payload, uploads_);
 
     compute_.zero(slot.totals);
     compute_.wait_for(slot.uploaded);
-    trainer_.launch(arguments_for(batch, slot), plan_.windows_in_flight, compute_);
+    launcher_->launch(
+        {&batch, slot.payload.data(), &model_, plan_.steps_in_flight, slot.totals.data()});
     compute_.download(slot.totals, slot.fetched_totals.span());
     compute_.record(slot.trained);
     slot.in_use = true;
@@ -96,64 +105,35 @@ class CudaEngine final : public Engine {
     return loss;
   }
 
-  void store_weights() override {
-    compute_.download(input_, job_.weights->input.padded());
-    compute_.download(output_, job_.weights->output.padded());
-    compute_.synchronize();
-  }
+  void store_weights() override { model_.download_weights(compute_); }
 
  private:
-  [[nodiscard]] std::uint32_t capacity() const {
-    return gpu_.multiprocessors * trainer_.resident_warps_per_multiprocessor();
-  }
-  [[nodiscard]] std::size_t slot_tokens() const {
-    return batch_tokens_ + (std::size_t{2} * base::kContextReach);
-  }
-
-  [[nodiscard]] kernels::TrainArguments arguments_for(const Batch& batch, const Slot& slot) const {
-    // Several runs for each warp, so that all finish at about the same time.
-    constexpr std::size_t kRunsPerWarp = 8;
-    const std::size_t run_tokens = std::clamp<std::size_t>(
-        (batch.end - batch.begin) / (kRunsPerWarp * plan_.windows_in_flight), 1,
-        kernels::kMaxRunTokens);
-    base::WindowSampler sampler = job_.tables->sampler(batch.epoch_key);
-    sampler.keep_thresholds = keep_thresholds_.data();
-    sampler.noise = noise_.data();
-    return {.sampler = sampler,
-            .ids = slot.ids.data(),
-            .position = batch.position,
-            .id_count = static_cast<std::uint32_t>(batch.ids.size()),
-            .begin = static_cast<std::uint32_t>(batch.begin),
-            .end = static_cast<std::uint32_t>(batch.end),
-            .run_tokens = static_cast<std::uint32_t>(run_tokens),
-            .alpha = static_cast<float>(batch.alpha),
-            .alpha_step = static_cast<float>(batch.alpha_step),
-            .input_ceilings = input_ceilings_.data(),
-            .output_ceilings = output_ceilings_.data(),
-            .damped_words = static_cast<std::uint32_t>(plan_.input_ceilings.size() - 1),
-            .dim = static_cast<std::uint32_t>(job_.options->dim),
-            .stride = static_cast<std::uint32_t>(job_.weights->input.stride()),
-            .input = input_.data(),
-            .output = output_.data(),
-            .totals = slot.totals.data()};
+  [[nodiscard]] DeviceModel allocate_model() const {
+    const std::size_t spare_rows = plan_.steps_in_flight * launcher_->spare_rows_per_step();
+    const std::uint64_t needed =
+        DeviceModel::bytes_needed(job_, spare_rows) +
+        (2 * sizeof(std::uint32_t) * std::min<std::uint64_t>(batch_tokens_, job_.tokens));
+    if (const std::uint64_t free = device::free_memory_bytes(); needed > free) {
+      throw MemoryError(fmt::format(
+          "the model needs {} and {} has {} free; raise --min-count, lower "
+          "--dim or give --backend cpu",
+          base::format_bytes(needed), device::describe(gpu_), base::format_bytes(free)));
+    }
+    return {job_, plan_, spare_rows};
   }
 
   Job job_;
   Gpu gpu_;
-  kernels::FusedTrainer trainer_;
-  StalenessPlan plan_;
   std::size_t batch_tokens_;
   std::size_t batches_ = 0;
 
-  device::Buffer<float> input_;
-  device::Buffer<float> output_;
-  device::Buffer<std::uint32_t> keep_thresholds_;
-  device::Buffer<base::AliasSlot> noise_;
-  device::Buffer<float> input_ceilings_;
-  device::Buffer<float> output_ceilings_;
+  device::Stream compute_;
+  std::unique_ptr<Launcher> launcher_;
+  StalenessPlan plan_;
+  DeviceModel model_;
   std::array<Slot, 2> slots_;
   device::Stream uploads_;
-  device::Stream compute_;
+  device::Finisher finisher_{compute_};
 };
 
 }  // namespace
@@ -161,18 +141,14 @@ class CudaEngine final : public Engine {
 std::unique_ptr<Engine> make_cuda_engine(const Job& job, const Gpu& gpu,
                                          const CudaOverrides& overrides) {
   device::use_device(gpu.id);
-  const std::uint64_t needed =
-      (2 * job.weights->input.padded().size_bytes()) + job.tables->noise().size_bytes() +
-      (2 * sizeof(std::uint32_t) * overrides.batch_tokens.value_or(default_batch_tokens(job)));
-  if (const std::uint64_t free = device::free_memory_bytes(); needed > free) {
-    throw MemoryError(
-        fmt::format("the model needs {} and {} has {} free; raise --min-count, lower "
-                    "--dim or give --backend cpu",
-                    base::format_bytes(needed), device::describe(gpu), base::format_bytes(free)));
-  }
   return std::make_unique<CudaEngine>(job, gpu, overrides);
 }
 
-std::vector<unsigned> cuda_dim_classes() { return kernels::FusedTrainer::dim_classes(); }
+void require_cublas() { device::Blas::require(); }
+
+std::vector<unsigned> cuda_dim_classes(const TrainOptions& options) {
+  if (options.kernel == Kernel::kGemm) return {160};  // More than a tile.
+  return kernels::FusedTrainer::dim_classes(is_plain(options));
+}
 
 }  // namespace wordwarp::training

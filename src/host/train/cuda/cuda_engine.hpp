@@ -21,7 +21,10 @@ struct CudaOverrides {
 std::unique_ptr<Engine> make_cuda_engine(const Job& job, const Gpu& gpu,
                                          const CudaOverrides& overrides = {});
 
-/// Dimensions that between them run every kernel.
-std::vector<unsigned> cuda_dim_classes();
+/// Loads it now. Throws `DeviceError` if it is not there.
+void require_cublas();
+
+/// Dimensions that between them run every kernel that such options can choose.
+std::vector<unsigned> cuda_dim_classes(const TrainOptions& options);
 
 }  // namespace wordwarp::training

@@ -8,6 +8,8 @@ std::unique_ptr<Engine> make_cuda_engine(const Job& /*job*/, const Gpu& /*gpu*/,
   throw DeviceError(survey_gpus().obstacle);
 }
 
-std::vector<unsigned> cuda_dim_classes() { return {}; }
+void require_cublas() { throw DeviceError(survey_gpus().obstacle); }
+
+std::vector<unsigned> cuda_dim_classes(const TrainOptions& /*options*/) { return {}; }
 
 }  // namespace wordwarp::training

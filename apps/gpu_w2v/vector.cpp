@@ -1,0 +1,44 @@
+#include <fmt/format.h>
+
+#include "common/console.hpp"
+#include "gpu_w2v/commands.hpp"
+#include "gpu_w2v/word_lookup.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+class PrintVectors final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.texts("words", "WORD", words_, "The words to look up");
+    flags.section("Query");
+    flags.text("--vectors", "FILE", path_, "In word2vec's or fastText's format");
+  }
+
+  void run(const Context& context) override {
+    if (path_.empty() || words_.empty()) {
+      throw UsageError("give a file and a word, as in `gpu_w2v vector --vectors text8.bin king`");
+    }
+    WordLookup lookup(Vectors::load(path_, context), path_);
+    for (const std::string& word : words_) {
+      if (const auto found = lookup.find(word))
+        print(fmt::format("{} {}\n", text::printable(found->word), fmt::join(found->vector, " ")));
+    }
+    lookup.throw_if_any_unknown();
+  }
+
+ private:
+  std::string path_;
+  std::vector<std::string> words_;
+};
+
+}  // namespace
+
+CommandEntry vector_command() {
+  return {"vector", "Print the vectors of words, unseen ones too if there are subwords",
+          "  gpu_w2v vector --vectors text8.bin king queen\n", make_command<PrintVectors>};
+}
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vectors/caseless_index.hpp"
+#include "wordwarp/vectors.hpp"
+
+namespace wordwarp::cli {
+
+/// Finds the vectors of words as people type them, and remembers those that have none.
+class WordLookup {
+ public:
+  struct Found {
+    std::string word;
+    /// Nothing for a word made of its n-grams.
+    std::optional<std::size_t> id;
+    std::vector<float> vector;
+  };
+
+  WordLookup(Vectors vectors, std::string path)
+      : vectors_(std::move(vectors)), path_(std::move(path)) {}
+
+  /// As typed; else in NFC; else by its n-grams, if the model has any; else in another case.
+  std::optional<Found> find(const std::string& word);
+  void throw_if_any_unknown() const;
+
+ private:
+  Vectors vectors_;
+  std::string path_;
+  std::optional<vectors::CaselessIndex> caseless_;
+  std::vector<std::string> unknown_;
+};
+
+}  // namespace wordwarp::cli

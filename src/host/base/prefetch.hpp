@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/matrix.hpp"
+
+namespace wordwarp::base {
+
+/// Takes the line from other cores now. After a plain prefetch the store would have to, and between
+/// cores with no cache in common that is a second wait as long as one for memory.
+[[gnu::always_inline]] inline void prefetch_to_write(const float* line) {
+#ifdef __x86_64__
+  asm volatile("prefetchw %0" : : "m"(*line));  // GCC emits it only for newer targets.
+#else
+  __builtin_prefetch(line, 1);
+#endif
+}
+
+[[gnu::always_inline]] inline void prefetch_row_to_write(const float* row, std::size_t columns) {
+  for (std::size_t j = 0; j < columns; j += Matrix::kLineFloats) prefetch_to_write(row + j);
+}
+
+}  // namespace wordwarp::base

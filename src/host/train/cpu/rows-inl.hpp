@@ -1,0 +1,102 @@
+// Sums over lists of rows. Compiled once for each SIMD target.
+#if defined(WORDWARP_TRAIN_CPU_ROWS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef WORDWARP_TRAIN_CPU_ROWS_INL
+#undef WORDWARP_TRAIN_CPU_ROWS_INL
+#else
+#define WORDWARP_TRAIN_CPU_ROWS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstddef>
+#include <span>
+#include <type_traits>
+
+#include "base/dot-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace wordwarp::training::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using base::HWY_NAMESPACE::Floats;
+using base::HWY_NAMESPACE::kLanes;
+using base::HWY_NAMESPACE::Vector;
+using Rows = std::span<float* const>;
+
+/// Calls `visit` with the lesser of `value` and `kMost` as a compile-time constant, at least 1.
+template <std::size_t kMost, typename Visit>
+HWY_INLINE void with_constant(std::size_t value, const Visit& visit) {
+  if (kMost == 1 || value >= kMost) {
+    visit(std::integral_constant<std::size_t, kMost>());
+  } else if constexpr (kMost > 1) {
+    with_constant<kMost - 1>(value, visit);
+  }
+}
+
+/// A private row that stands in for some shared ones, and what it was before training moved it.
+struct StandIn {
+  float* now;
+  float* before;
+  /// A whole number of vectors.
+  std::size_t columns;
+
+  HWY_NOINLINE void become_mean_of(Rows rows) const {
+    for_each_tile([&](auto vectors, std::size_t column)
+                      HWY_ATTR { average<vectors>(rows, column); });
+  }
+
+  /// Each row gets the whole change.
+  HWY_NOINLINE void pass_change_to(Rows rows) const {
+    for_each_tile([&](auto vectors, std::size_t column)
+                      HWY_ATTR { spread<vectors>(rows, column); });
+  }
+
+ private:
+  /// Cuts a row into as few tiles as fit the registers, since each costs a loop over the rows
+  /// whose end cannot be predicted.
+  template <typename Visit>
+  HWY_INLINE void for_each_tile(const Visit& visit) const {
+    constexpr std::size_t kMostVectors = 14;
+    for (std::size_t column = 0; column < columns; column += kMostVectors * kLanes) {
+      with_constant<kMostVectors>((columns - column) / kLanes,
+                                  [&](auto vectors) HWY_ATTR { visit(vectors, column); });
+    }
+  }
+
+  template <std::size_t kVectors>
+  HWY_INLINE void average(Rows rows, std::size_t column) const {
+    const Floats d;
+    Vector sums[kVectors];
+    for (Vector& sum : sums) sum = hn::Zero(d);
+    for (const float* row : rows) {
+      for (std::size_t v = 0; v < kVectors; ++v)
+        sums[v] = hn::Add(sums[v], hn::Load(d, row + column + (v * kLanes)));
+    }
+    const Vector share = hn::Set(d, 1.0F / static_cast<float>(rows.size()));
+    for (float* to : {now + column, before + column}) {
+      for (std::size_t v = 0; v < kVectors; ++v)
+        hn::Store(hn::Mul(sums[v], share), d, to + (v * kLanes));
+    }
+  }
+
+  template <std::size_t kVectors>
+  HWY_INLINE void spread(Rows rows, std::size_t column) const {
+    const Floats d;
+    Vector deltas[kVectors];
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      const std::size_t j = column + (v * kLanes);
+      deltas[v] = hn::Sub(hn::Load(d, now + j), hn::Load(d, before + j));
+    }
+    for (float* row : rows) {
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        float* at = row + column + (v * kLanes);
+        hn::Store(hn::Add(hn::Load(d, at), deltas[v]), d, at);
+      }
+    }
+  }
+};
+
+}  // namespace wordwarp::training::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "train/cuda/device_model.hpp"
+#include "wordwarp/devices.hpp"
+
+namespace wordwarp::training {
+
+/// One batch on the device.
+struct Launch {
+  const Batch* batch;
+  /// The copy of what `Launcher::prepare` returned.
+  const std::uint32_t* payload;
+  const DeviceModel* model;
+  std::uint32_t steps_in_flight;
+  kernels::TrainTotals* totals;
+};
+
+/// One way to train on a GPU. The engine owns the model, and carries batches to and fro.
+class Launcher {
+ public:
+  Launcher() = default;
+  Launcher(const Launcher&) = delete;
+  Launcher& operator=(const Launcher&) = delete;
+  virtual ~Launcher() = default;
+
+  /// How many steps could be in flight.
+  [[nodiscard]] virtual std::uint32_t capacity(const Gpu& gpu) const = 0;
+  /// Rows that each of them needs after the input matrix.
+  [[nodiscard]] virtual std::size_t spare_rows_per_step() const { return 0; }
+
+  /// What the device needs of a batch. It lasts until the next call.
+  virtual std::span<const std::uint32_t> prepare(const Batch& batch) = 0;
+  /// Queues the batch that was prepared last.
+  virtual void launch(const Launch& work) = 0;
+};
+
+/// The most device memory that a launcher's steps in flight may take.
+inline constexpr std::size_t kScratchBytes = std::size_t{256} << 20;
+
+/// The stream must outlive them.
+std::unique_ptr<Launcher> make_fused_launcher(const Job& job, const device::Stream& stream);
+std::unique_ptr<Launcher> make_combined_launcher(const Job& job, const device::Stream& stream);
+std::unique_ptr<Launcher> make_gemm_launcher(const Job& job, const device::Stream& stream);
+
+/// Whether the options are those of `kernels::FusedTrainer`'s plain kernels.
+bool is_plain(const TrainOptions& options);
+
+}  // namespace wordwarp::training

@@ -1,0 +1,121 @@
+#include "train/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "train/limits.hpp"
+#include "train/workload.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::training {
+namespace {
+
+template <typename Value>
+std::string name_in(const Names<Value>& names, Value value) {
+  const auto found = std::ranges::find(names, value, &Names<Value>::value_type::second);
+  if (found == names.end()) throw UsageError("a model, a batching or a kernel is not one of ours");
+  return found->first;
+}
+
+void check_range(std::string_view flag, std::int64_t value, int least, int most) {
+  if (value >= least && value <= most) return;
+  throw UsageError(fmt::format("{} must be from {} to {}, not {}", flag, least, most, value));
+}
+
+void check_real(std::string_view flag, double value, double least, double most,
+                std::string_view usually) {
+  if (value >= least && value <= most) return;
+  throw UsageError(fmt::format("{} must be from {} to {}, and is usually {}; not {}", flag, least,
+                               most, usually, value));
+}
+
+void check_ranges(const TrainOptions& options) {
+  check_range("--dim", options.dim, 1, kMaxDim);
+  check_range("--window", options.window, 1, kMaxWindow);
+  check_range("--negative", options.negative, 0, kMaxNegative);
+  check_range("--epochs", options.epochs, 1, kMaxEpochs);
+  check_range("--combine-tokens", options.combine_tokens, 1, kMaxCombineTokens);
+  check_range("--combine-windows", options.combine_windows, 1, kMaxCombineWindows);
+  check_real("--sample", options.sample, 0, 1, "1e-3 to 1e-5, or 0 for off");
+  check_real("--alpha", options.effective_alpha(), 1e-12, 1e4, "0.025 to 0.05");
+  check_real("--min-alpha", options.effective_min_alpha(), 0, options.effective_alpha(),
+             "far below --alpha");
+  check_real("--ns-exponent", options.ns_exponent, -2, 2, "0.5 to 0.75");
+  if (!options.subwords) return;
+  const auto [shortest, longest, buckets] = *options.subwords;
+  if (shortest < 1 || longest < shortest || longest > kMaxNgram) {
+    throw UsageError(fmt::format(
+        "--subwords takes lengths from 1 to {}, the shorter first, as in 3-6; not {}-{}", kMaxNgram,
+        shortest, longest));
+  }
+  check_range("--buckets", buckets, 1, kMaxBuckets);
+}
+
+void refuse_if(bool both_given, std::string_view first, std::string_view second,
+               std::string_view why) {
+  if (both_given) throw UsageError(fmt::format("{} cannot go with {}: {}", first, second, why));
+}
+
+void check_combinations(const TrainOptions& options) {
+  const std::string model = "--model " + name_in(model_names(), options.model);
+  const std::string batching = "--batching " + name_in(batching_names(), options.batching);
+  const std::string kernel = "--kernel " + name_in(kernel_names(), options.kernel);
+  if (options.negative == 0 && !options.hierarchical_softmax) {
+    throw UsageError("--negative 0 leaves nothing to train; add --hs, or give some negatives");
+  }
+  refuse_if(options.negative == 0 && options.batching != Batching::kWindow, batching, "--hs alone",
+            "it says how negatives are shared, and there are none; leave it out");
+  if (options.batching == Batching::kCombined) {
+    refuse_if(options.hierarchical_softmax, batching, "--hs",
+              "different words have no path in common to share; choose --batching window");
+    refuse_if(has_position_blocks(options), batching, model,
+              "each place in a window has output rows of its own; choose --batching window");
+    refuse_if(options.subwords.has_value(), batching, "--subwords",
+              "out of the text's order, every window would sum its words' n-grams anew; choose "
+              "--batching window");
+  }
+  if (options.kernel == Kernel::kGemm) {
+    refuse_if(options.placement.backend == Backend::kCpu, kernel, "--backend cpu",
+              "it calls cuBLAS; leave one of them out");
+    refuse_if(has_position_blocks(options), kernel, model,
+              "it trains skipgram and cbow; choose --kernel fused");
+    refuse_if(has_targets_by_pair(options), kernel, batching,
+              "pairs that share no rows make no matrix product; choose --kernel fused");
+  }
+  refuse_if(options.profile && options.placement.backend == Backend::kCuda, "--profile",
+            "--backend cuda", "it watches the CPU's threads; use Nsight for a GPU");
+}
+
+}  // namespace
+
+Names<Model> model_names() {
+  return {{"skipgram", Model::kSkipGram},
+          {"cbow", Model::kCbow},
+          {"cwindow", Model::kCwindow},
+          {"structured", Model::kStructured}};
+}
+
+Names<Batching> batching_names() {
+  return {
+      {"window", Batching::kWindow}, {"pair", Batching::kPair}, {"combined", Batching::kCombined}};
+}
+
+Names<Kernel> kernel_names() { return {{"fused", Kernel::kFused}, {"gemm", Kernel::kGemm}}; }
+
+void check_options(const TrainOptions& options) {
+  check_ranges(options);
+  check_combinations(options);
+}
+
+std::string describe_algorithm(const TrainOptions& options) {
+  std::string words = name_in(model_names(), options.model);
+  if (options.subwords) words += " subwords";
+  if (options.hierarchical_softmax) words += options.negative > 0 ? " hs+negatives" : " hs";
+  if (options.batching != Batching::kWindow)
+    words += " " + name_in(batching_names(), options.batching);
+  if (options.kernel != Kernel::kFused) words += " " + name_in(kernel_names(), options.kernel);
+  return words;
+}
+
+}  // namespace wordwarp::training

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/matrix.hpp"
+#include "base/word_list.hpp"
+#include "wordwarp/vectors.hpp"
+
+namespace wordwarp::vectors {
+
+/// The bucket of each n-gram of `<word>`, as fastText has them. Its `</s>` has none.
+std::vector<std::uint32_t> buckets_of(std::string_view word, const SubwordOptions& options);
+
+struct BucketRow {
+  std::uint32_t bucket;
+  std::uint32_t row;
+};
+
+/// The rows that words are means of. Only buckets that were trained have one; the rest are zero.
+struct Subwords {
+  SubwordOptions options;
+  base::Matrix rows;
+  /// Each word's own.
+  std::vector<std::uint32_t> word_rows;
+  /// In the order of the buckets.
+  std::vector<BucketRow> bucket_rows;
+
+  /// Fills `vector`, which starts as zeros. A word of the vocabulary has an id.
+  void compose(std::string_view word, std::optional<std::size_t> id, std::span<float> vector) const;
+  [[nodiscard]] base::Matrix compose_all(const base::WordList& words, const Context& context) const;
+};
+
+}  // namespace wordwarp::vectors

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/model_rows.hpp"
+
+/// What the training kernels share. Every pointer is to device memory.
+namespace wordwarp::kernels {
+
+/// Zero before a launch.
+struct TrainTotals {
+  double loss;
+  unsigned long long predictions;  ///< The type that atomicAdd takes.
+  std::uint32_t tasks_taken;
+};
+
+struct ModelView {
+  base::ModelRows rows;
+  /// The highest rate for each of the first `damped_rows`, and then one for all others.
+  const float* input_ceilings;
+  const float* output_ceilings;
+  std::uint32_t damped_rows;
+
+  std::uint32_t dim;
+  /// Of both matrices, but for CWindow's output, whose rows are blocks of this.
+  std::uint32_t stride;
+  float* input;
+  float* output;
+};
+
+/// Windows and targets that the host has chosen, a step after a step.
+struct PlannedSteps {
+  /// Where each step starts in `windows`, and the last one ends.
+  const std::uint32_t* starts;
+  const base::Window* windows;
+  const std::uint32_t* words;
+  const std::uint32_t* targets;
+  std::uint32_t count;
+  /// The learning rate at the first step, and its change with each.
+  float alpha;
+  float alpha_step;
+  /// Whether a window's input is the mean of its context, or each word of it.
+  bool cbow;
+  /// Whether an input's true target is its centre's row, or any that is marked.
+  bool combined;
+};
+
+}  // namespace wordwarp::kernels

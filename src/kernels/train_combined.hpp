@@ -1,0 +1,29 @@
+#pragma once
+
+#include "device/resources.hpp"
+#include "kernels/train_arguments.hpp"
+
+namespace wordwarp::kernels {
+
+struct CombinedArguments {
+  ModelView model;
+  PlannedSteps steps;
+  TrainTotals* totals;
+};
+
+/// Trains combined windows, a warp to a step. For the current device.
+class CombinedTrainer {
+ public:
+  explicit CombinedTrainer(unsigned dim);
+
+  [[nodiscard]] unsigned resident_warps_per_multiprocessor() const;
+  /// At most `warps` steps are in flight.
+  void launch(const CombinedArguments& arguments, unsigned warps,
+              const device::Stream& stream) const;
+
+ private:
+  void (*kernel_)(CombinedArguments) = nullptr;
+  unsigned shared_bytes_ = 0;
+};
+
+}  // namespace wordwarp::kernels

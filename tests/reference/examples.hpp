@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/window_sampler.hpp"
+#include "wordwarp/train.hpp"
+
+namespace wordwarp::reference {
+
+using Words = std::vector<std::uint32_t>;
+
+struct Example {
+  std::uint32_t centre = 0;
+  Words context;
+  /// For each context word, its place among the 2w around the centre, from the left.
+  std::vector<std::size_t> places;
+  /// The words that negative sampling scores, of which the centre is the true one. There is one
+  /// list, or one for each context word.
+  std::vector<Words> candidates;
+  bool operator==(const Example&) const = default;
+};
+
+/// The windows of a whole id stream, in the order of training. Only the random draws are the
+/// sampler's.
+std::vector<Example> form_examples(const base::WindowSampler& sampler,
+                                   std::span<const std::uint32_t> ids, const TrainOptions& options);
+
+}  // namespace wordwarp::reference
