@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(wordwarp VERSION 0.1.0 LANGUAGES CXX)
 
 option(WORDWARP_CUDA "Use CUDA if a toolkit is found" ON)
+option(WORDWARP_MPI "Build the MPI plug-in if MPI is found" ON)
 option(WORDWARP_WERROR "Treat warnings as errors" OFF)
 option(WORDWARP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(WORDWARP_GPU_ARCHITECTURES all CACHE STRING "all, or a list such as 86;90")

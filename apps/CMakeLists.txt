@@ -17,6 +17,9 @@ function(wordwarp_program name)
 endfunction()
 
 add_custom_target(programs)
+if(TARGET wordwarp_mpi)
+  add_dependencies(programs wordwarp_mpi)
+endif()
 wordwarp_app_objects(wordwarp_cli
   common/console.cpp common/flag_groups.cpp common/flags.cpp common/program.cpp common/selftest.cpp)
 wordwarp_program(gpu_concord

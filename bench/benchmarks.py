@@ -23,6 +23,7 @@ BENCHMARKS = {
     "hs": training.hierarchical_softmax,
     "fasttext": training.against_fasttext,
     "models": training.models,
+    "ranks": training.ranks,
     "reading": training.reading,
     "one-line": training.one_line,
     "simd": training.instruction_sets,

@@ -28,4 +28,6 @@ if(NOT CMAKE_CUDA20_STANDARD_COMPILE_OPTION) # CMake learnt the flag in 3.25.2.
 endif()
 set(CMAKE_CUDA_STANDARD 20)
 set(WORDWARP_HAS_CUDA ON)
+# The header alone: the library is loaded when a second GPU is used.
+find_path(WORDWARP_NCCL_INCLUDE nccl.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ENV NCCL_HOME PATH_SUFFIXES include)
 message(STATUS "wordwarp: CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")

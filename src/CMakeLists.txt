@@ -1,8 +1,8 @@
 # Kernels are declared here once, and compiled by nvcc below and by g++ for the emulator.
 add_library(wordwarp_kernel_headers INTERFACE)
 wordwarp_expose_folder(wordwarp_kernel_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
-set(kernel_sources kernels/concordance.cu kernels/sort_rows.cu kernels/train_combined.cu
-  kernels/train_fused.cu kernels/train_gemm.cu)
+set(kernel_sources kernels/concordance.cu kernels/merge_rows.cu kernels/sort_rows.cu
+  kernels/train_combined.cu kernels/train_fused.cu kernels/train_gemm.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(WORDWARP_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
 

@@ -5,6 +5,7 @@
 #include <limits>
 #include <set>
 
+#include "text/option_names.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -12,6 +13,7 @@ namespace {
 
 void parse_devices(const std::string& typed, Placement& placement) {
   placement.all_devices = typed == "all";
+  placement.devices.clear();
   if (placement.all_devices) return;
   for (const std::uint64_t id :
        Flags::parse_integers("each of --devices, unless it is \"all\",", typed, 0,
@@ -21,12 +23,6 @@ void parse_devices(const std::string& typed, Placement& placement) {
 }
 
 }  // namespace
-
-Names<Tokenization> tokenization_names() {
-  return {{"whitespace", Tokenization::kWhitespace},
-          {"words", Tokenization::kWords},
-          {"words+punct", Tokenization::kWordsAndPunctuation}};
-}
 
 Names<Backend> backend_names() {
   return {{"auto", Backend::kAuto}, {"cpu", Backend::kCpu}, {"cuda", Backend::kCuda}};
@@ -48,18 +44,16 @@ void refuse_shared_outputs(const std::vector<std::string>& paths) {
 
 void declare_text_flags(Flags& flags, TextOptions& options) {
   flags.section("Reading text");
-  Names<Tokenization> names = tokenization_names();
+  Names<Tokenization> names = text::tokenization_names();
   std::ranges::partition(names,
                          [&](const auto& name) { return name.second == options.tokenization; });
   flags.choice("--tokenize", options.tokenization, names,
                "Cut at spaces, or by Unicode's word rules");
   flags.toggle("--lowercase", options.lowercase, "Write every word in lower case");
-  flags.choice("--hyphens", options.keep_hyphens, {{"split", false}, {"keep", true}},
+  flags.choice("--hyphens", options.keep_hyphens, text::hyphen_names(),
                "Whether \"disse-lhe\" is two words or one");
-  flags.choice("--digits", options.zero_digits, {{"keep", false}, {"zero", true}},
-               "Whether 1984 becomes 0000");
-  flags.choice("--sentences", options.sentences,
-               {{"line", SentenceUnit::kLine}, {"paragraph", SentenceUnit::kParagraph}},
+  flags.choice("--digits", options.zero_digits, text::digit_names(), "Whether 1984 becomes 0000");
+  flags.choice("--sentences", options.sentences, text::sentence_names(),
                "Whether a line end or a blank line ends a sentence");
   flags.text("--encoding", "NAME", options.encoding,
              "Such as koi8-r [UTF-8, UTF-16 or Windows-1252, detected]");

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
+#include "base/names.hpp"
 #include "common/flags.hpp"
 #include "wordwarp/devices.hpp"
 #include "wordwarp/text_options.hpp"
@@ -11,18 +11,9 @@
 /// Flags that several commands share.
 namespace wordwarp::cli {
 
-template <typename Value>
-using Names = std::vector<std::pair<std::string, Value>>;
+using base::name_of;
+using base::Names;
 
-template <typename Value>
-std::string name_of(const Names<Value>& names, Value value) {
-  for (const auto& [name, named] : names) {
-    if (named == value) return name;
-  }
-  return {};
-}
-
-Names<Tokenization> tokenization_names();
 Names<Backend> backend_names();
 
 /// Empty names are of outputs that were not asked for.

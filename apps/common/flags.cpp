@@ -151,6 +151,12 @@ bool Flags::parse(std::span<const std::string> arguments) {
   return false;
 }
 
+void Flags::apply_again() {
+  for (CLI::Option* option : parser_->app.get_options()) {
+    if (option->count() > 0) option->run_callback();
+  }
+}
+
 std::uint64_t Flags::parse_integer(const std::string& name, const std::string& typed,
                                    std::uint64_t least, std::uint64_t most) {
   std::uint64_t value = 0;

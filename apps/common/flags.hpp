@@ -72,6 +72,9 @@ class Flags {
   /// version instead. Throws `UsageError`.
   bool parse(std::span<const std::string> arguments);
 
+  /// After `parse`: sets the variables of the flags that were given once more, over new defaults.
+  void apply_again();
+
   static std::uint64_t parse_integer(const std::string& name, const std::string& typed,
                                      std::uint64_t least, std::uint64_t most);
   /// With commas between them.

@@ -11,6 +11,7 @@
 #include "base/context.hpp"
 #include "base/simd.hpp"
 #include "common/console.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -62,13 +63,15 @@ const CommandEntry& take_command(std::span<const CommandEntry> commands,
 }
 
 void run_command(const std::string& program, std::span<const CommandEntry> commands,
-                 std::vector<std::string> arguments, Console& console) {
+                 std::vector<std::string> arguments, Console& console,
+                 std::unique_ptr<Cluster>& cluster) {
   const CommandEntry& entry = take_command(commands, arguments);
   const std::unique_ptr<Command> command = entry.make();
   Context context{
       .on_progress = [&](const Progress& progress) { console.progress(progress); },
       .on_message = [&](Severity level, std::string_view text) { console.message(level, text); },
       .is_cancelled = [] { return stop_signal != 0; }};
+  if (entry.joins_cluster) cluster = Cluster::join(context.on_message);
   bool quiet = false;
 
   Flags flags(program, entry.name, introduction(program, commands, entry));
@@ -80,9 +83,32 @@ void run_command(const std::string& program, std::span<const CommandEntry> comma
   flags.text("--temp-dir", "DIR", context.temp_directory,
              "Folder for large temporary data [$TMPDIR, else /var/tmp]");
   command->declare(flags);
-  if (!flags.parse(arguments)) return;
-  if (quiet) console.be_quiet();
-  command->run(context);
+  if (flags.parse(arguments)) {
+    if (quiet) console.be_quiet();
+    command->run(cluster ? cluster->share(context) : context);
+  }
+  if (cluster) cluster->leave();
+}
+
+struct Failure {
+  int status;
+  std::string message;
+};
+
+/// Call it while an exception is being handled.
+Failure describe_failure() {
+  try {
+    throw;
+  } catch (const UsageError& error) {
+    return {kBadUsage, error.what()};
+  } catch (const std::bad_alloc&) {
+    return {kFailure, "out of memory; free some, or raise the process's limit"};
+  } catch (const Interrupted& error) {
+    return {kFailure, error.what()};
+  } catch (const std::exception& error) {
+    // Ctrl-C also kills the other end of a pipe, and what follows from that is not the cause.
+    return {kFailure, stop_signal == 0 ? error.what() : "interrupted; no file was changed"};
+  }
 }
 
 }  // namespace
@@ -91,23 +117,17 @@ int run_program(const std::string& program, std::span<const CommandEntry> comman
                 char** argv) noexcept {
   Console console(program);
   handle_signals();
+  std::unique_ptr<Cluster> cluster;
+  int status = 0;
   try {
-    run_command(program, commands, {argv + 1, argv + argc}, console);
-    if (stop_signal == 0) return 0;
-  } catch (const UsageError& error) {
-    console.error(error.what());
-    return kBadUsage;
-  } catch (const std::bad_alloc&) {
-    console.error("out of memory; free some, or raise the process's limit");
-    return kFailure;
-  } catch (const std::exception& error) {
-    // Ctrl-C also kills the other end of a pipe, and what follows from that is not the cause.
-    if (stop_signal == 0) {
-      console.error(error.what());
-      return kFailure;
-    }
-    console.error("interrupted; no file was changed");
+    run_command(program, commands, {argv + 1, argv + argc}, console, cluster);
+  } catch (const std::exception&) {
+    const Failure failure = describe_failure();
+    status = failure.status;
+    console.error(cluster ? cluster->fail(failure.message) : failure.message);
+    if (cluster) cluster->abort(status);
   }
+  if (stop_signal == 0) return status;
   // Ending by the signal tells a shell loop or a scheduler to stop too.
   set_handler(stop_signal, SIG_DFL);
   static_cast<void>(std::raise(stop_signal));

@@ -2,12 +2,19 @@
 
 #include <memory>
 #include <span>
+#include <stdexcept>
 #include <string>
 
 #include "common/flags.hpp"
 #include "wordwarp/context.hpp"
 
 namespace wordwarp::cli {
+
+/// For a command that has more to say of an interruption than that no file was changed.
+class Interrupted : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 class Command {
  public:
@@ -27,6 +34,8 @@ struct CommandEntry {
   /// Indented lines, with which the help starts.
   std::string examples;
   std::unique_ptr<Command> (*make)();
+  /// Under an MPI launcher it is one job of all the ranks.
+  bool joins_cluster = false;
 };
 
 template <typename Concrete>

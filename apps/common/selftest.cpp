@@ -33,6 +33,10 @@ class SelfTest final : public Command {
     training::check_cpu_kernels(sink);
 
     for (const Gpu& gpu : gpus) check_gpu(gpu, context, sink);
+    if (gpus.size() > 1) {
+      print(fmt::format("\nAll {} GPUs together:\n", gpus.size()));
+      attempt([&] { training::check_gpu_team(gpus, context, sink); });
+    }
     if (gpus.empty()) {
       print("\nGPU: skipped: " + device::why_no_gpu(placement_).value_or("--backend cpu") + "\n");
     }
@@ -47,9 +51,15 @@ class SelfTest final : public Command {
                       device::gpu_backend_name(), device::describe(gpu), gpu.compute_major,
                       gpu.compute_minor, base::count_of(gpu.multiprocessors, "multiprocessor"),
                       base::format_bytes(gpu.memory_bytes), survey_gpus().software));
-    try {
+    attempt([&] {
       training::check_gpu_kernels(gpu, context, sink);
       concord::check_gpu_kernels(gpu, context, sink);
+    });
+  }
+
+  void attempt(const std::function<void()>& checks) {
+    try {
+      checks();
     } catch (const Cancelled&) {
       throw;
     } catch (const Error& error) {  // The other devices still deserve their turn.

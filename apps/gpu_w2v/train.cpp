@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <filesystem>
 #include <optional>
 
 #include "base/context.hpp"
@@ -11,6 +12,7 @@
 #include "gpu_w2v/commands.hpp"
 #include "gpu_w2v/train_report.hpp"
 #include "gpu_w2v/train_request.hpp"
+#include "sync/communicator.hpp"
 #include "train/step_check.hpp"
 #include "wordwarp/error.hpp"
 
@@ -28,6 +30,11 @@ std::uint64_t expected_file_bytes(const Corpus& corpus, const TrainOptions& opti
   std::uint64_t bytes = rows * row_bytes;
   for (std::size_t id = 0; id < corpus.vocabulary_size(); ++id) bytes += corpus.word(id).size() + 2;
   return bytes;
+}
+
+bool has_checkpoint(const TrainRequest& request) {
+  std::error_code error;
+  return std::filesystem::exists(request.training.checkpoint, error);
 }
 
 void tell_time_split(const TrainResult& result, const Context& context) {
@@ -66,23 +73,79 @@ void check_agreement(const TrainOutcome& outcome) {
                   gpu, 100 * training::kLossTolerance, cpu));
 }
 
+/// Opened before the work starts. In a cluster only rank 0 has them.
+class Outputs {
+ public:
+  Outputs(const TrainRequest& request, const Context& context)
+      : request_(&request),
+        format_(request.format.value_or(VectorFormat::kWord2vecBinary)),
+        vectors_(open(request.output)),
+        vocabulary_(open_if_named(request.vocabulary_output)),
+        matrix_(open_if_named(request.matrix_output)),
+        report_(open_if_named(request.report)) {
+    const TrainOptions& training = request.training;
+    if (open_if_named(training.checkpoint) && !training.resume && has_checkpoint(request)) {
+      base::tell(context, Severity::kNote,
+                 training.checkpoint + " will be replaced; --resume would go on from it");
+    }
+    if (training.subwords && format_ != VectorFormat::kFastText) {
+      base::tell(context, Severity::kNote,
+                 "this format holds only the words' vectors; --format fasttext keeps the n-grams "
+                 "too, for unseen words");
+    }
+  }
+
+  void prepare(const Corpus& corpus) {
+    vectors_.reserve(expected_file_bytes(corpus, request_->training, format_));
+    if (!vocabulary_) return;
+    corpus.save_vocabulary(*vocabulary_);
+    vocabulary_->sync();
+  }
+
+  void save_model(const TrainResult& result, const Context& context) {
+    result.vectors.save(vectors_, format_, context);
+    // The vectors go in place first, so that a failure with the matrix does not lose them.
+    vectors_.commit();
+    if (result.output_vectors && matrix_) {
+      result.output_vectors->save(*matrix_, format_by_name(request_->matrix_output), context);
+      matrix_->commit();
+    }
+    if (vocabulary_) vocabulary_->commit();
+  }
+
+  void save_report(const TrainOutcome& outcome, const Context& context) {
+    if (!report_) return;
+    report_->write(report_json(*request_, outcome, base::thread_count(context)));
+    report_->commit();
+  }
+
+ private:
+  [[nodiscard]] OutputFile open(const std::string& path) const {
+    std::vector<std::string> inputs = request_->corpus;
+    if (!request_->training.update.empty()) inputs.push_back(request_->training.update);
+    return OutputFile(path, inputs);
+  }
+  [[nodiscard]] std::optional<OutputFile> open_if_named(const std::string& path) const {
+    return path.empty() ? std::nullopt : std::optional(open(path));
+  }
+
+  const TrainRequest* request_;
+  VectorFormat format_;
+  OutputFile vectors_;
+  std::optional<OutputFile> vocabulary_;
+  std::optional<OutputFile> matrix_;
+  std::optional<OutputFile> report_;
+};
+
 class Train final : public Command {
  public:
   void declare(Flags& flags) override { request_.declare(flags); }
 
   void run(const Context& context) override {
     const base::Stopwatch whole_run;
-    request_.complete();
-    const VectorFormat format = request_.format.value_or(VectorFormat::kWord2vecBinary);
-    OutputFile vectors_file(request_.output, request_.corpus);
-    std::optional<OutputFile> vocabulary_file = open_if_named(request_.vocabulary_output);
-    std::optional<OutputFile> matrix_file = open_if_named(request_.matrix_output);
-    std::optional<OutputFile> report_file = open_if_named(request_.report);
-    if (request_.training.subwords && format != VectorFormat::kFastText) {
-      base::tell(context, Severity::kNote,
-                 "this format holds only the words' vectors; --format fasttext keeps the n-grams "
-                 "too, for unseen words");
-    }
+    request_.complete(context);
+    std::optional<Outputs> outputs;
+    if (sync::is_first_rank(context)) outputs.emplace(request_, context);
 
     base::Stopwatch phase;
     const Corpus corpus = Corpus::read(request_.corpus, request_.reading, context);
@@ -92,47 +155,34 @@ class Train final : public Command {
                            base::count_of(corpus.tokens(), "token"),
                            base::format_bytes(corpus.text_bytes()), read_seconds,
                            base::count_of(corpus.vocabulary_size(), "word")));
-    check_memory(corpus, request_.training);
-    vectors_file.reserve(expected_file_bytes(corpus, request_.training, format));
-    if (vocabulary_file) {
-      corpus.save_vocabulary(*vocabulary_file);
-      vocabulary_file->sync();
-    }
+    check_memory(corpus, request_.training, context);
+    if (outputs) outputs->prepare(corpus);
 
-    TrainOutcome outcome = request_.compare
-                               ? train_on_both(corpus, request_.training, context)
-                               : TrainOutcome{corpus, train(corpus, request_.training, context)};
-    outcome.read_seconds = read_seconds;
-    if (request_.compare) print(comparison_table(outcome));
-    check_agreement(outcome);
-    tell_time_split(outcome.result, context);
+    try {
+      TrainOutcome outcome = request_.compare
+                                 ? train_on_both(corpus, request_.training, context)
+                                 : TrainOutcome{corpus, train(corpus, request_.training, context)};
+      if (!outputs) return;
+      outcome.read_seconds = read_seconds;
+      if (request_.compare) print(comparison_table(outcome));
+      check_agreement(outcome);
+      tell_time_split(outcome.result, context);
 
-    phase.lap();
-    outcome.result.vectors.save(vectors_file, format, context);
-    // The vectors go in place first, so that a failure with the matrix does not lose them.
-    vectors_file.commit();
-    if (const auto& matrix = outcome.result.output_vectors; matrix && matrix_file) {
-      matrix->save(*matrix_file, format_by_name(request_.matrix_output), context);
-      matrix_file->commit();
+      phase.lap();
+      outputs->save_model(outcome.result, context);
+      outcome.save_seconds = phase.lap();
+      outcome.total_seconds = whole_run.seconds();
+      outputs->save_report(outcome, context);
+      base::tell(context, Severity::kInfo,
+                 fmt::format("wrote {} after {:.1f} s; trained {:.1f} M words/s", request_.output,
+                             outcome.total_seconds, words_per_second(outcome.result) / 1e6));
+    } catch (const Cancelled&) {
+      if (!has_checkpoint(request_)) throw;
+      throw Interrupted("interrupted; --resume goes on from " + request_.training.checkpoint);
     }
-    if (vocabulary_file) vocabulary_file->commit();
-    outcome.save_seconds = phase.lap();
-    outcome.total_seconds = whole_run.seconds();
-    if (report_file) {
-      report_file->write(report_json(request_, outcome, base::thread_count(context)));
-      report_file->commit();
-    }
-    base::tell(context, Severity::kInfo,
-               fmt::format("wrote {} after {:.1f} s; trained {:.1f} M words/s", request_.output,
-                           outcome.total_seconds, words_per_second(outcome.result) / 1e6));
   }
 
  private:
-  [[nodiscard]] std::optional<OutputFile> open_if_named(const std::string& path) const {
-    if (path.empty()) return std::nullopt;
-    return OutputFile(path, request_.corpus);
-  }
-
   TrainRequest request_;
 };
 
@@ -144,8 +194,10 @@ CommandEntry train_command() {
           "  gpu_w2v --corpus books/ --tokenize words --lowercase --output books.vec\n"
           "  gpu_w2v --corpus ptbr.txt.gz --model cbow --dim 300 --devices 0\n"
           "  gpu_w2v --corpus ptbr.txt --subwords 3-6 --format fasttext\n"
+          "  mpirun --map-by ppr:1:node --bind-to none gpu_w2v --corpus ptbr.txt \\\n"
+          "      --checkpoint ptbr.run --resume\n"
           "  gpu_w2v similar --vectors text8.bin king\n",
-          make_command<Train>};
+          make_command<Train>, true};
 }
 
 }  // namespace wordwarp::cli

@@ -7,6 +7,7 @@
 
 #include "base/simd.hpp"
 #include "common/json.hpp"
+#include "text/option_names.hpp"
 #include "train/options.hpp"
 #include "train/workload.hpp"
 
@@ -44,14 +45,17 @@ Json settings_json(const TrainRequest& request, unsigned threads) {
       {"alpha", training.effective_alpha()},
       {"min_alpha", training.effective_min_alpha()},
       {"seed", training.seed},
-      {"tokenize", name_of(tokenization_names(), text.tokenization)},
+      {"tokenize", name_of(text::tokenization_names(), text.tokenization)},
       {"lowercase", text.lowercase},
-      {"hyphens", text.keep_hyphens ? "keep" : "split"},
-      {"digits", text.zero_digits ? "zero" : "keep"},
-      {"sentences", text.sentences == SentenceUnit::kLine ? "line" : "paragraph"},
+      {"hyphens", name_of(text::hyphen_names(), text.keep_hyphens)},
+      {"digits", name_of(text::digit_names(), text.zero_digits)},
+      {"sentences", name_of(text::sentence_names(), text.sentences)},
       {"encoding", text.encoding.empty() ? Json() : Json(text.encoding)},
       {"backend", name_of(backend_names(), training.placement.backend)},
       {"devices", training.placement.all_devices ? Json("all") : Json(training.placement.devices)},
+      {"sync", name_of(training::sync_names(), training.sync)},
+      {"checkpoint", training.checkpoint.empty() ? Json() : Json(training.checkpoint)},
+      {"update", training.update.empty() ? Json() : Json(training.update)},
       {"threads", threads},
       {"simd", base::simd_target()}};
 }
@@ -74,7 +78,8 @@ Json run_json(const TrainResult& result) {
 
 double words_per_second(const TrainResult& result) {
   const std::vector<std::uint64_t>& words = result.words_by_worker;
-  return static_cast<double>(std::reduce(words.begin(), words.end())) / result.train_seconds;
+  const auto total = static_cast<double>(std::reduce(words.begin(), words.end()));
+  return total == 0 ? 0 : total / result.train_seconds;
 }
 
 std::string report_json(const TrainRequest& request, const TrainOutcome& outcome,
@@ -88,6 +93,8 @@ std::string report_json(const TrainRequest& request, const TrainOutcome& outcome
   report["seconds"].update({{"read", outcome.read_seconds},
                             {"save", outcome.save_seconds},
                             {"total", outcome.total_seconds}});
+  if (!outcome.result.bytes_sent_by_worker.empty())
+    report["bytes_sent_by_worker"] = outcome.result.bytes_sent_by_worker;
   if (const auto& split = outcome.result.time_split) {
     report["time_split"] = {{"sampling", split->sampling},
                             {"gathering", split->gathering},

@@ -7,10 +7,12 @@
 #include <limits>
 #include <set>
 
+#include "sync/communicator.hpp"
 #include "text/unicode.hpp"
 #include "train/limits.hpp"
 #include "train/options.hpp"
 #include "train/workload.hpp"
+#include "wordwarp/checkpoint.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -71,6 +73,7 @@ Names<std::optional<VectorFormat>> format_names() {
 
 void TrainRequest::declare(Flags& flags) {
   constexpr std::uint64_t kAny = std::numeric_limits<std::uint64_t>::max();
+  flags_ = &flags;
   flags.section("Files");
   flags.texts("--corpus", "PATH", corpus, "Files, folders, archives, or - for standard input");
   flags.text("-o,--output", "FILE", output, "The vectors [the corpus's name with .bin]");
@@ -103,6 +106,33 @@ void TrainRequest::declare(Flags& flags) {
                "On a GPU: our own kernel, or cuBLAS");
   flags.toggle("--compare", compare, "Train on the CPU and on the GPU, and print both times");
   flags.toggle("--profile", training.profile, "Say where the CPU's time in training went");
+  declare_cluster_flags(flags);
+}
+
+void TrainRequest::declare_cluster_flags(Flags& flags) {
+  flags.section("Several GPUs or ranks");
+  flags.choice("--sync", training.sync, training::sync_names(), "How ranks merge their models");
+  flags.integer("--parameter-ranks", training.parameter_ranks, 1, training::kMaxRanks,
+                "For downpour: the ranks that hold the model [all]");
+  flags.integer("--merges-per-epoch", training.merges_per_epoch, 1, training::kMaxMerges,
+                "Of the most frequent rows [by the number of workers]");
+
+  flags.section("Checkpoints");
+  flags.text("--checkpoint", "FILE", training.checkpoint,
+             "Save the run after each epoch, and on SIGINT or SIGTERM");
+  flags.real("--checkpoint-every", training.checkpoint_seconds, "And after so many seconds [600]");
+  flags.toggle("--resume", training.resume, "Go on from the checkpoint, if it is there");
+  flags.text("--update", "CHECKPOINT", training.update,
+             "Train a finished model on new text; its settings are the defaults");
+}
+
+void TrainRequest::take_defaults_from_update(const Context& context) {
+  const Checkpoint checkpoint = Checkpoint::open(training.update, context);
+  reading = checkpoint.corpus_options();
+  training = checkpoint.train_options();
+  if (!negative_) negative_ = training.negative;
+  if (buckets_ == 0 && training.subwords) buckets_ = training.subwords->buckets;
+  flags_->apply_again();
 }
 
 void TrainRequest::declare_model_flags(Flags& flags) {
@@ -138,16 +168,21 @@ void TrainRequest::declare_batching_flags(Flags& flags) {
                 "For combined, T: the stretch that they come from [500000]");
 }
 
-void TrainRequest::complete() {
+void TrainRequest::complete(const Context& context) {
   if (corpus.empty()) {
     throw UsageError("name the text to train on with --corpus; see `gpu_w2v --help`");
   }
   if (compare && training.placement.backend == Backend::kCpu) {
     throw UsageError("--compare uses both back ends; leave out --backend cpu");
   }
+  if (compare && (!training.checkpoint.empty() || sync::ranks_of(context) != nullptr)) {
+    throw UsageError("--compare trains twice in one process; leave out --checkpoint and mpirun");
+  }
+  if (!training.update.empty()) take_defaults_from_update(context);
   complete_output();
   complete_training();
   check(training);
+  check_checkpoints(training, reading, context);
 }
 
 void TrainRequest::complete_training() {
@@ -186,7 +221,11 @@ void TrainRequest::complete_output() {
   refuse_unwritable(output, format.has_value());
   refuse_unwritable(matrix_output, false);
   if (!format) format = format_by_name(output);
-  refuse_shared_outputs({output, vocabulary_output, matrix_output, report, compare ? "-" : ""});
+  refuse_shared_outputs(
+      {output, vocabulary_output, matrix_output, report, training.checkpoint, compare ? "-" : ""});
+  std::error_code error;
+  if (training.checkpoint == "-" || fs::is_other(training.checkpoint, error))
+    throw UsageError("--checkpoint must name a file, since it is replaced many times");
 }
 
 VectorFormat format_by_name(const std::string& path) {

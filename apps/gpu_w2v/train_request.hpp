@@ -25,14 +25,17 @@ class TrainRequest {
 
   void declare(Flags& flags);
   /// Chooses the output and its format if they were left open, and refuses what cannot work.
-  void complete();
+  void complete(const Context& context);
 
  private:
   void declare_model_flags(Flags& flags);
   void declare_batching_flags(Flags& flags);
+  void declare_cluster_flags(Flags& flags);
+  void take_defaults_from_update(const Context& context);
   void complete_training();
   void complete_output();
 
+  Flags* flags_ = nullptr;
   /// Flags whose meaning depends on others, if they were given.
   std::optional<int> negative_;
   std::uint32_t buckets_ = 0;

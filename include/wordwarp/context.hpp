@@ -7,6 +7,10 @@
 
 namespace wordwarp {
 
+namespace sync {
+class Communicator;
+}
+
 struct Progress {
   std::string_view phase;  ///< "reading", "training", ...
   std::string_view unit;   ///< "bytes" or "words".
@@ -27,6 +31,8 @@ struct Context {
   std::function<void(Severity, std::string_view)> on_message;
   /// Polled many times a second; true makes the call throw `Cancelled`.
   std::function<bool()> is_cancelled;
+  /// For the library's own use: `Cluster::share` sets it.
+  sync::Communicator* ranks = nullptr;
 };
 
 }  // namespace wordwarp

@@ -14,7 +14,8 @@ namespace wordwarp {
 
 namespace corpus {
 struct CorpusData;
-}
+struct Vocabulary;
+}  // namespace corpus
 
 struct CorpusOptions {
   TextOptions text;
@@ -24,6 +25,9 @@ struct CorpusOptions {
   std::uint64_t memory_bytes = std::uint64_t{128} << 20;
   /// Only so many of the most frequent words are kept; 0 keeps all.
   std::uint64_t max_vocabulary = 0;
+  /// For the library's own use: `Checkpoint::corpus_options` sets it. These words are all kept, and
+  /// their counts are added to the text's.
+  std::shared_ptr<const corpus::Vocabulary> known;
 };
 
 /// Text as a vocabulary and a stream of word ids. Immutable; copies share the data.

@@ -37,6 +37,13 @@ enum class Kernel : std::uint8_t {
   kGemm,
 };
 
+/// How the ranks of a cluster keep their models together.
+enum class Sync : std::uint8_t {
+  kAllreduce,
+  /// Through parameter ranks, which apply AdaGrad. No worker waits for another within an epoch.
+  kDownpour,
+};
+
 struct TrainOptions {
   Model model = Model::kSkipGram;
   int dim = 100;
@@ -72,6 +79,20 @@ struct TrainOptions {
   /// Measures `TrainResult::time_split`, on the CPU.
   bool profile = false;
 
+  Sync sync = Sync::kAllreduce;
+  /// For `kDownpour`: so many ranks hold the model between them, and train as well. 0 means all.
+  int parameter_ranks = 0;
+  /// How often several GPUs or ranks exchange the most frequent rows. 0 chooses by their number.
+  int merges_per_epoch = 0;
+
+  /// Saves the run here after each epoch, at an interval within one, and when it is cancelled.
+  std::string checkpoint;
+  double checkpoint_seconds = 600;
+  /// Goes on from `checkpoint`, if that file exists.
+  bool resume = false;
+  /// Starts from this finished checkpoint's weights; see `Checkpoint`.
+  std::string update;
+
   [[nodiscard]] double effective_alpha() const {
     return alpha.value_or(model == Model::kCbow || model == Model::kCwindow || subwords ? 0.05
                                                                                         : 0.025);
@@ -105,8 +126,10 @@ struct TrainResult {
   double sample_loss = 0;
   /// Predictions trained, over all epochs.
   std::uint64_t predictions = 0;
-  /// Words trained, counted before subsampling, by each device or process.
+  /// Words trained in this call, counted before subsampling, by each device or process.
   std::vector<std::uint64_t> words_by_worker;
+  /// Where there are several: the changes that each put into the merges.
+  std::vector<std::uint64_t> bytes_sent_by_worker;
   /// With `keep_output` and negatives. A position model's blocks lie side by side, from the left.
   std::optional<Vectors> output_vectors;
   std::optional<TimeSplit> time_split;
@@ -119,8 +142,12 @@ struct TrainResult {
 /// Throws what `train` would for bad options or devices, with no need to read a corpus first.
 void check(const TrainOptions& options);
 
+/// The same for checkpoints that are damaged, or were made with other options.
+void check_checkpoints(const TrainOptions& options, const CorpusOptions& reading,
+                       const Context& context = {});
+
 /// Throws what `train` would if the model does not fit in memory.
-void check_memory(const Corpus& corpus, const TrainOptions& options);
+void check_memory(const Corpus& corpus, const TrainOptions& options, const Context& context = {});
 
 /// On the CPU with one thread, a seed gives the same bytes every time.
 TrainResult train(const Corpus& corpus, const TrainOptions& options = {},

@@ -7,8 +7,9 @@ target_compile_definitions(wordwarp_highway INTERFACE
 
 if(WORDWARP_HAS_CUDA)
   set(device_sources blas.cpp resources.cpp shared_library.cpp survey_cuda.cpp)
-  set(cuda_engine cuda/combined_launcher.cpp cuda/cuda_engine.cpp cuda/device_model.cpp
-    cuda/fused_launcher.cpp cuda/gemm_launcher.cpp cuda/step_planner.cpp)
+  set(cuda_engine cuda/card.cpp cuda/card_replicas.cpp cuda/combined_launcher.cpp
+    cuda/cuda_engine.cpp cuda/device_model.cpp cuda/fused_launcher.cpp cuda/gemm_launcher.cpp
+    cuda/step_planner.cpp)
   set(cuda_sort cuda_sort.cpp)
   set(gpu_search gpu_search.cpp)
 else()
@@ -31,7 +32,8 @@ wordwarp_layer(io ROW 2 USES base
 wordwarp_layer(text ROW 3 USES io
   SOURCES byte_classes.cpp chunk_reader.cpp collation.cpp decode.cpp delimited.cpp
     encoding_evidence.cpp icu_breaks.cpp named_encoding.cpp normalize.cpp prose_advice.cpp
-    reading_log.cpp simple_breaks.cpp tokenizer.cpp unicode.cpp utf16.cpp utf8_or_1252.cpp
+    reading_log.cpp shards.cpp simple_breaks.cpp tokenizer.cpp unicode.cpp utf16.cpp
+    utf8_or_1252.cpp
   LINKS ICU::i18n ICU::uc ICU::data)
 
 wordwarp_layer(device ROW 3 USES base SOURCES architectures.cpp choose.cpp ${device_sources})
@@ -49,8 +51,27 @@ wordwarp_layer(sort ROW 4 USES device
   SOURCES ${cuda_sort} keys.cpp odd_even.cpp packed_sort.cpp sort.cpp
   LINKS wordwarp_kernel_headers)
 
-wordwarp_layer(corpus ROW 5 USES text
-  SOURCES corpus.cpp read_corpus.cpp synthetic.cpp word_counter.cpp)
+wordwarp_layer(sync ROW 4 USES device
+  SOURCES cluster.cpp communicator.cpp launcher.cpp node.cpp LINKS ${CMAKE_DL_LIBS})
+if(WORDWARP_HAS_CUDA AND WORDWARP_NCCL_INCLUDE)
+  target_sources(wordwarp_sync PRIVATE sync/nccl.cpp)
+  target_include_directories(wordwarp_sync SYSTEM PRIVATE
+    ${CUDAToolkit_INCLUDE_DIRS} ${WORDWARP_NCCL_INCLUDE})
+else()
+  target_sources(wordwarp_sync PRIVATE sync/no_nccl.cpp)
+endif()
+if(WORDWARP_MPI AND MPI_FOUND)
+  add_library(wordwarp_mpi MODULE sync/mpi_plugin.cpp)
+  wordwarp_expose_folder(wordwarp_mpi PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/sync)
+  target_link_libraries(wordwarp_mpi PRIVATE wordwarp_options MPI::MPI_CXX)
+  # The programs look for it in ../lib/wordwarp, from their own folder.
+  set_target_properties(wordwarp_mpi PROPERTIES CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wordwarp INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS wordwarp_mpi LIBRARY DESTINATION lib/wordwarp)
+endif()
+
+wordwarp_layer(corpus ROW 5 USES sync text
+  SOURCES corpus.cpp read_corpus.cpp read_shard.cpp synthetic.cpp vocabulary.cpp word_counter.cpp)
 
 wordwarp_layer(vectors ROW 6 USES text
   SOURCES analogies.cpp caseless_index.cpp cosines.cpp fasttext_reader.cpp fasttext_writer.cpp
@@ -62,7 +83,13 @@ wordwarp_layer(concord ROW 7 USES corpus sort
     postings.cpp search.cpp selftest.cpp sort_spec.cpp table_formats.cpp text_format.cpp)
 
 wordwarp_layer(train ROW 8 USES corpus device vectors
-  SOURCES combiner.cpp cpu/cpu_engine.cpp cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp
-    ${cuda_engine} driver.cpp finished_model.cpp huffman.cpp layout.cpp options.cpp
-    sampling_tables.cpp selftest.cpp staleness.cpp step_check.cpp train.cpp windows.cpp
+  SOURCES batch.cpp checkpoint.cpp checkpoint_file.cpp combiner.cpp cpu/cpu_engine.cpp
+    cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp ${cuda_engine} divergence.cpp driver.cpp
+    epochs.cpp finished_model.cpp huffman.cpp layout.cpp merge/allreduce.cpp merge/downpour.cpp
+    merge/host_replica.cpp merge/merger.cpp merge/parameter_shard.cpp merge/schedule.cpp
+    options.cpp sampling_tables.cpp selftest.cpp settings.cpp staleness.cpp start.cpp
+    step_check.cpp train.cpp windows.cpp
   LINKS wordwarp_kernel_headers)
+# Without it a square root must be able to set errno, and cannot be vectorised.
+set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-math-errno)

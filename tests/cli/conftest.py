@@ -1,9 +1,12 @@
 import os
 import random
+import shutil
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
+from gensim.models import KeyedVectors
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("WORDWARP_BUILD", ROOT / "build"))
@@ -12,14 +15,15 @@ BUILD = Path(os.environ.get("WORDWARP_BUILD", ROOT / "build"))
 class Program:
     """Runs in a test's own folder."""
 
-    def __init__(self, path, folder):
+    def __init__(self, path, folder, launcher=()):
+        self.launcher = launcher
         self.path = path
         self.folder = folder
 
     def start(self, *arguments, env=None, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         environment = {**os.environ, **(env or {})}
-        command = [self.path, *map(str, arguments)]
+        command = [str(word) for word in (*self.launcher, self.path, *arguments)]
         return subprocess.Popen(command, cwd=self.folder, env=environment, **options)
 
     def __call__(self, *arguments, status=0, stdin=b"", **options):
@@ -35,6 +39,40 @@ class Program:
         assert len(lines) == 1, lines
         assert lines[0].startswith(f"{self.path.name}: error: ")
         return lines[0]
+
+
+def wait_for(path, process):
+    deadline = time.monotonic() + 120
+    while not path.exists():
+        assert process.poll() is None
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def topic_purity(path):
+    """For vectors of `topics`: how often a word's nearest neighbour is of its own topic."""
+    vectors = KeyedVectors.load_word2vec_format(path, binary=True)
+    own = [vectors.most_similar(word, topn=1)[0][0][0] == word[0] for word in vectors.index_to_key]
+    return sum(own) / len(own)
+
+
+@pytest.fixture
+def mpirun(monkeypatch):
+    """Gives a program a launcher, which stays on this machine's loopback."""
+    if not (shutil.which("mpirun") and (BUILD / "lib/wordwarp/libwordwarp_mpi.so").exists()):
+        pytest.skip("Open MPI is not installed")
+    for name in "OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM":
+        monkeypatch.setenv(name, "1")
+    for name in "btl_tcp_if_include", "oob_tcp_if_include":
+        monkeypatch.setenv(f"OMPI_MCA_{name}", "lo")
+    # Open MPI keeps memory to the end.
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+
+    def launch(program, ranks, *options, bind="none"):
+        launcher = ["mpirun", "--oversubscribe", "--bind-to", bind, *options, "-n", ranks]
+        return Program(program.path, program.folder, launcher)
+
+    return launch
 
 
 @pytest.fixture

@@ -136,8 +136,8 @@ def test_without_a_gpu(w2v, topics, tmp_path):
 
 def test_emulated_gpu_is_used_and_named_as_such(emulated_w2v, topics, tmp_path):
     options = ["--corpus", topics, "--epochs", 2, "--report", "r", *LEARN]
-    result = emulated_w2v(*options, "--devices", "1,0", env={"WORDWARP_EMULATED_GPUS": "2"})
-    assert "the first named: device 1" in result.stderr
+    result = emulated_w2v(*options, "--devices", "1", env={"WORDWARP_EMULATED_GPUS": "2"})
+    assert "(device 1, " in result.stderr
     report = read_report(tmp_path / "r")
     assert report["backend"] == "cuda-emulated"
     assert report["emulator"]["launches"] == 3  # The trial step, and one for each epoch.

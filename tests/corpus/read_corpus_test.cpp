@@ -11,6 +11,8 @@
 #include "base/token_id.hpp"
 #include "reference/tokenizer.hpp"
 #include "support/helpers.hpp"
+#include "support/ranks.hpp"
+#include "sync/communicator.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::corpus {
@@ -130,6 +132,37 @@ RC_GTEST_PROP(ReadCorpus, EqualsTheSlowTokenizerHoweverTheWorkIsCut,
     RC_ASSERT(std::pair(found_counts[id], words[id - 1]) <
               std::pair(found_counts[id - 1], words[id]));
   }
+}
+
+RC_GTEST_PROP(ReadCorpus, RanksBetweenThemHoldTheStreamOfOneProcess, ()) {
+  CorpusOptions options;
+  options.text.tokenization = *rc::gen::element(Tokenization::kWhitespace, Tokenization::kWords);
+  options.text.sentences = *rc::gen::element(SentenceUnit::kLine, SentenceUnit::kParagraph);
+  options.min_count = *rc::gen::element(1U, 2U);
+  options.memory_bytes = *rc::gen::element(0U, 1U << 20);
+  const test::Folder folder;
+  folder.write("1", test::repeat(*awkward_text(), *rc::gen::element(0, 1, 400)));
+  folder.write("2", *rc::gen::scale(2, awkward_text()));
+  folder.write("3", test::repeat("caf\xE9 in Latin-1\n", *rc::gen::element(0, 20)));
+  const std::array paths{folder.path()};
+  const Corpus whole = Corpus::read(paths, options, {.threads = 1});
+
+  std::vector shards(*rc::gen::inRange<std::size_t>(2, 8), whole);
+  test::on_ranks(static_cast<int>(shards.size()), [&](const Context& context) {
+    shards[context.ranks->rank()] = Corpus::read(paths, options, context);
+  });
+  std::uint64_t covered = 0;
+  for (const Corpus& corpus : shards) {
+    const CorpusData& data = corpus.data();
+    RC_ASSERT(data.vocabulary.words.text() == whole.data().vocabulary.words.text());
+    RC_ASSERT(data.vocabulary.counts == whole.data().vocabulary.counts);
+    RC_ASSERT(data.tokens_read == whole.tokens());
+    RC_ASSERT(
+        std::ranges::equal(data.ids, whole.data().ids.subspan(data.shard.first, data.ids.size())));
+    RC_ASSERT(data.shard.own.begin == std::exchange(covered, data.shard.own.end));
+    RC_ASSERT(data.shard.own.size() - (whole.tokens_in_vocabulary() / shards.size()) <= 1);
+  }
+  RC_ASSERT(covered == whole.tokens_in_vocabulary());
 }
 
 TEST(ReadCorpus, SkipsAndCountsOverlongTokens) {

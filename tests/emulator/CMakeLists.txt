@@ -1,8 +1,14 @@
 find_package(Boost REQUIRED COMPONENTS context)
 
 add_library(wordwarp_emulator OBJECT
-  access_hooks.cpp block.cpp fake_cublas.cpp fake_primitives.cpp memory.cpp runtime_devices.cpp runtime_streams.cpp
-  shared_memory.cpp streams.cpp)
+  access_hooks.cpp block.cpp fake_cublas.cpp fake_primitives.cpp memory.cpp runtime_devices.cpp
+  runtime_streams.cpp shared_memory.cpp streams.cpp)
+if(WORDWARP_NCCL_INCLUDE)
+  target_sources(wordwarp_emulator PRIVATE fake_nccl.cpp)
+  target_include_directories(wordwarp_emulator SYSTEM PUBLIC ${WORDWARP_NCCL_INCLUDE})
+else()
+  target_sources(wordwarp_emulator PRIVATE no_fake_nccl.cpp)
+endif()
 target_include_directories(wordwarp_emulator PUBLIC ..)
 target_include_directories(wordwarp_emulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 target_link_libraries(wordwarp_emulator PUBLIC wordwarp_device wordwarp_kernel_headers Boost::context)

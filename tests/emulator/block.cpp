@@ -54,6 +54,7 @@ bool lies_in(const void* address, const void* begin, std::size_t size) {
 class Block;
 /// Set only while a kernel's own code runs, so that the emulator's accesses go unchecked.
 constinit thread_local Block* running = nullptr;
+std::uint64_t access_count = 0;
 
 class Block {
  public:
@@ -231,9 +232,12 @@ void run_kernel(const Kernel& kernel) {
   }
 }
 
+std::uint64_t accesses() { return access_count; }
+
 void check_access(const void* address, std::size_t bytes, std::size_t alignment, bool write) {
   Block* block = running;
   if (block == nullptr) return;
+  ++access_count;
   running = nullptr;
   block->check(address, bytes, alignment, write);
   running = block;

@@ -22,6 +22,8 @@ void* fake_of(Real* fake) {
 }
 void* cublas_function(std::string_view name);
 std::uint64_t cublas_calls();
+void* nccl_function(std::string_view name);
+std::uint64_t nccl_calls();
 
 /// Inside such work: faults unless the bytes are device memory, and records their use.
 void use_device_bytes(const void* address, std::size_t bytes, bool write);

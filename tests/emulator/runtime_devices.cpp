@@ -45,6 +45,8 @@ std::uint64_t device_memory_bytes() {
   return setting("WORDWARP_EMULATED_MEMORY", std::uint64_t{2} << 30);
 }
 
+int slow_device() { return setting("WORDWARP_EMULATED_SLOW_GPU", -1); }
+
 int& current_device() {
   thread_local int device = 0;
   return device;

@@ -8,11 +8,14 @@
 /// What the fakes of the runtime's functions share.
 namespace wordwarp::emulator {
 
-/// The machine, from the environment: WORDWARP_EMULATED_GPUS, _DRIVER, _CAPABILITY and _MEMORY.
+/// The machine, from the environment: WORDWARP_EMULATED_GPUS, _DRIVER, _CAPABILITY, _MEMORY and
+/// _SLOW_GPU.
 int device_count();
 int driver_version();
 int compute_capability();
 std::uint64_t device_memory_bytes();
+/// The device whose clock says that its work takes four times as long, or -1.
+int slow_device();
 
 /// This thread's.
 int& current_device();

@@ -27,6 +27,12 @@ constexpr std::size_t kMaxSharedBytes = std::size_t{48} << 10;
 
 std::atomic<std::uint64_t> launches = 0;
 
+/// A device's time passes with its kernels' loads and stores, so that it is the same in every run.
+double& milliseconds_on(int device) {
+  static std::map<int, double> clocks;
+  return clocks[device];
+}
+
 /// The live objects of a kind. The default stream is not among them: the project never uses it.
 template <typename Object>
 std::map<Object*, std::unique_ptr<Object>>& live() {
@@ -128,7 +134,10 @@ cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(co
     const auto* bytes = static_cast<const std::byte*>(call);
     enqueue(*stream,
             [grid, run, device = stream->device, copy = std::vector(bytes, bytes + call_bytes)] {
+              const std::uint64_t before = accesses();
               run_kernel({grid, device, run, copy});
+              milliseconds_on(device) += static_cast<double>(accesses() - before) *
+                                         (device == slow_device() ? 4e-6 : 1e-6);
             });
     ++launches;
     return cudaSuccess;
@@ -139,11 +148,13 @@ cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(co
 }  // namespace wordwarp::emulator
 
 std::optional<wordwarp::device::EmulatorCounts> wordwarp::device::emulator_counts() {
-  return EmulatorCounts{.launches = emulator::launches, .cublas_calls = emulator::cublas_calls()};
+  return EmulatorCounts{.launches = emulator::launches,
+                        .cublas_calls = emulator::cublas_calls(),
+                        .nccl_calls = emulator::nccl_calls()};
 }
 
 void* wordwarp::device::emulated_function(std::string_view name) {
-  return emulator::cublas_function(name);
+  return name.starts_with("nccl") ? emulator::nccl_function(name) : emulator::cublas_function(name);
 }
 
 using namespace wordwarp::emulator;
@@ -153,8 +164,9 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) 
   return guarded([&] { return create(stream, {current_device(), ++streams, {}}); });
 }
 
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned /*flags*/) {
-  return guarded([&] { return create(event, {current_device(), {}}); });
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return guarded(
+      [&] { return create(event, {current_device(), {}, (flags & cudaEventDisableTiming) == 0}); });
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) { return destroy(stream); }
@@ -163,10 +175,27 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) { return destroy(event); }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   const auto body = [&] {
     if (event->device != stream->device) return cudaErrorInvalidResourceHandle;
+    if (event->has_timing) {
+      event->milliseconds = std::make_shared<double>(-1);
+      enqueue(*stream, [at = event->milliseconds, device = event->device] {
+        *at = milliseconds_on(device);
+      });
+    }
     event->clock = capture(*stream);
     return cudaSuccess;
   };
   return with_handles(body, event, stream);
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  const auto body = [&] {
+    if (!start->milliseconds || !end->milliseconds || start->device != end->device)
+      return cudaErrorInvalidResourceHandle;
+    if (*start->milliseconds < 0 || *end->milliseconds < 0) return cudaErrorNotReady;
+    *milliseconds = static_cast<float>(*end->milliseconds - *start->milliseconds);
+    return cudaSuccess;
+  };
+  return with_handles(body, start, end);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {

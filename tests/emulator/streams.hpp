@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 #include "emulator/memory.hpp"
 
@@ -17,6 +18,9 @@ struct CUstream_st {
 struct CUevent_st {
   int device;
   wordwarp::emulator::Clock clock;
+  bool has_timing;
+  /// Once it has been recorded; negative until it has happened.
+  std::shared_ptr<double> milliseconds;
 };
 
 /// Work is put off until the host waits for it, and then only what it waits for is done.

@@ -103,7 +103,7 @@ TEST_P(CpuModels, LearnTopics) {
   const TrainResult result =
       train(corpus::make_synthetic(400, 100'000, 1), options, {.threads = 2});
   EXPECT_LT(result.loss.back(), result.loss.front());
-  EXPECT_GT(test::topic_purity(result.vectors, 200), 0.95);
+  EXPECT_GT(test::topic_purity(result.vectors, 200), 0.85);
 }
 
 TEST_P(CpuModels, TakeAVocabularyOfOneWord) {

@@ -12,6 +12,7 @@
 #include "concord/index_data.hpp"
 #include "concord/postings.hpp"
 #include "corpus/read_corpus.hpp"
+#include "corpus/vocabulary.hpp"
 #include "io/spool.hpp"
 #include "text/collation.hpp"
 #include "text/tokenizer.hpp"

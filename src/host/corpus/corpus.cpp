@@ -3,19 +3,23 @@
 #include <fmt/core.h>
 
 #include "corpus/read_corpus.hpp"
+#include "corpus/read_shard.hpp"
 
 namespace wordwarp {
 
 Corpus Corpus::read(std::span<const std::string> paths, const CorpusOptions& options,
                     const Context& context) {
-  return Corpus(std::make_shared<corpus::CorpusData>(corpus::read_corpus(paths, options, context)));
+  sync::Communicator* ranks = sync::ranks_of(context);
+  return Corpus(std::make_shared<corpus::CorpusData>(
+      ranks != nullptr ? corpus::read_shard(paths, options, *ranks, context)
+                       : corpus::read_corpus(paths, options, context)));
 }
 
 std::size_t Corpus::vocabulary_size() const { return data_->vocabulary.counts.size(); }
 std::string_view Corpus::word(std::size_t id) const { return data_->vocabulary.words[id]; }
 std::uint64_t Corpus::count(std::size_t id) const { return data_->vocabulary.counts[id]; }
 std::uint64_t Corpus::tokens() const { return data_->tokens_read; }
-std::uint64_t Corpus::tokens_in_vocabulary() const { return data_->ids.size(); }
+std::uint64_t Corpus::tokens_in_vocabulary() const { return data_->shard.all_ids; }
 std::uint64_t Corpus::text_bytes() const { return data_->text_bytes; }
 
 void Corpus::save_vocabulary(OutputFile& file) const {

@@ -19,7 +19,28 @@ struct ReadingGrain {
 };
 
 void warn_of_overlong_tokens(std::uint64_t count, const Context& context);
-[[noreturn]] void throw_no_words(std::span<const std::string> paths);
+
+/// Text that has been tokenised and counted, and awaits its vocabulary.
+class Draft {
+ public:
+  Draft(text::ChunkReader& reader, const CorpusOptions& options, const Context& context,
+        const ReadingGrain& grain = {});
+
+  [[nodiscard]] const SharedWords& words() const { return words_; }
+  /// Numbers the tokens by the vocabulary, and drops those that are not in it. Call it once.
+  CorpusData finish(Vocabulary vocabulary);
+  /// After `finish`: whether a sentence starts after the last id.
+  [[nodiscard]] bool ends_sentence() const { return ends_sentence_; }
+
+ private:
+  void renumber(std::span<const std::uint32_t> ranks);
+
+  const Context* context_;
+  ReadingGrain grain_;
+  SharedWords words_;
+  CorpusData corpus_;
+  bool ends_sentence_ = false;
+};
 
 CorpusData read_corpus(std::span<const std::string> paths, const CorpusOptions& options,
                        const Context& context, const ReadingGrain& grain = {});

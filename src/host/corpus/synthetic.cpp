@@ -43,6 +43,7 @@ Corpus make_synthetic(std::uint32_t words, std::uint64_t tokens, std::uint64_t s
   data->storage = std::make_unique<io::Spool>(bytes.size(), "");
   data->storage->append(bytes);
   data->ids = base::values_in<std::uint32_t>(data->storage->seal(bytes.size()));
+  data->shard = Shard::whole(tokens);
   data->tokens_read = tokens;
   return Corpus(data);
 }

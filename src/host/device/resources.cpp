@@ -23,9 +23,10 @@ std::string_view remedy_for(cudaError_t error) {
   }
 }
 
-cudaEvent_t create_event() {
+cudaEvent_t create_event(Timing timing) {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming | cudaEventBlockingSync),
+  check(cudaEventCreateWithFlags(
+            &event, cudaEventBlockingSync | (timing == Timing::kOn ? 0 : cudaEventDisableTiming)),
         "creating an event");
   return event;
 }
@@ -48,6 +49,8 @@ void check(int status, std::string_view doing) {
 
 void use_device(int id) { check(cudaSetDevice(id), "starting"); }
 
+void try_use_device(int id) noexcept { cudaSetDevice(id); }
+
 std::uint64_t free_memory_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -67,9 +70,16 @@ Allocation allocate(Place place, std::size_t bytes) {
   return {memory, [](void* used) { cudaFreeHost(used); }};
 }
 
-Event::Event() : handle_(create_event(), [](cudaEvent_t event) { cudaEventDestroy(event); }) {}
+Event::Event(Timing timing)
+    : handle_(create_event(timing), [](cudaEvent_t event) { cudaEventDestroy(event); }) {}
 
 void Event::synchronize() const { check(cudaEventSynchronize(handle()), "working"); }
+
+double Event::seconds_since(const Event& earlier) const {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, earlier.handle(), handle()), "timing its work");
+  return milliseconds / 1e3;
+}
 
 Stream::Stream()
     : handle_(create_stream(), [](cudaStream_t stream) {

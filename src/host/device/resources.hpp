@@ -18,6 +18,8 @@ void check(int status, std::string_view doing);
 
 /// Makes a device current on this thread.
 void use_device(int id);
+/// The same for a destructor, which can do nothing about a failure.
+void try_use_device(int id) noexcept;
 std::uint64_t free_memory_bytes();
 
 enum class Place : std::uint8_t { kDevice, kPinnedHost };
@@ -45,11 +47,16 @@ using Buffer = Array<T, Place::kDevice>;
 template <typename T>
 using PinnedBuffer = Array<T, Place::kPinnedHost>;
 
+enum class Timing : std::uint8_t { kOff, kOn };
+
 class Event {
  public:
-  Event();
+  Event() : Event(Timing::kOff) {}
+  explicit Event(Timing timing);
   /// Waits for the work before the last `Stream::record`, if there was one.
   void synchronize() const;
+  /// Both must have timing, and have happened on the same device.
+  [[nodiscard]] double seconds_since(const Event& earlier) const;
   [[nodiscard]] CUevent_st* handle() const { return handle_.get(); }
 
  private:

@@ -21,8 +21,13 @@ constexpr int kPipePollMilliseconds = 100;
 
 class FileSource final : public ByteSource {
  public:
-  FileSource(std::string name, Descriptor file, const Context& context, std::uint64_t* counter)
-      : name_(std::move(name)), file_(std::move(file)), context_(&context), counter_(counter) {
+  FileSource(std::string name, Descriptor file, const Context& context, std::uint64_t* counter,
+             std::uint64_t most = UINT64_MAX)
+      : name_(std::move(name)),
+        file_(std::move(file)),
+        context_(&context),
+        counter_(counter),
+        left_(most) {
     struct stat status{};
     may_block_ = fstat(file_.get(), &status) != 0 || !S_ISREG(status.st_mode);
   }
@@ -32,8 +37,10 @@ class FileSource final : public ByteSource {
       base::throw_if_cancelled(*context_);
       pollfd readable{file_.get(), POLLIN, 0};
       if (may_block_ && poll(&readable, 1, kPipePollMilliseconds) <= 0) continue;
-      const ssize_t count = ::read(file_.get(), out.data(), out.size());
+      const ssize_t count =
+          ::read(file_.get(), out.data(), std::min<std::uint64_t>(out.size(), left_));
       if (count >= 0) {
+        left_ -= static_cast<std::uint64_t>(count);
         if (counter_ != nullptr) *counter_ += static_cast<std::uint64_t>(count);
         return static_cast<std::size_t>(count);
       }
@@ -46,6 +53,7 @@ class FileSource final : public ByteSource {
   Descriptor file_;
   const Context* context_;
   std::uint64_t* counter_;
+  std::uint64_t left_;
   bool may_block_;
 };
 
@@ -99,6 +107,21 @@ ByteStream open_file(const std::string& path, const Context& context, std::uint6
                               : open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   if (!file) throw_unreadable(name, errno);
   return {name, std::make_unique<FileSource>(name, std::move(file), context, counter)};
+}
+
+ByteStream open_part(const FilePart& part, const Context& context, std::uint64_t* counter) {
+  if (part.is_whole()) return open_file(part.path, context, counter);
+  Descriptor file(open(part.path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const off_t size = file ? lseek(file.get(), 0, SEEK_END) : -1;
+  if (size < 0 || lseek(file.get(), static_cast<off_t>(part.bytes.begin), SEEK_SET) < 0)
+    throw_unreadable(part.path, errno);
+  if (static_cast<std::uint64_t>(size) != part.file_size) {
+    throw InputError(
+        fmt::format("{} has {}, and had {} when rank 0 looked; give every rank the same file",
+                    part.path, base::count_of(size, "byte"), base::format_count(part.file_size)));
+  }
+  return {part.path, std::make_unique<FileSource>(part.path, std::move(file), context, counter,
+                                                  part.bytes.size())};
 }
 
 ByteStream open_spooled(std::string name, std::shared_ptr<const Spool> spool, std::uint64_t offset,

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/stretch.hpp"
 #include "io/spool.hpp"
 #include "wordwarp/context.hpp"
 
@@ -51,6 +52,21 @@ class ByteStream {
 
 /// A file, a pipe or "-". Waiting on a pipe can be cancelled. Bytes read are added to `*counter`.
 ByteStream open_file(const std::string& path, const Context& context,
+                     std::uint64_t* counter = nullptr);
+
+/// Bytes of a file that was listed, perhaps by another rank.
+struct FilePart {
+  std::string path;
+  /// The user named this very file, rather than a folder around it.
+  bool named_directly = false;
+  /// 0 for a pipe.
+  std::uint64_t file_size = 0;
+  base::Stretch bytes{0, file_size};
+
+  [[nodiscard]] bool is_whole() const { return bytes.size() == file_size; }
+};
+/// Unless the part is whole, the file must still have its size.
+ByteStream open_part(const FilePart& part, const Context& context,
                      std::uint64_t* counter = nullptr);
 
 ByteStream open_spooled(std::string name, std::shared_ptr<const Spool> spool, std::uint64_t offset,

@@ -101,13 +101,28 @@ bool is_skipped_in_folder(const std::string& path, const Context& context) {
 
 }  // namespace
 
-Inputs::Inputs(std::span<const std::string> paths, const Context& context) : context_(&context) {
+std::vector<FilePart> list_files(std::span<const std::string> paths, const Context& context) {
   const Lister lister(paths, context);
+  std::vector<FilePart> files;
+  for (const ListedFile& file : lister.files())
+    files.push_back({file.path, file.named_directly, file.size.value_or(0)});
+  return files;
+}
+
+bool can_be_read_again(std::span<const std::string> paths) {
+  return std::ranges::none_of(paths, [](const std::string& path) {
+    std::error_code error;
+    return path == "-" || path == "/dev/stdin" || path.starts_with("/dev/fd/") ||
+           path.starts_with("/proc/") || fs::is_other(path, error);
+  });
+}
+
+Inputs::Inputs(std::span<const FilePart> files, const Context& context) : context_(&context) {
   bool sizes_known = true;
-  for (const ListedFile& file : lister.files()) {
-    pending_.push_back({.name = file.path, .named_directly = file.named_directly});
-    total_bytes_ += file.size.value_or(0);
-    sizes_known = sizes_known && file.size;
+  for (const FilePart& file : files) {
+    pending_.push_back({file});
+    total_bytes_ += file.bytes.size();
+    sizes_known = sizes_known && (file.file_size > 0 || !file.named_directly);
   }
   if (!sizes_known) total_bytes_ = 0;
   std::ranges::reverse(pending_);
@@ -117,10 +132,13 @@ std::optional<Input> Inputs::next() {
   while (!pending_.empty()) {
     const Pending item = std::move(pending_.back());
     pending_.pop_back();
-    ByteStream stream =
-        decompressed(item.spool ? open_spooled(item.name, item.spool, item.offset, item.size)
-                                : open_file(item.name, *context_, &bytes_read_));
-    if (!is_archive(stream)) return Input{std::move(stream), item.named_directly};
+    const FilePart& file = item.file;
+    if (!item.spool && !file.is_whole())
+      return Input{open_part(file, *context_, &bytes_read_), file.named_directly, file.bytes.begin};
+    ByteStream stream = decompressed(
+        item.spool ? open_spooled(file.path, item.spool, file.bytes.begin, file.bytes.size())
+                   : open_file(file.path, *context_, &bytes_read_));
+    if (!is_archive(stream)) return Input{std::move(stream), file.named_directly};
 
     const std::string name = stream.name();
     if (item.depth == kMaxArchiveDepth) {
@@ -131,11 +149,10 @@ std::optional<Input> Inputs::next() {
     UnpackedArchive archive = unpack_archive(std::move(stream), *context_);
     std::ranges::reverse(archive.members);
     for (const UnpackedArchive::Member& member : archive.members) {
-      pending_.push_back({.name = name + "/" + member.path,
-                          .depth = item.depth + 1,
-                          .spool = archive.contents,
-                          .offset = member.offset,
-                          .size = member.size});
+      pending_.push_back({{.path = name + "/" + member.path,
+                           .bytes = {member.offset, member.offset + member.size}},
+                          item.depth + 1,
+                          archive.contents});
     }
   }
   return std::nullopt;

@@ -16,13 +16,23 @@ struct Input {
   ByteStream stream;  ///< Decompressed.
   /// The user named this very file, rather than a folder or archive around it.
   bool named_directly = false;
+  /// For less than a whole file: where it starts. Its bytes are then as they lie on disk.
+  std::optional<std::uint64_t> part_offset;
 };
 
-/// Walks paths in the order given, and folders and archives in the order of names.
+/// The files under the paths, whole: paths in the order given, and folders in the order of names.
+std::vector<FilePart> list_files(std::span<const std::string> paths, const Context& context);
+
+/// Whether they are all files and folders, which another process would find the same.
+bool can_be_read_again(std::span<const std::string> paths);
+
+/// Opens files in turn, and the members of archives in the order of names.
 class Inputs {
  public:
+  Inputs(std::span<const FilePart> files, const Context& context);
   /// Lists the folders now, so that a wrong path fails before any work.
-  Inputs(std::span<const std::string> paths, const Context& context);
+  Inputs(std::span<const std::string> paths, const Context& context)
+      : Inputs(list_files(paths, context), context) {}
   Inputs(const Inputs&) = delete;
   Inputs& operator=(const Inputs&) = delete;
   ~Inputs() = default;
@@ -35,13 +45,10 @@ class Inputs {
 
  private:
   struct Pending {
-    std::string name;
-    bool named_directly = false;
-    /// For an archive's member: how deep it lies, and where its bytes are.
+    FilePart file;
+    /// For an archive's member: how deep it lies, and what holds its bytes.
     int depth = 0;
     std::shared_ptr<const Spool> spool;
-    std::uint64_t offset = 0;
-    std::uint64_t size = 0;
   };
 
   const Context* context_;

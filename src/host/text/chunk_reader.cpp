@@ -32,12 +32,12 @@ Chunk::Chunk(std::string_view text) : buffer(text.size() + kPadding), size(text.
   std::ranges::copy(text, buffer.begin());
 }
 
-ChunkReader::ChunkReader(std::span<const std::string> paths, TextOptions options,
+ChunkReader::ChunkReader(std::span<const io::FilePart> files, TextOptions options,
                          const Context& context, std::size_t chunk_bytes)
     : options_(std::move(options)),
       context_(&context),
       chunk_bytes_(chunk_bytes),
-      inputs_(paths, context),
+      inputs_(files, context),
       log_(context) {
   if (!options_.encoding.empty()) canonical_encoding(options_.encoding);
 }
@@ -49,7 +49,8 @@ bool ChunkReader::next(Chunk& chunk) {
     return false;
   }
   io::ByteStream& document = *document_;  // NOLINT(bugprone-unchecked-optional-access)
-  chunk.document = starts_document ? std::optional(document.name()) : std::nullopt;
+  chunk.document =
+      starts_document && !is_continued_ ? std::optional(document.name()) : std::nullopt;
   std::size_t target = carried_.size() + chunk_bytes_;
   chunk.buffer.resize(std::max(chunk.buffer.size(), target + Chunk::kPadding));
   chunk.size = carried_.copy(chunk.buffer.data(), carried_.size());
@@ -78,6 +79,7 @@ bool ChunkReader::next(Chunk& chunk) {
 
 bool ChunkReader::open_next_document() {
   while (std::optional<io::Input> input = inputs_.next()) {
+    is_continued_ = input->part_offset.value_or(0) > 0;
     document_ = decode(std::move(*input), options_.encoding, log_);
     if (document_) return true;
   }

@@ -35,8 +35,12 @@ class ChunkReader {
  public:
   static constexpr std::size_t kDefaultChunkBytes = std::size_t{256} << 10;
 
-  ChunkReader(std::span<const std::string> paths, TextOptions options, const Context& context,
+  /// A part of a file must be as text/shards.hpp cuts it.
+  ChunkReader(std::span<const io::FilePart> files, TextOptions options, const Context& context,
               std::size_t chunk_bytes = kDefaultChunkBytes);
+  ChunkReader(std::span<const std::string> paths, TextOptions options, const Context& context,
+              std::size_t chunk_bytes = kDefaultChunkBytes)
+      : ChunkReader(io::list_files(paths, context), std::move(options), context, chunk_bytes) {}
 
   /// False at the end, by when the user has been told what was odd about the files.
   bool next(Chunk& chunk);
@@ -53,6 +57,8 @@ class ChunkReader {
   io::Inputs inputs_;
   ReadingLog log_;
   std::optional<io::ByteStream> document_;
+  /// Another reader has its start.
+  bool is_continued_ = false;
   std::string carried_;
 };
 

@@ -36,10 +36,16 @@ std::optional<std::string> describe_if_not_text(const std::string& name, std::st
   return std::nullopt;
 }
 
+io::ByteStream without_bom(io::ByteStream text) {
+  if (text.peek(kUtf8Bom.size()).starts_with(kUtf8Bom)) text.skip(kUtf8Bom.size());
+  return text;
+}
+
 }  // namespace
 
 std::optional<io::ByteStream> decode(io::Input input, const std::string& encoding,
                                      ReadingLog& log) {
+  if (input.part_offset) return without_bom(std::move(input.stream));
   const std::string name = input.stream.name();
   const std::string_view head = input.stream.peek(kHeadBytes).substr(0, kHeadBytes);
   const bool has_bom = head.starts_with(kUtf8Bom) || has_utf16_bom(head);
@@ -66,9 +72,7 @@ std::optional<io::ByteStream> decode(io::Input input, const std::string& encodin
   } else {
     source = convert_from(named, std::move(input.stream), log);
   }
-  io::ByteStream text(name, std::move(source));
-  if (text.peek(kUtf8Bom.size()).starts_with(kUtf8Bom)) text.skip(kUtf8Bom.size());
-  return text;
+  return without_bom({name, std::move(source)});
 }
 
 std::string read_text_file(const std::string& path, const Context& context,

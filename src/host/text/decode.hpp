@@ -11,6 +11,7 @@ namespace wordwarp::text {
 
 /// The input as valid UTF-8 with no leading BOM. A file that is not text is an error if it was
 /// named directly; otherwise it is logged, and nothing is returned. A BOM overrides `encoding`.
+/// A part of a file is taken to be plain UTF-8.
 std::optional<io::ByteStream> decode(io::Input input, const std::string& encoding, ReadingLog& log);
 
 /// One whole file, perhaps compressed, decoded in that way.

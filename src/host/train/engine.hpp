@@ -2,11 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "train/layout.hpp"
+#include "train/merge/replicas.hpp"
 #include "train/sampling_tables.hpp"
 #include "train/workload.hpp"
 #include "wordwarp/train.hpp"
@@ -29,7 +32,12 @@ struct Batch {
   [[nodiscard]] float alpha_at(std::size_t index) const {
     return static_cast<float>(alpha + (alpha_step * static_cast<double>(index)));
   }
+  /// So many of its centres, from the `first`th on.
+  [[nodiscard]] Batch part(std::size_t first, std::size_t tokens) const;
 };
+
+/// At most `tokens` centres from `first` on, with their margins. Its rate and key are left unset.
+Batch cut_batch(std::span<const std::uint32_t> ids, std::uint64_t first, std::size_t tokens);
 
 struct Loss {
   double sum = 0;
@@ -51,6 +59,7 @@ struct Job {
   const SamplingTables* tables;
   const Layout* layout;
   Weights* weights;
+  /// In an epoch, over all ranks.
   std::uint64_t tokens;
   const Context* context;
 };
@@ -77,6 +86,12 @@ class Engine {
   /// After `drain`, brings the job's weights up to date.
   virtual void store_weights() {}
   [[nodiscard]] virtual std::optional<TimeSplit> time_split() const { return std::nullopt; }
+
+  /// An engine with copies of the model of its own overrides these three.
+  [[nodiscard]] virtual std::size_t replica_count() const { return 1; }
+  [[nodiscard]] virtual std::vector<std::uint64_t> words_by_replica() const { return {}; }
+  /// For selections of up to so many floats. The result must not outlive the engine.
+  virtual std::unique_ptr<Replicas> replicate(std::size_t /*most_floats*/) { return nullptr; }
 };
 
 }  // namespace wordwarp::training

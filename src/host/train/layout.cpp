@@ -70,6 +70,10 @@ double Layout::input_share(std::size_t row) const {
   return piece_shares_.empty() ? tables_->centre_share(row) : piece_shares_[row];
 }
 
+double Layout::leading_share(std::size_t row) const {
+  return leading_shares_.empty() ? input_share(row) : leading_shares_[row];
+}
+
 double Layout::output_share(std::size_t row) const {
   const std::size_t index = row / word_spacing_;
   const std::size_t kind = row % word_spacing_ / rows_per_output(options_);
@@ -111,6 +115,14 @@ void Layout::lay_out_pieces(const base::WordList& words, const SubwordOptions& s
     piece_shares_.push_back(-negated_share);
   }
   for (std::uint32_t& row : pieces_.items) row = rank_of[row];
+  leading_shares_.resize(piece_shares_.size());
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
+    const auto share = static_cast<float>(tables_->centre_share(word));
+    for (std::uint64_t at = pieces_.starts[word]; at < pieces_.starts[word + 1]; ++at) {
+      float& leading = leading_shares_[pieces_.items[at]];
+      leading = std::max(leading, share);
+    }
+  }
   for (std::uint32_t bucket = 0; bucket < subwords.buckets; ++bucket) {
     if (row_of_bucket[bucket] != 0)
       bucket_rows_.push_back({bucket, rank_of[row_of_bucket[bucket]]});

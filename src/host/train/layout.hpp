@@ -68,6 +68,8 @@ class Layout {
   /// How often a token that subsampling keeps uses this row, and how often a prediction does.
   [[nodiscard]] double input_share(std::size_t row) const;
   [[nodiscard]] double output_share(std::size_t row) const;
+  /// The part of `input_share` that is due to the row's most frequent word.
+  [[nodiscard]] double leading_share(std::size_t row) const;
   /// The most that one prediction has.
   [[nodiscard]] std::size_t most_targets() const { return most_targets_; }
   /// The most input rows that one word has.
@@ -89,6 +91,7 @@ class Layout {
   OwnedLists paths_;
   std::vector<vectors::BucketRow> bucket_rows_;
   std::vector<float> piece_shares_;
+  std::vector<float> leading_shares_;
   std::vector<float> node_shares_;
 };
 

@@ -11,5 +11,7 @@ inline constexpr int kMaxBuckets = 100'000'000;
 /// With the most negatives, their targets still have 32-bit places.
 inline constexpr int kMaxCombineTokens = 2'000'000;
 inline constexpr int kMaxCombineWindows = 64;
+inline constexpr int kMaxRanks = 1'000'000;
+inline constexpr int kMaxMerges = 1'000'000;
 
 }  // namespace wordwarp::training

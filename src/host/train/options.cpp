@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "train/limits.hpp"
 #include "train/workload.hpp"
 #include "wordwarp/error.hpp"
@@ -11,11 +9,13 @@
 namespace wordwarp::training {
 namespace {
 
+using base::Names;
+
 template <typename Value>
 std::string name_in(const Names<Value>& names, Value value) {
-  const auto found = std::ranges::find(names, value, &Names<Value>::value_type::second);
-  if (found == names.end()) throw UsageError("a model, a batching or a kernel is not one of ours");
-  return found->first;
+  std::string name = base::name_of(names, value);
+  if (name.empty()) throw UsageError("a model, a batching or a kernel is not one of ours");
+  return name;
 }
 
 void check_range(std::string_view flag, std::int64_t value, int least, int most) {
@@ -42,6 +42,9 @@ void check_ranges(const TrainOptions& options) {
   check_real("--min-alpha", options.effective_min_alpha(), 0, options.effective_alpha(),
              "far below --alpha");
   check_real("--ns-exponent", options.ns_exponent, -2, 2, "0.5 to 0.75");
+  check_range("--parameter-ranks", options.parameter_ranks, 0, kMaxRanks);
+  check_range("--merges-per-epoch", options.merges_per_epoch, 0, kMaxMerges);
+  check_real("--checkpoint-every", options.checkpoint_seconds, 0, 1e9, "some hundreds of seconds");
   if (!options.subwords) return;
   const auto [shortest, longest, buckets] = *options.subwords;
   if (shortest < 1 || longest < shortest || longest > kMaxNgram) {
@@ -85,6 +88,10 @@ void check_combinations(const TrainOptions& options) {
   }
   refuse_if(options.profile && options.placement.backend == Backend::kCuda, "--profile",
             "--backend cuda", "it watches the CPU's threads; use Nsight for a GPU");
+  if (options.resume && options.checkpoint.empty())
+    throw UsageError("--resume needs --checkpoint, to name the file");
+  if (options.parameter_ranks > 0 && options.sync != Sync::kDownpour)
+    throw UsageError("--parameter-ranks needs --sync downpour");
 }
 
 }  // namespace
@@ -102,6 +109,10 @@ Names<Batching> batching_names() {
 }
 
 Names<Kernel> kernel_names() { return {{"fused", Kernel::kFused}, {"gemm", Kernel::kGemm}}; }
+
+Names<Sync> sync_names() {
+  return {{"allreduce", Sync::kAllreduce}, {"downpour", Sync::kDownpour}};
+}
 
 void check_options(const TrainOptions& options) {
   check_ranges(options);

@@ -1,19 +1,16 @@
 #pragma once
 
 #include <string>
-#include <utility>
-#include <vector>
 
+#include "base/names.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::training {
 
-/// As the flags spell them. The default is first.
-template <typename Value>
-using Names = std::vector<std::pair<std::string, Value>>;
-Names<Model> model_names();
-Names<Batching> batching_names();
-Names<Kernel> kernel_names();
+base::Names<Model> model_names();
+base::Names<Batching> batching_names();
+base::Names<Kernel> kernel_names();
+base::Names<Sync> sync_names();
 
 /// Refuses a value out of range, or a combination that makes no sense.
 void check_options(const TrainOptions& options);

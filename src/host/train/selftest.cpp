@@ -59,6 +59,62 @@ EngineFactory cpu_with(const std::string& target) {
   };
 }
 
+/// Trains, and then merges with a made-up replica whose changes are twice its own.
+class MergingEngine final : public Engine {
+ public:
+  MergingEngine(const Job& job, std::unique_ptr<Engine> engine)
+      : engine_(std::move(engine)),
+        shape_(job.weights),
+        all_{{{0}, {static_cast<std::uint32_t>(shape_->input.rows())}},
+             {{0}, {static_cast<std::uint32_t>(shape_->output.rows())}}},
+        replicas_(engine_->replicate(all_.floats(*shape_))) {
+    if (!replicas_) replicas_ = make_host_replica(*job.weights, 1);
+  }
+
+  [[nodiscard]] std::string backend() const override { return engine_->backend(); }
+  [[nodiscard]] std::string hardware() const override { return engine_->hardware(); }
+  [[nodiscard]] std::size_t batch_tokens() const override { return engine_->batch_tokens(); }
+  Loss drain() override { return engine_->drain(); }
+  void store_weights() override { engine_->store_weights(); }
+
+  Loss train(const Batch& batch) override {
+    const Loss loss = engine_->train(batch);
+    std::vector<float> records(all_.floats(*shape_));
+    replicas_->pack(all_);
+    replicas_->fetch_sum(records);
+    const std::size_t width = shape_->input.columns() + base::kRecordTrailer;
+    for (std::size_t i = 0; i < records.size(); ++i) records[i] *= i % width == width - 1 ? 5 : 3;
+    replicas_->apply(records, Answer::kChanges, {.most = 0.8F});
+    return loss;
+  }
+
+ private:
+  std::unique_ptr<Engine> engine_;
+  const Weights* shape_;
+  Selection all_;
+  std::unique_ptr<Replicas> replicas_;
+};
+
+EngineFactory merging(const EngineFactory& make_engine) {
+  return [=](const Job& job) { return std::make_unique<MergingEngine>(job, make_engine(job)); };
+}
+
+Corpus trial_corpus() {
+  return device::emulator_counts() ? corpus::make_synthetic(200, 4'000, 1)
+                                   : corpus::make_synthetic(40'000, 4'000'000, 1);
+}
+
+/// How far a whole run's loss is from the CPU's.
+double compare_runs(const Corpus& corpus, TrainOptions options, const EngineFactory& tested,
+                    const Context& context) {
+  const Context quiet{.threads = context.threads, .is_cancelled = context.is_cancelled};
+  options.dim = 64;
+  options.negative = std::min(options.negative, 5);
+  options.epochs = 2;
+  const double expected = run_training(corpus, options, quiet, make_cpu_engine).sample_loss;
+  return std::abs((run_training(corpus, options, quiet, tested).sample_loss / expected) - 1);
+}
+
 }  // namespace
 
 void check_cpu_kernels(const base::CheckSink& sink) {
@@ -78,10 +134,7 @@ void check_cpu_kernels(const base::CheckSink& sink) {
 void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::CheckSink& sink) {
   const EngineFactory on_gpu = [&](const Job& job) { return make_cuda_engine(job, gpu); };
   const bool emulated = device::emulator_counts().has_value();
-  const Corpus corpus = emulated ? corpus::make_synthetic(200, 4'000, 1)
-                                 : corpus::make_synthetic(40'000, 4'000'000, 1);
-  const Context quiet{.threads = context.threads, .is_cancelled = context.is_cancelled};
-
+  const Corpus corpus = trial_corpus();
   for (TrainOptions options : gpu_algorithms(context)) {
     const std::string name = describe_algorithm(options);
     for (const unsigned dim_class : cuda_dim_classes(options)) {
@@ -92,13 +145,18 @@ void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::Check
     }
     // The emulator has no races between warps to show, and is slow.
     if (emulated && name != "skipgram" && name != "cbow") continue;
-    options.dim = 64;
-    options.negative = std::min(options.negative, 5);
-    options.epochs = 2;
-    const double expected = run_training(corpus, options, quiet, make_cpu_engine).sample_loss;
-    const double actual = run_training(corpus, options, quiet, on_gpu).sample_loss;
-    sink({name + " run, final loss", std::abs((actual / expected) - 1), kLossTolerance});
+    sink({name + " run, final loss", compare_runs(corpus, options, on_gpu, context),
+          kLossTolerance});
   }
+  sink({"merging step", compare_small_step({}, merging(make_cpu_engine), merging(on_gpu)),
+        kStepTolerance});
+}
+
+void check_gpu_team(std::span<const Gpu> gpus, const Context& context,
+                    const base::CheckSink& sink) {
+  const EngineFactory on_all = [&](const Job& job) { return make_cuda_engine(job, gpus); };
+  sink({"skipgram run, final loss", compare_runs(trial_corpus(), {}, on_all, context),
+        kLossTolerance});
 }
 
 }  // namespace wordwarp::training

@@ -9,6 +9,7 @@
 #include "base/format.hpp"
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
+#include "sync/communicator.hpp"
 #include "train/cpu/kernel.hpp"
 #include "train/staleness.hpp"
 #include "train/windows.hpp"
@@ -80,10 +81,13 @@ class CpuEngine final : public Engine {
     for (Worker& worker : workers_) {
       worker.scratch.hot_rows.merge_every(uses_per_merge(job_, batch.alpha_at(batch.begin)));
     }
-    std::vector<Loss> losses((batch.end - batch.begin + piece_tokens_ - 1) / piece_tokens_);
+    const std::size_t tokens = tokens_per_piece(batch);
+    std::vector<Loss> losses((batch.end - batch.begin + tokens - 1) / tokens);
     base::parallel_for(
         losses.size(), static_cast<unsigned>(workers_.size()), [&](std::size_t piece, unsigned i) {
-          losses[piece] = train_piece(batch, batch.begin + (piece * piece_tokens_), workers_[i]);
+          const std::size_t begin = batch.begin + (piece * tokens);
+          losses[piece] =
+              train_piece(batch, begin, std::min(batch.end, begin + tokens), workers_[i]);
         });
     Loss total;
     for (const Loss& loss : losses) total += loss;
@@ -107,8 +111,14 @@ class CpuEngine final : public Engine {
 
   [[nodiscard]] bool combines() const { return job_.options->batching == Batching::kCombined; }
 
-  Loss train_piece(const Batch& batch, std::size_t begin, Worker& worker) const {
-    const std::size_t end = std::min(batch.end, begin + piece_tokens_);
+  /// A rank's batches are as short as its rounds, and must still keep every thread busy.
+  [[nodiscard]] std::size_t tokens_per_piece(const Batch& batch) const {
+    if (sync::ranks_of(*job_.context) == nullptr || workers_.size() == 1) return piece_tokens_;
+    const std::size_t pieces = workers_.size() * (combines() ? 1 : 8);
+    return std::min(piece_tokens_, ((batch.end - batch.begin) / pieces) + 16);
+  }
+
+  Loss train_piece(const Batch& batch, std::size_t begin, std::size_t end, Worker& worker) const {
     worker.scratch.phase->enter(Phase::kSampling);
     worker.windows.form(job_.tables->sampler(batch.epoch_key), batch, begin, end);
     const std::size_t steps = worker.windows.steps();

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "train/engine.hpp"
@@ -17,9 +18,13 @@ struct CudaOverrides {
   std::optional<StalenessPlan> staleness;
 };
 
-/// Keeps the weights on the device and streams the corpus to it, so only the model has to fit.
-std::unique_ptr<Engine> make_cuda_engine(const Job& job, const Gpu& gpu,
+/// Keeps the weights on each device and streams the corpus to them, so only the model has to fit.
+std::unique_ptr<Engine> make_cuda_engine(const Job& job, std::span<const Gpu> gpus,
                                          const CudaOverrides& overrides = {});
+inline std::unique_ptr<Engine> make_cuda_engine(const Job& job, const Gpu& gpu,
+                                                const CudaOverrides& overrides = {}) {
+  return make_cuda_engine(job, std::span(&gpu, 1), overrides);
+}
 
 /// Loads it now. Throws `DeviceError` if it is not there.
 void require_cublas();

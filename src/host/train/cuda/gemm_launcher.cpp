@@ -75,10 +75,9 @@ class GemmLauncher final : public Launcher {
     for (; round.first_step < round.spacing; ++round.first_step) {
       round.blocks = (round.steps.count - round.first_step + round.spacing - 1) / round.spacing;
       // The rate follows the rounds, which are the order of training, and not the text.
-      round.alpha =
-          round.steps.alpha +
-          (round.steps.alpha_step *
-           static_cast<float>(std::uint64_t{round.first_step} * round.steps.count / round.spacing));
+      const std::uint64_t done =
+          std::uint64_t{round.first_step} * round.steps.count / round.spacing;
+      round.alpha = round.steps.alpha + (round.steps.alpha_step * static_cast<float>(done));
       train_round(round, *blocks_);
     }
   }

@@ -3,7 +3,7 @@
 
 namespace wordwarp::training {
 
-std::unique_ptr<Engine> make_cuda_engine(const Job& /*job*/, const Gpu& /*gpu*/,
+std::unique_ptr<Engine> make_cuda_engine(const Job& /*job*/, std::span<const Gpu> /*gpus*/,
                                          const CudaOverrides& /*overrides*/) {
   throw DeviceError(survey_gpus().obstacle);
 }

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/portable.hpp"
+
+/// How replicas of a model, on any back end, turn their changes to a row into one.
+namespace wordwarp::base {
+
+/// Some rows of a matrix, as runs. It is plain, to go to kernels and to other ranks.
+struct RowSlices {
+  static constexpr unsigned kMost = 12;
+  std::uint32_t firsts[kMost];
+  std::uint32_t counts[kMost];
+
+  [[nodiscard]] WORDWARP_PORTABLE std::uint32_t size() const {
+    std::uint32_t rows = 0;
+    for (const std::uint32_t count : counts) rows += count;
+    return rows;
+  }
+  /// With no early exit, so that a kernel can unroll it.
+  [[nodiscard]] WORDWARP_PORTABLE std::uint32_t operator[](std::uint32_t index) const {
+    std::uint32_t row = 0;
+    std::uint32_t before = 0;
+    for (unsigned i = 0; i < kMost; ++i) {
+      if (index >= before) row = firsts[i] + (index - before);
+      before += counts[i];
+    }
+    return row;
+  }
+};
+
+/// A row's change travels as a record: its values, and then its squared length. The record of
+/// several replicas is the sum of theirs.
+inline constexpr std::uint32_t kRecordTrailer = 1;
+
+/// What the sum of the replicas' changes to a row is multiplied by.
+struct MergeRule {
+  /// Replicas train at a multiple of the rate, and this takes it out of changes that add up.
+  float most = 1;
+  /// This makes the sum an average.
+  float least = 0;
+  /// Changes whose squared lengths add up to more have each gone far towards the same goal.
+  float small_squares = 1e30F;
+
+  /// Small changes at right angles have each learnt something else, and add up. Equal ones have
+  /// made the same correction, and are averaged. So are large ones, whose noise can hide that.
+  [[nodiscard]] WORDWARP_PORTABLE float scale(float sum_of_squares, float square_of_sum) const {
+    float scale = most;
+    if (scale * square_of_sum > sum_of_squares) scale = sum_of_squares / square_of_sum;
+    if (scale * sum_of_squares > small_squares) scale = small_squares / sum_of_squares;
+    return scale > least ? scale : least;
+  }
+};
+
+/// The highest of those multiples.
+inline constexpr double kMostBoost = 2;
+
+}  // namespace wordwarp::base

@@ -1,0 +1,64 @@
+#include "sync/launcher.hpp"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::sync {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// Open MPI's launcher sets the first, and MPICH's and Slurm's PMI-2 the second.
+std::string announced_ranks() {
+  const std::string ranks = variable("OMPI_COMM_WORLD_SIZE");
+  return ranks.empty() ? variable("PMI_SIZE") : ranks;
+}
+
+/// In ../lib/wordwarp from the program, unless WORDWARP_MPI names it.
+std::string plugin_path() {
+  if (std::string named = variable("WORDWARP_MPI"); !named.empty()) return named;
+  std::error_code error;
+  const fs::path program = fs::read_symlink("/proc/self/exe", error);
+  return (program.parent_path().parent_path() / "lib/wordwarp/libwordwarp_mpi.so").string();
+}
+
+}  // namespace
+
+std::unique_ptr<Transport> start_transport() {
+  const std::string ranks = announced_ranks();
+  if (variable("WORDWARP_MPI") == "off" || (ranks.empty() && variable("PMIX_RANK").empty()))
+    return nullptr;
+  constexpr std::string_view kAlone = "set WORDWARP_MPI=off to run each process on its own";
+
+  // Open MPI's own plug-ins look for its symbols in the global scope.
+  void* plugin = dlopen(plugin_path().c_str(), RTLD_NOW | RTLD_GLOBAL);
+  void* start = plugin != nullptr ? dlsym(plugin, kTransportSymbol) : nullptr;
+  if (start == nullptr) {
+    if (ranks == "1") return nullptr;
+    throw Error(
+        fmt::format("an MPI launcher started this program, but its MPI plug-in could not be loaded "
+                    "({}); build again with MPI installed, or {}",
+                    dlerror(), kAlone));
+  }
+  std::unique_ptr<Transport> transport(reinterpret_cast<StartTransport*>(start)());
+  if (!ranks.empty() && ranks != std::to_string(transport->place().size)) {
+    throw Error(
+        fmt::format("the launcher started {} ranks and MPI sees {}, so they are of different MPIs; "
+                    "use the mpirun that this program was built with, or {}",
+                    ranks, transport->place().size, kAlone));
+  }
+  return transport;
+}
+
+}  // namespace wordwarp::sync

@@ -1,0 +1,50 @@
+#include "train/divergence.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "base/context.hpp"
+#include "base/parallel.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::training {
+namespace {
+
+[[noreturn]] void throw_diverged(const TrainOptions& options, int epoch, std::string_view sign) {
+  throw DivergenceError(fmt::format("training diverged in epoch {}: {}; lower --alpha from {}",
+                                    epoch, sign, options.effective_alpha()));
+}
+
+}  // namespace
+
+void check_loss(const Loss& loss, const Job& job, int epoch) {
+  const TrainOptions& options = *job.options;
+  const double untrained = static_cast<double>(job.layout->most_targets()) * std::numbers::ln2;
+  if (!std::isfinite(loss.sum)) throw_diverged(options, epoch, "the loss is no longer a number");
+  // A sound model can be worse than none on text that is unlike its own.
+  if (loss.mean() <= 1.5 * untrained || !options.update.empty()) return;
+  throw_diverged(options, epoch,
+                 fmt::format("the loss is {:.3g}, against at most {:.3g} with no training at all",
+                             loss.mean(), untrained));
+}
+
+void check_weights(const Job& job, int epoch) {
+  constexpr float kAbsurd = 1e6;
+  constexpr std::size_t kValuesPerTask = std::size_t{1} << 19;
+  for (const std::span<const float> values :
+       {job.weights->input.padded(), job.weights->output.padded()}) {
+    base::parallel_ranges(values.size(), kValuesPerTask, base::thread_count(*job.context),
+                          [&](std::size_t begin, std::size_t end) {
+                            base::throw_if_cancelled(*job.context);
+                            int sound = 1;
+                            for (std::size_t i = begin; i < end; ++i)
+                              sound &= static_cast<int>(std::abs(values[i]) < kAbsurd);
+                            if (sound == 0)
+                              throw_diverged(*job.options, epoch, "the weights overflowed");
+                          });
+  }
+}
+
+}  // namespace wordwarp::training

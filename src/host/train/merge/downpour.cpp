@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <exception>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "base/packing.hpp"
+#include "train/merge/exchange.hpp"
+#include "train/merge/parameter_shard.hpp"
+
+namespace wordwarp::training {
+namespace {
+
+using sync::Channel;
+
+/// Answers pushes on a thread of its own, so that no worker waits for this rank's training.
+class Server {
+ public:
+  Server(const Weights& first, sync::Communicator& ranks, unsigned shards)
+      : ranks_(&ranks),
+        shard_(first, ranks.rank(), shards),
+        thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+  void rethrow_failure() const {
+    if (has_failed_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void serve(const std::stop_token& stop) {
+    try {
+      ranks_->wait_until([&] {
+        while (const auto push = ranks_->try_receive(sync::Transport::kAnyRank, Channel::kPushes))
+          ranks_->send(push->from, Channel::kPulls, answer(push->bytes));
+        return stop.stop_requested();
+      });
+    } catch (...) {
+      failure_ = std::current_exception();
+      has_failed_ = true;
+    }
+  }
+
+  std::string answer(std::string_view bytes) {
+    base::Unpacker push(bytes);
+    meeting_ = std::max(meeting_, push.value<std::uint64_t>());
+    const auto rows = push.value<Selection>();
+    std::vector<float> records = push.values<float>();
+    shard_.push_and_pull(rows, records);
+    return base::Packer().value(meeting_).values(records).take();
+  }
+
+  sync::Communicator* ranks_;
+  ParameterShard shard_;
+  /// The last that any worker has asked for.
+  std::uint64_t meeting_ = 0;
+  std::exception_ptr failure_;
+  std::atomic<bool> has_failed_ = false;
+  std::jthread thread_;
+};
+
+class Downpour final : public Exchange {
+ public:
+  Downpour(const Job& job, sync::Communicator& ranks)
+      : shape_(job.weights),
+        ranks_(&ranks),
+        shards_(job.options->parameter_ranks > 0
+                    ? std::min(job.options->parameter_ranks, ranks.size())
+                    : ranks.size()) {
+    if (ranks.rank() < shards_) server_.emplace(*job.weights, ranks, shards_);
+  }
+
+  [[nodiscard]] Answer answers_with() const override { return Answer::kWeights; }
+
+  void start(const Selection& rows, Replicas& replicas, std::uint64_t meeting) override {
+    rows_ = rows;
+    records_.resize(rows.floats(*shape_));
+    replicas.fetch_sum(records_);
+    std::vector<float> own;
+    for (int shard = 0; shard < shards_; ++shard) {
+      own.clear();
+      for_each_record(shard, [&](std::span<float> record) {
+        own.insert(own.end(), record.begin(), record.end());
+      });
+      ranks_->send(shard, Channel::kPushes,
+                   base::Packer().value(meeting).value(rows).values(own).take());
+    }
+  }
+
+  Reply wait(std::uint64_t next_meeting) override {
+    bool called = false;
+    int answers = 0;
+    ranks_->wait_until([&] {
+      if (server_) server_->rethrow_failure();
+      while (const auto pull = ranks_->try_receive(sync::Transport::kAnyRank, Channel::kPulls)) {
+        base::Unpacker reply(pull->bytes);
+        called = reply.value<std::uint64_t>() >= next_meeting || called;
+        const std::vector<float> weights = reply.values<float>();
+        const float* next = weights.data();
+        for_each_record(pull->from, [&](std::span<float> record) {
+          std::copy_n(next, record.size(), record.begin());
+          next += record.size();
+        });
+        ++answers;
+      }
+      return answers == shards_;
+    });
+    return {records_, called};
+  }
+
+ private:
+  template <typename Visit>
+  void for_each_record(int shard, const Visit& visit) {
+    for_each_row_of_shard(rows_, *shape_, shard, shards_,
+                          [&](bool, std::size_t, std::size_t at, std::size_t columns) {
+                            visit(std::span(records_).subspan(at, columns + base::kRecordTrailer));
+                          });
+  }
+
+  const Weights* shape_;
+  sync::Communicator* ranks_;
+  int shards_;
+  Selection rows_;
+  std::vector<float> records_;
+  std::optional<Server> server_;
+};
+
+}  // namespace
+
+std::unique_ptr<Exchange> make_downpour(const Job& job, sync::Communicator& ranks) {
+  return std::make_unique<Downpour>(job, ranks);
+}
+
+}  // namespace wordwarp::training

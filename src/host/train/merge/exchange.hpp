@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "sync/communicator.hpp"
+#include "train/engine.hpp"
+#include "train/merge/replicas.hpp"
+
+namespace wordwarp::training {
+
+/// How ranks trade their records, one selection at a time.
+class Exchange {
+ public:
+  Exchange() = default;
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+  virtual ~Exchange() = default;
+
+  [[nodiscard]] virtual Answer answers_with() const = 0;
+
+  /// Takes the replicas' sum and sends it off. A rank asks for the job's `meeting`th meeting, or
+  /// with 0 for none.
+  virtual void start(const Selection& rows, Replicas& replicas, std::uint64_t meeting) = 0;
+
+  struct Reply {
+    std::span<const float> records;
+    /// Some rank has asked for the meeting that `wait` was given.
+    bool meeting_called;
+  };
+  virtual Reply wait(std::uint64_t next_meeting) = 0;
+};
+
+/// Every rank sums the same rows in the same round.
+std::unique_ptr<Exchange> make_allreduce(const Job& job, sync::Communicator& ranks);
+/// Each rank goes at its own pace. The last thing that all do before its end must be collective.
+std::unique_ptr<Exchange> make_downpour(const Job& job, sync::Communicator& ranks);
+
+}  // namespace wordwarp::training

@@ -1,0 +1,121 @@
+#include "train/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <sstream>
+#include <vector>
+
+#include "text/option_names.hpp"
+#include "train/options.hpp"
+
+namespace wordwarp::training {
+namespace {
+
+using Values = std::map<std::string, std::string, std::less<>>;
+
+base::Names<bool> switch_names() { return {{"off", false}, {"on", true}}; }
+
+/// Calls `visit(flag, number)` or `visit(flag, value, names)`. The flags are part of the format.
+template <typename Visit>
+void visit_plain(Settings& settings, const Visit& visit) {
+  TrainOptions& training = settings.training;
+  visit("model", training.model, model_names());
+  visit("dim", training.dim);
+  visit("window", training.window);
+  visit("fixed-window", training.fixed_window, switch_names());
+  visit("negative", training.negative);
+  visit("ns-exponent", training.ns_exponent);
+  visit("hs", training.hierarchical_softmax, switch_names());
+  visit("sample", training.sample);
+  visit("epochs", training.epochs);
+  visit("seed", training.seed);
+  visit("batching", training.batching, batching_names());
+  visit("combine-windows", training.combine_windows);
+  visit("combine-tokens", training.combine_tokens);
+  visit("min-count", settings.reading.min_count);
+  visit("max-vocab", settings.reading.max_vocabulary);
+  TextOptions& text = settings.reading.text;
+  visit("tokenize", text.tokenization, text::tokenization_names());
+  visit("lowercase", text.lowercase, switch_names());
+  visit("hyphens", text.keep_hyphens, text::hyphen_names());
+  visit("digits", text.zero_digits, text::digit_names());
+  visit("sentences", text.sentences, text::sentence_names());
+}
+
+Values values_of(Settings settings) {
+  const TrainOptions& training = settings.training;
+  const std::optional<SubwordOptions>& subwords = training.subwords;
+  Values values{
+      {"alpha", fmt::to_string(training.effective_alpha())},
+      {"min-alpha", fmt::to_string(training.effective_min_alpha())},
+      {"subwords", subwords ? fmt::format("{}-{}", subwords->shortest, subwords->longest) : "off"},
+      {"buckets", fmt::to_string(subwords ? subwords->buckets : 0)}};
+  visit_plain(settings, [&](const char* flag, const auto& value, const auto&... names) {
+    if constexpr (sizeof...(names) == 0) {
+      values[flag] = fmt::to_string(value);
+    } else {
+      values[flag] = base::name_of(names..., value);
+    }
+  });
+  return values;
+}
+
+template <typename Number>
+void parse(std::string_view text, Number& value) {
+  std::from_chars(text.data(), text.data() + text.size(), value);
+}
+
+template <typename Value>
+void parse(std::string_view text, Value& value, const base::Names<Value>& names) {
+  for (const auto& [name, named] : names) value = name == text ? named : value;
+}
+
+}  // namespace
+
+std::string Settings::to_text() const {
+  std::string text;
+  for (const auto& [flag, value] : values_of(*this)) text += fmt::format("{} {}\n", flag, value);
+  return text;
+}
+
+std::optional<Settings> Settings::from_text(std::string_view text) {
+  Values values;
+  std::istringstream lines{std::string(text)};
+  for (std::string flag, value; lines >> flag >> value;) values[flag] = value;
+
+  Settings settings;
+  TrainOptions& training = settings.training;
+  visit_plain(settings, [&](const char* flag, auto& value, const auto&... names) {
+    parse(values[flag], value, names...);
+  });
+  if (const std::string& lengths = values["subwords"]; lengths != "off") {
+    SubwordOptions& subwords = training.subwords.emplace();
+    parse(lengths, subwords.shortest);
+    parse(lengths.substr(lengths.find('-') + 1), subwords.longest);
+    parse(values["buckets"], subwords.buckets);
+  }
+  parse(values["alpha"], training.alpha.emplace());
+  // The usual last rate is left open, to follow the first if that is changed.
+  if (values["min-alpha"] != fmt::to_string(training.effective_min_alpha()))
+    parse(values["min-alpha"], training.min_alpha.emplace());
+  // Whatever was not understood does not come out the same.
+  if (values_of(settings) != values) return std::nullopt;
+  return settings;
+}
+
+std::string describe_changes(const Settings& before, const Settings& now,
+                             std::span<const std::string_view> flags) {
+  const Values old_values = values_of(before);
+  std::vector<std::string> changes;
+  for (const auto& [flag, value] : values_of(now)) {
+    const bool matters = flags.empty() || std::ranges::find(flags, flag) != flags.end();
+    if (matters && old_values.at(flag) != value)
+      changes.push_back(fmt::format("--{} was {} and is now {}", flag, old_values.at(flag), value));
+  }
+  return fmt::to_string(fmt::join(changes, ", "));
+}
+
+}  // namespace wordwarp::training

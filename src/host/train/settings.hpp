@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "wordwarp/corpus.hpp"
+#include "wordwarp/train.hpp"
+
+namespace wordwarp::training {
+
+/// The options that decide what a run computes, as opposed to where or how fast.
+struct Settings {
+  CorpusOptions reading;
+  TrainOptions training;
+
+  /// A `flag value` line for each.
+  [[nodiscard]] std::string to_text() const;
+  /// Nothing if a line is missing or makes no sense.
+  static std::optional<Settings> from_text(std::string_view text);
+};
+
+/// "--dim was 100 and is now 50", for each that differs, or for each of `flags` that does.
+std::string describe_changes(const Settings& before, const Settings& now,
+                             std::span<const std::string_view> flags = {});
+
+}  // namespace wordwarp::training

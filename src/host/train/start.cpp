@@ -1,0 +1,163 @@
+#include "train/start.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <numeric>
+
+#include "base/bytes.hpp"
+#include "base/context.hpp"
+#include "base/format.hpp"
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+#include "sync/communicator.hpp"
+#include "train/checkpoint_file.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::training {
+namespace {
+
+namespace fs = std::filesystem;
+
+void randomize_inputs(const Job& job) {
+  constexpr std::size_t kRowsPerTask = 4096;
+  base::Matrix& input = job.weights->input;
+  const std::uint64_t key = base::random_bits(job.options->seed, 0);
+  const float scale = 1.0F / static_cast<float>(input.columns());
+  base::parallel_ranges(input.rows(), kRowsPerTask, base::thread_count(*job.context),
+                        [&](std::size_t begin, std::size_t end) {
+                          base::throw_if_cancelled(*job.context);
+                          std::uint64_t counter = begin * input.columns();
+                          for (std::size_t row = begin; row < end; ++row) {
+                            for (float& value : input.row(row))
+                              value = scale * base::signed_unit(base::random_bits(key, counter++));
+                          }
+                        });
+}
+
+/// A sum over the tokens, so that it is the same however they are shared out.
+std::uint64_t fingerprint(const corpus::CorpusData& corpus, const Context& context) {
+  constexpr std::size_t kIdsPerTask = std::size_t{1} << 20;
+  const base::Stretch own = corpus.shard.own;
+  std::vector<std::uint64_t> sums((own.size() / kIdsPerTask) + 1);
+  base::parallel_ranges(own.size(), kIdsPerTask, base::thread_count(context),
+                        [&](std::size_t begin, std::size_t end) {
+                          base::throw_if_cancelled(context);
+                          const auto ids = corpus.ids.subspan(
+                              own.begin - corpus.shard.first + begin, end - begin);
+                          std::uint64_t sum = 0;
+                          for (std::size_t i = 0; i < ids.size(); ++i)
+                            sum += base::random_bits(ids[i], own.begin + begin + i);
+                          sums[begin / kIdsPerTask] = sum;
+                          corpus.storage->release(base::bytes_of(ids));
+                        });
+  sums = sync::gather_values<std::uint64_t>(context, {std::reduce(sums.begin(), sums.end())});
+  return std::reduce(sums.begin(), sums.end());
+}
+
+bool has_file_to_resume(const TrainOptions& options) {
+  std::error_code error;
+  return options.resume && fs::status(options.checkpoint, error).type() != fs::file_type::not_found;
+}
+
+CheckpointFile open_to_resume(const Settings& now, const Context& context) {
+  CheckpointFile file(now.training.checkpoint, context);
+  const std::string changes = describe_changes(file.settings(), now);
+  if (changes.empty()) return file;
+  throw UsageError(
+      fmt::format("cannot resume {}: {}; give the old settings, or name another checkpoint",
+                  file.path(), changes));
+}
+
+CheckpointFile open_to_update(const Settings& now, const Context& context) {
+  CheckpointFile file(now.training.update, context);
+  const TrainOptions& before = file.settings().training;
+  if (!file.is_finished()) {
+    throw InputError(
+        fmt::format("cannot update {}: it stopped in epoch {} of {}; finish it first, with "
+                    "--checkpoint and --resume",
+                    file.path(), file.state().epoch(), before.epochs));
+  }
+  std::vector<std::string_view> shape{"model", "dim", "hs", "subwords", "buckets"};
+  if (has_position_blocks(before)) shape.emplace_back("window");
+  if ((before.negative == 0) != (now.training.negative == 0)) shape.emplace_back("negative");
+  const std::string changes = describe_changes(file.settings(), now, shape);
+  if (changes.empty()) return file;
+  throw UsageError(fmt::format("cannot update {}: {}; a model keeps its shape, so leave that out",
+                               file.path(), changes));
+}
+
+void require_same_corpus(const CheckpointFile& file, const corpus::CorpusData& corpus,
+                         std::uint64_t fingerprint) {
+  const corpus::Vocabulary& before = *file.vocabulary();
+  const corpus::Vocabulary& now = corpus.vocabulary;
+  std::string change;
+  if (file.tokens() != corpus.shard.all_ids || before.counts.size() != now.counts.size()) {
+    change = fmt::format(
+        "had {} of {} and now has {} of {}", base::count_of(file.tokens(), "token"),
+        base::count_of(before.counts.size(), "word"), base::format_count(corpus.shard.all_ids),
+        base::format_count(now.counts.size()));
+  } else if (before.counts != now.counts || before.words.text() != now.words.text() ||
+             before.words.offsets() != now.words.offsets()) {
+    change = "has other words now, or other counts of them";
+  } else if (file.state().corpus_fingerprint != fingerprint) {
+    change = "has its words in another order now, or other sentence breaks";
+  } else {
+    return;
+  }
+  throw InputError(
+      fmt::format("cannot resume {}: the corpus {}; give the old text, or name another checkpoint",
+                  file.path(), change));
+}
+
+RunState resume(const Job& job, const corpus::CorpusData& corpus, std::uint64_t fingerprint) {
+  const CheckpointFile file = open_to_resume({corpus.options, *job.options}, *job.context);
+  require_same_corpus(file, corpus, fingerprint);
+  file.load_weights(job, corpus.vocabulary.words, true);
+  const RunState& state = file.state();
+  base::tell(*job.context, Severity::kInfo,
+             fmt::format("resuming {} {} epoch {} of {}", file.path(),
+                         state.left.empty() ? "after" : "in", state.epoch(), job.options->epochs));
+  return state;
+}
+
+void load_model_to_update(const Job& job, const corpus::CorpusData& corpus) {
+  const CheckpointFile file = open_to_update({corpus.options, *job.options}, *job.context);
+  file.load_weights(job, corpus.vocabulary.words, false);
+  const std::size_t known = file.vocabulary()->counts.size();
+  base::tell(*job.context, Severity::kInfo,
+             fmt::format("updating {}, with {}", file.path(),
+                         base::count_of(corpus.vocabulary.counts.size() - known, "new word")));
+  if (job.options->hierarchical_softmax) {
+    base::tell(*job.context, Severity::kNote,
+               "the new counts give --hs a new tree, whose weights start at zero");
+  }
+}
+
+}  // namespace
+
+void check_start(const TrainOptions& options, const CorpusOptions& reading,
+                 const Context& context) {
+  if (has_file_to_resume(options)) {
+    open_to_resume({reading, options}, context);
+  } else if (!options.update.empty()) {
+    open_to_update({reading, options}, context);
+  }
+}
+
+RunState start_run(const Job& job, const corpus::CorpusData& corpus) {
+  const TrainOptions& options = *job.options;
+  RunState state;
+  if (!options.checkpoint.empty()) {
+    state.corpus_fingerprint = fingerprint(corpus, *job.context);
+    // If one rank finds it, the others must: they cannot start from different weights.
+    const auto found =
+        sync::gather_values<int>(*job.context, {has_file_to_resume(options) ? 1 : 0});
+    if (std::ranges::max(found) == 1) return resume(job, corpus, state.corpus_fingerprint);
+  }
+  randomize_inputs(job);
+  if (!options.update.empty()) load_model_to_update(job, corpus);
+  return state;
+}
+
+}  // namespace wordwarp::training

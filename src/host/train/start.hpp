@@ -1,0 +1,15 @@
+#pragma once
+
+#include "corpus/corpus_data.hpp"
+#include "train/run_state.hpp"
+
+namespace wordwarp::training {
+
+/// Throws what `start_run` would for checkpoints that do not go with the options.
+void check_start(const TrainOptions& options, const CorpusOptions& reading, const Context& context);
+
+/// Fills the job's weights, which are zeros: at random, from the model to update, or from the
+/// checkpoint to resume. Collective.
+RunState start_run(const Job& job, const corpus::CorpusData& corpus);
+
+}  // namespace wordwarp::training

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/merge_rule.hpp"
+#include "device/resources.hpp"
+
+namespace wordwarp::kernels {
+
+/// Rows of one matrix on the device, and their records as base/merge_rule.hpp describes them.
+struct MergedRows {
+  base::RowSlices rows;
+  std::uint32_t columns;
+  std::uint32_t stride;
+  float* weights;
+  /// The weights as they were last agreed.
+  float* agreed;
+  float* sent;
+};
+
+/// Writes how each row differs from the agreed one to `sent`.
+void pack_changes(const MergedRows& rows, const device::Stream& stream);
+
+/// Moves the agreed rows by the merged `records`, or with `replaces` to them. The weights follow,
+/// and keep what they have learnt since `pack_changes`.
+void apply_merged(const MergedRows& rows, const float* records, const base::MergeRule& rule,
+                  bool replaces, const device::Stream& stream);
+
+}  // namespace wordwarp::kernels
