@@ -25,8 +25,9 @@ wordwarp_app_objects(wordwarp_cli
 wordwarp_program(gpu_concord
   compare.cpp index.cpp kwic.cpp lines_job.cpp main.cpp sort.cpp source.cpp)
 wordwarp_program(gpu_w2v
-  eval.cpp main.cpp similar.cpp train.cpp train_report.cpp train_request.cpp vector.cpp
-  word_lookup.cpp)
+  analogy.cpp charts.cpp cluster.cpp convert.cpp eval.cpp file_names.cpp main.cpp phrases.cpp
+  plot.cpp queries.cpp similar.cpp train.cpp train_outputs.cpp train_report.cpp train_request.cpp
+  vector.cpp vector_files.cpp word2vec_flags.cpp word_lookup.cpp)
 
 # gpu_concord looks for its sample in ../share, from its own folder.
 file(COPY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION ${PROJECT_BINARY_DIR}/share/wordwarp)

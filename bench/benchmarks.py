@@ -16,6 +16,7 @@ from pathlib import Path
 
 import concordance
 import training
+import vector_files
 from measure import ROOT
 
 BENCHMARKS = {
@@ -28,6 +29,9 @@ BENCHMARKS = {
     "one-line": training.one_line,
     "simd": training.instruction_sets,
     "staleness": training.staleness,
+    "loading": vector_files.loading,
+    "queries": vector_files.queries,
+    "portuguese": vector_files.portuguese,
     "concord": concordance.jobs,
     "scaling": concordance.scaling,
     "lancaster": concordance.lancaster,
@@ -66,6 +70,8 @@ def main() -> None:
     )
     parser.add_argument("--corpus", type=Path, help="tokenised English [text8]")
     parser.add_argument("--raw-corpus", type=Path, help="prose as it was written [the corpus]")
+    parser.add_argument("--pt-corpus", type=Path, help="Portuguese prose")
+    parser.add_argument("--pt-tests", type=Path, help="a folder with its analogies and ASSIN")
     parser.add_argument("--model", choices=["skipgram", "cbow"], help="[both]")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeat", type=int, default=3, help="our runs, each with its seed [3]")
@@ -88,6 +94,8 @@ def main() -> None:
             models=[arguments.model] if arguments.model else ["skipgram", "cbow"],
             threads=arguments.threads,
             repeat=arguments.repeat,
+            pt_corpus=arguments.pt_corpus,
+            pt_tests=arguments.pt_tests,
         )
         for name in arguments.names:
             BENCHMARKS[name](setting)

@@ -21,11 +21,12 @@ class Cost:
     peak_megabytes: float
 
 
-def measure(command: Command) -> Cost:
+def measure(command: Command, silent: bool = False) -> Cost:
     words = [str(word) for word in command]
     environment = {name: value for name, value in os.environ.items() if name not in UNSET}
     started = time.perf_counter()
-    child = os.posix_spawnp(words[0], words, environment)
+    actions = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)] if silent else []
+    child = os.posix_spawnp(words[0], words, environment, file_actions=actions)
     _, status, usage = os.wait4(child, 0)
     seconds = time.perf_counter() - started
     if status != 0:

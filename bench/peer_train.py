@@ -1,9 +1,9 @@
-"""The standard run in a peer: peer_train.py PEER VARIANT CORPUS THREADS EPOCHS OUTPUT."""
+"""The standard run in a peer: peer_train.py PEER VARIANT CORPUS THREADS EPOCHS OUTPUT [SEED]."""
 
 import sys
 from pathlib import Path
 
-peer, variant, corpus, threads, epochs, output = sys.argv[1:]
+peer, variant, corpus, threads, epochs, output, *seed = sys.argv[1:]
 alpha = 0.05 if variant in {"cbow", "subwords"} else 0.025
 
 if peer == "gensim":
@@ -20,6 +20,7 @@ if peer == "gensim":
         sample=1e-4,
         min_count=5,
         epochs=int(epochs),
+        seed=int(seed[0]) if seed else 1,
         workers=int(threads),
     ).wv.save_word2vec_format(output, binary=True)
 else:

@@ -38,6 +38,8 @@ class Setting:
     models: list[str]
     threads: int
     repeat: int
+    pt_corpus: Path | None
+    pt_tests: Path | None
     ranks: int = 1
 
     @property
@@ -165,7 +167,7 @@ def ranks(setting: Setting) -> None:
     report = setting.scratch / "report.json"
     cases = [
         *((count, "") for count in (1, 2, 4, 8)),
-        *((4, f"--sync downpour --epochs {epochs}") for epochs in (5, 10, 15)),
+        *((4, f"--sync downpour --epochs {epochs}") for epochs in (5, 10, 15, 20)),
     ]
     results: dict[tuple[int, str], list[Run]] = {case: [] for case in cases}
     traffic = {}
@@ -185,7 +187,7 @@ def ranks(setting: Setting) -> None:
             sent = sum(facts.get("bytes_sent_by_worker", []))
             traffic[case] = sent / sum(facts["words_by_worker"])
     named = {
-        f"{count} {flags}, {traffic[count, flags]:.0f} B a word": each
+        f"{count} ({traffic[count, flags]:.0f} B a word) {flags}": each
         for (count, flags), each in results.items()
     }
     print_runs(f"Ranks, {setting.models[0]}", [named])

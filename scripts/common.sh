@@ -5,8 +5,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 root=$PWD
 export CCACHE_BASEDIR=$root
 
-build_packages=(g++ cmake ninja-build ccache pkg-config libarchive-dev libcli11-dev libfmt-dev
-  libhwy-dev libicu-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev libopenmpi-dev openmpi-bin)
+build_packages=(g++ cmake ninja-build ccache pkg-config libarchive-dev libcli11-dev libexpat1-dev
+  libfmt-dev libhwy-dev libicu-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev libopenmpi-dev
+  openmpi-bin)
 test_packages=(libgtest-dev librapidcheck-dev libboost-context-dev)
 
 say() { printf '==> %s\n' "$*" >&2; }

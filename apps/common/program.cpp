@@ -72,6 +72,7 @@ void run_command(const std::string& program, std::span<const CommandEntry> comma
       .on_message = [&](Severity level, std::string_view text) { console.message(level, text); },
       .is_cancelled = [] { return stop_signal != 0; }};
   if (entry.joins_cluster) cluster = Cluster::join(context.on_message);
+  if (entry.translate != nullptr) arguments = entry.translate(std::move(arguments));
   bool quiet = false;
 
   Flags flags(program, entry.name, introduction(program, commands, entry));

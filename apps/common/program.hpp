@@ -4,6 +4,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "common/flags.hpp"
 #include "wordwarp/context.hpp"
@@ -36,6 +37,8 @@ struct CommandEntry {
   std::unique_ptr<Command> (*make)();
   /// Under an MPI launcher it is one job of all the ranks.
   bool joins_cluster = false;
+  /// Rewrites another program's arguments as this one's.
+  std::vector<std::string> (*translate)(std::vector<std::string>) = nullptr;
 };
 
 template <typename Concrete>

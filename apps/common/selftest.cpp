@@ -12,6 +12,7 @@
 #include "device/choose.hpp"
 #include "device/emulation.hpp"
 #include "train/selftest.hpp"
+#include "vectors/selftest.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -53,6 +54,7 @@ class SelfTest final : public Command {
                       base::format_bytes(gpu.memory_bytes), survey_gpus().software));
     attempt([&] {
       training::check_gpu_kernels(gpu, context, sink);
+      vectors::check_gpu_kernels(gpu, context, sink);
       concord::check_gpu_kernels(gpu, context, sink);
     });
   }
@@ -70,7 +72,7 @@ class SelfTest final : public Command {
 
   void record(const base::CheckResult& check) {
     ++(check.passed() ? passed_ : failed_);
-    print(fmt::format("  {:<8}{:<60}differs by {:.3f}% (limit {:.0f}%)\n",
+    print(fmt::format("  {:<8}{:<60}differs by {:.3f}% (limit {:g}%)\n",
                       check.passed() ? "ok" : "FAILED", check.name, 100 * check.difference,
                       100 * check.tolerance));
   }

@@ -6,7 +6,12 @@ namespace wordwarp::cli {
 
 CommandEntry train_command();
 CommandEntry similar_command();
+CommandEntry analogy_command();
 CommandEntry vector_command();
 CommandEntry eval_command();
+CommandEntry convert_command();
+CommandEntry phrases_command();
+CommandEntry cluster_command();
+CommandEntry plot_command();
 
 }  // namespace wordwarp::cli

@@ -1,13 +1,10 @@
-#include <fmt/format.h>
+#include <numeric>
 
-#include <limits>
-
-#include "common/console.hpp"
 #include "gpu_w2v/commands.hpp"
-#include "gpu_w2v/word_lookup.hpp"
+#include "gpu_w2v/queries.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
-#include "wordwarp/vectors.hpp"
+#include "wordwarp/neighbours.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -15,45 +12,61 @@ namespace {
 class Similar final : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.texts("words", "WORD", words_, "The words to look up");
-    flags.section("Query");
-    flags.text("--vectors", "FILE", path_, "In word2vec's or fastText's format");
-    flags.integer("-n,--top", count_, 1, std::numeric_limits<std::uint32_t>::max(),
-                  "Neighbours for each word");
-    flags.choice("--format", as_table_, {{"text", false}, {"tsv", true}}, "For people or programs");
+    queries_.declare(flags, "The words to look up");
+    flags.toggle("--all", all_, "Look up every word of the vocabulary");
+    declare_device_flags(flags, placement_);
   }
 
   void run(const Context& context) override {
-    if (path_.empty() || words_.empty()) {
-      throw UsageError("give a file and a word, as in `gpu_w2v similar --vectors text8.bin king`");
+    if (all_ && !(queries_.words.empty() && queries_.file.empty()))
+      throw UsageError("--all takes no words and no --file");
+    const Vectors vectors = queries_.start("word\tneighbour\tcosine\n", context);
+    WordLookup lookup(vectors, queries_.source.path);
+    if (all_) {
+      std::vector<std::size_t> ids(vectors.size());
+      std::iota(ids.begin(), ids.end(), 0);
+      list(vectors, ids, context);
+    } else {
+      queries_.for_each(
+          false, lookup,
+          [&](std::span<const std::string> words) { answer(vectors, lookup, words, context); },
+          context);
     }
-    const Vectors vectors = Vectors::load(path_, context);
-    if (as_table_) print("word\tneighbour\tcosine\n");
-    WordLookup lookup(vectors, path_);
-    for (const std::string& word : words_) {
-      if (const auto found = lookup.find(word)) print(list_neighbours(vectors, *found));
-    }
-    lookup.throw_if_any_unknown();
+    queries_.finish(lookup);
   }
 
  private:
-  [[nodiscard]] std::string list_neighbours(const Vectors& vectors,
-                                            const WordLookup::Found& found) const {
-    const std::string word = text::printable(found.word);
-    std::string lines = as_table_ ? "" : word + (found.id ? "\n" : " (unseen, from its n-grams)\n");
-    for (const Neighbour& neighbour :
-         found.id ? vectors.nearest(*found.id, count_) : vectors.nearest_to(found.vector, count_)) {
-      const std::string other = text::printable(vectors.word(neighbour.id));
-      lines += as_table_ ? fmt::format("{}\t{}\t{:.6f}\n", word, other, neighbour.cosine)
-                         : fmt::format("  {:<24} {:6.3f}\n", other, neighbour.cosine);
+  /// Runs of words that have rows are searched for together.
+  void answer(const Vectors& vectors, WordLookup& lookup, std::span<const std::string> words,
+              const Context& context) {
+    std::vector<std::size_t> ids;
+    for (const std::string& word : words) {
+      const std::optional<WordLookup::Found> found = lookup.find(word);
+      if (!found) continue;
+      if (found->id) {
+        ids.push_back(*found->id);
+        continue;
+      }
+      list(vectors, std::exchange(ids, {}), context);
+      const std::string shown = text::printable(found->word);
+      queries_.write(shown, shown + " (unseen, from its n-grams)", vectors,
+                     search(vectors, {{found->vector}}, queries_.count, context));
     }
-    return lines;
+    list(vectors, ids, context);
   }
 
-  std::string path_;
-  std::vector<std::string> words_;
-  std::size_t count_ = 10;
-  bool as_table_ = false;
+  void list(const Vectors& vectors, std::span<const std::size_t> ids, const Context& context) {
+    if (ids.empty()) return;
+    const auto write = [&](std::size_t id, std::span<const Neighbour> found) {
+      const std::string shown = text::printable(vectors.word(id));
+      queries_.write(shown, shown, vectors, found);
+    };
+    list_neighbours(vectors, ids, {queries_.count, placement_}, write, context);
+  }
+
+  Queries queries_;
+  bool all_ = false;
+  Placement placement_;
 };
 
 }  // namespace
@@ -61,7 +74,8 @@ class Similar final : public Command {
 CommandEntry similar_command() {
   return {"similar", "List the nearest neighbours of words",
           "  gpu_w2v similar --vectors text8.bin king paris\n"
-          "  gpu_w2v similar --vectors books.vec --top 50 --format tsv saudade\n",
+          "  gpu_w2v similar --vectors books.vec\n"
+          "  gpu_w2v similar --vectors text8.bin --all --format tsv --output neighbours.tsv\n",
           make_command<Similar>};
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/simd.hpp"
 #include "common/json.hpp"
+#include "gpu_w2v/vector_files.hpp"
 #include "text/option_names.hpp"
 #include "train/options.hpp"
 #include "train/workload.hpp"
@@ -22,7 +23,7 @@ Json settings_json(const TrainRequest& request, unsigned threads) {
   return {
       {"corpus", request.corpus},
       {"output", request.output},
-      {"format", name_of(format_names(), request.format)},
+      {"format", name_of(format_names(), std::optional(request.format()))},
       {"model", name_of(training::model_names(), training.model)},
       {"dim", training.dim},
       {"window", training.window},

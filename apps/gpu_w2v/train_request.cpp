@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <limits>
-#include <set>
 
+#include "gpu_w2v/file_names.hpp"
+#include "gpu_w2v/vector_files.hpp"
 #include "sync/communicator.hpp"
-#include "text/unicode.hpp"
 #include "train/limits.hpp"
 #include "train/options.hpp"
 #include "train/workload.hpp"
@@ -19,34 +18,6 @@ namespace wordwarp::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string extension_of(const fs::path& path) { return text::to_lower(path.extension().string()); }
-
-bool names_compression(const fs::path& path) {
-  return std::set<std::string>{".gz", ".bz2", ".xz", ".zst", ".zip"}.contains(extension_of(path));
-}
-
-/// "ptbr" for ptbr.txt.gz; a folder's whole name; "vectors" for a pipe.
-std::string stem_of(const std::string& corpus) {
-  std::error_code error;
-  fs::path name = fs::path(corpus).filename();
-  if (corpus == "-" || corpus.starts_with("/dev/") || corpus.starts_with("/proc/")) {
-    name.clear();
-  } else if (fs::is_directory(corpus, error)) {
-    name = fs::canonical(corpus, error).filename();
-  } else {
-    name = (names_compression(name) ? name.stem() : name).stem();
-  }
-  return name.empty() ? "vectors" : name.string();
-}
-
-void refuse_unwritable(const std::string& path, bool has_format) {
-  if (!names_compression(path) && (has_format || extension_of(path) != ".npy")) return;
-  throw UsageError(
-      fmt::format("cannot write {} files; name the output .bin, .txt or .vec, or give "
-                  "--output - and pipe it on",
-                  extension_of(path)));
-}
 
 /// "3-6", or "4" for that length alone.
 SubwordOptions parse_lengths(const std::string& typed) {
@@ -65,21 +36,21 @@ SubwordOptions parse_lengths(const std::string& typed) {
 
 }  // namespace
 
-Names<std::optional<VectorFormat>> format_names() {
-  return {{"word2vec", VectorFormat::kWord2vecBinary},
-          {"text", VectorFormat::kWord2vecText},
-          {"fasttext", VectorFormat::kFastText}};
-}
-
 void TrainRequest::declare(Flags& flags) {
   constexpr std::uint64_t kAny = std::numeric_limits<std::uint64_t>::max();
   flags_ = &flags;
   flags.section("Files");
   flags.texts("--corpus", "PATH", corpus, "Files, folders, archives, or - for standard input");
   flags.text("-o,--output", "FILE", output, "The vectors [the corpus's name with .bin]");
-  flags.choice("--format", format, format_names(),
-               ".txt and .vec mean text; only fasttext keeps subwords");
+  flags.choice("--format", format_, format_names(),
+               ".txt, .vec, .npy and .tsv imply theirs; only fasttext keeps subwords");
   flags.text("--save-vocab", "FILE", vocabulary_output, "Write `word count` lines");
+  flags.text("--read-vocab", "FILE", reading.vocabulary_file,
+             "Take the words and counts from such lines");
+  flags.toggle("--count-only", count_only, "Save the vocabulary, and do not train");
+  flags.toggle("--end-marker", end_marker, "Write </s> as the first word, as word2vec.c does");
+  flags.integer("--classes", classes, 1, std::numeric_limits<int>::max(),
+                "Write so many clusters of words, in place of vectors");
   flags.text("--save-output", "FILE", matrix_output,
              "Write the output matrix, as word2vec vectors");
   flags.text("--report", "FILE", report, "Write settings, times and losses as JSON");
@@ -200,7 +171,7 @@ void TrainRequest::complete_training() {
     throw UsageError(
         "--profile cannot go with --compare: it watches the CPU's threads; leave one out");
 
-  if (format == VectorFormat::kFastText && training::has_position_blocks(training)) {
+  if (format_ == VectorFormat::kFastText && training::has_position_blocks(training)) {
     throw UsageError(
         fmt::format("--format fasttext cannot go with --model {}: fastText has only skipgram and "
                     "cbow; choose --format word2vec",
@@ -211,27 +182,29 @@ void TrainRequest::complete_training() {
         "--save-output cannot go with --hs alone: its output rows are a tree's nodes, not words; "
         "add --negative 5");
   }
-  training.keep_output = !matrix_output.empty() || format == VectorFormat::kFastText;
+  training.keep_output = !matrix_output.empty() || format_ == VectorFormat::kFastText;
 }
 
 void TrainRequest::complete_output() {
-  if (output.empty()) {
-    output = stem_of(corpus.front()) + (format == VectorFormat::kWord2vecText ? ".vec" : ".bin");
-  }
-  refuse_unwritable(output, format.has_value());
-  refuse_unwritable(matrix_output, false);
-  if (!format) format = format_by_name(output);
-  refuse_shared_outputs(
-      {output, vocabulary_output, matrix_output, report, training.checkpoint, compare ? "-" : ""});
+  if (count_only && vocabulary_output.empty()) throw UsageError("--count-only needs --save-vocab");
+  if (!reading.vocabulary_file.empty() && !training.update.empty())
+    throw UsageError("--read-vocab cannot go with --update, which has a vocabulary of its own");
+  if (output.empty())
+    output = stem_of(corpus.front()) + (classes > 0 ? ".classes" : extension_for(format()));
+  format_ = choose_format(output, format_);
+  if (end_marker && format_ == VectorFormat::kFastText)
+    throw UsageError("--end-marker, and so -train, cannot go with --format fasttext; use --corpus");
+  refuse_shared_outputs({output, words_path_for(output, format()), vocabulary_output, matrix_output,
+                         words_path_for(matrix_output, choose_format(matrix_output)), report,
+                         training.checkpoint, compare ? "-" : ""});
   std::error_code error;
   if (training.checkpoint == "-" || fs::is_other(training.checkpoint, error))
     throw UsageError("--checkpoint must name a file, since it is replaced many times");
 }
 
-VectorFormat format_by_name(const std::string& path) {
-  const std::string extension = extension_of(path);
-  return extension == ".txt" || extension == ".vec" ? VectorFormat::kWord2vecText
-                                                    : VectorFormat::kWord2vecBinary;
+bool TrainRequest::has_checkpoint() const {
+  std::error_code error;
+  return fs::exists(training.checkpoint, error);
 }
 
 }  // namespace wordwarp::cli

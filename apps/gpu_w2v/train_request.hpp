@@ -15,17 +15,24 @@ class TrainRequest {
  public:
   std::vector<std::string> corpus;
   std::string output;
-  std::optional<VectorFormat> format;
   std::string vocabulary_output;
   std::string matrix_output;
   std::string report;
   bool compare = false;
+  bool count_only = false;
+  bool end_marker = false;
+  std::size_t classes = 0;
   CorpusOptions reading;
   TrainOptions training;
 
   void declare(Flags& flags);
   /// Chooses the output and its format if they were left open, and refuses what cannot work.
   void complete(const Context& context);
+
+  [[nodiscard]] VectorFormat format() const {
+    return format_.value_or(VectorFormat::kWord2vecBinary);
+  }
+  [[nodiscard]] bool has_checkpoint() const;
 
  private:
   void declare_model_flags(Flags& flags);
@@ -37,14 +44,11 @@ class TrainRequest {
 
   Flags* flags_ = nullptr;
   /// Flags whose meaning depends on others, if they were given.
+  std::optional<VectorFormat> format_;
   std::optional<int> negative_;
   std::uint32_t buckets_ = 0;
   int combine_tokens_ = 0;
   int combine_windows_ = 0;
 };
-
-Names<std::optional<VectorFormat>> format_names();
-/// Word2vec text for .txt and .vec, and otherwise binary.
-VectorFormat format_by_name(const std::string& path);
 
 }  // namespace wordwarp::cli

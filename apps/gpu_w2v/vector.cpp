@@ -2,6 +2,7 @@
 
 #include "common/console.hpp"
 #include "gpu_w2v/commands.hpp"
+#include "gpu_w2v/vector_files.hpp"
 #include "gpu_w2v/word_lookup.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
@@ -13,15 +14,14 @@ class PrintVectors final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.texts("words", "WORD", words_, "The words to look up");
-    flags.section("Query");
-    flags.text("--vectors", "FILE", path_, "In word2vec's or fastText's format");
+    source_.declare(flags);
   }
 
   void run(const Context& context) override {
-    if (path_.empty() || words_.empty()) {
+    if (source_.path.empty() || words_.empty()) {
       throw UsageError("give a file and a word, as in `gpu_w2v vector --vectors text8.bin king`");
     }
-    WordLookup lookup(Vectors::load(path_, context), path_);
+    WordLookup lookup(source_.load(context), source_.path);
     for (const std::string& word : words_) {
       if (const auto found = lookup.find(word))
         print(fmt::format("{} {}\n", text::printable(found->word), fmt::join(found->vector, " ")));
@@ -30,7 +30,7 @@ class PrintVectors final : public Command {
   }
 
  private:
-  std::string path_;
+  VectorSource source_;
   std::vector<std::string> words_;
 };
 

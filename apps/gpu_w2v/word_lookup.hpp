@@ -24,9 +24,13 @@ class WordLookup {
 
   /// As typed; else in NFC; else by its n-grams, if the model has any; else in another case.
   std::optional<Found> find(const std::string& word);
+  /// Both suggest other spellings. The warning also forgets them.
   void throw_if_any_unknown() const;
+  void warn_of_unknown(const Context& context);
 
  private:
+  [[nodiscard]] std::string describe_unknown() const;
+
   Vectors vectors_;
   std::string path_;
   std::optional<vectors::CaselessIndex> caseless_;

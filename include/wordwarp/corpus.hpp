@@ -25,6 +25,8 @@ struct CorpusOptions {
   std::uint64_t memory_bytes = std::uint64_t{128} << 20;
   /// Only so many of the most frequent words are kept; 0 keeps all.
   std::uint64_t max_vocabulary = 0;
+  /// A file of `word count` lines, whose words and counts are used in place of the text's.
+  std::string vocabulary_file;
   /// For the library's own use: `Checkpoint::corpus_options` sets it. These words are all kept, and
   /// their counts are added to the text's.
   std::shared_ptr<const corpus::Vocabulary> known;

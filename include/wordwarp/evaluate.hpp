@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "wordwarp/context.hpp"
+#include "wordwarp/neighbours.hpp"
+#include "wordwarp/text_options.hpp"
 #include "wordwarp/vectors.hpp"
 
 namespace wordwarp {
@@ -16,6 +18,9 @@ struct EvaluationOptions {
   std::size_t most_frequent = 300'000;
   /// Of the test file; as `TextOptions::encoding`.
   std::string encoding;
+  AnalogyRule rule = AnalogyRule::kAdd;
+  /// How sentences are cut into words.
+  TextOptions sentences{.tokenization = Tokenization::kWords, .lowercase = true};
 };
 
 struct AnalogyTally {
@@ -36,7 +41,7 @@ struct AnalogyScore {
   std::vector<AnalogyTally> sections;
 };
 
-/// Scores lines `a b c d`, under headings `: section`, by 3CosAdd with a, b and c excluded.
+/// Scores lines `a b c d`, under headings `: section`, with a, b and c excluded.
 AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
                              const EvaluationOptions& options = {}, const Context& context = {});
 
@@ -51,5 +56,23 @@ struct SimilarityScore {
 SimilarityScore score_similarity(const Vectors& vectors, const std::string& path,
                                  const EvaluationOptions& options = {},
                                  const Context& context = {});
+
+/// Of the test pairs.
+struct SentenceScore {
+  /// Between the predictions and the ratings. None if either are constant.
+  std::optional<double> pearson;
+  double mse = 0;
+  std::size_t pairs = 0;
+  /// Those in which a sentence has no known word, and the cosine is taken as 0.
+  std::size_t empty_pairs = 0;
+  std::size_t known_tokens = 0;
+  std::size_t unknown_tokens = 0;
+};
+
+/// ASSIN's sentence similarity. A pair's rating is predicted from the cosine of its sentences' mean
+/// vectors, by the least-squares line through the training pairs.
+SentenceScore score_assin(const Vectors& vectors, const std::string& train_path,
+                          const std::string& test_path, const EvaluationOptions& options = {},
+                          const Context& context = {});
 
 }  // namespace wordwarp

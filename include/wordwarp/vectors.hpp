@@ -17,8 +17,25 @@ namespace vectors {
 struct Table;
 }
 
-/// Only fastText's `.bin` keeps subwords.
-enum class VectorFormat : std::uint8_t { kWord2vecBinary, kWord2vecText, kFastText };
+enum class VectorFormat : std::uint8_t {
+  kWord2vecBinary,
+  kWord2vecText,
+  /// Its `.bin`, which alone keeps subwords.
+  kFastText,
+  /// word2vec's text with no header.
+  kGlove,
+  /// These two hold only the numbers, and are only written; see `Vectors::save_words`.
+  kNumpy,
+  /// TensorBoard's tab-separated rows.
+  kProjector,
+};
+
+struct LoadOptions {
+  /// Only so many of the first words are read; 0 reads all.
+  std::uint64_t limit = 0;
+  /// Of the words, as ICU names it. By default their bytes are kept as they are.
+  std::string encoding;
+};
 
 /// fastText's n-grams: their lengths in code points, and how many rows they are hashed into.
 struct SubwordOptions {
@@ -35,10 +52,14 @@ struct Neighbour {
 /// Words and their vectors. Immutable; copies share the data.
 class Vectors {
  public:
-  /// Reads any of the formats, perhaps compressed, telling them apart by content.
-  static Vectors load(const std::string& path, const Context& context = {});
+  /// Tells the formats apart by content. The file may be compressed, or alone in an archive.
+  /// Of rows with the same word the first is kept, with a warning.
+  static Vectors load(const std::string& path, const LoadOptions& options = {},
+                      const Context& context = {});
   /// The caller commits the file.
   void save(OutputFile& file, VectorFormat format, const Context& context = {}) const;
+  /// A line of UTF-8 for each row, never blank. What cannot stand in one becomes U+FFFD.
+  void save_words(OutputFile& file) const;
 
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] std::size_t dim() const;
@@ -50,11 +71,8 @@ class Vectors {
   /// never met count as zeros.
   [[nodiscard]] std::optional<std::vector<float>> vector(std::string_view word) const;
 
-  /// The other words with the highest cosine, nearest first.
+  /// The other words with the highest cosine, nearest first. neighbours.hpp has more.
   [[nodiscard]] std::vector<Neighbour> nearest(std::size_t id, std::size_t count) const;
-  /// The same for any vector of `dim()` values.
-  [[nodiscard]] std::vector<Neighbour> nearest_to(std::span<const float> vector,
-                                                  std::size_t count) const;
 
   /// For the library's own use.
   [[nodiscard]] const vectors::Table& table() const { return *table_; }

@@ -10,11 +10,13 @@ if(WORDWARP_HAS_CUDA)
   set(cuda_engine cuda/card.cpp cuda/card_replicas.cpp cuda/combined_launcher.cpp
     cuda/cuda_engine.cpp cuda/device_model.cpp cuda/fused_launcher.cpp cuda/gemm_launcher.cpp
     cuda/step_planner.cpp)
+  set(cuda_nearest cuda_nearest.cpp)
   set(cuda_sort cuda_sort.cpp)
   set(gpu_search gpu_search.cpp)
 else()
   set(device_sources survey_without_cuda.cpp)
   set(cuda_engine cuda/no_cuda_engine.cpp)
+  set(cuda_nearest no_cuda_nearest.cpp)
   set(cuda_sort no_cuda_sort.cpp)
   set(gpu_search no_gpu_search.cpp)
 endif()
@@ -71,11 +73,15 @@ if(WORDWARP_MPI AND MPI_FOUND)
 endif()
 
 wordwarp_layer(corpus ROW 5 USES sync text
-  SOURCES corpus.cpp read_corpus.cpp read_shard.cpp synthetic.cpp vocabulary.cpp word_counter.cpp)
+  SOURCES corpus.cpp pair_counts.cpp phrases.cpp read_corpus.cpp read_shard.cpp synthetic.cpp
+    vocabulary.cpp vocabulary_file.cpp word_counter.cpp)
 
-wordwarp_layer(vectors ROW 6 USES text
-  SOURCES analogies.cpp caseless_index.cpp cosines.cpp fasttext_reader.cpp fasttext_writer.cpp
-    similarity.cpp subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_writer.cpp)
+wordwarp_layer(vectors ROW 6 USES device text
+  SOURCES analogies.cpp assin.cpp caseless_index.cpp correlation.cpp cosines.cpp ${cuda_nearest}
+    fasttext_reader.cpp fasttext_writer.cpp k_means.cpp load.cpp nearest.cpp neighbours.cpp
+    projection.cpp row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp spelling.cpp
+    subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_rows.cpp
+  LINKS EXPAT::EXPAT wordwarp_kernel_headers)
 
 wordwarp_layer(concord ROW 7 USES corpus sort
   SOURCES build_index.cpp concordance.cpp exported_table.cpp file_lines.cpp form_reader.cpp

@@ -76,6 +76,11 @@ def mpirun(monkeypatch):
 
 
 @pytest.fixture
+def sanitized():
+    return "WORDWARP_SANITIZED" in os.environ
+
+
+@pytest.fixture
 def w2v(tmp_path):
     return Program(BUILD / "bin/gpu_w2v", tmp_path)
 

@@ -65,7 +65,7 @@ def test_we_read_fasttext_s_own_files(w2v, sample, tmp_path):
     for model in "skipgram", "supervised":
         command = ["fasttext", model, *small, "-output", model, "-verbose", "0"]
         subprocess.run(command, cwd=tmp_path, check=True)
-    words = [*SEEN, *UNSEEN, "</s>"]
+    words = [*SEEN, *UNSEEN]
     printed = subprocess.check_output(
         ["fasttext", "print-word-vectors", tmp_path / "skipgram.bin"],
         input=" ".join(words),

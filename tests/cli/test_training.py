@@ -8,6 +8,7 @@ import signal
 
 import pytest
 
+COMMANDS = "similar analogy vector eval convert phrases cluster plot selftest"
 LEARN = ["--dim", 16, "--sample", 0, "--window", 3]
 
 
@@ -53,7 +54,7 @@ def test_config_file_yields_to_flags(w2v, topics, tmp_path):
 
 
 def test_help_version_and_quiet(w2v, topics):
-    for command in [], ["similar"], ["vector"], ["eval"], ["selftest"]:
+    for command in [], *([name] for name in COMMANDS.split()):
         assert w2v(*command, "--help").stdout.startswith(b"Examples:\n  gpu_w2v")
     assert w2v("--version").stdout.startswith(b"gpu_w2v 0.")
     assert w2v("--corpus", topics, "--quiet").stderr == ""

@@ -62,7 +62,6 @@ TEST(Subwords, AreHashedAsFastTextDoes) {
   EXPECT_EQ(vectors::buckets_of("ção", {3, 3}).at(1), 66078);
   EXPECT_EQ(vectors::buckets_of("ção", {}).size(), 3 + 2 + 1);
   EXPECT_EQ(vectors::buckets_of("ab", {1, 1}).size(), 2) << "a mark alone is no n-gram";
-  EXPECT_TRUE(vectors::buckets_of("</s>", {}).empty());
 }
 
 TEST(Layout, GivesEachWordItsOwnRowAndThoseOfItsBuckets) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "concord/formatter.hpp"
+#include "text/markup.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::concord {
@@ -138,7 +139,7 @@ mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #29
                        columns_->left + 1, columns_->node + 1);
     for (const std::string& name : columns_->names) {
       out += "<th>";
-      append_escaped(name, out);
+      text::append_escaped(name, out);
       out += "</th>";
     }
     out += "</tr></thead>\n<tbody>\n";
@@ -150,7 +151,7 @@ mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #29
       out += "<td>";
       for_each_stretch(cell, line, keys_, [&](std::string_view stretch, int key) {
         if (key >= 0) out += fmt::format("<mark class=\"k{}\">", key);
-        append_escaped(stretch, out);
+        text::append_escaped(stretch, out);
         if (key >= 0) out += "</mark>";
       });
       out += "</td>";
@@ -161,27 +162,6 @@ mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #29
   void end(std::string& out) const override { out += "</tbody>\n</table>\n"; }
 
  private:
-  static void append_escaped(std::string_view text, std::string& out) {
-    for (const char byte : text) {
-      switch (byte) {
-        case '&':
-          out += "&amp;";
-          break;
-        case '<':
-          out += "&lt;";
-          break;
-        case '>':
-          out += "&gt;";
-          break;
-        case '"':
-          out += "&quot;";
-          break;
-        default:
-          out += is_control(byte) ? ' ' : byte;
-      }
-    }
-  }
-
   const Columns* columns_;
   std::span<const SortKey> keys_;
 };

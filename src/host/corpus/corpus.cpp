@@ -4,15 +4,20 @@
 
 #include "corpus/read_corpus.hpp"
 #include "corpus/read_shard.hpp"
+#include "corpus/vocabulary_file.hpp"
 
 namespace wordwarp {
 
 Corpus Corpus::read(std::span<const std::string> paths, const CorpusOptions& options,
                     const Context& context) {
+  CorpusOptions complete = options;
+  if (!options.vocabulary_file.empty())
+    complete.known =
+        std::make_shared<corpus::Vocabulary>(corpus::read_vocabulary_file(options, context));
   sync::Communicator* ranks = sync::ranks_of(context);
   return Corpus(std::make_shared<corpus::CorpusData>(
-      ranks != nullptr ? corpus::read_shard(paths, options, *ranks, context)
-                       : corpus::read_corpus(paths, options, context)));
+      ranks != nullptr ? corpus::read_shard(paths, complete, *ranks, context)
+                       : corpus::read_corpus(paths, complete, context)));
 }
 
 std::size_t Corpus::vocabulary_size() const { return data_->vocabulary.counts.size(); }

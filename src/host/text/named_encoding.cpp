@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unicode/ucnv.h>
 #include <unicode/ucnv_cb.h>
+#include <unicode/unistr.h>
 
 #include <array>
 #include <cstdint>
@@ -91,6 +92,12 @@ std::string canonical_encoding(const std::string& name) {
 std::unique_ptr<io::ByteSource> convert_from(const std::string& encoding, io::ByteStream input,
                                              ReadingLog& log) {
   return std::make_unique<Converter>(encoding, std::move(input), log);
+}
+
+std::string convert_word(const std::string& encoding, std::string_view word) {
+  std::string converted;
+  return icu::UnicodeString(word.data(), static_cast<std::int32_t>(word.size()), encoding.c_str())
+      .toUTF8String(converted);
 }
 
 }  // namespace wordwarp::text

@@ -15,4 +15,7 @@ std::string canonical_encoding(const std::string& name);
 std::unique_ptr<io::ByteSource> convert_from(const std::string& encoding, io::ByteStream input,
                                              ReadingLog& log);
 
+/// The same for a word, with no log.
+std::string convert_word(const std::string& encoding, std::string_view word);
+
 }  // namespace wordwarp::text

@@ -15,9 +15,6 @@
 namespace wordwarp {
 namespace {
 
-/// Candidates scored at once; their cosines with a test's words then stay in the cache.
-constexpr std::size_t kCandidatesPerTask = 128;
-
 struct Question {
   std::size_t section;
   std::array<std::size_t, 4> rows;
@@ -34,44 +31,44 @@ struct Answer {
   }
 };
 
-/// 3CosAdd is a sum of three cosines, and a test has far fewer words than questions. So each
-/// word's cosines are computed once, and a question only adds three rows of them.
-void improve_answer(const Question& question, const base::Matrix& cosines, std::size_t first,
-                    const vectors::CaselessIndex& index, Answer& best) {
-  const float* a = cosines.row(question.given[0]).data();
-  const float* b = cosines.row(question.given[1]).data();
-  const float* c = cosines.row(question.given[2]).data();
-  const float threshold = best.score;
-  int any_better = 0;
-  for (std::size_t i = 0; i < kCandidatesPerTask; ++i) {
-    any_better |= static_cast<int>(b[i] + c[i] - a[i] > threshold);
+/// Either rule combines three cosines, and a test has far fewer words than questions. So each
+/// word's cosines are computed once, and a question only combines three rows of them.
+void improve_answer(const Question& question, AnalogyRule rule, const vectors::CosineTile& tile,
+                    std::size_t first, const vectors::CaselessIndex& index, Answer& best) {
+  const std::span<const float> a = tile.cosines(question.given[0]);
+  const float* b = tile.cosines(question.given[1]).data();
+  const float* c = tile.cosines(question.given[2]).data();
+  std::array<float, vectors::kTileRows> all;
+  const std::span scores(all.data(), a.size());
+  if (rule == AnalogyRule::kAdd) {
+    for (std::size_t i = 0; i < a.size(); ++i) scores[i] = b[i] + c[i] - a[i];
+  } else {
+    using vectors::shifted_cosine;
+    for (std::size_t i = 0; i < a.size(); ++i)
+      scores[i] = shifted_cosine(b[i]) * shifted_cosine(c[i]) /
+                  (shifted_cosine(a[i]) + vectors::kLeastDivisor);
   }
-  if (any_better == 0) return;
-  for (std::size_t i = 0; i < std::min(kCandidatesPerTask, index.rows() - first); ++i) {
-    const float score = b[i] + c[i] - a[i];
-    if (score <= best.score) continue;
-    const std::span given(question.rows.data(), 3);
-    if (std::ranges::find(given, index.first_spelling(first + i)) == given.end()) {
-      best = {score, first + i};
-    }
+  const std::span given(question.rows.data(), 3);
+  for (std::size_t i = 0; (i = vectors::next_above(scores, i, best.score)) < scores.size(); ++i) {
+    if (std::ranges::find(given, index.first_spelling(first + i)) == given.end())
+      best = {scores[i], first + i};
   }
 }
 
-std::vector<Answer> answer_all(std::span<const Question> questions, const base::Matrix& words,
-                               const base::Matrix& rows, const vectors::CaselessIndex& index,
-                               const Context& context) {
+std::vector<Answer> answer_all(std::span<const Question> questions, AnalogyRule rule,
+                               const base::Matrix& words, const base::Matrix& rows,
+                               const vectors::CaselessIndex& index, const Context& context) {
   const unsigned threads = base::thread_count(context);
   std::vector<std::vector<Answer>> answers(threads, std::vector<Answer>(questions.size()));
-  std::vector<base::Matrix> cosines(threads);
-  for (base::Matrix& block : cosines) block = base::Matrix(words.rows(), kCandidatesPerTask);
-  const std::size_t tasks = (index.rows() + kCandidatesPerTask - 1) / kCandidatesPerTask;
+  std::vector<vectors::CosineTile> tiles;
+  while (tiles.size() < threads) tiles.emplace_back(words, base::Stretch{0, words.rows()});
+  const std::size_t tasks = (index.rows() + vectors::kTileRows - 1) / vectors::kTileRows;
   base::parallel_for(tasks, threads, [&](std::size_t task, unsigned worker) {
     base::throw_if_cancelled(context);
-    const std::size_t first = task * kCandidatesPerTask;
-    vectors::compute_cosines(words, rows, first, cosines[worker]);
-    for (std::size_t q = 0; q < questions.size(); ++q) {
-      improve_answer(questions[q], cosines[worker], first, index, answers[worker][q]);
-    }
+    const std::size_t first = task * vectors::kTileRows;
+    tiles[worker].compute(rows, {first, std::min(index.rows(), first + vectors::kTileRows)});
+    for (std::size_t q = 0; q < questions.size(); ++q)
+      improve_answer(questions[q], rule, tiles[worker], first, index, answers[worker][q]);
   });
   for (const std::vector<Answer>& partial : answers) {
     for (std::size_t q = 0; q < questions.size(); ++q) answers[0][q].take_if_better(partial[q]);
@@ -126,7 +123,8 @@ AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
 
   const base::Matrix& rows = vectors.table().rows;
   const base::Matrix words = vectors::unit_rows(rows, number_given_words(questions));
-  const std::vector<Answer> answers = answer_all(questions, words, rows, index, context);
+  const std::vector<Answer> answers =
+      answer_all(questions, options.rule, words, rows, index, context);
   for (std::size_t q = 0; q < questions.size(); ++q) {
     const std::size_t row = answers[q].row;
     if (row >= index.rows() || index.first_spelling(row) != questions[q].rows[3]) continue;

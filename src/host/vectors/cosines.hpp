@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "base/matrix.hpp"
+#include "base/stretch.hpp"
 
 namespace wordwarp::vectors {
 
@@ -12,12 +14,38 @@ float inverse_norm(std::span<const float> row);
 
 double cosine(std::span<const float> a, std::span<const float> b);
 
-/// Copies of the rows that `ids` name, each of length one.
+/// Copies, each of length one.
 base::Matrix unit_rows(const base::Matrix& rows, std::span<const std::size_t> ids);
+base::Matrix unit_rows(std::span<const std::vector<float>> rows, std::size_t columns);
 
-/// Sets `cosines.row(q)[i]` for each of the unit rows in `queries` and `rows.row(first + i)`,
-/// for as many `i` as `cosines` has columns and `rows` has rows.
-void compute_cosines(const base::Matrix& queries, const base::Matrix& rows, std::size_t first,
-                     base::Matrix& cosines);
+/// The first place from `from` on whose value is above the threshold, or the size.
+std::size_t next_above(std::span<const float> values, std::size_t from, float threshold);
+
+inline constexpr std::size_t kTileRows = 128;
+
+/// The cosines of some queries, which are unit rows, with up to `kTileRows` other rows at a time.
+class CosineTile {
+ public:
+  /// The queries must outlive it.
+  CosineTile(const base::Matrix& queries, base::Stretch which);
+
+  void compute(const base::Matrix& rows, base::Stretch which);
+  /// By the query's number in its matrix.
+  [[nodiscard]] std::span<const float> cosines(std::size_t query) const {
+    return cosines_.row(query - which_.begin).first(rows_);
+  }
+
+ private:
+  const base::Matrix* queries_;
+  base::Stretch which_;
+  std::size_t rows_ = 0;
+  /// The rows at length one, transposed.
+  base::Matrix panels_;
+  base::Matrix cosines_;
+};
+
+/// The rule of `AnalogyRule::kMultiply` takes cosines so, and adds this to what it divides by.
+inline float shifted_cosine(float cosine) { return (1 + cosine) / 2; }
+inline constexpr float kLeastDivisor = 1e-6F;
 
 }  // namespace wordwarp::vectors

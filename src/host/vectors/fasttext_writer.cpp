@@ -52,6 +52,9 @@ void write_dictionary(const Table& table, OutputFile& file) {
   put(file, std::max<std::uint64_t>(table.origin.tokens, words));
   put(file, std::int64_t{-1});  // No pruning.
   for (std::size_t id = 0; id < table.words.size(); ++id) {
+    if (table.words.words()[id].find('\0') != std::string_view::npos)
+      throw OutputError(fmt::format("the word of row {} holds a zero byte, as fastText's cannot",
+                                    base::format_count(id + 1)));
     file.write(table.words.words()[id]);
     put(file, '\0');
     put(file, count_of_word(table, id));

@@ -21,7 +21,6 @@ std::uint32_t hash_in(std::uint32_t hash, char byte) {
 
 std::vector<std::uint32_t> buckets_of(std::string_view word, const SubwordOptions& options) {
   constexpr std::uint32_t kEmptyHash = 2'166'136'261;
-  if (word == "</s>") return {};
   const std::string marked = '<' + std::string(word) + '>';
   std::vector<std::uint32_t> buckets;
   buckets.reserve(4 * marked.size());

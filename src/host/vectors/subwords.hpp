@@ -12,7 +12,7 @@
 
 namespace wordwarp::vectors {
 
-/// The bucket of each n-gram of `<word>`, as fastText has them. Its `</s>` has none.
+/// The bucket of each n-gram of `<word>`, as fastText has them. `</s>` has them too, as in gensim.
 std::vector<std::uint32_t> buckets_of(std::string_view word, const SubwordOptions& options);
 
 struct BucketRow {

@@ -59,16 +59,6 @@ std::vector<Row> best_rows(std::string_view text, bool (*fits)(const Row&)) {
       name, row.line, expected, text::printable(fmt::to_string(fmt::join(row.cells, " ")))));
 }
 
-std::optional<double> number_in(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
-  if (cell.starts_with("−")) cell.replace(0, std::string_view("−").size(), "-");
-  if (cell.starts_with('+')) cell.erase(0, 1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) return {};
-  return value;
-}
-
 bool is_number(const std::string& cell) { return number_in(cell).has_value(); }
 
 bool is_pair(const Row& row) {
@@ -104,6 +94,16 @@ bool is_heading(const Row& row) { return row.cells.front().starts_with(':'); }
 bool is_question(const Row& row) { return row.cells.size() == 4 && !is_heading(row); }
 
 }  // namespace
+
+std::optional<double> number_in(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
+  if (cell.starts_with("−")) cell.replace(0, std::string_view("−").size(), "-");
+  if (cell.starts_with('+')) cell.erase(0, 1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) return {};
+  return value;
+}
 
 std::vector<AnalogySection> parse_analogies(std::string_view text, const std::string& name) {
   std::vector<AnalogySection> sections;

@@ -5,12 +5,10 @@
 #include "wordwarp/vectors.hpp"
 
 /// A line `words dim`, then for each word: the word, a space, and its row as little-endian floats
-/// or as decimal text.
+/// or as decimal text. GloVe's is the text with no first line.
 namespace wordwarp::vectors {
 
-Table read_word2vec(io::ByteStream stream, const Context& context);
-
-void write_word2vec(const Table& table, VectorFormat format, OutputFile& file,
-                    const Context& context);
+/// Reads no more than `limit` rows.
+Table read_word2vec(io::ByteStream stream, std::uint64_t limit, const Context& context);
 
 }  // namespace wordwarp::vectors

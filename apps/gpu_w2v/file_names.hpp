@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace wordwarp::cli {
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
+/// "ptbr" for ptbr.txt.gz; a folder's whole name; "vectors" for a pipe.
+std::string stem_of(const std::string& corpus);
+
+/// For an output, since nothing is written compressed.
+void refuse_compressed_name(const std::string& path);
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,108 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/context.hpp"
+#include "common/json.hpp"
+#include "gpu_w2v/charts.hpp"
+#include "gpu_w2v/commands.hpp"
+#include "gpu_w2v/file_names.hpp"
+#include "gpu_w2v/vector_files.hpp"
+#include "gpu_w2v/word_lookup.hpp"
+#include "text/decode.hpp"
+#include "wordwarp/error.hpp"
+#include "wordwarp/neighbours.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+constexpr std::size_t kMostPoints = 2000;
+
+Curve read_curve(const std::string& path, const Context& context) {
+  const Json report = Json::parse(text::read_text_file(path, context), nullptr, false);
+  const auto losses = report.find("loss");
+  const auto is_loss = [](const Json& loss) { return loss.is_number() && loss >= 0 && loss < 1e9; };
+  if (losses == report.end() || !losses->is_array() || losses->empty() ||
+      !std::ranges::all_of(*losses, is_loss))
+    throw InputError(path +
+                     " holds no list of losses; name a file that `gpu_w2v train --report` wrote");
+  return {path, losses->get<std::vector<double>>()};
+}
+
+class Plot final : public Command {
+ public:
+  void declare(Flags& flags) override {
+    flags.texts("words", "WORD", words_, "The words to draw");
+    source_.declare(flags);
+    flags.section("Picture");
+    flags.integer("-n,--top", count_, 0, kMostPoints, "Neighbours of each word");
+    flags.texts("--report", "FILE", reports_, "Draw the losses in these reports instead");
+    flags.text("-o,--output", "FILE", output_, "The SVG [standard output]");
+  }
+
+  void run(const Context& context) override {
+    const bool is_map = reports_.empty();
+    if (is_map == words_.empty() || is_map == source_.path.empty())
+      throw UsageError("give --vectors and words, or else --report; see `gpu_w2v plot --help`");
+    if (words_.size() * (count_ + 1) > kMostPoints)
+      throw UsageError(
+          fmt::format("a picture holds up to {} words; give fewer, or a lower --top", kMostPoints));
+    if (std::set<std::string>{".png", ".jpg", ".jpeg", ".pdf"}.contains(extension_of(output_)))
+      throw UsageError("pictures are SVG; name the output .svg");
+    OutputFile file(output_, is_map ? std::vector{source_.path} : reports_);
+    std::vector<Curve> curves(reports_.size());
+    std::ranges::transform(reports_, curves.begin(),
+                           [&](const std::string& path) { return read_curve(path, context); });
+    file.write(is_map ? draw_map(find_points(context)) : draw_losses(curves));
+    file.commit();
+  }
+
+ private:
+  /// The chosen words come first, so that their labels get the best places.
+  [[nodiscard]] std::vector<MapPoint> find_points(const Context& context) const {
+    const Vectors vectors = source_.load(context);
+    WordLookup lookup(vectors, source_.path);
+    std::vector<MapPoint> points;
+    std::vector<std::vector<float>> rows;
+    std::set<std::string> drawn;
+    const auto add = [&](const std::string& word, std::span<const float> row, std::size_t group,
+                         bool is_chosen) {
+      if (!drawn.insert(word).second) return;
+      points.push_back({.word = word, .group = group, .is_chosen = is_chosen});
+      rows.emplace_back(row.begin(), row.end());
+    };
+    for (const std::string& word : words_) {
+      if (const auto found = lookup.find(word))
+        add(found->word, found->vector, points.size(), true);
+    }
+    lookup.throw_if_any_unknown();
+    for (std::size_t group = 0, chosen = points.size(); group < chosen; ++group) {
+      VectorQuery query{{rows[group]}};
+      if (const auto id = vectors.find(points[group].word)) query.excluded = {*id};
+      for (const Neighbour& near : search(vectors, query, count_, context))
+        add(std::string(vectors.word(near.id)), vectors.row(near.id), group, false);
+    }
+    const auto places = project(rows);
+    for (std::size_t i = 0; i < points.size(); ++i)
+      std::tie(points[i].x, points[i].y) = std::pair(places[i][0], places[i][1]);
+    return points;
+  }
+
+  std::vector<std::string> words_;
+  VectorSource source_;
+  std::size_t count_ = 8;
+  std::vector<std::string> reports_;
+  std::string output_ = "-";
+};
+
+}  // namespace
+
+CommandEntry plot_command() {
+  return {"plot", "Draw words and their neighbours, or the loss of runs",
+          "  gpu_w2v plot --vectors text8.bin king paris guitar --output words.svg\n"
+          "  gpu_w2v plot --report skipgram.json cbow.json --output loss.svg\n",
+          make_command<Plot>};
+}
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "common/flag_groups.hpp"
+#include "wordwarp/neighbours.hpp"
+
+/// The flags and the files of commands that read or write vectors.
+namespace wordwarp::cli {
+
+void declare_load_flags(Flags& flags, LoadOptions& options);
+void declare_rule_flag(Flags& flags, AnalogyRule& rule);
+
+/// `--vectors` and how to read it.
+struct VectorSource {
+  std::string path;
+  LoadOptions options;
+
+  void declare(Flags& flags);
+  [[nodiscard]] Vectors load(const Context& context) const;
+};
+
+Names<std::optional<VectorFormat>> format_names();
+std::string extension_for(VectorFormat format);
+/// The format that was asked for, or else that of the name's extension. Refuses a compressed name.
+VectorFormat choose_format(const std::string& path, std::optional<VectorFormat> asked = {});
+/// Where the words go, for a format that has only numbers; otherwise empty.
+std::string words_path_for(const std::string& path, VectorFormat format);
+
+/// A vector file, and its file of words if it needs one.
+class VectorOutput {
+ public:
+  VectorOutput(const std::string& path, VectorFormat format, std::span<const std::string> inputs);
+
+  [[nodiscard]] OutputFile& file() { return file_; }
+  /// Writes and commits.
+  void save(const Vectors& vectors, const Context& context);
+
+ private:
+  VectorFormat format_;
+  OutputFile file_;
+  std::string words_path_;
+  std::optional<OutputFile> words_;
+};
+
+/// Writes `word cluster` lines, and commits.
+void save_clusters(const Vectors& vectors, std::span<const std::uint32_t> clusters,
+                   OutputFile& file);
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/matrix.hpp"
+#include "wordwarp/context.hpp"
+#include "wordwarp/devices.hpp"
+
+namespace wordwarp::vectors {
+
+/// Finds the rows of one matrix that have the highest cosines with queries.
+class NearestFinder {
+ public:
+  NearestFinder() = default;
+  NearestFinder(const NearestFinder&) = delete;
+  NearestFinder& operator=(const NearestFinder&) = delete;
+  virtual ~NearestFinder() = default;
+
+  /// For each of the unit rows, `count` candidates (base/candidate.hpp), best first. The matrix
+  /// must have so many rows.
+  virtual std::vector<std::uint64_t> find(const base::Matrix& queries, std::size_t count) = 0;
+};
+
+/// The rows and the context must outlive a finder.
+std::unique_ptr<NearestFinder> make_cpu_finder(const base::Matrix& rows, const Context& context);
+
+/// Rows that do not fit in `memory_bytes`, or in half of what is free, pass through in pieces.
+std::unique_ptr<NearestFinder> make_cuda_finder(const base::Matrix& rows, const Gpu& gpu,
+                                                const Context& context,
+                                                std::uint64_t memory_bytes = UINT64_MAX);
+
+/// The GPU, with its cuBLAS, for a job of so many multiply-adds; nothing means the CPU.
+std::optional<Gpu> choose_finder_gpu(const Placement& placement, double operations,
+                                     const Context& context);
+std::unique_ptr<NearestFinder> make_finder(const base::Matrix& rows, const std::optional<Gpu>& gpu,
+                                           const Context& context);
+
+/// Throws `DeviceError` if cuBLAS cannot be loaded.
+void require_cuda_finder();
+
+/// How many queries a call should have, to be efficient and yet brief and small.
+std::size_t queries_at_once(std::size_t count);
+
+}  // namespace wordwarp::vectors
