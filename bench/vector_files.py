@@ -13,7 +13,7 @@ GIGABYTE = 10**9
 DIM = 300
 
 
-def ours(setting: Setting, *arguments: str | Path | int) -> Cost:
+def ours(setting: Setting, *arguments: str | Path | float) -> Cost:
     command: Command = [GPU_W2V, *arguments, "--quiet", "--threads", setting.threads]
     costs = [measure(command, silent=True) for _ in range(setting.repeat)]
     return Cost(median(cost.seconds for cost in costs), max(cost.peak_megabytes for cost in costs))

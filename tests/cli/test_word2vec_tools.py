@@ -72,7 +72,7 @@ def test_a_saved_vocabulary_is_read_back(w2v, topics):
 
 
 def test_classes(w2v, topics):
-    w2v(*"-train topics.txt -output c -classes 4 -sample 0 -iter 20 -size 16".split())
+    w2v("-train", topics, "-output", "c", "-classes", 4, "-sample", 0, "-iter", 20, "-size", 16)
     classes = dict(line.split() for line in (w2v.folder / "c").read_text().splitlines())
     assert classes.pop("</s>") == "0"
     assert len({(word[0], number) for word, number in classes.items()}) == 4

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <bit>
 #include <cmath>
 
 #include "support/helpers.hpp"
@@ -41,6 +42,10 @@ TEST_F(VectorFiles, AreReadAsOtherToolsAndEditorsSaveThem) {
        {without_line_ends, "\uFEFF2 2\r\nsó 1.0 -2e0 \r\n\r\nb\t.5\t0.10"s}) {
     EXPECT_EQ(saved(load(bytes), VectorFormat::kWord2vecText), text);
   }
+}
+
+TEST_F(VectorFiles, FloatsThatLookLikeLettersAreStillBinary) {
+  EXPECT_EQ(load("1 2\nw AB@?CD@?\n").row(0)[1], std::bit_cast<float>(0x3F404443));
 }
 
 TEST_F(VectorFiles, EveryTruncationAndFalseHeaderIsAnError) {

@@ -60,17 +60,19 @@ std::optional<std::size_t> count_values(std::string_view line) {
 
 /// Floats soon hold a byte that is in no number. A damaged row of text is still text.
 bool is_text_row(std::string_view bytes, std::size_t dim) {
+  constexpr std::size_t kTellingBytes = 16;
   const std::string_view line = first_line(bytes);
   if (count_values(line) == dim) return true;
-  const std::string_view values =
-      bytes.substr(word_of(line).size()).substr(0, std::max<std::size_t>(dim * sizeof(float), 16));
-  const bool has_controls = std::ranges::any_of(values, [](char byte) {
+  const std::string_view values = line.substr(word_of(line).size());
+  const std::string_view floats =
+      bytes.substr(word_of(line).size()).substr(0, std::max(dim * sizeof(float), kTellingBytes));
+  const bool has_controls = std::ranges::any_of(floats, [](char byte) {
     return static_cast<unsigned char>(byte) < ' ' && kSpace.find(byte) == std::string_view::npos;
   });
-  return !has_controls && count_values(line).value_or(1) > 0 &&
-         line.size() > word_of(line).size() + 1 &&
-         text::is_ascii(line.substr(word_of(line).size())) &&
-         text::valid_prefix(values).size() + 3 >= values.size();
+  // Its last character may be cut.
+  if (has_controls || text::valid_prefix(floats).size() + 3 < floats.size()) return false;
+  if (values.size() > kTellingBytes) return text::is_ascii(values);
+  return !skip_any(values, kSpace).empty() && skip_any(values, "0123456789+-.,eE \t").empty();
 }
 
 /// As doubles, since a value too small for a float is a zero and no error.
