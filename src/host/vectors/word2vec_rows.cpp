@@ -58,23 +58,6 @@ std::optional<std::size_t> count_values(std::string_view line) {
   return parse_numbers<double>(line.substr(word_of(line).size()), [](std::size_t, double) {});
 }
 
-/// Floats soon hold a byte that is in no number. A damaged row of text is still text.
-bool is_text_row(std::string_view bytes, std::size_t dim) {
-  constexpr std::size_t kTellingBytes = 16;
-  const std::string_view line = first_line(bytes);
-  if (count_values(line) == dim) return true;
-  const std::string_view values = line.substr(word_of(line).size());
-  const std::string_view floats =
-      bytes.substr(word_of(line).size()).substr(0, std::max(dim * sizeof(float), kTellingBytes));
-  const bool has_controls = std::ranges::any_of(floats, [](char byte) {
-    return static_cast<unsigned char>(byte) < ' ' && kSpace.find(byte) == std::string_view::npos;
-  });
-  // Its last character may be cut.
-  if (has_controls || text::valid_prefix(floats).size() + 3 < floats.size()) return false;
-  if (values.size() > kTellingBytes) return text::is_ascii(values);
-  return !skip_any(values, kSpace).empty() && skip_any(values, "0123456789+-.,eE \t").empty();
-}
-
 /// As doubles, since a value too small for a float is a zero and no error.
 bool parse_values(std::string_view text, std::span<float> values) {
   return parse_numbers<double>(text, [&](std::size_t at, double value) {
@@ -93,6 +76,24 @@ ParsedRow parse_text_row(std::string_view line, std::span<float> values) {
     return {{}, fmt::format("{}, and has {}", expected, *count)};
   const bool has_commas = line.find(',', word_of(line).size()) != std::string_view::npos;
   return {{}, expected + (has_commas ? ", with spaces between them and decimal points" : "")};
+}
+
+/// Floats soon hold a byte that is in no number. A damaged row of text is still text.
+bool is_text_row(std::string_view bytes, std::size_t dim) {
+  constexpr std::size_t kTellingBytes = 16;
+  const std::string_view line = first_line(bytes);
+  std::vector<float> row(dim);
+  if (parse_text_row(line, row).problem.empty()) return true;
+  const std::string_view values = line.substr(word_of(line).size());
+  const std::string_view floats =
+      bytes.substr(word_of(line).size()).substr(0, std::max(dim * sizeof(float), kTellingBytes));
+  const bool has_controls = std::ranges::any_of(floats, [](char byte) {
+    return static_cast<unsigned char>(byte) < ' ' && kSpace.find(byte) == std::string_view::npos;
+  });
+  // Its last character may be cut.
+  if (has_controls || text::valid_prefix(floats).size() + 3 < floats.size()) return false;
+  if (values.size() > kTellingBytes) return text::is_ascii(values);
+  return !skip_any(values, kSpace).empty() && skip_any(values, "0123456789+-.,eE \t").empty();
 }
 
 [[noreturn]] void throw_unknown_format(const std::string& name, std::string_view head) {
