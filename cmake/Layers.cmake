@@ -37,3 +37,18 @@ function(wordwarp_bundle target)
   add_library(${target} STATIC)
   target_link_libraries(${target} PUBLIC ${layers} ${ARGN})
 endfunction()
+
+# wordwarp_embed(<target> <template> <folder> <file>...)
+#
+# Compiles the template with @files@ replaced by a {name, text} pair for each file.
+function(wordwarp_embed target template folder)
+  set(files "")
+  foreach(name IN LISTS ARGN)
+    file(READ ${folder}/${name} text)
+    string(APPEND files "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+  endforeach()
+  get_filename_component(source ${template} NAME_WLE)
+  configure_file(${template} ${source} @ONLY)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${source})
+endfunction()

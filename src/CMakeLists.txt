@@ -2,7 +2,8 @@
 add_library(wordwarp_kernel_headers INTERFACE)
 wordwarp_expose_folder(wordwarp_kernel_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
 set(kernel_sources kernels/concordance.cu kernels/merge_rows.cu kernels/sort_rows.cu
-  kernels/top_k.cu kernels/train_combined.cu kernels/train_fused.cu kernels/train_gemm.cu)
+  kernels/tally.cu kernels/top_k.cu kernels/train_combined.cu kernels/train_fused.cu
+  kernels/train_gemm.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(WORDWARP_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
 

@@ -3,11 +3,12 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_library(wordwarp_test_support OBJECT
-  reference/concordance.cpp reference/examples.cpp reference/tokenizer.cpp reference/trainer.cpp
-  support/concordance.cpp support/helpers.cpp support/main.cpp support/nearest.cpp
+  reference/concordance.cpp reference/cql.cpp reference/examples.cpp reference/lists.cpp
+  reference/tokenizer.cpp reference/trainer.cpp support/annotated.cpp support/concordance.cpp
+  support/helpers.cpp support/lists.cpp support/main.cpp support/nearest.cpp
   support/ranks.cpp support/training.cpp)
 target_include_directories(wordwarp_test_support PUBLIC .)
-target_link_libraries(wordwarp_test_support PUBLIC wordwarp_concord wordwarp_train GTest::gtest rapidcheck)
+target_link_libraries(wordwarp_test_support PUBLIC wordwarp_stats wordwarp_train GTest::gtest rapidcheck)
 
 # wordwarp_test(<name> SOURCES ... LINKS ...) builds build/tests/<name> and lists its tests.
 function(wordwarp_test name)
@@ -25,7 +26,8 @@ function(wordwarp_skipped_test name reason)
 endfunction()
 
 wordwarp_test(host_tests
-  SOURCES base/base_test.cpp concord/index_test.cpp corpus/read_corpus_test.cpp
+  SOURCES base/base_test.cpp concord/cql_test.cpp concord/index_test.cpp
+    concord/sentences_test.cpp corpus/read_corpus_test.cpp stats/lists_test.cpp
     device/choose_test.cpp io/archive_test.cpp io/output_file_test.cpp sync/sync_test.cpp
     text/decode_test.cpp text/tokenizer_test.cpp train/checkpoint_test.cpp
     train/cpu_kernel_test.cpp train/layout_test.cpp train/merge_test.cpp train/reference_test.cpp

@@ -108,7 +108,10 @@ void Console::message(Severity severity, std::string_view text) {
   }
 }
 
-void Console::error(std::string_view text) { write_line("error", "1;31", text); }
+void Console::error(std::string_view text, std::string_view excerpt) {
+  write_line("error", "1;31", text);
+  write_error(std::string(excerpt));
+}
 
 void Console::write_line(std::string_view label, std::string_view colour, std::string_view text) {
   const std::scoped_lock lock(mutex_);

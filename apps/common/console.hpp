@@ -27,7 +27,8 @@ class Console {
 
   void progress(const Progress& progress);
   void message(Severity severity, std::string_view text);
-  void error(std::string_view text);
+  /// `excerpt` stands on lines of its own below.
+  void error(std::string_view text, std::string_view excerpt = {});
 
  private:
   void write_line(std::string_view label, std::string_view colour, std::string_view text);

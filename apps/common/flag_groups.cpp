@@ -22,6 +22,12 @@ void parse_devices(const std::string& typed, Placement& placement) {
   }
 }
 
+template <typename Value>
+Names<Value> default_first(Names<Value> names, Value value) {
+  std::ranges::partition(names, [&](const auto& name) { return name.second == value; });
+  return names;
+}
+
 }  // namespace
 
 Names<Backend> backend_names() {
@@ -44,19 +50,34 @@ void refuse_shared_outputs(const std::vector<std::string>& paths) {
 
 void declare_text_flags(Flags& flags, TextOptions& options) {
   flags.section("Reading text");
-  Names<Tokenization> names = text::tokenization_names();
-  std::ranges::partition(names,
-                         [&](const auto& name) { return name.second == options.tokenization; });
-  flags.choice("--tokenize", options.tokenization, names,
+  flags.choice("--tokenize", options.tokenization,
+               default_first(text::tokenization_names(), options.tokenization),
                "Cut at spaces, or by Unicode's word rules");
   flags.toggle("--lowercase", options.lowercase, "Write every word in lower case");
   flags.choice("--hyphens", options.keep_hyphens, text::hyphen_names(),
                "Whether \"disse-lhe\" is two words or one");
   flags.choice("--digits", options.zero_digits, text::digit_names(), "Whether 1984 becomes 0000");
-  flags.choice("--sentences", options.sentences, text::sentence_names(),
+  flags.choice("--sentences", options.sentences,
+               default_first(text::sentence_names(), options.sentences),
                "Whether a line end or a blank line ends a sentence");
   flags.text("--encoding", "NAME", options.encoding,
              "Such as koi8-r [UTF-8, UTF-16 or Windows-1252, detected]");
+}
+
+void declare_corpus_flags(Flags& flags, TextOptions& options) {
+  declare_text_flags(flags, options);
+  flags.choice("--input-format", options.format, text::input_format_names(),
+               "auto goes by each file's name and first lines");
+  flags.text("--text-column", "NAME", options.text_column,
+             "The CSV column or JSON field that holds the text [found]");
+  flags.text("--vrt-columns", "NAMES", options.vertical_columns,
+             "Of vertical text, such as word,pos,lemma [found]");
+  flags.text("--document-tag", "NAME", options.document_tag,
+             "The element that is a document [TEI, text or doc]");
+}
+
+void declare_layer_flag(Flags& flags, Layer& layer, const std::string& help) {
+  flags.choice("--layer", layer, text::layer_names(), help);
 }
 
 void declare_device_flags(Flags& flags, Placement& placement) {

@@ -20,6 +20,9 @@ Names<Backend> backend_names();
 void refuse_shared_outputs(const std::vector<std::string>& paths);
 
 void declare_text_flags(Flags& flags, TextOptions& options);
+/// Those, and how to find the text in structured files.
+void declare_corpus_flags(Flags& flags, TextOptions& options);
+void declare_layer_flag(Flags& flags, Layer& layer, const std::string& help);
 void declare_device_flags(Flags& flags, Placement& placement);
 
 }  // namespace wordwarp::cli

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -41,6 +42,16 @@ class Flags {
     };
     const bool has_default = static_cast<std::uint64_t>(value) >= least;
     custom(name, "N", set, has_default ? help + " [" + std::to_string(value) + "]" : help);
+  }
+
+  void optional_count(const std::string& name, std::optional<std::uint64_t>& value,
+                      const std::string& help) {
+    custom(
+        name, "N",
+        [=, &value](const std::string& typed) {
+          value = parse_integer(name, typed, 0, UINT64_MAX);
+        },
+        help);
   }
 
   template <typename Real>

@@ -94,12 +94,15 @@ void run_command(const std::string& program, std::span<const CommandEntry> comma
 struct Failure {
   int status;
   std::string message;
+  std::string excerpt;
 };
 
 /// Call it while an exception is being handled.
 Failure describe_failure() {
   try {
     throw;
+  } catch (const QueryError& error) {
+    return {kBadUsage, error.what(), error.excerpt()};
   } catch (const UsageError& error) {
     return {kBadUsage, error.what()};
   } catch (const std::bad_alloc&) {
@@ -125,7 +128,7 @@ int run_program(const std::string& program, std::span<const CommandEntry> comman
   } catch (const std::exception&) {
     const Failure failure = describe_failure();
     status = failure.status;
-    console.error(cluster ? cluster->fail(failure.message) : failure.message);
+    console.error(cluster ? cluster->fail(failure.message) : failure.message, failure.excerpt);
     if (cluster) cluster->abort(status);
   }
   if (stop_signal == 0) return status;

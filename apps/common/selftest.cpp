@@ -11,6 +11,7 @@
 #include "concord/selftest.hpp"
 #include "device/choose.hpp"
 #include "device/emulation.hpp"
+#include "stats/selftest.hpp"
 #include "train/selftest.hpp"
 #include "vectors/selftest.hpp"
 #include "wordwarp/error.hpp"
@@ -56,6 +57,7 @@ class SelfTest final : public Command {
       training::check_gpu_kernels(gpu, context, sink);
       vectors::check_gpu_kernels(gpu, context, sink);
       concord::check_gpu_kernels(gpu, context, sink);
+      stats::check_gpu_kernels(gpu, context, sink);
     });
   }
 

@@ -25,7 +25,7 @@ class MakeIndex final : public Command {
       throw UsageError("name the index with --output; see `gpu_concord index --help`");
     const base::Stopwatch watch;
     source_.complete(context);
-    OutputFile file(output_, source_.corpus);
+    OutputFile file(output_, source_.inputs());
     Index::build(source_.corpus, file, source_.options, context);
     file.commit();
     if (std::error_code error; output_ == "-" || !std::filesystem::is_regular_file(output_, error))

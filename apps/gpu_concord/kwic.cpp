@@ -1,8 +1,12 @@
+#include <array>
+
+#include "common/flag_groups.hpp"
+#include "concord/senses.hpp"
 #include "concord/sort_spec.hpp"
 #include "gpu_concord/commands.hpp"
 #include "gpu_concord/lines_job.hpp"
+#include "gpu_concord/query_flags.hpp"
 #include "gpu_concord/source.hpp"
-#include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -10,35 +14,42 @@ namespace {
 class Kwic final : public Command {
  public:
   void declare(Flags& flags) override {
-    flags.section("Search");
-    flags.text("-w,--word", "TEXT", query_.words,
-               "A word or a phrase; * is any letters and ? is one");
-    flags.toggle("--case-sensitive", query_.case_sensitive, "Tell The from the");
-    flags.toggle("--ignore-accents", query_.ignore_accents, "Find ação by acao");
+    query_.declare(flags);
+    declare_layer_flag(flags, query_.query.layer, "Where --word and --near look");
+    declare_where_flag(flags, query_.query.where);
+    flags.text("--with", "WORD", with_, "Keep the hits that have this word within --span");
+    declare_span_flag(flags, query_.query.span);
     flags.integer("--context", job_.style().context, 0, concord::kMaxContext, "Words on each side");
     flags.toggle("--count", count_only_, "Print only the number of hits");
     source_.declare(flags);
     job_.declare(flags);
+    flags.section("Order");
+    flags.integer("--senses", job_.ordering().senses, 1, concord::kMaxSenses,
+                  "Groups for --sort sense");
   }
 
   void run(const Context& context) override {
-    if (query_.words.empty())
-      throw UsageError("say what to find with --word; see `gpu_concord --help`");
+    query_.check(true);
     source_.complete(context);
-    job_.prepare(source_.inputs());
+    job_.prepare(query_.with_inputs(source_.inputs()));
     const Index index = source_.open(context);
+    job_.ordering().vectors = query_.load_vectors(context);
+    Query query = query_.resolve(index, job_.ordering().vectors, context);
+    if (!with_.empty())
+      query.with = cql_for_any(std::array{with_}, query.layer, query.case_sensitive);
     if (count_only_) {
-      job_.write_count(Concordance::count(index, query_, context), index, context);
+      job_.write_count(Concordance::count(index, query, context), index, context);
       return;
     }
     const auto search = [&](const Ordering& ordering, const Context& within) {
-      return Concordance::search(index, query_, ordering, within);
+      return Concordance::search(index, query, ordering, within);
     };
     job_.run(search, &index, context);
   }
 
  private:
-  Query query_;
+  QueryFlags query_;
+  std::string with_;
   bool count_only_ = false;
   Source source_;
   LinesJob job_{LineFormat::kTsv};
@@ -50,7 +61,10 @@ CommandEntry kwic_command() {
   return {"kwic", "Show every occurrence of a word in its context",
           "  gpu_concord --word there --sort R1-R10\n"
           "  gpu_concord --corpus novels/ --word 'as * as' --sort N,R1 --output similes.csv\n"
-          "  gpu_concord --index wiki.index --word 'na??o' --count\n",
+          "  gpu_concord --index wiki.index --word 'na??o' --count\n"
+          "  gpu_concord --corpus news.conllu --query '[lemma=\"go\"] []{0,2} [pos=\"NOUN\"] "
+          "within s'\n"
+          "  gpu_concord --corpus wiki.txt --vectors wiki.bin --word bank --sort sense\n",
           make_command<Kwic>};
 }
 

@@ -3,40 +3,16 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <filesystem>
-
 #include "base/context.hpp"
 #include "base/format.hpp"
 #include "common/console.hpp"
 #include "common/flag_groups.hpp"
 #include "common/json.hpp"
+#include "concord/format_names.hpp"
 #include "gpu_concord/compare.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
-namespace {
-
-constexpr std::uint64_t kLinesOnTerminal = 1000;
-
-Names<LineFormat> format_names() {
-  return {{"text", LineFormat::kText},
-          {"tsv", LineFormat::kTsv},
-          {"csv", LineFormat::kCsv},
-          {"jsonl", LineFormat::kJsonl},
-          {"html", LineFormat::kHtml}};
-}
-
-std::optional<LineFormat> format_by_extension(const std::string& path) {
-  const std::string extension = text::to_lower(std::filesystem::path(path).extension().string());
-  if (extension == ".txt") return LineFormat::kText;
-  for (const auto& [name, format] : format_names()) {
-    if (extension == "." + name) return format;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 struct LinesJob::Outcome {
   const Index* index;
@@ -48,34 +24,18 @@ struct LinesJob::Outcome {
 };
 
 void LinesJob::declare(Flags& flags) {
-  const auto optional_count = [&](const std::string& name, std::optional<std::uint64_t>& value,
-                                  const std::string& help) {
-    flags.custom(
-        name, "N",
-        [name, &value](const std::string& typed) {
-          value = Flags::parse_integer(name, typed, 0, UINT64_MAX);
-        },
-        help);
-  };
   flags.section("Order");
-  flags.text("--sort", "KEYS", ordering_.keys, "Such as R1-R10, L1,N:desc, R1:freq, doc or random");
+  flags.text("--sort", "KEYS", ordering_.keys,
+             "Such as R1-R10, L1,N:desc, R1:freq, doc, sense or random");
   flags.text("--locale", "NAME", ordering_.locale,
              "Whose alphabet, such as pt_BR [Unicode's default]");
   flags.choice("--algorithm", ordering_.algorithm, algorithm_names(),
                "odd-even is quadratic, and there to be measured");
-  optional_count("--sample", ordering_.sample, "Take this many hits at random");
+  flags.optional_count("--sample", ordering_.sample, "Take this many hits at random");
   flags.integer("--seed", ordering_.seed, 0, UINT64_MAX, "For --sample and --sort random");
-  optional_count("--limit", ordering_.limit, "Keep the first lines");
+  flags.optional_count("--limit", ordering_.limit, "Keep the first lines");
 
-  flags.section("Output");
-  flags.text("-o,--output", "FILE", output_, "[standard output]");
-  Names<std::optional<LineFormat>> formats{{"auto", std::nullopt}};
-  for (const auto& [name, format] : format_names()) formats.emplace_back(name, format);
-  flags.choice(
-      "--format", format_, formats,
-      "auto: text on a terminal, else by the file's name, else " + name_of(format_names(), piped_));
-  flags.text("--report", "FILE", report_, "Write settings and times as JSON");
-
+  destination_.declare(flags);
   declare_device_flags(flags, ordering_.placement);
   flags.size("--gpu-memory", ordering_.gpu_memory_bytes,
              "Use at most this; larger jobs go in pieces");
@@ -89,19 +49,13 @@ void LinesJob::prepare(std::span<const std::string> inputs) {
     throw UsageError(
         "--compare times a sort on both back ends; give --sort, and not --backend cpu");
   }
-  if (output_.empty()) output_ = compare_ ? "/dev/null" : "-";
-  refuse_shared_outputs({output_, report_, compare_ ? "-" : ""});
-  const bool on_terminal = output_ == "-" && isatty(STDOUT_FILENO) != 0;
-  style_.format = format_.value_or(on_terminal ? LineFormat::kText
-                                               : format_by_extension(output_).value_or(piped_));
-  if (on_terminal && style_.format == LineFormat::kText) {
-    style_.colour = wants_colour(STDOUT_FILENO);
-    style_.columns = static_cast<int>(terminal_columns(STDOUT_FILENO));
-    capped_for_terminal_ = !ordering_.limit && !ordering_.sample;
-    if (capped_for_terminal_) ordering_.limit = kLinesOnTerminal;
-  }
-  file_ = std::make_unique<OutputFile>(output_, inputs);
-  if (!report_.empty()) report_file_ = std::make_unique<OutputFile>(report_, inputs);
+  destination_.open(inputs, compare_);
+  style_.format = destination_.format();
+  if (!destination_.is_for_reading()) return;
+  style_.colour = wants_colour(STDOUT_FILENO);
+  style_.columns = static_cast<int>(terminal_columns(STDOUT_FILENO));
+  capped_for_terminal_ = !ordering_.limit && !ordering_.sample;
+  if (capped_for_terminal_) ordering_.limit = Destination::kLinesOnTerminal;
 }
 
 void LinesJob::run(const MakeLines& make_lines, const Index* index, const Context& context) {
@@ -110,13 +64,10 @@ void LinesJob::run(const MakeLines& make_lines, const Index* index, const Contex
   const Concordance lines = compare_ ? compare_back_ends(make_lines, ordering_, context, timings)
                                      : make_lines(ordering_, context);
   const base::Stopwatch watch;
-  lines.write(*file_, style_, context);
-  file_->commit();
+  lines.write(destination_.file(), style_, context);
+  destination_.file().commit();
   if (capped_for_terminal_ && lines.lines() < lines.hits()) {
-    base::tell(
-        context, Severity::kNote,
-        fmt::format("showing {} of {}; for more, give --limit or --output",
-                    base::format_count(lines.lines()), base::count_of(lines.hits(), "line")));
+    Destination::tell_of_cap(lines.lines(), lines.hits(), context);
   } else if (style_.columns || lines.hits() == 0) {
     base::tell(context, Severity::kInfo, base::count_of(lines.hits(), "hit"));
   }
@@ -129,13 +80,13 @@ void LinesJob::run(const MakeLines& make_lines, const Index* index, const Contex
 
 void LinesJob::write_count(std::uint64_t hits, const Index& index, const Context& context) {
   if (compare_) throw UsageError("--compare times a sort, and --count makes none; leave one out");
-  file_->write(fmt::format("{}\n", hits));
-  file_->commit();
+  destination_.file().write(fmt::format("{}\n", hits));
+  destination_.file().commit();
   write_report({&index, "cpu", hits, 0, Json::object(), {}}, context);
 }
 
 void LinesJob::write_report(const Outcome& outcome, const Context& context) {
-  if (!report_file_) return;
+  if (!destination_.wants_report()) return;
   Json report{
       {"settings",
        {{"sort", ordering_.keys},
@@ -145,7 +96,7 @@ void LinesJob::write_report(const Outcome& outcome, const Context& context) {
         {"seed", ordering_.seed},
         {"limit", or_null(ordering_.limit)},
         {"context", style_.context},
-        {"format", name_of(format_names(), style_.format)},
+        {"format", name_of(concord::format_names(), style_.format)},
         {"backend", name_of(backend_names(), ordering_.placement.backend)},
         {"threads", base::thread_count(context)}}},
       {"backend", outcome.backend},
@@ -160,8 +111,7 @@ void LinesJob::write_report(const Outcome& outcome, const Context& context) {
         {{"method", timing.method}, {"lines", timing.lines}, {"seconds", timing.seconds}});
   }
   add_process_facts(report);
-  report_file_->write(to_text(report));
-  report_file_->commit();
+  destination_.write_report(to_text(report));
 }
 
 }  // namespace wordwarp::cli

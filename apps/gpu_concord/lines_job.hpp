@@ -1,12 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 
 #include "base/stopwatch.hpp"
 #include "common/flags.hpp"
+#include "gpu_concord/destination.hpp"
 #include "wordwarp/concordance.hpp"
 
 namespace wordwarp::cli {
@@ -16,12 +16,13 @@ using MakeLines = std::function<Concordance(const Ordering&, const Context&)>;
 /// What `kwic` and `sort` share: the order, the output, --compare and --report.
 class LinesJob {
  public:
-  /// `piped` is the format where neither a terminal nor a file's name suggests one.
-  explicit LinesJob(LineFormat piped) : piped_(piped) {}
+  /// `piped` is as for a `Destination`.
+  explicit LinesJob(LineFormat piped) : destination_(piped) {}
 
   void declare(Flags& flags);
   [[nodiscard]] bool compares() const { return compare_; }
   LineStyle& style() { return style_; }
+  Ordering& ordering() { return ordering_; }
 
   /// Refuses bad options and destinations, before any work.
   void prepare(std::span<const std::string> inputs);
@@ -36,14 +37,9 @@ class LinesJob {
   base::Stopwatch whole_run_;
   Ordering ordering_;
   LineStyle style_;
-  LineFormat piped_;
-  std::optional<LineFormat> format_;
-  std::string output_;
-  std::string report_;
+  Destination destination_;
   bool compare_ = false;
   bool capped_for_terminal_ = false;
-  std::unique_ptr<OutputFile> file_;
-  std::unique_ptr<OutputFile> report_file_;
 };
 
 }  // namespace wordwarp::cli

@@ -1,6 +1,6 @@
 #include "gpu_concord/source.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <filesystem>
@@ -8,6 +8,7 @@
 #include "base/context.hpp"
 #include "base/format.hpp"
 #include "common/flag_groups.hpp"
+#include "text/option_names.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -30,8 +31,11 @@ std::string bundled_sample() {
 void Source::declare_corpus(Flags& flags) {
   flags.section("Text");
   flags.texts("--corpus", "PATH", corpus, "Files, folders, archives, or - for standard input");
-  flags.size("--memory", options.memory_bytes, "For indexing, beside its dictionary [1G]");
-  declare_text_flags(flags, options.text);
+  flags.size("--memory", options.memory_bytes,
+             "For indexing and counting, beside the dictionary [1G]");
+  flags.text("--metadata", "FILE", options.metadata,
+             "A table with a row for each document [a folder's metadata.csv]");
+  declare_corpus_flags(flags, options.text);
 }
 
 void Source::declare(Flags& flags) {
@@ -51,6 +55,10 @@ void Source::complete(const Context& context) {
     base::tell(context, Severity::kWarning,
                "an index keeps the tokeniser that it was made with; those flags are ignored");
   }
+  if (!index.empty() && !options.metadata.empty())
+    throw UsageError(
+        "an index keeps the metadata that it was made with; give --metadata to `gpu_concord "
+        "index`");
   if (!corpus.empty() || !index.empty()) return;
   const char* usual = std::getenv("WORDWARP_CORPUS");
   const bool is_set = usual != nullptr && *usual != '\0';
@@ -60,15 +68,40 @@ void Source::complete(const Context& context) {
                     : "using the bundled sample; name your own text with --corpus");
 }
 
+std::vector<std::string> Source::inputs() const {
+  std::vector<std::string> paths = index.empty() ? corpus : std::vector{index};
+  if (!options.metadata.empty()) paths.push_back(options.metadata);
+  return paths;
+}
+
+Reference Source::open_reference(const std::vector<std::string>& paths, const Index& own,
+                                 const Context& context) const {
+  if (paths.empty()) return {};
+  if (paths.size() == 1 && Index::is_index(paths[0])) return {Index::open(paths[0])};
+  if (paths.size() == 1 && Reference::is_frequency_list(paths[0], context))
+    return {.frequency_list = paths[0]};
+  // The two are only comparable if they are cut into words alike.
+  IndexOptions alike{index.empty() ? options.text : own.text_options(), options.memory_bytes};
+  alike.text.format = InputFormat::kAuto;
+  return {Index::open_cached(paths, alike, cache, context)};
+}
+
 Index Source::open(const Context& context) const {
   return index.empty() ? Index::open_cached(corpus, options, cache, context) : Index::open(index);
 }
 
 std::string describe(const Index& index) {
-  return fmt::format("{}, {}, {}, {}", base::count_of(index.tokens(), "token"),
+  std::string more;
+  for (const Layer layer : index.layers()) {
+    if (index.layers().size() > 1)
+      more += (more.empty() ? "; layers " : ", ") + name_of(text::layer_names(), layer);
+  }
+  if (const auto fields = index.fields(); fields.size() > 1)
+    more += fmt::format("; fields {}", fmt::join(fields, ", "));
+  return fmt::format("{}, {}, {}, {}{}", base::count_of(index.tokens(), "token"),
                      base::count_of(index.vocabulary_size(), "word"),
                      base::count_of(index.documents(), "document"),
-                     base::format_bytes(index.file_bytes()));
+                     base::format_bytes(index.file_bytes()), more);
 }
 
 }  // namespace wordwarp::cli

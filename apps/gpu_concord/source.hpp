@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "common/flags.hpp"
-#include "wordwarp/index.hpp"
+#include "wordwarp/lists.hpp"
 
 namespace wordwarp::cli {
 
@@ -22,13 +22,14 @@ struct Source {
 
   /// With nothing named, takes $WORDWARP_CORPUS or else the bundled sample, and says which.
   void complete(const Context& context);
-  [[nodiscard]] std::vector<std::string> inputs() const {
-    return index.empty() ? corpus : std::vector{index};
-  }
+  [[nodiscard]] std::vector<std::string> inputs() const;
   [[nodiscard]] Index open(const Context& context) const;
+  /// For keywords: a corpus, an index, a frequency list, or nothing.
+  [[nodiscard]] Reference open_reference(const std::vector<std::string>& paths, const Index& own,
+                                         const Context& context) const;
 };
 
-/// "1,200 tokens, 400 words, 2 documents, 31.0 kB".
+/// "1,200 tokens, 400 words, 2 documents, 31.0 kB", and any layers and fields.
 std::string describe(const Index& index);
 
 }  // namespace wordwarp::cli

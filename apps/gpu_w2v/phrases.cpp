@@ -39,7 +39,8 @@ class Phrases final : public Command {
     flags.integer("--min-count", options_.min_count, 0, std::numeric_limits<std::uint64_t>::max(),
                   "Never join rarer words or pairs");
     flags.text("--joiner", "TEXT", options_.joiner, "Between a phrase's words [_]");
-    declare_text_flags(flags, options_.text);
+    declare_corpus_flags(flags, options_.text);
+    declare_layer_flag(flags, options_.layer, "What to join, in annotated text");
     flags.size("--memory", options_.memory_bytes, "For word ids, and again for counting [512M]");
   }
 

@@ -69,7 +69,8 @@ void TrainRequest::declare(Flags& flags) {
   flags.integer("--seed", training.seed, 0, kAny, "With --threads 1 on the CPU, fixes every byte");
   declare_batching_flags(flags);
 
-  declare_text_flags(flags, reading.text);
+  declare_corpus_flags(flags, reading.text);
+  declare_layer_flag(flags, reading.layer, "What to train on, in annotated text");
   flags.size("--memory", reading.memory_bytes,
              "Word ids past this size go to a temporary file [128M]");
   declare_device_flags(flags, training.placement);

@@ -1,15 +1,19 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "wordwarp/context.hpp"
 #include "wordwarp/devices.hpp"
 #include "wordwarp/index.hpp"
 #include "wordwarp/output_file.hpp"
+#include "wordwarp/vectors.hpp"
 
 namespace wordwarp {
 
@@ -17,19 +21,51 @@ namespace concord {
 struct Result;
 }
 
+/// Tokens from a hit: -1 is the last before it, and 1 the first after.
+struct Span {
+  int first = -3;
+  int last = 3;
+
+  /// Such as "L3-R3", "R1-R2", "L1" or "5".
+  static Span parse(const std::string& text);
+  /// Throws if it is backwards, or reaches past 1,000.
+  void check() const;
+};
+
 struct Query {
   /// A word or a phrase, in which `*` is any characters of a word and `?` is one. A backslash
   /// makes either stand for itself.
   std::string words;
   bool case_sensitive = false;
   bool ignore_accents = false;
+  /// Where `words` are looked for.
+  Layer layer = Layer::kWord;
+  /// In place of all the above, such as `[lemma="go"] []{0,2} "home" within s`.
+  std::string cql;
+  /// From each start, as in CWB, the shortest match is the hit unless this is set.
+  bool longest_match = false;
+  /// Only in the documents that fit a filter, such as `year >= 1900 & genre != "news"`.
+  std::string where;
+  /// CQL for one token. Only the hits that have it within the span are kept.
+  std::string with;
+  Span span;
 };
+
+/// CQL for a token that is any of the words.
+std::string cql_for_any(std::span<const std::string> words, Layer layer = Layer::kWord,
+                        bool case_sensitive = false);
+
+/// The word, and then its nearest neighbours of those that the corpus has on that layer.
+std::vector<std::string> near_words(const Index& index, const Vectors& vectors,
+                                    std::string_view word, std::size_t neighbours = 10,
+                                    Layer layer = Layer::kWord);
 
 enum class SortAlgorithm : std::uint8_t { kRadix, kOddEven };
 
 /// Which lines, in what order. Every algorithm and back end gives the same.
 struct Ordering {
-  /// Such as "R1-R10", "L1,L2:desc,N", "R1:freq", "doc" or "random". Ties keep corpus order.
+  /// Such as "R1-R10", "L1,L2:desc,N", "R1:freq", "doc", "sense" or "random". Ties keep corpus
+  /// order.
   std::string keys;
   /// Whose alphabet; empty is ICU's root locale.
   std::string locale;
@@ -42,12 +78,18 @@ struct Ordering {
   Placement placement;
   /// Caps what is used of a GPU's memory. Larger jobs are done in pieces.
   std::optional<std::uint64_t> gpu_memory_bytes;
+  /// For "sense": lines are put into so many groups by the vectors of the words around them.
+  std::optional<Vectors> vectors;
+  int senses = 4;
 };
 
 /// Throws what a search would for bad keys, locale or devices, with no need for an index.
 void check(const Ordering& ordering);
 
 enum class LineFormat : std::uint8_t { kText, kTsv, kCsv, kJsonl, kHtml };
+
+/// Takes output piece by piece.
+using TextSink = std::function<void(std::string_view)>;
 
 struct LineStyle {
   LineFormat format = LineFormat::kTsv;
@@ -90,6 +132,10 @@ class Concordance {
 
   /// The caller commits the file.
   void write(OutputFile& file, const LineStyle& style = {}, const Context& context = {}) const;
+  void write(const TextSink& sink, const LineStyle& style = {}, const Context& context = {}) const;
+
+  /// For the library's own use.
+  [[nodiscard]] const concord::Result& data() const { return *result_; }
 
  private:
   explicit Concordance(std::shared_ptr<const concord::Result> result)

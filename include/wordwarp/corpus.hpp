@@ -30,6 +30,8 @@ struct CorpusOptions {
   /// For the library's own use: `Checkpoint::corpus_options` sets it. These words are all kept, and
   /// their counts are added to the text's.
   std::shared_ptr<const corpus::Vocabulary> known;
+  /// What stands for each token of annotated text.
+  Layer layer = Layer::kWord;
 };
 
 /// Text as a vocabulary and a stream of word ids. Immutable; copies share the data.

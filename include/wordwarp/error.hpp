@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <stdexcept>
+#include <string>
 
 namespace wordwarp {
 
@@ -14,6 +16,21 @@ class Error : public std::runtime_error {
 class UsageError : public Error {
  public:
   using Error::Error;
+};
+
+/// CQL or a filter is malformed, or names what the corpus lacks.
+class QueryError : public UsageError {
+ public:
+  QueryError(const std::string& message, std::size_t column, const std::string& excerpt)
+      : UsageError(message), column_(column), excerpt_(excerpt) {}
+  /// In characters, from 1.
+  [[nodiscard]] std::size_t column() const { return column_; }
+  /// Two lines: the text around that column, and a mark under it.
+  [[nodiscard]] const char* excerpt() const { return excerpt_.what(); }
+
+ private:
+  std::size_t column_;
+  std::runtime_error excerpt_;  ///< A string whose copying cannot throw.
 };
 
 /// An input is missing, unreadable, damaged or not what it should be.

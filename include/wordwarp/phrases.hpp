@@ -20,6 +20,7 @@ enum class PhraseScore : std::uint8_t {
 
 struct PhraseOptions {
   TextOptions text;
+  Layer layer = Layer::kWord;
   PhraseScore score = PhraseScore::kWord2phrase;
   /// One for each pass. Empty means one pass at `usual_threshold()`.
   std::vector<double> thresholds;

@@ -13,6 +13,22 @@ enum class Tokenization : std::uint8_t {
 
 enum class SentenceUnit : std::uint8_t { kLine, kParagraph };
 
+enum class InputFormat : std::uint8_t {
+  kAuto,  ///< File by file, from its name and its first lines.
+  kText,
+  kHtml,
+  kXml,  ///< TEI among others.
+  kDocx,
+  kJsonLines,
+  kCsv,
+  kConllu,
+  kVertical,  ///< CWB's: a token to a line, between XML tags.
+  kTagged,    ///< `word_TAG`.
+};
+
+/// Plain text has only the first.
+enum class Layer : std::uint8_t { kWord, kLemma, kPos };
+
 /// How bytes become words.
 struct TextOptions {
   Tokenization tokenization = Tokenization::kWhitespace;
@@ -24,6 +40,14 @@ struct TextOptions {
   SentenceUnit sentences = SentenceUnit::kLine;
   /// Any name that ICU knows. Empty detects UTF-8, UTF-16 and Windows-1252, file by file.
   std::string encoding;
+
+  InputFormat format = InputFormat::kAuto;
+  /// The name of the CSV column or JSON field that holds the text. Empty finds it.
+  std::string text_column;
+  /// The columns of vertical text, such as "word,pos,lemma". Empty finds them.
+  std::string vertical_columns;
+  /// The element that is a document in XML and vertical text. Empty finds it.
+  std::string document_tag;
 };
 
 }  // namespace wordwarp

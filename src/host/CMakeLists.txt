@@ -11,7 +11,7 @@ if(WORDWARP_HAS_CUDA)
     cuda/cuda_engine.cpp cuda/device_model.cpp cuda/fused_launcher.cpp cuda/gemm_launcher.cpp
     cuda/step_planner.cpp)
   set(cuda_nearest cuda_nearest.cpp)
-  set(cuda_sort cuda_sort.cpp)
+  set(cuda_sort cuda_sort.cpp cuda_tally.cpp)
   set(gpu_search gpu_search.cpp)
 else()
   set(device_sources survey_without_cuda.cpp)
@@ -32,11 +32,16 @@ wordwarp_layer(io ROW 2 USES base
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
 
 wordwarp_layer(text ROW 3 USES io
-  SOURCES byte_classes.cpp chunk_reader.cpp collation.cpp decode.cpp delimited.cpp
+  SOURCES byte_classes.cpp cells.cpp chunk.cpp chunk_reader.cpp collation.cpp decode.cpp
+    delimited.cpp dialect.cpp
+    documents/conllu.cpp documents/csv.cpp documents/detect.cpp documents/docx.cpp
+    documents/entities.cpp documents/html.cpp documents/json_lines.cpp documents/lines.cpp
+    documents/metadata_table.cpp documents/sink.cpp documents/table_reader.cpp documents/tagged.cpp
+    documents/text_column.cpp documents/vertical.cpp documents/xml.cpp documents/xml_stream.cpp
     encoding_evidence.cpp icu_breaks.cpp named_encoding.cpp normalize.cpp prose_advice.cpp
-    reading_log.cpp shards.cpp simple_breaks.cpp tokenizer.cpp unicode.cpp utf16.cpp
-    utf8_or_1252.cpp
-  LINKS ICU::i18n ICU::uc ICU::data)
+    reading_log.cpp sentence_breaks.cpp shards.cpp simple_breaks.cpp tokenizer.cpp unicode.cpp
+    utf16.cpp utf8_or_1252.cpp
+  LINKS ICU::i18n ICU::uc ICU::data EXPAT::EXPAT LibXml2::LibXml2 nlohmann_json::nlohmann_json)
 
 wordwarp_layer(device ROW 3 USES base SOURCES architectures.cpp choose.cpp ${device_sources})
 if(WORDWARP_HAS_CUDA)
@@ -50,7 +55,7 @@ if(WORDWARP_HAS_CUDA)
 endif()
 
 wordwarp_layer(sort ROW 4 USES device
-  SOURCES ${cuda_sort} keys.cpp odd_even.cpp packed_sort.cpp sort.cpp
+  SOURCES ${cuda_sort} keys.cpp odd_even.cpp packed_sort.cpp sort.cpp tally.cpp
   LINKS wordwarp_kernel_headers)
 
 wordwarp_layer(sync ROW 4 USES device
@@ -83,10 +88,15 @@ wordwarp_layer(vectors ROW 6 USES device text
     subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_rows.cpp
   LINKS EXPAT::EXPAT wordwarp_kernel_headers)
 
-wordwarp_layer(concord ROW 7 USES corpus sort
-  SOURCES build_index.cpp concordance.cpp exported_table.cpp file_lines.cpp form_reader.cpp
-    ${gpu_search} hit_lines.cpp index.cpp index_cache.cpp index_data.cpp line_keys.cpp pattern.cpp
-    postings.cpp search.cpp selftest.cpp sort_spec.cpp table_formats.cpp text_format.cpp)
+wordwarp_layer(concord ROW 7 USES corpus sort vectors
+  SOURCES build_attributes.cpp build_index.cpp concordance.cpp document_fields.cpp
+    exported_table.cpp file_lines.cpp form_key.cpp form_reader.cpp ${gpu_search} hit_lines.cpp
+    index.cpp index_cache.cpp index_data.cpp line_keys.cpp near_words.cpp postings.cpp
+    query/anchors.cpp query/automaton.cpp query/parser.cpp query/plan.cpp query/scanner.cpp
+    query/search.cpp query/subcorpus.cpp query/token_test.cpp query/value_matcher.cpp
+    query/words.cpp selftest.cpp senses.cpp sentences.cpp sort_spec.cpp span.cpp
+    table_formats.cpp text_format.cpp
+  LINKS PkgConfig::Re2)
 
 wordwarp_layer(train ROW 8 USES corpus device vectors
   SOURCES batch.cpp checkpoint.cpp checkpoint_file.cpp combiner.cpp cpu/cpu_engine.cpp
@@ -99,3 +109,13 @@ wordwarp_layer(train ROW 8 USES corpus device vectors
 # Without it a square root must be able to set errno, and cannot be vectorised.
 set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
   COMPILE_OPTIONS -fno-math-errno)
+
+wordwarp_layer(stats ROW 8 USES concord
+  SOURCES collocates.cpp dispersion.cpp frequencies.cpp gram_counts.cpp keywords.cpp lexicon.cpp
+    list.cpp list_formats.cpp measures.cpp ngrams.cpp reference_list.cpp selftest.cpp
+    word_counts.cpp word_rows.cpp)
+
+wordwarp_layer(web ROW 9 USES stats
+  SOURCES api.cpp http_server.cpp parameters.cpp server.cpp LINKS PkgConfig::HttpLib)
+wordwarp_embed(wordwarp_web web/page_files.cpp.in web/page
+  index.html style.css app.js api.js dom.js lines.js lists.js plot.js)

@@ -181,7 +181,7 @@ TEST(ReadCorpus, CutsOneLineWithoutSpacesIntoChunks) {
   const test::Folder folder;
   const Context context;
   text::ChunkReader reader(std::array{folder.write("in", test::repeat("我们喜欢音乐。", 100'000))},
-                           {Tokenization::kWords}, context);
+                           {{Tokenization::kWords}}, context);
   int chunks = 0;
   for (text::Chunk chunk; reader.next(chunk);) ++chunks;
   EXPECT_GE(chunks, 8);

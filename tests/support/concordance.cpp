@@ -3,28 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <random>
 
 #include "concord/build_index.hpp"
 #include "reference/concordance.hpp"
+#include "support/dice.hpp"
 #include "support/helpers.hpp"
 
 namespace wordwarp::test {
 namespace {
-
-class Dice {
- public:
-  explicit Dice(unsigned seed) : random_(seed) {}
-  std::size_t below(std::size_t bound) { return random_() % bound; }
-  /// The first are the likeliest.
-  template <typename T>
-  T among(std::initializer_list<T> choices) {
-    return std::data(choices)[below(1 + below(choices.size()))];
-  }
-
- private:
-  std::mt19937 random_;
-};
 
 reference::Document write_document(const Folder& folder, const std::string& name, std::size_t words,
                                    Dice& dice) {

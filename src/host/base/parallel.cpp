@@ -119,4 +119,23 @@ void run_pipeline(unsigned threads, const Pipeline& pipeline) {
   error.rethrow();
 }
 
+void write_in_order(std::size_t count, std::size_t grain, unsigned threads,
+                    const std::function<void(std::size_t, std::size_t, std::string&)>& format,
+                    const std::function<void(std::string_view)>& write) {
+  struct alignas(128) Task {
+    std::size_t first = 0;
+    std::string text;
+  };
+  std::vector<Task> tasks(std::min<std::size_t>(threads, (count / grain) + 1));
+  std::size_t taken = 0;
+  run_pipeline(
+      static_cast<unsigned>(tasks.size()),
+      {[&](unsigned i) { return (tasks[i].first = std::exchange(taken, taken + grain)) < count; },
+       [&](unsigned i) {
+         tasks[i].text.clear();
+         format(tasks[i].first, std::min(count, tasks[i].first + grain), tasks[i].text);
+       },
+       [&](unsigned i) { write(tasks[i].text); }});
+}
+
 }  // namespace wordwarp::base

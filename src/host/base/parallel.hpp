@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <functional>
+#include <string>
+#include <string_view>
 
 namespace wordwarp::base {
 
@@ -23,5 +25,11 @@ struct Pipeline {
   std::function<void(unsigned worker)> consume;
 };
 void run_pipeline(unsigned threads, const Pipeline& pipeline);
+
+/// `format(begin, end, text)` appends the text of a range of `grain` items, in parallel, and
+/// `write` gets those texts in order.
+void write_in_order(std::size_t count, std::size_t grain, unsigned threads,
+                    const std::function<void(std::size_t, std::size_t, std::string&)>& format,
+                    const std::function<void(std::string_view)>& write);
 
 }  // namespace wordwarp::base

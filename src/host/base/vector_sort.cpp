@@ -21,23 +21,66 @@ const hwy::Sorter& sorter() {
 }
 
 /// One fewer than `buckets`, which is a power of two.
-std::vector<Wide> choose_splitters(std::span<const Wide> values, std::size_t buckets) {
+template <typename Value>
+std::vector<Value> choose_splitters(std::span<const Value> values, std::size_t buckets) {
   constexpr std::size_t kSamplesPerBucket = 64;
-  std::vector<Wide> sample(buckets * kSamplesPerBucket);
+  std::vector<Value> sample(buckets * kSamplesPerBucket);
   for (std::size_t i = 0; i < sample.size(); ++i)
     sample[i] = values[random_bits(0, i) % values.size()];
   sort_ascending(sample);
-  std::vector<Wide> splitters(buckets - 1);
+  std::vector<Value> splitters(buckets - 1);
   for (std::size_t i = 1; i < buckets; ++i) splitters[i - 1] = sample[i * kSamplesPerBucket];
   return splitters;
 }
 
-std::size_t bucket_of(Wide value, std::span<const Wide> splitters) {
+template <typename Value>
+std::size_t bucket_of(Value value, std::span<const Value> splitters) {
   std::size_t bucket = 0;
   for (std::size_t step = (splitters.size() + 1) / 2; step > 0; step /= 2) {
     bucket += step * static_cast<std::size_t>(splitters[bucket + step - 1] <= value);
   }
   return bucket;
+}
+
+/// A sample sort: deal the values into buckets by rank, then sort each bucket.
+template <typename Value, typename Stored>
+void sample_sort(PageArray<Stored>& stored, unsigned threads) {
+  const auto values_in = [](PageArray<Stored>& array) {
+    return std::span(reinterpret_cast<Value*>(array.data()),
+                     array.span().size_bytes() / sizeof(Value));
+  };
+  const std::span<Value> values = values_in(stored);
+  const std::size_t count = values.size();
+  if (threads == 1 || count < 2 * kValuesPerTask) {
+    sort_ascending(values);
+    return;
+  }
+  const std::size_t buckets = std::min<std::size_t>(std::bit_ceil(4 * threads), 256);
+  const std::vector<Value> splitters = choose_splitters<Value>(values, buckets);
+  const std::size_t tasks = (count + kValuesPerTask - 1) / kValuesPerTask;
+  std::vector<std::vector<std::size_t>> places(tasks, std::vector<std::size_t>(buckets));
+  PageArray<std::uint8_t> homes(count);
+  parallel_ranges(count, kValuesPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::size_t>& counts = places[begin / kValuesPerTask];
+    for (std::size_t i = begin; i < end; ++i) {
+      ++counts[homes[i] = static_cast<std::uint8_t>(bucket_of<Value>(values[i], splitters))];
+    }
+  });
+  std::vector<std::size_t> starts{0};
+  for (std::size_t bucket = 0, place = 0; bucket < buckets; ++bucket) {
+    for (std::vector<std::size_t>& task : places) place += std::exchange(task[bucket], place);
+    starts.push_back(place);
+  }
+  PageArray<Stored> spare(stored.size());
+  const std::span<Value> dealt = values_in(spare);
+  parallel_ranges(count, kValuesPerTask, threads, [&](std::size_t begin, std::size_t end) {
+    std::vector<std::size_t>& next = places[begin / kValuesPerTask];
+    for (std::size_t i = begin; i < end; ++i) dealt[next[homes[i]]++] = values[i];
+  });
+  stored = std::move(spare);
+  parallel_for(buckets, threads, [&](std::size_t bucket, unsigned) {
+    sort_ascending(dealt.subspan(starts[bucket], starts[bucket + 1] - starts[bucket]));
+  });
 }
 
 std::size_t end_of_run(std::span<const Wide> sorted, std::size_t at, int low_bits) {
@@ -61,38 +104,17 @@ void sort_ascending(std::span<Wide> values) {
   }
 }
 
-/// A sample sort: deal the values into buckets by rank, then sort each bucket.
 void sort_in_parallel(PageArray<Wide>& values, unsigned threads) {
-  const std::size_t count = values.size();
-  if (threads == 1 || count < 2 * kValuesPerTask) {
-    sort_ascending(values.span());
-    return;
+  sample_sort<Wide>(values, threads);
+}
+
+void sort_in_parallel(PageArray<std::uint64_t>& words, std::size_t words_per_value,
+                      unsigned threads) {
+  if (words_per_value == 1) {
+    sample_sort<std::uint64_t>(words, threads);
+  } else {
+    sample_sort<Wide>(words, threads);
   }
-  const std::size_t buckets = std::min<std::size_t>(std::bit_ceil(4 * threads), 256);
-  const std::vector<Wide> splitters = choose_splitters(values.span(), buckets);
-  const std::size_t tasks = (count + kValuesPerTask - 1) / kValuesPerTask;
-  std::vector<std::vector<std::size_t>> places(tasks, std::vector<std::size_t>(buckets));
-  PageArray<std::uint8_t> homes(count);
-  parallel_ranges(count, kValuesPerTask, threads, [&](std::size_t begin, std::size_t end) {
-    std::vector<std::size_t>& counts = places[begin / kValuesPerTask];
-    for (std::size_t i = begin; i < end; ++i) {
-      ++counts[homes[i] = static_cast<std::uint8_t>(bucket_of(values[i], splitters))];
-    }
-  });
-  std::vector<std::size_t> starts{0};
-  for (std::size_t bucket = 0, place = 0; bucket < buckets; ++bucket) {
-    for (std::vector<std::size_t>& task : places) place += std::exchange(task[bucket], place);
-    starts.push_back(place);
-  }
-  PageArray<Wide> dealt(count);
-  parallel_ranges(count, kValuesPerTask, threads, [&](std::size_t begin, std::size_t end) {
-    std::vector<std::size_t>& next = places[begin / kValuesPerTask];
-    for (std::size_t i = begin; i < end; ++i) dealt[next[homes[i]]++] = values[i];
-  });
-  values = std::move(dealt);
-  parallel_for(buckets, threads, [&](std::size_t bucket, unsigned) {
-    sort_ascending(values.span().subspan(starts[bucket], starts[bucket + 1] - starts[bucket]));
-  });
 }
 
 Runs find_ties(std::span<Wide> sorted, int low_bits) {

@@ -17,6 +17,9 @@ void sort_ascending(std::span<Wide> values);
 
 /// Values must be distinct for the work to be shared evenly.
 void sort_in_parallel(PageArray<Wide>& values, unsigned threads);
+/// Values of one word, or of two with the low one first.
+void sort_in_parallel(PageArray<std::uint64_t>& words, std::size_t words_per_value,
+                      unsigned threads);
 
 using Runs = std::vector<std::span<Wide>>;
 

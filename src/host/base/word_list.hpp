@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace wordwarp::base {
@@ -11,6 +12,11 @@ namespace wordwarp::base {
 /// Strings laid end to end, at eight bytes each beyond their text.
 class WordList {
  public:
+  WordList() = default;
+  /// The reverse of `text` and `offsets`.
+  WordList(std::string text, std::vector<std::uint64_t> offsets)
+      : text_(std::move(text)), offsets_(std::move(offsets)) {}
+
   void push_back(std::string_view word) {
     text_.append(word);
     offsets_.push_back(text_.size());

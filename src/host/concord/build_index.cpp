@@ -4,17 +4,23 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
 #include "base/parallel.hpp"
+#include "concord/build_attributes.hpp"
 #include "concord/form_reader.hpp"
 #include "concord/index_data.hpp"
 #include "concord/postings.hpp"
+#include "concord/sentences.hpp"
 #include "corpus/read_corpus.hpp"
 #include "corpus/vocabulary.hpp"
+#include "io/decompress.hpp"
 #include "io/spool.hpp"
+#include "text/cells.hpp"
 #include "text/collation.hpp"
+#include "text/decode.hpp"
 #include "text/tokenizer.hpp"
 
 namespace wordwarp::concord {
@@ -22,15 +28,11 @@ namespace {
 
 using base::bytes_of;
 
-void write_list(const base::WordList& list, io::ContainerWriter& out) {
-  out.add_section(bytes_of(list.offsets()));
-  out.add_section(list.text());
-}
-
-FormRecord record_of(std::string_view form, std::uint16_t token_size, std::string& long_text) {
+FormRecord record_of(const FormKey& key, std::string& long_text) {
+  const std::string_view form = key.text;
+  const auto token_size = static_cast<std::uint16_t>(key.token.size());
   FormRecord record{};
-  const auto is_control = [](char byte) { return static_cast<unsigned char>(byte) < ' '; };
-  if (form.size() <= record.bytes.size() && std::ranges::none_of(form, is_control)) {
+  if (form.size() <= record.bytes.size() && std::ranges::none_of(form, text::is_control)) {
     std::ranges::copy(form, record.bytes.begin());
     record.token_size = static_cast<std::uint8_t>(token_size);
     record.size = static_cast<std::uint8_t>(form.size());
@@ -50,7 +52,7 @@ void write_forms(const Dictionary& dictionary, io::ContainerWriter& out) {
   std::string long_text;
   std::vector<FormRecord> records;
   for (std::size_t id = 0; id < dictionary.forms.size(); ++id) {
-    records.push_back(record_of(dictionary.forms[id], dictionary.token_sizes[id], long_text));
+    records.push_back(record_of(dictionary.form(id), long_text));
     if (records.size() < 16'384) continue;
     out.append(bytes_of(records));
     records.clear();
@@ -83,17 +85,16 @@ SortedTypes sort_types(const base::WordList& types, std::span<const std::uint32_
 }
 
 /// Numbers the types by rank, too.
-void write_dictionary(Dictionary& dictionary, const Context& context, io::ContainerWriter& out) {
+void write_dictionary(Dictionary& dictionary, const std::function<void()>& meanwhile,
+                      const Context& context, io::ContainerWriter& out) {
   const std::vector<std::uint32_t> ranks = text::collation_ranks(
       dictionary.types.size(), [&](std::size_t id) { return dictionary.types[id]; }, "", context);
   SortedTypes sorted;
-  base::parallel_for(2, base::thread_count(context), [&](std::size_t task, unsigned) {
-    if (task == 1) {
-      sorted = sort_types(dictionary.types, ranks);
-      return;
-    }
+  base::parallel_for(3, base::thread_count(context), [&](std::size_t task, unsigned) {
+    if (task == 0) meanwhile();
+    if (task == 1) sorted = sort_types(dictionary.types, ranks);
+    if (task != 2) return;
     write_forms(dictionary, out);
-    dictionary.forms = {};
     for (std::uint32_t& type : dictionary.type_of_form) type = ranks[type];
     out.add_section(bytes_of(dictionary.type_of_form));
   });
@@ -101,42 +102,94 @@ void write_dictionary(Dictionary& dictionary, const Context& context, io::Contai
   out.add_section(bytes_of(sorted.slots));
 }
 
-void write_postings(const io::Spool& forms, const Dictionary& dictionary,
+/// And the sentences, which the same pass finds.
+void write_postings(const io::Spool& forms, Dictionary& dictionary, SentenceUnit unit,
                     std::uint64_t segment_tokens, const Context& context,
                     io::ContainerWriter& out) {
   struct Task {
     SegmentEncoder encoder;
-    std::uint64_t first = 0;
-    std::vector<std::uint32_t> ids;
+    SentenceFinder finder;
+    base::Stretch own;
+    std::vector<std::uint32_t> forms;
+    std::vector<std::uint32_t> types;
+    std::vector<std::uint64_t> sentence_starts;
     std::string_view encoded;
   };
-  const std::uint64_t tokens = dictionary.document_starts.back();
+  // A type's spare bit saves a second look-up for each token.
+  constexpr std::uint32_t kMatters = 1U << 31;
+  const SentenceHints hints(dictionary, unit, context);
+  for (std::uint32_t form = 0; form < dictionary.forms.size(); ++form)
+    dictionary.type_of_form[form] |= hints.matters(form) ? kMatters : 0;
+
+  const base::Stretch all{0, dictionary.document_starts.back()};
   std::vector<Task> tasks;
   while (tasks.size() < base::thread_count(context))
-    tasks.push_back({SegmentEncoder(dictionary.types.size())});
+    tasks.push_back({SegmentEncoder(dictionary.types.size()), {dictionary, hints}});
   std::uint64_t taken = 0;
   std::vector<std::uint64_t> offsets{0};
+  std::vector<std::uint64_t> sentence_bits((all.end / 64) + 1);
+  const auto start_sentences = [&](std::span<const std::uint64_t> positions) {
+    for (const std::uint64_t at : positions)
+      sentence_bits[at / 64] |= std::uint64_t{1} << (at % 64);
+  };
+  start_sentences(dictionary.document_starts);
 
   const auto take = [&](unsigned i) {
-    tasks[i].first = std::exchange(taken, taken + segment_tokens);
-    return tasks[i].first < tokens;
+    tasks[i].own = base::Stretch{taken, taken + segment_tokens}.within(all);
+    taken += segment_tokens;
+    return tasks[i].own.size() > 0;
   };
   const auto encode = [&](unsigned i) {
     Task& task = tasks[i];
-    task.ids.resize(std::min(segment_tokens, tokens - task.first));
-    forms.read(task.first * sizeof(std::uint32_t), base::writable_bytes_of(task.ids));
-    for (std::uint32_t& id : task.ids) id = dictionary.type_of_form[id];
-    task.encoded = task.encoder.encode(task.ids);
+    const std::uint64_t before = std::min(task.own.begin, SentenceFinder::kMargin);
+    const std::uint64_t first = task.own.begin - before;
+    task.forms.resize(std::min(all.end, task.own.end + SentenceFinder::kMargin) - first);
+    forms.read(first * sizeof(std::uint32_t), base::writable_bytes_of(task.forms));
+    task.types.resize(task.own.size());
+    std::ranges::transform(std::span(task.forms).subspan(before, task.own.size()),
+                           task.types.begin(),
+                           [&](std::uint32_t form) { return dictionary.type_of_form[form]; });
+    task.sentence_starts.clear();
+    for (std::uint32_t& type : task.types) {
+      if (type < kMatters) continue;
+      type -= kMatters;
+      task.finder.look_at(task.forms, before + (&type - task.types.data()), first,
+                          task.sentence_starts);
+    }
+    task.encoded = task.encoder.encode(task.types);
   };
   const auto write = [&](unsigned i) {
     out.append(tasks[i].encoded);
     offsets.push_back(offsets.back() + tasks[i].encoded.size());
-    base::report_progress(context,
-                          {"indexing", "words", tasks[i].first + tasks[i].ids.size(), tokens});
+    start_sentences(tasks[i].sentence_starts);
+    base::report_progress(context, {"indexing", "words", tasks[i].own.end, all.end});
   };
   base::run_pipeline(base::thread_count(context), {take, encode, write});
   out.end_section();
   out.add_section(bytes_of(offsets));
+  out.add_section(bytes_of(sentence_bits));
+}
+
+std::optional<text::MetadataTable> read_named_table(const IndexOptions& options,
+                                                    const Context& context) {
+  if (options.metadata.empty()) return std::nullopt;
+  text::ReadingLog log(context);
+  std::optional<io::ByteStream> text =
+      text::decode({io::decompressed(io::open_file(options.metadata, context)), true},
+                   options.text.encoding, log);
+  return text ? std::optional(text::MetadataTable::read(std::move(*text))) : std::nullopt;
+}
+
+/// The table of metadata may lie among them.
+std::vector<io::FilePart> list_texts(std::span<const std::string> paths,
+                                     const IndexOptions& options, const Context& context) {
+  std::vector<io::FilePart> files = io::list_files(paths, context);
+  std::erase_if(files, [&](const io::FilePart& file) {
+    std::error_code error;
+    return !options.metadata.empty() &&
+           std::filesystem::equivalent(file.path, options.metadata, error);
+  });
+  return files;
 }
 
 }  // namespace
@@ -145,7 +198,9 @@ void build_index(std::span<const std::string> paths, OutputFile& file, const Ind
                  const Context& context, std::uint64_t fingerprint, std::size_t chunk_bytes) {
   // A third of the budget each: the forms of the tokens, the segments, and room for the dictionary.
   const std::uint64_t share = options.memory_bytes / 3;
-  text::ChunkReader reader(paths, options.text, context, chunk_bytes);
+  const std::optional<text::MetadataTable> named_table = read_named_table(options, context);
+  text::ChunkReader reader(list_texts(paths, options, context), {options.text}, context,
+                           chunk_bytes);
   io::ContainerWriter out(file, kIndexKind);
   io::Spool forms(share, context.temp_directory);
   Dictionary dictionary =
@@ -155,10 +210,16 @@ void build_index(std::span<const std::string> paths, OutputFile& file, const Ind
       });
   if (forms.size() == 0) corpus::throw_no_words(paths);
   out.end_section();
-  write_dictionary(dictionary, context, out);
+  AttributeBuilder attributes;
+  write_dictionary(dictionary, [&] { attributes.build(dictionary, options.text); }, context, out);
   out.add_section(bytes_of(dictionary.document_starts));
   write_list(dictionary.names, out);
   write_list(dictionary.preambles, out);
+  for (const text::MetadataTable& table : reader.tables())
+    dictionary.fields.apply(table, dictionary.names, context);
+  if (named_table) dictionary.fields.apply(*named_table, dictionary.names, context);
+  dictionary.fields.write(out);
+  attributes.write_and_free(out);
 
   std::array<std::uint64_t, kSettingCount> settings{};
   settings[kSegmentTokens] = std::clamp<std::uint64_t>(
@@ -170,7 +231,8 @@ void build_index(std::span<const std::string> paths, OutputFile& file, const Ind
   settings[kKeepHyphens] = options.text.keep_hyphens ? 1 : 0;
   settings[kZeroDigits] = options.text.zero_digits ? 1 : 0;
   settings[kSourceFingerprint] = fingerprint;
-  write_postings(forms, dictionary, settings[kSegmentTokens], context, out);
+  settings[kHasGivenTokens] = attributes.has_given_tokens() ? 1 : 0;
+  write_postings(forms, dictionary, options.text.sentences, settings[kSegmentTokens], context, out);
   out.add_section(bytes_of(settings));
   out.finish();
 }

@@ -4,79 +4,21 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <optional>
 
 #include "base/context.hpp"
-#include "base/format.hpp"
-#include "text/delimited.hpp"
+#include "text/dialect.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::concord {
 namespace {
 
-using text::Quotes;
+using text::Dialect;
 using text::Row;
 using Places = std::array<std::size_t, 3>;
 
-constexpr std::size_t kSampleRows = 1000;
 constexpr std::size_t kRowsAboveHeader = 4;
-
-struct Dialect {
-  char delimiter = ',';
-  Quotes quotes = Quotes::kAcrossLines;
-  std::size_t width = 0;
-  /// The first rows that have that width.
-  std::vector<Row> sample;
-};
-
-std::size_t filled_cells(const Row& row) {
-  return std::ranges::count_if(row.cells,
-                               [](const std::string& cell) { return !text::trim(cell).empty(); });
-}
-
-Dialect try_dialect(std::string_view text, char delimiter, Quotes quotes) {
-  std::map<std::size_t, std::vector<Row>> by_width;
-  text::DelimitedReader reader(text, delimiter, quotes);
-  Row row;
-  for (std::size_t rows = 0; rows < kSampleRows && reader.next(row); ++rows) {
-    if (row.cells.size() >= 3 && filled_cells(row) > 0) by_width[row.cells.size()].push_back(row);
-  }
-  Dialect dialect{delimiter, quotes};
-  for (auto& [width, rows] : by_width) {
-    if (rows.size() > dialect.sample.size()) dialect = {delimiter, quotes, width, std::move(rows)};
-  }
-  return dialect;
-}
-
-/// A writer that quotes would have wrapped such a cell.
-bool has_bare_quote(const Row& row) {
-  return std::ranges::any_of(row.cells, [](const std::string& cell) {
-    return cell.find('"') != std::string::npos &&
-           !(cell.size() > 1 && cell.front() == '"' && cell.back() == '"');
-  });
-}
-
-/// The one under which most rows agree on their width.
-Dialect find_dialect(std::string_view text) {
-  Dialect best = try_dialect(text, '\t', Quotes::kAcrossLines);
-  if (Dialect verbatim = try_dialect(text, '\t', Quotes::kAreText);
-      verbatim.sample.size() >= best.sample.size() &&
-      std::ranges::any_of(verbatim.sample, has_bare_quote) &&
-      std::ranges::none_of(best.sample, [](const Row& row) {
-        return std::ranges::any_of(row.cells, [](const std::string& cell) {
-          return std::ranges::any_of(cell, text::is_line_end);
-        });
-      })) {
-    best = std::move(verbatim);
-  }
-  for (const char delimiter : {';', ',', '|'}) {
-    Dialect other = try_dialect(text, delimiter, Quotes::kAcrossLines);
-    if (other.sample.size() > best.sample.size()) best = std::move(other);
-  }
-  return best;
-}
 
 /// By the names that AntConc, CQPweb, Sketch Engine, quanteda and we give the columns.
 std::optional<Places> places_in_header(const Row& row) {
@@ -165,7 +107,7 @@ std::size_t find_columns(const Dialect& dialect, const std::string& name,
 
 ExportedTable parse_exported_table(std::string_view text, const std::string& name,
                                    const LinesFileOptions& options, const Context& context) {
-  const Dialect dialect = find_dialect(text);
+  const Dialect dialect = text::find_dialect(text, 3);
   if (dialect.width == 0) {
     throw InputError(name +
                      " holds no concordance; it needs left, node and right columns, with "
@@ -180,10 +122,7 @@ ExportedTable parse_exported_table(std::string_view text, const std::string& nam
       base::tell(context, Severity::kNote,
                  fmt::format("{}: took line {} for a title", name, row.line));
     } else if (row.cells.size() != dialect.width) {
-      throw InputError(
-          fmt::format("{}, line {}: the row has {} where the others have {}; complete it, or "
-                      "put double quotes around a cell that holds the separator",
-                      name, row.line, base::count_of(row.cells.size(), "cell"), dialect.width));
+      text::throw_ragged(name, row, dialect.width);
     } else {
       for (const std::string& cell : row.cells) table.cells.push_back(cell);
     }

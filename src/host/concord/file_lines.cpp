@@ -5,7 +5,7 @@
 #include "base/context.hpp"
 #include "base/word_table.hpp"
 #include "concord/exported_table.hpp"
-#include "concord/form_reader.hpp"
+#include "concord/form_key.hpp"
 #include "sort/keys.hpp"
 #include "text/collation.hpp"
 #include "text/decode.hpp"
@@ -100,7 +100,6 @@ class FileLines final : public Lines {
     return std::span(words_).subspan(starts[0], starts[1] - starts[0]);
   }
 
-  /// A shorter node is padded to the longest, so that R1 has one offset in every row.
   [[nodiscard]] int first_offset(std::size_t side, std::size_t words) const {
     return side == 0 ? -static_cast<int>(words) : static_cast<int>((side - 1) * node_words_);
   }

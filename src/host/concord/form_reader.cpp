@@ -40,26 +40,47 @@ struct SharedForms {
   }
 };
 
-/// A chunk as forms. Its last token's form goes on into the next chunk, and so is left open.
+std::string type_of_key(std::string_view token, const TextOptions& options) {
+  return type_of_token(FormKey(token, token.size()).label(Layer::kWord), options);
+}
+
+/// What a chunk has of one document. The last token's form may go on, and so is left open.
+struct Part {
+  /// Null if it started in an earlier chunk.
+  const text::DocumentStart* start;
+  /// Before the first token.
+  std::string_view head;
+  std::span<const std::uint32_t> closed_forms;
+  std::string_view open_form;
+  std::size_t open_token_size = 0;
+};
+
+/// A chunk as forms.
 class Worker {
  public:
   Worker(SharedForms& shared, const TextOptions& options)
       : shared_(&shared), options_(&options), tokenizer_(options) {}
 
   text::Chunk chunk;
-  std::vector<std::uint32_t> ids;
-  /// Where the first token starts, or the chunk's size.
-  std::size_t head_size = 0;
-  std::optional<Token> last_token;
+  std::vector<Part> parts;
   std::uint64_t overlong_tokens = 0;
 
   void turn_chunk_into_forms() {
     std::span<const Token> tokens = without_overlong(tokenizer_.split(chunk));
-    head_size = tokens.empty() ? chunk.size : tokens.front().begin;
-    last_token = tokens.empty() ? std::nullopt : std::optional(tokens.back());
-    ids.resize(std::max<std::size_t>(tokens.size(), 1) - 1);
-    find_known_forms(tokens);
-    add_new_forms(tokens);
+    if (!chunk.given.empty()) tokens = insert_labels(tokens);
+    ids_.resize(tokens.size());
+    parts.clear();
+    const text::DocumentStart* start = nullptr;
+    for (std::size_t next = 0, first = 0;; start = &chunk.documents[next++]) {
+      const std::size_t end =
+          next < chunk.documents.size() ? chunk.documents[next].offset : chunk.size;
+      const auto rest = tokens.subspan(first);
+      const auto own =
+          rest.first(std::ranges::lower_bound(rest, end, {}, &Token::begin) - rest.begin());
+      add_part(start, end, own, ids_.data() + first);
+      first += own.size();
+      if (next == chunk.documents.size()) break;
+    }
   }
 
  private:
@@ -68,6 +89,49 @@ class Worker {
     WordTable::Key form_key;
     WordTable::Key type_key;
   };
+
+  void add_part(const text::DocumentStart* start, std::size_t end, std::span<const Token> tokens,
+                std::uint32_t* ids) {
+    const std::size_t begin = start == nullptr ? 0 : start->offset;
+    const std::string_view text = chunk.text().substr(0, end);
+    if (tokens.empty()) {
+      parts.push_back({start, text.substr(begin)});
+      return;
+    }
+    const std::span closed(ids, tokens.size() - 1);
+    find_known_forms(tokens, closed);
+    add_new_forms(tokens, closed);
+    parts.push_back({start, text.substr(begin, tokens.front().begin - begin), closed,
+                     text.substr(tokens.back().begin), tokens.back().in(text).size()});
+  }
+
+  /// Rewrites the chunk so that its forms' keys lie end to end, as they do in plain text.
+  std::span<const Token> insert_labels(std::span<const Token> tokens) {
+    keys_.clear();
+    keyed_.clear();
+    std::size_t copied = 0;
+    std::size_t given = 0;
+    std::vector<text::DocumentStart> documents = std::move(chunk.documents);
+    auto document = documents.begin();
+    const auto copy_until = [&](std::size_t end) {
+      for (; document != documents.end() && document->offset <= end; ++document)
+        document->offset += keys_.size() - copied;
+      keys_ += chunk.text().substr(copied, end - copied);
+      copied = end;
+    };
+    for (const Token token : tokens) {
+      copy_until(token.begin);
+      const std::size_t begin = keys_.size();
+      while (given < chunk.given.size() && chunk.given[given].token.begin < token.begin) ++given;
+      if (given < chunk.given.size() && chunk.given[given].token == token)
+        append_labels(chunk, given++, keys_);
+      keyed_.push_back(text::make_token(begin, keys_.size() + (token.end - token.begin)));
+    }
+    copy_until(chunk.size);
+    chunk.assign(keys_);
+    chunk.documents = std::move(documents);
+    return keyed_;
+  }
 
   [[nodiscard]] std::string_view form_at(std::span<const Token> tokens, std::size_t place) const {
     return Token{tokens[place].begin, tokens[place + 1].begin}.in(chunk.text());
@@ -83,7 +147,7 @@ class Worker {
     return kept_;
   }
 
-  void find_known_forms(std::span<const Token> tokens) {
+  void find_known_forms(std::span<const Token> tokens, std::span<std::uint32_t> ids) {
     constexpr std::size_t kFormsPerLock = 2048;  // A thread with forms to add waits for so many.
     for (std::size_t first = 0; first < ids.size(); first += kFormsPerLock) {
       const std::shared_lock lock(shared_->mutex);
@@ -94,16 +158,17 @@ class Worker {
   }
 
   /// Types and keys are worked out before the lock is taken.
-  void add_new_forms(std::span<const Token> tokens) {
+  void add_new_forms(std::span<const Token> tokens, std::span<std::uint32_t> ids) {
     new_forms_.clear();
     new_types_.clear();
     for (std::size_t place = 0; place < ids.size(); ++place) {
       if (ids[place] != WordTable::kMissing) continue;
-      const std::string type = type_of_token(tokens[place].in(chunk.text()), *options_);
+      const std::string type = type_of_key(tokens[place].in(chunk.text()), *options_);
       new_types_.push_back(type);
       new_forms_.push_back(
           {place, WordTable::padded_key(form_at(tokens, place)), WordTable::key_of(type)});
     }
+    if (new_forms_.empty()) return;
     constexpr std::size_t kAhead = 12;
     const std::scoped_lock lock(shared_->mutex);
     for (std::size_t i = 0; i < new_forms_.size(); ++i) {
@@ -121,6 +186,9 @@ class Worker {
   const TextOptions* options_;
   text::Tokenizer tokenizer_;
   std::vector<Token> kept_;
+  std::string keys_;
+  std::vector<Token> keyed_;
+  std::vector<std::uint32_t> ids_;
   std::vector<NewForm> new_forms_;
   base::WordList new_types_;
 };
@@ -132,18 +200,18 @@ class Stitcher {
            const std::function<void(std::span<const std::uint32_t>)>& take_forms)
       : shared_(&shared), options_(&options), dictionary_(&dictionary), take_forms_(&take_forms) {}
 
-  void add(const Worker& worker) {
-    const std::string_view text = worker.chunk.text();
-    if (worker.chunk.document) {
+  void add(const Part& part) {
+    if (part.start != nullptr) {
       end_document();
-      dictionary_->names.push_back(text::printable(*worker.chunk.document));
+      dictionary_->names.push_back(text::printable(part.start->name));
+      dictionary_->fields.add_document(part.start->metadata);
     }
-    open_ += text.substr(0, worker.head_size);
-    if (!worker.last_token) return;
+    open_ += part.head;
+    if (part.open_token_size == 0) return;
     close();
-    emit(worker.ids);
-    open_ = text.substr(worker.last_token->begin);
-    open_token_size_ = worker.last_token->in(text).size();
+    emit(part.closed_forms);
+    open_ = part.open_form;
+    open_token_size_ = part.open_token_size;
   }
 
   void end_document() {
@@ -157,7 +225,7 @@ class Stitcher {
       dictionary_->preambles.push_back(open_);
     } else {
       const std::string type =
-          type_of_token(std::string_view(open_).substr(0, open_token_size_), *options_);
+          type_of_key(std::string_view(open_).substr(0, open_token_size_), *options_);
       std::unique_lock lock(shared_->mutex);
       const std::uint32_t id = shared_->intern(open_, WordTable::key_of(open_), open_token_size_,
                                                type, WordTable::key_of(type));
@@ -185,11 +253,6 @@ class Stitcher {
 
 }  // namespace
 
-std::string type_of_token(std::string_view token, const TextOptions& options) {
-  if (text::is_ascii(token) && !options.zero_digits) return text::fold_case(token);
-  return text::fold_case(text::normalize(token, options));
-}
-
 Dictionary read_forms(text::ChunkReader& reader, const IndexOptions& options,
                       const Context& context,
                       const std::function<void(std::span<const std::uint32_t>)>& take_forms) {
@@ -201,7 +264,9 @@ Dictionary read_forms(text::ChunkReader& reader, const IndexOptions& options,
   Stitcher stitcher(shared, options.text, dictionary, take_forms);
   base::run_pipeline(threads, {[&](unsigned i) { return reader.next(workers[i]->chunk); },
                                [&](unsigned i) { workers[i]->turn_chunk_into_forms(); },
-                               [&](unsigned i) { stitcher.add(*workers[i]); }});
+                               [&](unsigned i) {
+                                 for (const Part& part : workers[i]->parts) stitcher.add(part);
+                               }});
   stitcher.end_document();
 
   std::uint64_t overlong = 0;

@@ -29,7 +29,7 @@ std::vector<std::uint32_t> matching_forms(const IndexData& index, const Phrase& 
   std::vector<std::uint32_t> bits(phrase.size() * words_of_bits(index));
   for (std::size_t word = 0; word < phrase.size(); ++word) {
     for (std::uint32_t form = 0; form < index.forms(); ++form) {
-      if (phrase[word].matches(form))
+      if (phrase[word]->matches(form))
         bits[(word * words_of_bits(index)) + (form / 32)] |= 1U << (form % 32);
     }
   }
@@ -80,7 +80,7 @@ class Searcher {
 
     const Buffer<std::uint32_t> hits(end - begin);
     const std::vector<std::uint32_t> found = find(piece, hits);
-    for (const std::uint32_t hit : found) result.hits.push_back(begin + hit);
+    for (const std::uint32_t hit : found) result.hits.starts.push_back(begin + hit);
     if (found.empty() || bits_.empty()) return;
 
     const base::Stopwatch watch;
@@ -143,7 +143,7 @@ GpuSearch search_on_gpu(const HitLines& lines, const Phrase& phrase, std::span<c
       method, fixed_bytes, kBytesPerToken + sort::device_bytes_per_row(keys.size()));
 
   const Searcher searcher(lines, phrase, keys, method.algorithm, margin, context);
-  GpuSearch result;
+  GpuSearch result{.hits = {.longest = phrase.size()}};
   for (std::uint64_t begin = 0; begin < index.tokens(); begin += piece) {
     base::throw_if_cancelled(context);
     searcher.search_piece(begin, std::min(index.tokens(), begin + piece), result);

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "concord/hit_lines.hpp"
+#include "concord/query/plan.hpp"
 #include "concord/sort_spec.hpp"
 #include "sort/sort.hpp"
 

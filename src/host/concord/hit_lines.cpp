@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "base/stretch.hpp"
 #include "text/collation.hpp"
 #include "text/delimited.hpp"
 #include "text/unicode.hpp"
@@ -12,8 +13,10 @@ namespace wordwarp::concord {
 namespace {
 
 constexpr std::size_t kPositionBytes = 20;
+/// With the sense after it.
+constexpr std::size_t kNumberBytes = kPositionBytes + 5;
 
-/// Lays forms end to end in a line's storage, after room for the position.
+/// Lays forms end to end in a line's storage, after room for the numbers.
 class TextBuilder {
  public:
   TextBuilder(const IndexData& index, std::string& storage, std::size_t forms)
@@ -73,17 +76,18 @@ class TextBuilder {
   const IndexData* index_;
   std::string* storage_;
   std::size_t slack_;
-  std::size_t size_ = kPositionBytes;
+  std::size_t size_ = kNumberBytes;
 };
 
 /// Finds the words again in text that `TextBuilder` has laid out from `offset` on.
-void list_words(const IndexData& index, std::uint64_t begin, std::uint64_t end, std::uint64_t hit,
-                std::size_t offset, Line& line) {
+void list_words(const IndexData& index, base::Stretch shown, base::Stretch matched,
+                std::size_t node_words, std::size_t offset, Line& line) {
   std::string flattened;
-  for (std::uint64_t at = begin; at < end; ++at) {
+  for (std::uint64_t at = shown.begin; at < shown.end; ++at) {
     const Form form = index.form(index.form_at(at));
-    line.words.push_back({static_cast<int>(at - hit),
-                          std::string_view(line.storage).substr(offset, form.token_size)});
+    line.words.push_back(
+        {static_cast<int>(at < matched.end ? at - matched.begin : at - matched.end + node_words),
+         std::string_view(line.storage).substr(offset, form.token_size)});
     flattened.resize(form.text.size());
     offset +=
         static_cast<std::size_t>(copy_flattened(form.text, flattened.data()) - flattened.data());
@@ -92,9 +96,8 @@ void list_words(const IndexData& index, std::uint64_t begin, std::uint64_t end, 
 
 }  // namespace
 
-HitLines::HitLines(Index index, std::size_t node_words, const std::string& locale,
-                   const Context& context)
-    : index_(std::move(index)), node_words_(node_words) {
+HitLines::HitLines(Index index, const std::string& locale, const Context& context)
+    : index_(std::move(index)) {
   if (locale.empty()) return;
   const auto type = [&](std::size_t id) {
     return index_.data().type(static_cast<std::uint32_t>(id));
@@ -103,8 +106,12 @@ HitLines::HitLines(Index index, std::size_t node_words, const std::string& local
 }
 
 void HitLines::keep(std::span<const std::uint64_t> rows) {
-  for (std::size_t i = 0; i < rows.size(); ++i) hits_[i] = hits_[rows[i]];
-  hits_.resize(rows.size());
+  const auto keep_in = [&](auto& values) {
+    for (std::size_t i = 0; i < rows.size(); ++i) values[i] = values[rows[i]];
+    values.resize(rows.size());
+  };
+  keep_in(hits_.starts);
+  if (!hits_.lengths.empty()) keep_in(hits_.lengths);
 }
 
 /// Forms first and their ranks after, so that the cache misses of many lines overlap.
@@ -117,14 +124,19 @@ void HitLines::fetch_ranks(std::span<const std::uint64_t> rows, std::span<const 
   Document document;
   std::uint32_t* value = values;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    __builtin_prefetch(&hits_[row_at(i + (2 * kAhead))]);
-    const std::uint64_t later = hits_[row_at(i + kAhead)];
+    __builtin_prefetch(&hits_.starts[row_at(i + (2 * kAhead))]);
+    const std::uint64_t later = hits_.starts[row_at(i + kAhead)];
     for (const int offset : {offsets.front(), offsets.back()})
       __builtin_prefetch(data.unchecked_forms().data() + std::min(later + offset, data.tokens()));
-    const std::uint64_t hit = hits_[rows[i]];
+    const std::uint64_t hit = hits_.starts[rows[i]];
     if (!document.holds(hit)) document = data.document_at(hit);
+    const auto length = static_cast<int>(hits_.length(rows[i]));
+    const int padding = static_cast<int>(hits_.longest) - length;
     for (const int offset : offsets) {
-      *value++ = document.holds(hit + offset) ? data.form_at(hit + offset) : kOutside;
+      const bool is_padding =
+          static_cast<unsigned>(offset - length) < static_cast<unsigned>(padding);
+      const std::uint64_t at = hit + (offset < length ? offset : offset - padding);
+      *value++ = document.holds(at) && !is_padding ? data.form_at(at) : kOutside;
     }
   }
   for (std::uint32_t& form : std::span(values, value))
@@ -132,8 +144,10 @@ void HitLines::fetch_ranks(std::span<const std::uint64_t> rows, std::span<const 
 }
 
 const Columns& HitLines::columns() const {
-  static const Columns columns{{"document", "position", "left", "node", "right"}, 2, 3, 4, 1};
-  return columns;
+  static const Columns columns{{"document", "position", "left", "node", "right"}, 2, 3, 4, {1}};
+  static const Columns with_sense{
+      {"document", "position", "left", "node", "right", "sense"}, 2, 3, 4, {1, 5}};
+  return senses_.empty() ? columns : with_sense;
 }
 
 /// Sorted lines lie all over the corpus, so each needs its hit, then its forms, then their records
@@ -144,11 +158,11 @@ void HitLines::prefetch(std::span<const std::uint64_t> upcoming, std::uint64_t c
   asm volatile("");  // GCC drops the call to a function that does nothing but prefetch.
   const IndexData& data = index();
   const auto around = [&](std::uint64_t row) {
-    const std::uint64_t hit = hits_[row];
+    const std::uint64_t hit = hits_.starts[row];
     return std::pair(hit - std::min(hit, context),
-                     std::min(data.tokens(), hit + node_words_ + context));
+                     std::min(data.tokens(), hit + hits_.longest + context));
   };
-  __builtin_prefetch(&hits_[upcoming[3 * kStage]]);
+  __builtin_prefetch(&hits_.starts[upcoming[3 * kStage]]);
   const auto [first, end] = around(upcoming[2 * kStage]);
   for (const std::uint64_t at : {first, (first + end) / 2, end - 1})
     __builtin_prefetch(data.unchecked_forms().data() + at);
@@ -161,10 +175,17 @@ void HitLines::fill(std::uint64_t row, std::span<const std::uint64_t> upcoming,
   const IndexData& data = index();
   const auto context = static_cast<std::uint64_t>(request.context);
   prefetch(upcoming, context);
-  const std::uint64_t hit = hits_[row];
-  const Document document = data.document_at(hit);
-  const std::uint64_t begin = hit - std::min(context, hit - document.begin);
-  const std::uint64_t after = std::min(hit + node_words_, document.end);
+  const base::Stretch matched{hits_.starts[row], hits_.starts[row] + hits_.length(row)};
+  const Document document = data.document_at(matched.begin);
+  // A contraction is shown whole.
+  const auto word_start = [&](std::uint64_t at) {
+    while (at > document.begin && data.continues_contraction(at)) --at;
+    return at;
+  };
+  const std::uint64_t hit = word_start(matched.begin);
+  const std::uint64_t begin = word_start(hit - std::min(context, hit - document.begin));
+  std::uint64_t after = std::min(matched.end, document.end);
+  while (after < document.end && data.continues_contraction(after)) ++after;
   const std::uint64_t end = std::min(after + context, document.end);
 
   // A context that runs out of words goes on to the document's edge.
@@ -183,13 +204,17 @@ void HitLines::fill(std::uint64_t row, std::span<const std::uint64_t> upcoming,
   char* digits = line.storage.data();
   line.cells.resize(5);
   line.cells[0] = data.name(document);
-  line.cells[1] = {digits,
-                   std::to_chars(digits, digits + kPositionBytes, hit - document.begin).ptr};
-  line.cells[2] = builder.text(kPositionBytes, node_begin);
+  line.cells[1] = {
+      digits, std::to_chars(digits, digits + kPositionBytes, matched.begin - document.begin).ptr};
+  line.cells[2] = builder.text(kNumberBytes, node_begin);
   line.cells[3] = builder.text(node_begin, node_end);
   line.cells[4] = builder.text(node_end, right_end);
+  if (!senses_.empty()) {
+    digits += kPositionBytes;
+    line.cells.emplace_back(digits, std::to_chars(digits, digits + 5, senses_[row].group).ptr);
+  }
   line.words.clear();
-  if (request.with_words) list_words(data, begin, end, hit, first_word, line);
+  if (request.with_words) list_words(data, {begin, end}, matched, hits_.longest, first_word, line);
 }
 
 }  // namespace wordwarp::concord

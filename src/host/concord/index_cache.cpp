@@ -35,11 +35,16 @@ fs::path cache_folder(const CacheOptions& cache) {
 }
 
 /// One for each way of asking. Paths count as typed too, since they name the documents.
-std::string entry_name(std::span<const std::string> paths, const TextOptions& text) {
+std::string entry_name(std::span<const std::string> paths, const IndexOptions& options) {
+  const TextOptions& text = options.text;
   std::string request =
-      fmt::format("{} {} {} {} {} {} {} {}", concord::kIndexKind.version, text::kTokenizerVersion,
-                  U_ICU_VERSION, static_cast<int>(text.tokenization), text.lowercase,
-                  text.keep_hyphens, text.zero_digits, text.encoding);
+      fmt::format("{} {} {} {} {} {} {} {} {} {}", concord::kIndexKind.version,
+                  text::kTokenizerVersion, U_ICU_VERSION, static_cast<int>(text.tokenization),
+                  text.lowercase, text.keep_hyphens, text.zero_digits, text.encoding,
+                  static_cast<int>(text.sentences), static_cast<int>(text.format));
+  for (const std::string& name :
+       {text.text_column, text.vertical_columns, text.document_tag, options.metadata})
+    request += '\0' + name;
   for (const std::string& path : paths)
     request += fmt::format("{0}{1}{0}{2}", '\0', path, fs::absolute(path).string());
   return fmt::format("{:016x}", XXH3_64bits(request.data(), request.size()));
@@ -109,10 +114,12 @@ Index build_entry(std::span<const std::string> paths, const IndexOptions& option
 
 Index Index::open_cached(std::span<const std::string> paths, const IndexOptions& options,
                          const CacheOptions& cache, const Context& context) {
-  const std::optional<std::uint64_t> fingerprint = io::fingerprint(paths);
+  std::vector<std::string> sources(paths.begin(), paths.end());
+  if (!options.metadata.empty()) sources.push_back(options.metadata);
+  const std::optional<std::uint64_t> fingerprint = io::fingerprint(sources);
   if (!fingerprint) return concord::build_temporary_index(paths, options, context);
   const fs::path folder = cache_folder(cache);
-  const fs::path path = folder / entry_name(paths, options.text).append(kExtension);
+  const fs::path path = folder / entry_name(paths, options).append(kExtension);
   if (std::optional<Index> fresh = open_if_fresh(path, *fingerprint)) return *fresh;
 
   // An index holds the whole text, which may be private.

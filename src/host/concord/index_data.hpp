@@ -6,12 +6,16 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "base/word_list.hpp"
 #include "concord/index_format.hpp"
 #include "io/container.hpp"
 #include "wordwarp/text_options.hpp"
 
 namespace wordwarp::concord {
+
+class IndexData;
 
 struct Form {
   std::string_view text;
@@ -27,6 +31,25 @@ struct Document {
   std::uint64_t end = 0;
 
   [[nodiscard]] bool holds(std::uint64_t position) const { return position - begin < end - begin; }
+};
+
+/// One attribute of the forms. It must exist.
+class AttributeView {
+ public:
+  AttributeView(const IndexData& index, Attribute attribute);
+
+  [[nodiscard]] std::uint32_t values() const { return last_value_ + 1; }
+  /// Empty stands for none.
+  [[nodiscard]] std::string_view value(std::uint32_t id) const;
+  [[nodiscard]] std::uint32_t value_of(std::uint32_t form) const {
+    return std::min(value_of_form_[form], last_value_);
+  }
+
+ private:
+  const IndexData* index_;
+  Section offsets_;
+  std::span<const std::uint32_t> value_of_form_;
+  std::uint32_t last_value_;
 };
 
 /// A mapped index. No stored value is trusted: ids are held to their range, and offsets checked.
@@ -55,10 +78,31 @@ class IndexData {
   [[nodiscard]] std::string_view type(std::uint32_t id) const {
     return text(kTypeOffsets, kTypeText, id);
   }
+  [[nodiscard]] base::WordList all_types() const;
   [[nodiscard]] std::optional<std::uint32_t> find_type(std::string_view folded) const;
+
+  [[nodiscard]] bool has(Attribute attribute) const {
+    return !file_.section(kAttributes + (3 * attribute)).empty();
+  }
+  [[nodiscard]] std::vector<Layer> layers() const;
+  /// Throws if the index lacks it.
+  [[nodiscard]] AttributeView layer(Layer layer) const;
+  /// "the layers are word, lemma and pos".
+  [[nodiscard]] std::string describe_layers() const;
+  /// Whether the token is a later word of a contraction, and so has no text of its own.
+  [[nodiscard]] bool continues_contraction(std::uint64_t position) const {
+    return has_contractions_ && position < tokens() && form(form_at(position)).token_size == 0;
+  }
+
+  /// Up to `tokens()`. The edge of a document is that of a sentence too.
+  [[nodiscard]] bool starts_sentence(std::uint64_t position) const {
+    return ((sentence_bits_[position / 64] >> (position % 64)) & 1U) != 0;
+  }
 
   [[nodiscard]] std::uint64_t documents() const { return document_starts_.size() - 1; }
   [[nodiscard]] Document document_at(std::uint64_t position) const;
+  /// It may be empty.
+  [[nodiscard]] Document document(std::uint64_t number) const;
   [[nodiscard]] std::string_view name(const Document& document) const {
     return text(kNameOffsets, kNameText, document.number);
   }
@@ -66,6 +110,11 @@ class IndexData {
   [[nodiscard]] std::string_view preamble(const Document& document) const {
     return text(kPreambleOffsets, kPreambleText, document.number);
   }
+
+  /// "document", which is its name, and then the stored fields.
+  [[nodiscard]] std::vector<std::string> field_names() const;
+  /// `field` is a place in those. Empty if the document has no value.
+  [[nodiscard]] std::string_view field_value(const Document& document, std::size_t field) const;
 
   [[nodiscard]] std::uint64_t segments() const {
     return ((tokens() - 1) / setting(kSegmentTokens)) + 1;
@@ -75,6 +124,8 @@ class IndexData {
   }
 
  private:
+  friend class AttributeView;
+
   [[nodiscard]] std::string_view item(Section offsets, Section bytes, std::uint64_t number) const;
   [[nodiscard]] std::string_view text(Section offsets, Section bytes, std::uint64_t number) const;
   [[nodiscard]] std::string_view checked_utf8(std::string_view text) const;
@@ -85,6 +136,8 @@ class IndexData {
   std::span<const FormRecord> records_;
   std::span<const std::uint32_t> type_of_form_;
   std::span<const std::uint64_t> document_starts_;
+  std::span<const std::uint64_t> sentence_bits_;
+  bool has_contractions_;
   std::uint32_t last_form_ = 0;
   std::uint32_t last_type_ = 0;
 };

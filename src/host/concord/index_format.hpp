@@ -27,11 +27,36 @@ enum Section : std::uint8_t {
   kNameText,
   kPreambleOffsets,
   kPreambleText,
-  kSegmentBytes,
+  kFieldOffsets,
+  kFieldText,
+  kValueOffsets,
+  kValueText,
+  kEntryOffsets,
+  kEntries,
+  /// Three for each `Attribute`: each form's value, then the list of values. The first is
+  /// empty if no form has one.
+  kAttributes,
+  kSegmentBytes = kAttributes + 12,
   kSegmentOffsets,
+  kSentenceBits,
   kSettings,
   kSectionCount,
 };
+
+/// The layers, with their case, and then what a contraction's first word is written as.
+enum Attribute : std::uint8_t { kWordValue, kLemmaValue, kPosValue, kContraction, kAttributeCount };
+
+/// A document's value for one field of its metadata.
+struct FieldEntry {
+  std::uint32_t field;
+  std::uint32_t value;
+};
+
+/// What the name of a field is made of.
+constexpr bool is_name_byte(char byte) {
+  return static_cast<unsigned char>(byte) >= 0x80 || byte == '_' || byte == '.' || byte == '-' ||
+         (byte >= '0' && byte <= '9') || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
 
 enum Setting : std::uint8_t {
   kSegmentTokens,
@@ -41,6 +66,7 @@ enum Setting : std::uint8_t {
   kKeepHyphens,
   kZeroDigits,
   kSourceFingerprint,
+  kHasGivenTokens,
   kSettingCount,
 };
 

@@ -47,9 +47,12 @@ std::uint32_t LineKeys::value_of(std::size_t key, std::uint64_t row, std::uint32
     if (kind == Kind::kFrequency) rank = by_frequency_[key][rank];
     return descending && rank != 0 ? lines_->ranks() + 1 - rank : rank;
   }
-  const auto value = static_cast<std::uint32_t>(
-      kind == Kind::kDocument ? lines_->document(row)
-                              : base::random_bits(seed_, lines_->identity(row)));
+  std::uint32_t value = 0;
+  if (kind == Kind::kDocument) value = static_cast<std::uint32_t>(lines_->document(row));
+  if (kind == Kind::kRandom)
+    value = static_cast<std::uint32_t>(base::random_bits(seed_, lines_->identity(row)));
+  if (kind == Kind::kSense) value = lines_->sense(row).group;
+  if (kind == Kind::kDistanceInSense) value = lines_->sense(row).distance;
   return descending ? ~value : value;
 }
 

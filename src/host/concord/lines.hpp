@@ -13,8 +13,8 @@ struct Columns {
   std::size_t left = 0;
   std::size_t node = 0;
   std::size_t right = 0;
-  /// The one that is a number in JSON, if any.
-  std::size_t numeric = SIZE_MAX;
+  /// Those that are numbers in JSON.
+  std::vector<std::size_t> numeric;
 };
 
 /// A word of a line: `offset` is as for a `SortKey`, and `text` lies in one of the cells.
@@ -37,6 +37,13 @@ struct LineRequest {
   bool may_keep_breaks = false;
 };
 
+struct Sense {
+  /// From 1, the largest first. The lines with no known word around them come last.
+  std::uint16_t group = 0;
+  /// From the group's centre.
+  std::uint16_t distance = 0;
+};
+
 /// Concordance lines as they stand before sorting: the hits in an index, or the rows of a file.
 /// Threads may call it at once.
 class Lines {
@@ -53,6 +60,10 @@ class Lines {
   [[nodiscard]] virtual std::uint64_t identity(std::uint64_t row) const = 0;
   [[nodiscard]] virtual std::uint64_t document(std::uint64_t row) const = 0;
 
+  /// Only lines that were grouped by sense have one.
+  [[nodiscard]] virtual Sense sense(std::uint64_t /*row*/) const { return {}; }
+
+  /// Of the longest node. A shorter one is padded, so that R1 has one offset in every row.
   [[nodiscard]] virtual std::size_t node_words() const = 0;
   [[nodiscard]] virtual std::uint32_t ranks() const = 0;
   /// For each row and each offset in turn: the word's place in the alphabet, from 1 to `ranks()`,

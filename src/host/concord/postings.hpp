@@ -18,7 +18,7 @@ class SegmentEncoder {
  public:
   static constexpr std::uint64_t kMostTokens = std::uint64_t{1} << 20;
   /// What it needs for each token of a segment, with its input and its result.
-  static constexpr std::uint64_t kBytesPerToken = 16;
+  static constexpr std::uint64_t kBytesPerToken = 20;
 
   explicit SegmentEncoder(std::size_t types) : ends_(types) {}
 

@@ -13,9 +13,9 @@
 #include "wordwarp/concordance.hpp"
 
 namespace wordwarp::concord {
-namespace {
 
-Index made_up_index(std::uint64_t tokens, const Context& context) {
+Index made_up_index(const Context& context) {
+  const std::uint64_t tokens = device::emulator_counts() ? 2000 : 1'000'000;
   const Corpus corpus = corpus::make_synthetic(4000, tokens, 1);
   const std::string path = io::temporary_name(io::temporary_folder(context.temp_directory));
   OutputFile file(path);
@@ -28,12 +28,9 @@ Index made_up_index(std::uint64_t tokens, const Context& context) {
   return build_temporary_index(std::array{path, path}, {}, context);
 }
 
-}  // namespace
-
 void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::CheckSink& sink) {
   const Context quiet{context.threads, context.temp_directory, {}, {}, context.is_cancelled};
-  const std::uint64_t tokens = device::emulator_counts() ? 2000 : 1'000'000;
-  const Index index = made_up_index(tokens, quiet);
+  const Index index = made_up_index(quiet);
   const auto compare = [&](const std::string& name, const std::string& words, Ordering ordering) {
     ordering.placement = {Backend::kCpu};
     const Concordance expected = Concordance::search(index, {words}, ordering, quiet);
@@ -44,7 +41,7 @@ void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::Check
   };
   compare("concordance, radix", "w1*", {.keys = "R1-R10"});
   compare("concordance of a phrase", "w? *", {.keys = "L1:desc,N"});
-  compare("concordance in pieces", "*", {.keys = "R1-R3", .gpu_memory_bytes = 32 * tokens});
+  compare("concordance in pieces", "*", {.keys = "R1-R3", .gpu_memory_bytes = 16 * index.tokens()});
   compare("concordance, odd-even", "*",
           {.keys = "R1:freq,L1", .sample = 200, .algorithm = SortAlgorithm::kOddEven});
 }

@@ -3,8 +3,12 @@
 #include "base/check_result.hpp"
 #include "wordwarp/context.hpp"
 #include "wordwarp/devices.hpp"
+#include "wordwarp/index.hpp"
 
 namespace wordwarp::concord {
+
+/// Two documents, small enough for the emulator where that is in use.
+Index made_up_index(const Context& context);
 
 /// Searches and sorts made-up text with every kernel, against the CPU.
 void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::CheckSink& sink);

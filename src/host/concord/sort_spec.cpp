@@ -30,9 +30,10 @@ class ItemParser {
     std::string_view rest = lower;
     std::string_view range = take_until(rest, ':');
     SortKey key = parse_modifiers(rest);
-    if (range == "doc" || range == "document" || range == "random") {
+    if (range == "doc" || range == "document" || range == "random" || range == "sense") {
       if (key.kind == SortKey::Kind::kFrequency) fail("only a word has a frequency");
       key.kind = range == "random" ? SortKey::Kind::kRandom : SortKey::Kind::kDocument;
+      if (range == "sense") key.kind = SortKey::Kind::kSense;
       keys.push_back(key);
       return;
     }
@@ -80,7 +81,7 @@ class ItemParser {
   [[noreturn]] void fail(std::string_view why) const {
     throw UsageError(
         fmt::format("--sort, item {}, \"{}\": {}; keys are like R1-R10, L1,L2, N, R1:desc, "
-                    "R1:freq, doc and random",
+                    "R1:freq, doc, sense and random",
                     number_, typed_, why));
   }
 
@@ -103,6 +104,8 @@ std::vector<SortKey> parse_sort_keys(std::string_view spec, std::size_t node_wor
                   .second;
     });
   }
+  if (!keys.empty() && keys.back().kind == SortKey::Kind::kSense)
+    keys.push_back({SortKey::Kind::kDistanceInSense});
   return keys;
 }
 

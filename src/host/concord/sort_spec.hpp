@@ -9,7 +9,14 @@ namespace wordwarp::concord {
 inline constexpr int kMaxContext = 1000;
 
 struct SortKey {
-  enum class Kind : std::uint8_t { kWord, kFrequency, kDocument, kRandom };
+  enum class Kind : std::uint8_t {
+    kWord,
+    kFrequency,
+    kDocument,
+    kRandom,
+    kSense,
+    kDistanceInSense
+  };
 
   Kind kind = Kind::kWord;
   /// Of the word, from the node's first.

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "concord/formatter.hpp"
+#include "text/cells.hpp"
 #include "text/markup.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::concord {
 namespace {
-
-bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' '; }
 
 Line header_of(const Columns& columns) {
   return {.cells = {columns.names.begin(), columns.names.end()}};
@@ -21,7 +20,7 @@ class Tsv final : public Formatter {
 
   void begin(std::string& out) const override {
     Columns flat = *columns_;
-    for (std::string& name : flat.names) std::ranges::replace_if(name, is_control, ' ');
+    for (std::string& name : flat.names) std::ranges::replace_if(name, text::is_control, ' ');
     append(header_of(flat), out);
   }
 
@@ -48,29 +47,14 @@ class Csv final : public Formatter {
 
   void append(const Line& line, std::string& out) const override {
     for (const std::string_view cell : line.cells) {
-      // Semicolons and tabs too, since a spreadsheet may be set to cut at them.
-      const bool quoted = std::ranges::any_of(cell, [](char byte) {
-        return byte == ',' || byte == '"' || byte == ';' || is_control(byte);
-      });
-      if (quoted) out += '"';
-      if (could_be_formula(cell)) out += '\'';
-      for (std::size_t at = 0, quote = 0; at < cell.size(); at = quote + 1) {
-        quote = std::min(cell.find('"', at), cell.size());
-        out.append(cell.substr(at, quote - at)).append(quote < cell.size() ? "\"\"" : "");
-      }
-      out += quoted ? "\"," : ",";
+      text::append_csv_cell(cell, out);
+      out += ',';
     }
     out.back() = '\r';
     out += '\n';
   }
 
  private:
-  static bool could_be_formula(std::string_view cell) {
-    const auto* first =
-        std::ranges::find_if(cell, [](char byte) { return byte != ' ' && !is_control(byte); });
-    return first != cell.end() && std::string_view("=+-@").find(*first) != std::string_view::npos;
-  }
-
   const Columns* columns_;
 };
 
@@ -79,7 +63,7 @@ class JsonLines final : public Formatter {
   explicit JsonLines(const Columns& columns) : numeric_(columns.numeric) {
     for (const std::string& name : columns.names) {
       std::string& label = labels_.emplace_back(labels_.empty() ? "{" : ",");
-      append_string(name, label);
+      text::append_json_string(name, label);
       label += ':';
     }
   }
@@ -87,32 +71,17 @@ class JsonLines final : public Formatter {
   void append(const Line& line, std::string& out) const override {
     for (std::size_t i = 0; i < labels_.size(); ++i) {
       out += labels_[i];
-      if (i == numeric_) {
+      if (std::ranges::count(numeric_, i) > 0) {
         out += line.cells[i];
       } else {
-        append_string(line.cells[i], out);
+        text::append_json_string(line.cells[i], out);
       }
     }
     out += "}\n";
   }
 
  private:
-  /// By hand, since a JSON library's tree for each line costs ten times the rest of the job.
-  static void append_string(std::string_view text, std::string& out) {
-    out += '"';
-    while (!text.empty()) {
-      const auto* special = std::ranges::find_if(
-          text, [](char byte) { return byte == '"' || byte == '\\' || is_control(byte); });
-      out.append(text.begin(), special);
-      if (special == text.end()) break;
-      out += is_control(*special) ? fmt::format("\\u{:04x}", static_cast<int>(*special))
-                                  : std::string{'\\', *special};
-      text = {special + 1, text.end()};
-    }
-    out += '"';
-  }
-
-  std::size_t numeric_;
+  std::vector<std::size_t> numeric_;
   std::vector<std::string> labels_;
 };
 

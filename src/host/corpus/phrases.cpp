@@ -142,7 +142,12 @@ class Joiner {
 std::vector<Phrase> join_phrases(std::span<const std::string> paths, OutputFile& file,
                                  const PhraseOptions& options, const Context& context) {
   check_options(options);
-  Joiner joiner(corpus::read_corpus(paths, {options.text, 1, options.memory_bytes}, context),
+  Joiner joiner(corpus::read_corpus(paths,
+                                    {.text = options.text,
+                                     .min_count = 1,
+                                     .memory_bytes = options.memory_bytes,
+                                     .layer = options.layer},
+                                    context),
                 options, context);
   std::vector<Phrase> phrases;
   int pass = 0;

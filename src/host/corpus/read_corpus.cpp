@@ -102,7 +102,7 @@ Draft::Draft(text::ChunkReader& reader, const CorpusOptions& options, const Cont
   std::string sample;
   const auto append = [&](unsigned index) {
     Worker& worker = *workers[index];
-    ends_sentence_ = ends_sentence_ || worker.chunk.document;
+    ends_sentence_ = ends_sentence_ || worker.chunk.starts_document();
     worker.piece.follow(ends_sentence_);
     corpus_.storage->append(base::bytes_of(worker.piece.ids));
     corpus_.text_bytes += worker.chunk.size;
@@ -165,7 +165,7 @@ CorpusData Draft::finish(Vocabulary vocabulary) {
 
 CorpusData read_corpus(std::span<const std::string> paths, const CorpusOptions& options,
                        const Context& context, const ReadingGrain& grain) {
-  text::ChunkReader reader(paths, options.text, context, grain.chunk_bytes);
+  text::ChunkReader reader(paths, {options.text, options.layer}, context, grain.chunk_bytes);
   Draft draft(reader, options, context, grain);
   const SharedWords& counted = draft.words();
   return draft.finish(choose_vocabulary(counted.table.words(), counted.counts, options, paths));

@@ -41,7 +41,7 @@ std::vector<io::FilePart> own_parts(std::string_view bytes, const TextOptions& o
 
   Packer unsplittable;
   for (const io::FilePart& part : parts()) {
-    if (!part.is_whole() && !text::is_plain_utf8(part, options.encoding, context))
+    if (!part.is_whole() && !text::is_plain_utf8(part, options, context))
       unsplittable.values(part.path);
   }
   for (const std::string& each : ranks.all_gather(unsplittable.take())) {
@@ -173,7 +173,7 @@ CorpusData read_shard(std::span<const std::string> paths, const CorpusOptions& o
   } else if (is_first) {
     parts = io::list_files(paths, context);
   }
-  text::ChunkReader reader(parts, options.text, context);
+  text::ChunkReader reader(parts, {options.text, options.layer}, context);
   Draft draft(reader, options, context);
   const CorpusData read = draft.finish(agree_on_vocabulary(draft.words(), options, paths, ranks));
 

@@ -46,6 +46,13 @@ Number load(std::string_view bytes, std::size_t at) {
 
 }  // namespace
 
+bool is_container(const std::string& path) {
+  struct stat status{};
+  const Context silent;
+  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
+         open_file(path, silent).peek(kMagic.size()).starts_with(kMagic);
+}
+
 ContainerWriter::ContainerWriter(OutputFile& file, const FileKind& kind)
     : file_(&file), hash_(XXH3_createState(), [](XXH3_state_t* state) { XXH3_freeState(state); }) {
   if (!hash_) throw std::bad_alloc();

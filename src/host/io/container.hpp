@@ -45,6 +45,9 @@ class ContainerWriter {
   std::vector<std::uint64_t> table_;
 };
 
+/// Whether a regular file starts as one does.
+bool is_container(const std::string& path);
+
 /// A mapped container. Opening checks its header, table and length, in constant time.
 class Container {
  public:

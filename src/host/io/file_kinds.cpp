@@ -41,7 +41,7 @@ std::optional<std::string> describe_foreign_format(const std::string& name, std:
   if (head.starts_with("%PDF-")) return "a PDF; convert it to text with pdftotext";
   if (is_office_zip(name, head) || head.starts_with("\xD0\xCF\x11\xE0") ||
       head.starts_with("{\\rtf")) {
-    return "an office document; save it as plain text";
+    return "an office document; save it as docx or plain text";
   }
   if (head.starts_with("7z\xBC\xAF") || head.starts_with("Rar!\x1A")) {
     return "a 7z or RAR archive; unpack it first";

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <optional>
+#include <string>
 
 #include "sort/keys.hpp"
 #include "wordwarp/concordance.hpp"
@@ -17,6 +19,11 @@ struct Method {
   /// Beside the limit of what is free. Larger jobs are done in pieces and merged.
   std::uint64_t gpu_memory_bytes = std::numeric_limits<std::uint64_t>::max();
 };
+
+/// Gives `method` the GPU that suits a sort of so many rows, if any, and runs `work` by it. Under
+/// `auto` the CPU takes over from a GPU that fails. Returns the name of the back end.
+std::string run_placed(const Placement& placement, Method method, std::uint64_t rows,
+                       const Context& context, const std::function<void(const Method&)>& work);
 
 /// The first `limit` rows in order. Every method gives the same.
 Order sort_rows(const KeySource& keys, const Method& method, std::uint64_t limit,

@@ -1,118 +1,129 @@
 #include "text/chunk_reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "text/decode.hpp"
+#include "text/documents/detect.hpp"
 #include "text/named_encoding.hpp"
-#include "text/unicode.hpp"
-#include "wordwarp/error.hpp"
 
 namespace wordwarp::text {
 namespace {
 
-constexpr std::size_t kMaxChunkBytes = std::size_t{256} << 20;
-
-/// Whether Unicode's rules always end a word between the two. Chinese may have no other place.
-bool is_sure_word_break(char32_t before, char32_t after) {
-  constexpr std::u32string_view kNeverInWords = U"!?()[]{}<>/|:@。、！？";
-  constexpr std::u32string_view kOnlyInNumbers = U",;，；";
-  if (kNeverInWords.find(after) != std::u32string_view::npos) return true;
-  const bool follows_letter = (before < 0x80 && is_ascii_letter(static_cast<char>(before))) ||
-                              (before >= 0x4E00 && before <= 0x9FFF);
-  return follows_letter && kOnlyInNumbers.find(after) != std::u32string_view::npos;
-}
-
-}  // namespace
-
-Chunk::Chunk(std::string_view text) : buffer(text.size() + kPadding), size(text.size()) {
-  std::ranges::copy(text, buffer.begin());
-}
-
-ChunkReader::ChunkReader(std::span<const io::FilePart> files, TextOptions options,
-                         const Context& context, std::size_t chunk_bytes)
-    : options_(std::move(options)),
-      context_(&context),
-      chunk_bytes_(chunk_bytes),
-      inputs_(files, context),
-      log_(context) {
-  if (!options_.encoding.empty()) canonical_encoding(options_.encoding);
-}
-
-bool ChunkReader::next(Chunk& chunk) {
-  const bool starts_document = !document_;
-  if (starts_document && !open_next_document()) {
-    log_.tell_user();
-    return false;
-  }
-  io::ByteStream& document = *document_;  // NOLINT(bugprone-unchecked-optional-access)
-  chunk.document =
-      starts_document && !is_continued_ ? std::optional(document.name()) : std::nullopt;
-  std::size_t target = carried_.size() + chunk_bytes_;
-  chunk.buffer.resize(std::max(chunk.buffer.size(), target + Chunk::kPadding));
-  chunk.size = carried_.copy(chunk.buffer.data(), carried_.size());
-
-  std::size_t cut = 0;
-  for (; cut == 0; target *= 2) {
-    if (!fill(document, chunk, target)) {
-      cut = chunk.size;
-      document_.reset();
-      break;
-    }
-    cut = find_cut(chunk.text());
-    if (cut == 0 && target >= kMaxChunkBytes) {
-      throw InputError(
-          fmt::format("{} runs for {} with no break between words; check that it is "
-                      "text, or try --tokenize words",
-                      document.name(), base::format_bytes(target)));
-    }
-  }
-  carried_ = chunk.text().substr(cut);
-  chunk.size = cut;
-  base::report_progress(*context_,
-                        {"reading", "bytes", inputs_.bytes_read(), inputs_.total_bytes()});
-  return true;
-}
-
-bool ChunkReader::open_next_document() {
-  while (std::optional<io::Input> input = inputs_.next()) {
-    is_continued_ = input->part_offset.value_or(0) > 0;
-    document_ = decode(std::move(*input), options_.encoding, log_);
-    if (document_) return true;
-  }
-  return false;
-}
-
-bool ChunkReader::fill(io::ByteStream& document, Chunk& chunk, std::size_t target) {
+/// Reads until the chunk holds `target` bytes; false if the file ended first.
+bool fill(io::ByteStream& file, Chunk& chunk, std::size_t target) {
   chunk.buffer.resize(std::max(chunk.buffer.size(), target + Chunk::kPadding));
   while (chunk.size < target) {
-    const std::size_t count =
-        document.read({chunk.buffer.data() + chunk.size, target - chunk.size});
+    const std::size_t count = file.read({chunk.buffer.data() + chunk.size, target - chunk.size});
     if (count == 0) return false;
     chunk.size += count;
   }
   return true;
 }
 
-/// The last place just after a token, so that a run of separators stays whole; 0 if there is none.
-std::size_t ChunkReader::find_cut(std::string_view text) const {
-  std::size_t at = text.size() - 1;  // The last character may be incomplete, so it is left out.
-  while (at > 0 && is_continuation(text[at])) --at;
-  if (at == 0) return 0;
-  const bool by_words = options_.tokenization != Tokenization::kWhitespace;
-  for (char32_t after = previous_code_point(text, at); at > 0;) {
-    const std::size_t between = at;
-    const char32_t before = previous_code_point(text, at);
-    if (!is_separator(before) &&
-        (is_separator(after) || (by_words && is_sure_word_break(before, after)))) {
-      return between;
-    }
-    after = before;
+std::unique_ptr<FormatReader> open_structured(InputFormat format, io::ByteStream text,
+                                              const FormatSetting& setting) {
+  switch (format) {
+    case InputFormat::kHtml:
+      return open_html(std::move(text), setting);
+    case InputFormat::kXml:
+      return open_xml(std::move(text), setting);
+    case InputFormat::kJsonLines:
+      return open_json_lines(std::move(text), setting);
+    case InputFormat::kCsv:
+      return open_csv(std::move(text), setting);
+    case InputFormat::kConllu:
+      return open_conllu(std::move(text), setting);
+    case InputFormat::kVertical:
+      return open_vertical(std::move(text), setting);
+    default:
+      return open_tagged(std::move(text), setting);
   }
-  return 0;
+}
+
+}  // namespace
+
+ChunkReader::ChunkReader(std::span<const io::FilePart> files, ReadingOptions options,
+                         const Context& context, std::size_t chunk_bytes)
+    : options_(std::move(options)),
+      context_(&context),
+      chunk_bytes_(chunk_bytes),
+      inputs_(files, context),
+      log_(context),
+      sink_(options_) {
+  if (!options_.text.encoding.empty()) canonical_encoding(options_.text.encoding);
+}
+
+bool ChunkReader::next(Chunk& chunk) {
+  while (!plain_ && !(structured_ && take_structured(chunk))) {
+    std::optional<io::Input> input = inputs_.next();
+    if (!input) {
+      log_.tell_user();
+      return false;
+    }
+    open(std::move(*input));
+  }
+  if (plain_) take_plain(*plain_, chunk);
+  base::report_progress(*context_,
+                        {"reading", "bytes", inputs_.bytes_read(), inputs_.total_bytes()});
+  return true;
+}
+
+void ChunkReader::open(io::Input input) {
+  const std::string name = input.stream.name();
+  const FormatSetting setting{&options_.text, &sink_, &log_};
+  sink_.start_file(name);
+  const std::optional<std::uint64_t> part_offset = input.part_offset;
+  const bool is_table = !input.named_directly && is_metadata_table(name);
+  if (!part_offset && is_docx(input.stream, options_.text)) {
+    structured_ = open_docx(std::move(input), setting);
+    return;
+  }
+  std::optional<io::ByteStream> text = decode(std::move(input), options_.text.encoding, log_);
+  if (!text) return;
+  if (is_table) {
+    if (!options_.only_layer) tables_.push_back(MetadataTable::read(std::move(*text)));
+    return;
+  }
+  const InputFormat format = part_offset
+                                 ? InputFormat::kText
+                                 : detect_format(name, text->peek(kDetectionBytes), options_.text);
+  if (format != InputFormat::kText) {
+    structured_ = open_structured(format, std::move(*text), setting);
+    return;
+  }
+  sink_.check_layer();
+  plain_ = std::move(text);
+  starts_document_ = part_offset.value_or(0) == 0;
+}
+
+void ChunkReader::take_plain(io::ByteStream& file, Chunk& chunk) {
+  chunk.assign(carried_);
+  if (std::exchange(starts_document_, false)) chunk.documents.push_back({0, file.name()});
+  std::size_t cut = 0;
+  for (std::size_t target = chunk.size + chunk_bytes_; cut == 0; target *= 2) {
+    if (!fill(file, chunk, target)) {
+      cut = chunk.size;
+      plain_.reset();
+      break;
+    }
+    cut = find_cut(chunk.text(), options_.text.tokenization);
+    if (cut == 0) check_uncut_size(file.name(), target);
+  }
+  carried_ = chunk.text().substr(cut);
+  chunk.size = cut;
+}
+
+bool ChunkReader::take_structured(Chunk& chunk) {
+  for (std::size_t target = chunk_bytes_; !sink_.take(target, chunk);) {
+    if (sink_.size() >= target) target *= 2;
+    base::throw_if_cancelled(*context_);
+    if (structured_->read_some()) continue;
+    structured_.reset();
+    sink_.check_layer();
+    return sink_.take_rest(chunk);
+  }
+  return true;
 }
 
 }  // namespace wordwarp::text

@@ -1,34 +1,20 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "io/inputs.hpp"
+#include "text/chunk.hpp"
+#include "text/documents/format_reader.hpp"
+#include "text/documents/metadata_table.hpp"
 #include "text/reading_log.hpp"
 #include "wordwarp/context.hpp"
-#include "wordwarp/text_options.hpp"
 
 namespace wordwarp::text {
-
-/// Valid UTF-8 from one document, cut where no token or blank line is split. It can be tokenised
-/// with no knowledge of its neighbours.
-struct Chunk {
-  /// Bytes that may be read past the end of `text()`, for the sake of wide loads.
-  static constexpr std::size_t kPadding = 64;
-
-  Chunk() = default;
-  explicit Chunk(std::string_view text);
-  [[nodiscard]] std::string_view text() const { return {buffer.data(), size}; }
-
-  std::vector<char> buffer;
-  std::size_t size = 0;
-  /// Set in a document's first chunk, which every document has, even an empty one.
-  std::optional<std::string> document;
-};
 
 /// Every document under the paths, in order, as chunks.
 class ChunkReader {
@@ -36,30 +22,38 @@ class ChunkReader {
   static constexpr std::size_t kDefaultChunkBytes = std::size_t{256} << 10;
 
   /// A part of a file must be as text/shards.hpp cuts it.
-  ChunkReader(std::span<const io::FilePart> files, TextOptions options, const Context& context,
+  ChunkReader(std::span<const io::FilePart> files, ReadingOptions options, const Context& context,
               std::size_t chunk_bytes = kDefaultChunkBytes);
-  ChunkReader(std::span<const std::string> paths, TextOptions options, const Context& context,
+  ChunkReader(std::span<const std::string> paths, ReadingOptions options, const Context& context,
               std::size_t chunk_bytes = kDefaultChunkBytes)
       : ChunkReader(io::list_files(paths, context), std::move(options), context, chunk_bytes) {}
 
   /// False at the end, by when the user has been told what was odd about the files.
   bool next(Chunk& chunk);
 
- private:
-  bool open_next_document();
-  /// Reads until the chunk holds `target` bytes; false if the document ended first.
-  static bool fill(io::ByteStream& document, Chunk& chunk, std::size_t target);
-  [[nodiscard]] std::size_t find_cut(std::string_view text) const;
+  /// The metadata.csv and metadata.tsv that it met in folders, and did not take for text.
+  [[nodiscard]] const std::vector<MetadataTable>& tables() const { return tables_; }
 
-  TextOptions options_;
+ private:
+  void open(io::Input input);
+  void take_plain(io::ByteStream& file, Chunk& chunk);
+  /// False if the file had no more text.
+  bool take_structured(Chunk& chunk);
+
+  ReadingOptions options_;
   const Context* context_;
   std::size_t chunk_bytes_;
   io::Inputs inputs_;
   ReadingLog log_;
-  std::optional<io::ByteStream> document_;
-  /// Another reader has its start.
-  bool is_continued_ = false;
+  std::vector<MetadataTable> tables_;
+
+  std::optional<io::ByteStream> plain_;
+  /// False after the first chunk, or if another reader has the file's start.
+  bool starts_document_ = false;
   std::string carried_;
+
+  DocumentSink sink_;
+  std::unique_ptr<FormatReader> structured_;
 };
 
 }  // namespace wordwarp::text

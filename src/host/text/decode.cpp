@@ -7,6 +7,7 @@
 #include "io/archive.hpp"
 #include "io/decompress.hpp"
 #include "io/file_kinds.hpp"
+#include "text/documents/detect.hpp"
 #include "text/named_encoding.hpp"
 #include "text/unicode.hpp"
 #include "text/utf16.hpp"
@@ -49,7 +50,8 @@ std::optional<io::ByteStream> decode(io::Input input, const std::string& encodin
   const std::string name = input.stream.name();
   const std::string_view head = input.stream.peek(kHeadBytes).substr(0, kHeadBytes);
   const bool has_bom = head.starts_with(kUtf8Bom) || has_utf16_bom(head);
-  std::string named = encoding.empty() || has_bom ? "" : canonical_encoding(encoding);
+  std::string named;
+  if (!has_bom) named = encoding.empty() ? declared_encoding(head) : canonical_encoding(encoding);
   if (has_utf32_bom(head)) named = "UTF-32";
   CodeUnits units =
       named.empty() || named == "UTF-16" ? detect_code_units(head) : CodeUnits::kBytes;

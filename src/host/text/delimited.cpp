@@ -8,6 +8,7 @@ bool DelimitedReader::next(Row& row) {
   if (at_ >= text_.size()) return false;
   row.line = line_;
   row.cells.clear();
+  has_open_quote_ = false;
   do {
     std::string& cell = row.cells.emplace_back();
     if (!take_quoted(cell)) {
@@ -37,12 +38,13 @@ bool DelimitedReader::take_quoted(std::string& cell) {
         line_ += lines;
         return true;
       }
-      if (text_[at] != '"') break;
+      if (text_[at] != '"') return false;
     }
-    if (is_line_end(text_[at]) && quotes_ == Quotes::kWithinLine) break;
+    if (is_line_end(text_[at]) && quotes_ == Quotes::kWithinLine) return false;
     lines += is_line_end(text_[at]) && !text_.substr(at).starts_with("\r\n") ? 1 : 0;
     cell += text_[at];
   }
+  has_open_quote_ = true;
   return false;
 }
 

@@ -19,11 +19,15 @@ enum class Quotes : std::uint8_t { kAreText, kWithinLine, kAcrossLines };
 /// quotes; a quote that does not wrap a whole cell is an ordinary character.
 class DelimitedReader {
  public:
-  DelimitedReader(std::string_view text, char delimiter, Quotes quotes)
-      : text_(text), delimiter_(delimiter), quotes_(quotes) {}
+  DelimitedReader(std::string_view text, char delimiter, Quotes quotes, std::size_t line = 1)
+      : text_(text), delimiter_(delimiter), quotes_(quotes), line_(line) {}
 
   /// False at the end.
   bool next(Row& row);
+  [[nodiscard]] std::size_t bytes_read() const { return at_; }
+  [[nodiscard]] std::size_t line() const { return line_; }
+  /// Whether the last row might have been read otherwise, had the text gone on.
+  [[nodiscard]] bool met_end() const { return has_open_quote_ || at_ == text_.size(); }
 
  private:
   [[nodiscard]] bool ends_cell(std::size_t at) const;
@@ -33,7 +37,8 @@ class DelimitedReader {
   char delimiter_;
   Quotes quotes_;
   std::size_t at_ = 0;
-  std::size_t line_ = 1;
+  std::size_t line_;
+  bool has_open_quote_ = false;
 };
 
 /// Without the spaces, of any kind, at its ends.

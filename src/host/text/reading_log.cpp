@@ -33,7 +33,24 @@ void ReadingLog::replaced(const std::string& file, std::uint64_t bad_bytes) {
   bad_bytes_ += bad_bytes;
 }
 
+void ReadingLog::guessed_text_column(const std::string& file, const std::string& column) {
+  if (guessed_.files == 0) guessed_column_ = column;
+  guessed_.add(file);
+}
+
+void ReadingLog::passed_record_without_text(const std::string& file) { textless_.add(file); }
+
 void ReadingLog::tell_user() const {
+  if (guessed_.files > 0) {
+    base::tell(*context_, Severity::kNote,
+               fmt::format("took \"{}\" for the text in {}; if that is wrong, give --text-column",
+                           guessed_column_, guessed_.describe()));
+  }
+  if (textless_.files > 0) {
+    base::tell(*context_, Severity::kWarning,
+               fmt::format("skipped {} without the text's field, the first in {}",
+                           base::count_of(textless_.files, "record"), textless_.first));
+  }
   if (skipped_ > kSkipsNamed) {
     base::tell(*context_, Severity::kWarning,
                fmt::format("skipped {} that held no plain text",

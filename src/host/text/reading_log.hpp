@@ -17,6 +17,8 @@ class ReadingLog {
   void skipped(const std::string& file, std::string_view what_it_is);
   void read_as_windows_1252(const std::string& file);
   void replaced(const std::string& file, std::uint64_t bad_bytes);
+  void guessed_text_column(const std::string& file, const std::string& column);
+  void passed_record_without_text(const std::string& file);
   void tell_user() const;
 
   [[nodiscard]] const Context& context() const { return *context_; }
@@ -34,6 +36,9 @@ class ReadingLog {
   Tally windows_1252_;
   Tally damaged_;
   std::uint64_t bad_bytes_ = 0;
+  Tally guessed_;
+  std::string guessed_column_;
+  Tally textless_;
 };
 
 }  // namespace wordwarp::text

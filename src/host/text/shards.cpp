@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/file_kinds.hpp"
+#include "text/documents/detect.hpp"
 #include "text/named_encoding.hpp"
 #include "text/unicode.hpp"
 
@@ -72,12 +73,13 @@ std::vector<io::FilePart> parts_between(std::span<const io::FilePart> files, bas
   return parts;
 }
 
-bool is_plain_utf8(const io::FilePart& part, const std::string& encoding, const Context& context) {
-  if (!encoding.empty() && canonical_encoding(encoding) != "UTF-8") return false;
+bool is_plain_utf8(const io::FilePart& part, const TextOptions& options, const Context& context) {
+  if (!options.encoding.empty() && canonical_encoding(options.encoding) != "UTF-8") return false;
   io::ByteStream stream = io::open_part(part, context);
   std::string_view block = stream.peek(kBlockBytes);
   if (part.bytes.begin == 0 &&
-      (io::describe_foreign_format(part.path, block) || io::looks_binary(block))) {
+      (io::describe_foreign_format(part.path, block) || io::looks_binary(block) ||
+       detect_format(part.path, block, options) != InputFormat::kText)) {
     return false;
   }
   for (; !block.empty(); block = stream.peek(kBlockBytes)) {

@@ -6,6 +6,7 @@
 
 #include "io/inputs.hpp"
 #include "wordwarp/context.hpp"
+#include "wordwarp/text_options.hpp"
 
 /// Cutting files among readers, so that between them they find the tokens that one reader would.
 namespace wordwarp::text {
@@ -22,7 +23,8 @@ void keep_whole(std::span<const io::FilePart> files, const std::string& path,
 
 std::vector<io::FilePart> parts_between(std::span<const io::FilePart> files, base::Stretch cuts);
 
-/// Whether the part needs no decoding. Any other file can be understood only from its start.
-bool is_plain_utf8(const io::FilePart& part, const std::string& encoding, const Context& context);
+/// Whether the part is plain text that needs no decoding. Any other file can be understood only
+/// from its start.
+bool is_plain_utf8(const io::FilePart& part, const TextOptions& options, const Context& context);
 
 }  // namespace wordwarp::text

@@ -40,7 +40,21 @@ bool is_one_hyphen(std::string_view text) {
 }  // namespace
 
 std::span<const Token> Tokenizer::split(const Chunk& chunk) {
-  const std::string_view text = chunk.text();
+  const std::span<const Token> found = split_text(chunk.text());
+  if (chunk.given.empty()) return found;
+  merged_.clear();
+  auto next = found.begin();
+  for (const GivenToken& given : chunk.given) {
+    for (; next != found.end() && next->begin < given.token.end; ++next) {
+      if (next->end <= given.token.begin) merged_.push_back(*next);
+    }
+    merged_.push_back(given.token);
+  }
+  merged_.insert(merged_.end(), next, found.end());
+  return merged_;
+}
+
+std::span<const Token> Tokenizer::split_text(std::string_view text) {
   const bool by_words = options_.tokenization != Tokenization::kWhitespace;
   classify_bytes(text, by_words, classes_);
   const std::span<const Token> pieces = find_pieces(text.size());

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "text/byte_classes.hpp"
-#include "text/chunk_reader.hpp"
+#include "text/chunk.hpp"
 #include "text/icu_breaks.hpp"
 #include "text/token.hpp"
 #include "wordwarp/text_options.hpp"
@@ -24,13 +24,14 @@ class Tokenizer {
  public:
   explicit Tokenizer(TextOptions options) : options_(std::move(options)) {}
 
-  /// Valid until the next call.
+  /// Valid until the next call. The chunk's given tokens stand in place of any that they overlap.
   std::span<const Token> split(const Chunk& chunk);
 
   /// For the chunk last split: the offset of each line end that closes a sentence.
   std::span<const std::uint32_t> sentence_ends(const Chunk& chunk);
 
  private:
+  std::span<const Token> split_text(std::string_view text);
   std::span<const Token> find_pieces(std::size_t text_bytes);
   [[nodiscard]] bool is_special(Token piece) const;
   void split_piece(std::string_view text, Token piece);
@@ -41,6 +42,7 @@ class Tokenizer {
   IcuBreaks icu_;
   std::vector<Token> pieces_;
   std::vector<Token> tokens_;
+  std::vector<Token> merged_;
   std::vector<std::uint32_t> sentence_ends_;
 };
 

@@ -43,6 +43,7 @@ void visit_plain(Settings& settings, const Visit& visit) {
   visit("hyphens", text.keep_hyphens, text::hyphen_names());
   visit("digits", text.zero_digits, text::digit_names());
   visit("sentences", text.sentences, text::sentence_names());
+  visit("layer", settings.reading.layer, text::layer_names());
 }
 
 Values values_of(Settings settings) {

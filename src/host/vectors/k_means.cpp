@@ -1,3 +1,5 @@
+#include "vectors/k_means.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,7 +14,6 @@
 #include "vectors/nearest.hpp"
 #include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
-#include "wordwarp/neighbours.hpp"
 
 namespace wordwarp {
 namespace {
@@ -92,7 +93,12 @@ std::vector<std::uint32_t> cluster_words(const Vectors& vectors, const ClusterOp
         base::count_of(options.clusters, "cluster"), base::count_of(vectors.size(), "word"),
         base::count_of(std::max(options.rounds, 0), "round")));
   }
-  const base::Matrix& rows = vectors.table().rows;
+  return vectors::cluster_rows(vectors.table().rows, options, context);
+}
+
+std::vector<std::uint32_t> vectors::cluster_rows(const base::Matrix& rows,
+                                                 const ClusterOptions& options,
+                                                 const Context& context) {
   const std::optional<Gpu> gpu =
       vectors::choose_finder_gpu(options.placement,
                                  static_cast<double>(rows.padded().size()) *

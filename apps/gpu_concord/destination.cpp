@@ -1,0 +1,60 @@
+#include "gpu_concord/destination.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/context.hpp"
+#include "base/format.hpp"
+#include "common/flag_groups.hpp"
+#include "concord/format_names.hpp"
+#include "text/unicode.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+std::optional<LineFormat> format_by_extension(const std::string& path) {
+  const std::string extension = text::to_lower(std::filesystem::path(path).extension().string());
+  if (extension == ".txt") return LineFormat::kText;
+  for (const auto& [name, format] : concord::format_names()) {
+    if (extension == "." + name) return format;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void Destination::declare(Flags& flags) {
+  flags.section("Output");
+  flags.text("-o,--output", "FILE", output_, "[standard output]");
+  Names<std::optional<LineFormat>> formats{{"auto", std::nullopt}};
+  for (const auto& [name, format] : concord::format_names()) formats.emplace_back(name, format);
+  flags.choice("--format", format_, formats,
+               "auto: text on a terminal, else by the file's name, else " +
+                   name_of(concord::format_names(), piped_));
+  flags.text("--report", "FILE", report_, "Write settings and times as JSON");
+}
+
+void Destination::open(std::span<const std::string> inputs, bool is_taken) {
+  if (output_.empty()) output_ = is_taken ? "/dev/null" : "-";
+  refuse_shared_outputs({output_, report_, is_taken ? "-" : ""});
+  const bool on_terminal = output_ == "-" && isatty(STDOUT_FILENO) != 0;
+  if (!format_) format_ = on_terminal ? LineFormat::kText : format_by_extension(output_);
+  is_for_reading_ = on_terminal && format_ == LineFormat::kText;
+  file_ = std::make_unique<OutputFile>(output_, inputs);
+  if (!report_.empty()) report_file_ = std::make_unique<OutputFile>(report_, inputs);
+}
+
+void Destination::write_report(const std::string& json) {
+  report_file_->write(json);
+  report_file_->commit();
+}
+
+void Destination::tell_of_cap(std::uint64_t shown, std::uint64_t all, const Context& context) {
+  base::tell(context, Severity::kNote,
+             fmt::format("showing {} of {}; for more, give --limit or --output",
+                         base::format_count(shown), base::count_of(all, "line")));
+}
+
+}  // namespace wordwarp::cli

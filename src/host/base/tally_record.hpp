@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/portable.hpp"
+
+/// Sorted keys, reduced. A key is an integer of some 64-bit words, the low one first, and its
+/// lowest bits are the number of a group. A record is a key without those bits, then how often it
+/// occurs, then in how many groups.
+namespace wordwarp::base {
+
+inline constexpr std::uint32_t kTallyWords = 2;
+
+/// Set above the number of groups if the first or the last of all is among them. With these, the
+/// tallies of pieces that share a group can be added up.
+inline constexpr std::uint64_t kInFirstGroup = std::uint64_t{1} << 63;
+inline constexpr std::uint64_t kInLastGroup = std::uint64_t{1} << 62;
+
+struct KeyShape {
+  std::uint32_t words = 1;
+  std::uint32_t bits = 64;
+  std::uint64_t group_mask = 0;
+
+  [[nodiscard]] WORDWARP_PORTABLE bool differ(const std::uint64_t* a,
+                                              const std::uint64_t* b) const {
+    std::uint64_t difference = (a[0] ^ b[0]) & ~group_mask;
+    for (std::uint32_t word = 1; word < words; ++word) difference |= a[word] ^ b[word];
+    return difference != 0;
+  }
+};
+
+struct TallyJob {
+  KeyShape shape;
+  std::uint64_t first_group = 0;
+  std::uint64_t last_group = 0;
+
+  /// For the keys from `first` to `last`, both included.
+  WORDWARP_PORTABLE void write_record(const std::uint64_t* first, const std::uint64_t* last,
+                                      std::uint64_t count, std::uint64_t groups,
+                                      std::uint64_t* record) const {
+    record[0] = first[0] & ~shape.group_mask;
+    for (std::uint32_t word = 1; word < shape.words; ++word) record[word] = first[word];
+    record[shape.words] = count;
+    record[shape.words + 1] = groups |
+                              ((first[0] & shape.group_mask) == first_group ? kInFirstGroup : 0) |
+                              ((last[0] & shape.group_mask) == last_group ? kInLastGroup : 0);
+  }
+};
+
+}  // namespace wordwarp::base

@@ -1,0 +1,102 @@
+#include "concord/query/anchors.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+
+#include "base/stretch.hpp"
+#include "base/vector_sort.hpp"
+#include "concord/postings.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+/// In tokens scanned: the cost of finding one type's list in one segment.
+constexpr std::uint64_t kCostOfLookup = 64;
+
+bool is_worth_postings(const IndexData& index, std::size_t types) {
+  return types <= 1 || types * kCostOfLookup <= index.setting(kSegmentTokens);
+}
+
+struct Choice {
+  std::vector<std::size_t> tests;
+  std::uint64_t occurrences = 0;
+};
+
+/// None if the node can match without a token.
+std::optional<Choice> choose(const Plan& plan, const Node& node) {
+  if (node.kind == Node::Kind::kToken) {
+    const IndexData& index = *plan.index;
+    const TokenTest& test = plan.tests[node.test];
+    // Even a scan had better look for something.
+    if (test.accepts_any()) return Choice{{node.test}, (3 * index.tokens()) + 1};
+    return Choice{{node.test},
+                  is_worth_postings(index, test.types().size())
+                      ? estimate_occurrences(index, test.types())
+                      : 3 * index.tokens()};
+  }
+  if (node.kind == Node::Kind::kRepeat && node.least == 0) return std::nullopt;
+  std::optional<Choice> best;
+  for (const Node& part : node.parts) {
+    std::optional<Choice> own = choose(plan, part);
+    if (!own && node.kind == Node::Kind::kChoice) return std::nullopt;
+    if (!own) continue;
+    if (best && node.kind == Node::Kind::kChoice) {
+      best->tests.insert(best->tests.end(), own->tests.begin(), own->tests.end());
+      best->occurrences += own->occurrences;
+    } else if (!best || own->occurrences < best->occurrences) {
+      best = std::move(own);
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Anchors::Anchors(const Plan& plan)
+    : plan_(&plan), tests_(plan.tests.size()), occurrences_(plan.index->tokens()) {
+  std::iota(tests_.begin(), tests_.end(), 0);
+  if (std::optional<Choice> choice = choose(plan, plan.root)) {
+    tests_ = std::move(choice->tests);
+    occurrences_ = std::min(occurrences_, choice->occurrences);
+  }
+  std::ranges::sort(tests_);
+  for (const std::size_t number : tests_) {
+    const TokenTest& test = plan.tests[number];
+    is_decided_by_type_ = is_decided_by_type_ && test.is_decided_by_type();
+    needs_scan_ = needs_scan_ || test.accepts_any() ||
+                  !is_worth_postings(*plan.index, types_.size() + test.types().size());
+    if (!needs_scan_) types_.insert(types_.end(), test.types().begin(), test.types().end());
+  }
+  std::ranges::sort(types_);
+  types_.erase(std::ranges::unique(types_).begin(), types_.end());
+}
+
+std::vector<std::uint64_t> Anchors::find(std::uint64_t segment) const {
+  const IndexData& index = *plan_->index;
+  const std::uint64_t first = segment * index.setting(kSegmentTokens);
+  const base::Stretch own{first,
+                          first + std::min(index.setting(kSegmentTokens), index.tokens() - first)};
+  std::vector<std::uint64_t> positions;
+  if (plan_->subcorpus && !plan_->subcorpus->overlaps(own)) return positions;
+  const auto fails = [&](std::uint64_t at) {
+    const std::uint32_t form = index.form_at(at);
+    return std::ranges::none_of(tests_,
+                                [&](std::size_t test) { return plan_->tests[test].matches(form); });
+  };
+  if (needs_scan_) {
+    for (std::uint64_t at = own.begin; at < own.end; ++at) {
+      if (!fails(at)) positions.push_back(at);
+    }
+  } else {
+    for (const std::uint32_t type : types_) append_occurrences(index, segment, type, positions);
+    if (types_.size() > 1) base::sort_ascending(positions);
+    if (!is_decided_by_type_) std::erase_if(positions, fails);
+  }
+  if (plan_->subcorpus)
+    std::erase_if(positions,
+                  [&](std::uint64_t at) { return !plan_->subcorpus->overlaps({at, at + 1}); });
+  return positions;
+}
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "concord/query/subcorpus.hpp"
+#include "concord/query/syntax.hpp"
+#include "concord/query/token_test.hpp"
+#include "wordwarp/concordance.hpp"
+
+namespace wordwarp::concord {
+
+using Phrase = std::vector<const TokenTest*>;
+
+/// A query, looked up in an index.
+struct Plan {
+  /// Its tests in turn, if it is just so many tokens in a row. Otherwise empty.
+  [[nodiscard]] Phrase phrase() const;
+  [[nodiscard]] Subcorpus documents(const Context& context) const {
+    return subcorpus ? *subcorpus : Subcorpus(*index, "", context);
+  }
+
+  const IndexData* index;
+  Node root;
+  std::vector<TokenTest> tests;
+  bool within_sentence = false;
+  bool longest_match = false;
+  /// None is the whole corpus.
+  std::optional<Subcorpus> subcorpus;
+  /// What a hit must have within the span.
+  std::optional<TokenTest> company;
+  Span span;
+};
+
+Plan compile(const IndexData& index, const Query& query, const Context& context);
+/// With one more filter, which may be empty.
+Plan compile_within(const IndexData& index, Query query, const std::string& where,
+                    const Context& context);
+
+/// For `Query::words`, which is tokenised as the corpus was.
+Plan compile_words(const IndexData& index, const Query& query, const Context& context);
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// CQL and filters as they were typed, before any corpus is looked at.
+namespace wordwarp::concord {
+
+inline constexpr std::size_t kMaxQueryBytes = std::size_t{64} << 10;
+inline constexpr std::size_t kMaxNesting = 100;
+/// No match that could be longer is followed further.
+inline constexpr std::size_t kMaxMatchTokens = 1000;
+
+/// What was typed, for the sake of errors.
+struct QueryText {
+  std::string_view text;
+  /// "the query" or "the filter".
+  std::string_view name;
+  /// What exists, which ends every message.
+  std::string hint;
+
+  /// Throws if it is too long, or not UTF-8.
+  void check() const;
+  /// Throws a `QueryError` that points at that byte.
+  [[noreturn]] void fail(std::size_t offset, std::string_view problem) const;
+};
+
+struct Comparison {
+  enum class Relation : std::uint8_t { kMatches, kLess, kAtMost, kGreater, kAtLeast };
+
+  std::string field;
+  Relation relation = Relation::kMatches;
+  std::string pattern;
+  bool ignore_case = false;
+  bool ignore_accents = false;
+  bool is_literal = false;
+  std::size_t field_offset = 0;
+  std::size_t pattern_offset = 0;
+};
+
+/// On a token or a document. `kAll` with no parts always holds.
+struct Condition {
+  enum class Kind : std::uint8_t { kAll, kAny, kNot, kComparison };
+
+  Kind kind = Kind::kAll;
+  std::vector<Condition> parts;
+  Comparison comparison;
+};
+
+/// A regular expression over tokens.
+struct Node {
+  enum class Kind : std::uint8_t {
+    kToken,
+    kSentenceEdge,
+    /// Holds anywhere but inside a contraction.
+    kWordEdge,
+    kSequence,
+    kChoice,
+    kRepeat,
+  };
+  static constexpr std::size_t kUnbounded = SIZE_MAX;
+
+  Kind kind = Kind::kSequence;
+  std::vector<Node> parts;
+  /// For a token: the number of its condition.
+  std::size_t test = 0;
+  std::size_t least = 0;
+  std::size_t most = 0;
+
+  static Node token(std::size_t test) { return {.kind = Kind::kToken, .test = test}; }
+};
+
+struct ParsedQuery {
+  Node root;
+  std::vector<Condition> tests;
+  bool within_sentence = false;
+  Condition documents;
+};
+
+ParsedQuery parse_query(const QueryText& query);
+Condition parse_filter(const QueryText& filter);
+
+}  // namespace wordwarp::concord

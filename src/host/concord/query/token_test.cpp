@@ -1,0 +1,75 @@
+#include "concord/query/token_test.hpp"
+
+#include "base/context.hpp"
+#include "base/parallel.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+template <typename Wanted>
+std::vector<std::uint32_t> select(std::uint32_t count, const Wanted& wanted,
+                                  const Context& context) {
+  std::vector<std::uint32_t> bits((count + 31) / 32);
+  base::parallel_ranges(count, 16'384, base::thread_count(context),
+                        [&](std::size_t begin, std::size_t end) {
+                          base::throw_if_cancelled(context);
+                          for (auto id = static_cast<std::uint32_t>(begin); id < end; ++id)
+                            bits[id / 32] |= static_cast<std::uint32_t>(wanted(id)) << (id % 32);
+                        });
+  return bits;
+}
+
+bool has_bit(std::span<const std::uint32_t> bits, std::uint32_t id) {
+  return ((bits[id / 32] >> (id % 32)) & 1U) != 0;
+}
+
+}  // namespace
+
+FormSet select_forms(const IndexData& index, const std::function<bool(std::uint32_t)>& wanted,
+                     const Context& context) {
+  return select(index.forms(), wanted, context);
+}
+
+FormSet select_by_value(const IndexData& index, const AttributeView& attribute,
+                        const TextTest& test, const Context& context) {
+  const auto values = select(
+      attribute.values(), [&](std::uint32_t id) { return test(attribute.value(id)); }, context);
+  return select(
+      index.forms(), [&](std::uint32_t form) { return has_bit(values, attribute.value_of(form)); },
+      context);
+}
+
+FormSet select_by_type(const IndexData& index, const TextTest& test, const Context& context) {
+  const auto types =
+      select(index.types(), [&](std::uint32_t id) { return test(index.type(id)); }, context);
+  return select(
+      index.forms(), [&](std::uint32_t form) { return has_bit(types, index.type_of(form)); },
+      context);
+}
+
+TokenTest TokenTest::of_word(const IndexData& index, std::string_view folded,
+                             std::optional<std::string> spelling) {
+  TokenTest test(index, Kind::kWord);
+  if (const auto type = index.find_type(folded)) test.types_ = {*type};
+  test.is_decided_by_type_ = !spelling;
+  test.spelling_ = std::move(spelling).value_or("");
+  return test;
+}
+
+TokenTest TokenTest::of_forms(const IndexData& index, FormSet forms) {
+  constexpr std::uint8_t kAccepted = 1;
+  constexpr std::uint8_t kRejected = 2;
+  TokenTest test(index, Kind::kForms);
+  std::vector<std::uint8_t> verdicts(index.types());
+  for (std::uint32_t form = 0; form < index.forms(); ++form)
+    verdicts[index.type_of(form)] |= has_bit(forms, form) ? kAccepted : kRejected;
+  for (std::uint32_t type = 0; type < index.types(); ++type) {
+    if ((verdicts[type] & kAccepted) == 0) continue;
+    test.types_.push_back(type);
+    test.is_decided_by_type_ = test.is_decided_by_type_ && verdicts[type] == kAccepted;
+  }
+  test.forms_ = std::move(forms);
+  return test;
+}
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,117 @@
+#include "concord/query/value_matcher.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "text/normalize.hpp"
+#include "text/unicode.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+constexpr std::string_view kOperators = R"(\.[]{}()*+?|^$)";
+
+/// RE2 keeps these classes to ASCII, which no linguist means.
+std::string with_unicode_classes(std::string_view pattern) {
+  struct Class {
+    std::string_view typed;
+    std::string_view outside;
+    std::string_view inside;
+  };
+  constexpr std::array<Class, 8> kClasses{{{R"(\w)", R"([\pL\pM\pN_])", R"(\pL\pM\pN_)"},
+                                           {R"(\W)", R"([^\pL\pM\pN_])", R"(\pP\pS\pZ)"},
+                                           {R"(\d)", R"(\p{Nd})", R"(\p{Nd})"},
+                                           {R"(\D)", R"(\P{Nd})", R"(\P{Nd})"},
+                                           {"[:alpha:]", R"(\pL)", R"(\pL)"},
+                                           {"[:alnum:]", R"([\pL\pN])", R"(\pL\pN)"},
+                                           {"[:upper:]", R"(\p{Lu})", R"(\p{Lu})"},
+                                           {"[:lower:]", R"(\p{Ll})", R"(\p{Ll})"}}};
+  std::string result;
+  for (bool inside = false; !pattern.empty();) {
+    const auto* named = std::ranges::find_if(
+        kClasses, [&](const Class& each) { return pattern.starts_with(each.typed); });
+    std::size_t size = pattern[0] == '\\' ? 2 : 1;
+    if (named != kClasses.end()) {
+      result += inside ? named->inside : named->outside;
+      size = named->typed.size();
+    } else {
+      if (pattern[0] == '[' || pattern[0] == ']') inside = pattern[0] == '[';
+      result += pattern.substr(0, size);
+    }
+    pattern.remove_prefix(std::min(size, pattern.size()));
+  }
+  return result;
+}
+
+}  // namespace
+
+std::optional<std::string> literal_of(const Comparison& comparison) {
+  if (comparison.is_literal) return comparison.pattern;
+  const std::string& pattern = comparison.pattern;
+  const auto is_operator = [&](std::size_t at) {
+    return kOperators.find(pattern[at]) != std::string_view::npos;
+  };
+  std::string literal;
+  for (std::size_t at = 0; at < pattern.size(); literal += pattern[at++]) {
+    if (is_operator(at) && (pattern[at] != '\\' || !is_operator(++at))) return std::nullopt;
+  }
+  return literal;
+}
+
+std::string pattern_for(std::string_view literal) {
+  std::string pattern;
+  for (const char byte : literal) {
+    if (byte == '"' || kOperators.find(byte) != std::string_view::npos) pattern += '\\';
+    pattern += byte;
+  }
+  return pattern;
+}
+
+ValueMatcher::ValueMatcher(std::span<const Comparison* const> comparisons,
+                           const TextOptions& spelling, const QueryText& source)
+    : ignore_case_(comparisons[0]->ignore_case), ignore_accents_(comparisons[0]->ignore_accents) {
+  const auto bare = [&](const std::string& typed) {
+    return ignore_accents_ ? text::strip_accents(typed) : typed;
+  };
+  std::string all;
+  for (const Comparison* comparison : comparisons) {
+    if (const std::optional<std::string> literal = literal_of(*comparison)) {
+      const std::string word = bare(text::normalize(*literal, spelling));
+      literals_.intern(ignore_case_ ? text::fold_case(word) : word);
+      continue;
+    }
+    const std::string pattern =
+        with_unicode_classes(bare(text::normalize(comparison->pattern, {spelling.tokenization})));
+    regex_ = compile(pattern, comparison->pattern_offset, source);
+    all += fmt::format("{}(?:{})", all.empty() ? "" : "|", pattern);
+  }
+  if (regex_ && comparisons.size() > 1)
+    regex_ = compile(all, comparisons[0]->pattern_offset, source);
+}
+
+std::shared_ptr<const RE2> ValueMatcher::compile(const std::string& pattern, std::size_t offset,
+                                                 const QueryText& source) const {
+  RE2::Options options(RE2::Quiet);
+  options.set_case_sensitive(!ignore_case_);
+  options.set_never_capture(true);
+  options.set_dot_nl(true);
+  options.set_max_mem(std::int64_t{64} << 20);
+  auto regex = std::make_shared<const RE2>(pattern, options);
+  if (regex->ok()) return regex;
+  source.fail(offset, fmt::format("the regular expression is wrong ({}); any letters are .* and a "
+                                  "backslash makes a mark stand for itself",
+                                  regex->error().substr(0, regex->error().find(':'))));
+}
+
+bool ValueMatcher::matches(std::string_view value) const {
+  std::string bare;
+  if (ignore_accents_ && !text::is_ascii(value)) value = bare = text::strip_accents(value);
+  if (literals_.size() > 0 && literals_.find(ignore_case_ ? text::fold_case(value) : value))
+    return true;
+  return regex_ && RE2::FullMatch({value.data(), value.size()}, *regex_);
+}
+
+}  // namespace wordwarp::concord

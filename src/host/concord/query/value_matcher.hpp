@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/word_table.hpp"
+#include "concord/query/syntax.hpp"
+#include "wordwarp/text_options.hpp"
+
+namespace re2 {
+class RE2;
+}
+
+namespace wordwarp::concord {
+
+/// What a pattern stands for, if it has no operator.
+std::optional<std::string> literal_of(const Comparison& comparison);
+
+/// A pattern that stands for just this text, to be put in double quotes.
+std::string pattern_for(std::string_view literal);
+
+/// Whether a whole value fits any of some patterns that have the same flags. Threads may share it.
+class ValueMatcher {
+ public:
+  /// `spelling` is how the values were normalised.
+  ValueMatcher(std::span<const Comparison* const> comparisons, const TextOptions& spelling,
+               const QueryText& source);
+
+  [[nodiscard]] bool matches(std::string_view value) const;
+
+ private:
+  [[nodiscard]] std::shared_ptr<const re2::RE2> compile(const std::string& pattern,
+                                                        std::size_t offset,
+                                                        const QueryText& source) const;
+
+  bool ignore_case_;
+  bool ignore_accents_;
+  base::WordTable literals_;
+  std::shared_ptr<const re2::RE2> regex_;
+};
+
+}  // namespace wordwarp::concord

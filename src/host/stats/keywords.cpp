@@ -1,0 +1,129 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <filesystem>
+
+#include "base/format.hpp"
+#include "base/word_table.hpp"
+#include "io/archive.hpp"
+#include "io/decompress.hpp"
+#include "stats/measures.hpp"
+#include "stats/reference_list.hpp"
+#include "stats/word_rows.hpp"
+#include "text/decode.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp {
+namespace stats {
+namespace {
+
+FrequencyList read_reference(const Index& index, const Reference& reference,
+                             const ListOptions& options, const Context& context) {
+  if (const std::string& path = reference.frequency_list; !path.empty()) {
+    if (!reference.where.empty())
+      throw UsageError("a frequency list has no documents for --reference-where");
+    if (auto list = parse_frequency_list(text::read_text_file(path, context), path))
+      return std::move(*list);
+    throw InputError(path + " is no frequency list; each line needs a word and its count");
+  }
+  const bool is_rest = !reference.index && reference.where.empty();
+  if (is_rest && options.where.empty())
+    throw UsageError(
+        "name a corpus or a frequency list with --reference, or a subcorpus with --where");
+  const concord::IndexData& data = reference.index ? reference.index->data() : index.data();
+  concord::Subcorpus subcorpus(data, is_rest ? options.where : reference.where, context);
+  if (is_rest) subcorpus.invert();
+  const Lexicon lexicon(data, {options.layer, options.case_sensitive}, context);
+  FrequencyList list{.words = lexicon.words(), .tokens = subcorpus.tokens()};
+  for (const WordCount& word : count_words(lexicon, subcorpus, context))
+    list.counts.push_back(word.count);
+  return list;
+}
+
+/// By the lexicon's ids.
+std::vector<std::uint64_t> look_up(const FrequencyList& reference, const Lexicon& lexicon) {
+  base::WordTable ids;
+  for (std::uint32_t id = 0; id < lexicon.size(); ++id) ids.intern(lexicon.words()[id]);
+  std::vector<std::uint64_t> counts(lexicon.size());
+  for (std::size_t i = 0; i < reference.counts.size(); ++i) {
+    if (const auto id = ids.find(lexicon.spell(reference.words[i])))
+      counts[*id] += reference.counts[i];
+  }
+  return counts;
+}
+
+}  // namespace
+}  // namespace stats
+
+bool Reference::is_frequency_list(const std::string& path, const Context& context) {
+  constexpr std::size_t kHeadBytes = std::size_t{64} << 10;
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
+  io::ByteStream bytes = io::decompressed(io::open_file(path, context));
+  if (io::is_archive(bytes)) return false;
+  const Context silent{.temp_directory = context.temp_directory};
+  text::ReadingLog log(silent);
+  try {
+    std::optional<io::ByteStream> decoded = text::decode({std::move(bytes)}, "", log);
+    if (!decoded) return false;
+    std::string_view head = decoded->peek(kHeadBytes);
+    if (head.size() >= kHeadBytes) head = head.substr(0, head.find_last_of("\r\n", kHeadBytes) + 1);
+    try {
+      return stats::parse_frequency_list(head, path).has_value();
+    } catch (const InputError&) {
+      return true;  // A list with a bad row, which reading it will name.
+    }
+  } catch (const InputError&) {
+    return false;  // Perhaps a corpus that needs --encoding.
+  }
+}
+
+List List::keywords(const Index& index, const Reference& reference, const ListOptions& options,
+                    const Context& context) {
+  const concord::Subcorpus subcorpus(index.data(), options.where, context);
+  stats::ListData list("word",
+                       {{"reference_count", true},
+                        {"reference_per_million"},
+                        {"log_likelihood"},
+                        {"log_ratio"},
+                        {"simple_maths"},
+                        {"percent_diff"}},
+                       subcorpus.tokens());
+  const std::size_t column = list.sort_column(options, "log_likelihood");
+  const stats::Lexicon lexicon(index.data(), options, context);
+  const stats::FrequencyList other = stats::read_reference(index, reference, options, context);
+  if (other.tokens == 0) throw UsageError("the reference has no words; widen it");
+
+  const auto keyness = [totals = stats::Keyness{0, static_cast<double>(list.tokens), 0,
+                                                static_cast<double>(other.tokens)},
+                        counts = std::make_shared<const std::vector<std::uint64_t>>(stats::look_up(
+                            other, lexicon))](std::uint32_t id, const stats::WordCount& own) {
+    return stats::Keyness{static_cast<double>(own.count), totals.tokens,
+                          static_cast<double>((*counts)[id]), totals.reference_tokens};
+  };
+  stats::WordColumns table{lexicon.words(), stats::count_words(lexicon, subcorpus, context)};
+  table.measure = [keyness](std::uint32_t id, const stats::WordCount& own,
+                            std::span<double> values) {
+    const stats::Keyness word = keyness(id, own);
+    std::ranges::copy(std::array{word.reference_count,
+                                 stats::per_million(word.reference_count, word.reference_tokens),
+                                 std::abs(word.signed_log_likelihood()), word.log_ratio(),
+                                 word.simple_maths(), word.percent_difference()},
+                      values.begin());
+  };
+  if (list.columns[column].name == "log_likelihood") {
+    table.sort_value = [keyness](std::uint32_t id, const stats::WordCount& own) {
+      return keyness(id, own).signed_log_likelihood();
+    };
+  }
+  std::vector<std::uint32_t> ids = stats::listed_words(lexicon, table.counts, options);
+  stats::set_word_rows(list, std::move(table), std::move(ids), column, options, context);
+  list.method = fmt::format(
+      "{} against {}; log-likelihood over two cells, as at UCREL; log ratio with 0.5 for no count; "
+      "simple maths with k = 1",
+      base::count_of(list.tokens, "token"), base::format_count(other.tokens));
+  return List(std::move(list));
+}
+
+}  // namespace wordwarp

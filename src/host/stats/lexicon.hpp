@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/word_list.hpp"
+#include "concord/index_data.hpp"
+#include "wordwarp/lists.hpp"
+
+namespace wordwarp::stats {
+
+/// What a list counts: the values of one layer, perhaps case-folded, numbered by the alphabet.
+class Lexicon {
+ public:
+  Lexicon(const concord::IndexData& index, const ListOptions& options, const Context& context);
+
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
+  [[nodiscard]] const base::WordList& words() const { return words_; }
+  [[nodiscard]] std::uint32_t id_at(std::uint64_t position) const {
+    return id_of_form_[index_->form_at(position)];
+  }
+  /// Many at once, which is faster.
+  void ids_from(std::uint64_t position, std::span<std::uint32_t> ids) const;
+  /// False for stop words, and for the empty value of tokens that have none.
+  [[nodiscard]] bool is_listed(std::uint32_t id) const { return !unlisted_[id]; }
+  [[nodiscard]] bool lists_all() const { return lists_all_; }
+
+  /// A word from elsewhere, as it would be spelled here.
+  [[nodiscard]] std::string spell(std::string_view word) const;
+
+ private:
+  void take_values(const concord::AttributeView& layer, const Context& context);
+  void leave_out(std::span<const std::string> stop_words);
+
+  const concord::IndexData* index_;
+  TextOptions spelling_;
+  bool folds_case_;
+  base::WordList words_;
+  std::vector<std::uint32_t> id_of_form_;
+  std::vector<bool> unlisted_;
+  bool lists_all_ = true;
+};
+
+}  // namespace wordwarp::stats

@@ -1,0 +1,84 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "stats/list_data.hpp"
+#include "text/decode.hpp"
+#include "text/documents/lines.hpp"
+#include "text/tokenizer.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp {
+namespace stats {
+
+ListData::ListData(const std::string& label, const std::vector<ListColumn>& measures,
+                   std::uint64_t corpus_tokens)
+    : columns{{label}, {"count", true}, {"per_million"}, {"documents", true}},
+      tokens(corpus_tokens) {
+  columns.insert(columns.end(), measures.begin(), measures.end());
+}
+
+std::size_t ListData::sort_column(const ListOptions& options, std::string_view usual) const {
+  const auto plain = [](std::string_view name) {
+    std::string key = text::to_lower(text::printable(name));
+    std::erase_if(key, [](char byte) { return byte == '_' || byte == '-'; });
+    return key == "ll" ? "loglikelihood" : key;
+  };
+  std::vector<std::string_view> names;
+  for (const ListColumn& column : columns) {
+    if (plain(column.name) == plain(options.sort.empty() ? usual : options.sort))
+      return names.size();
+    names.push_back(column.name);
+  }
+  throw UsageError(fmt::format("--sort takes one of the columns {}, not \"{}\"",
+                               fmt::join(names, ", "), options.sort));
+}
+
+void ListData::set_rows(std::unique_ptr<const Rows> all, std::uint64_t count,
+                        const ListOptions& options) {
+  rows = std::move(all);
+  size_before_limit = count;
+  size = std::min(count, options.limit.value_or(count));
+}
+
+}  // namespace stats
+
+List::List(stats::ListData data) : data_(std::make_shared<stats::ListData>(std::move(data))) {}
+
+const std::vector<ListColumn>& List::columns() const { return data_->columns; }
+std::uint64_t List::rows() const { return data_->size; }
+std::uint64_t List::rows_before_limit() const { return data_->size_before_limit; }
+std::uint64_t List::tokens() const { return data_->tokens; }
+const std::string& List::method() const { return data_->method; }
+const std::string& List::backend() const { return data_->backend; }
+
+ListRows List::fetch(std::uint64_t first, std::uint64_t count) const {
+  first = std::min(first, rows());
+  stats::RowBlock block = data_->rows->fetch({first, first + std::min(count, rows() - first)});
+  ListRows result{.values = std::move(block.values)};
+  for (std::size_t i = 0; i < block.labels.size(); ++i) result.labels.emplace_back(block.labels[i]);
+  return result;
+}
+
+void List::write(const TextSink& sink, LineFormat format, const Context& context) const {
+  stats::write_list(*data_, format, sink, context);
+}
+
+std::vector<std::string> read_stop_list(const std::string& path, const Context& context) {
+  const std::string whole = text::read_text_file(path, context);
+  text::Tokenizer tokenizer({});
+  std::vector<std::string> words;
+  for (std::string_view rest = whole; !rest.empty();) {
+    const text::Chunk line(text::take_line(rest));
+    if (line.text().starts_with("# ")) continue;
+    for (const text::Token token : tokenizer.split(line)) {
+      std::string_view word = token.in(line.text());
+      if (word.size() > 1 && (word.ends_with(',') || word.ends_with(';'))) word.remove_suffix(1);
+      words.emplace_back(word);
+    }
+  }
+  return words;
+}
+
+}  // namespace wordwarp

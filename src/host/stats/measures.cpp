@@ -1,0 +1,76 @@
+#include "stats/measures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace wordwarp::stats {
+namespace {
+
+constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
+
+/// With the hits for R a cell can fall below zero, and then counts as empty.
+double cell(double observed, double expected) {
+  return observed > 0 && expected > 0 ? observed * std::log(observed / expected) : 0;
+}
+
+}  // namespace
+
+double Cooccurrence::mi() const { return std::log2(observed / expected()); }
+double Cooccurrence::mi3() const { return std::log2(observed * observed * observed / expected()); }
+double Cooccurrence::t() const { return (observed - expected()) / std::sqrt(observed); }
+double Cooccurrence::z() const { return (observed - expected()) / std::sqrt(expected()); }
+
+double Cooccurrence::log_likelihood() const {
+  const double outside = corpus - in_windows;
+  const double others = corpus - frequency;
+  return 2 *
+         (cell(observed, expected()) + cell(in_windows - observed, in_windows * others / corpus) +
+          cell(frequency - observed, outside * frequency / corpus) +
+          cell(outside - (frequency - observed), outside * others / corpus));
+}
+
+double Cooccurrence::log_dice() const { return 14 + std::log2(2 * observed / (nodes + frequency)); }
+
+double Cooccurrence::delta_p() const {
+  return (observed / in_windows) - ((frequency - observed) / (corpus - in_windows));
+}
+
+double Keyness::signed_log_likelihood() const {
+  const double share = (count + reference_count) / (tokens + reference_tokens);
+  const double size =
+      2 * (cell(count, tokens * share) + cell(reference_count, reference_tokens * share));
+  return std::copysign(size, (count * reference_tokens) - (reference_count * tokens));
+}
+
+double Keyness::log_ratio() const {
+  const auto or_half = [](double number) { return number > 0 ? number : 0.5; };
+  return std::log2((or_half(count) / tokens) / (or_half(reference_count) / reference_tokens));
+}
+
+double Keyness::simple_maths() const {
+  return (per_million(count, tokens) + 1) / (per_million(reference_count, reference_tokens) + 1);
+}
+
+double Keyness::percent_difference() const {
+  return 100 * (((count / tokens) / (reference_count / reference_tokens)) - 1);
+}
+
+void Spread::add_part(double share_of_hits, double share_of_corpus) {
+  overlap_ += std::min(share_of_hits, share_of_corpus);
+  const double density = share_of_hits / share_of_corpus;
+  sum_ += density;
+  sum_of_squares_ += density * density;
+}
+
+/// Half the sum of the differences of two distributions is what they do not have in common.
+double Spread::dp() const { return sum_ > 0 ? std::max(0.0, 1 - overlap_) : kUndefined; }
+
+double Spread::juilland_d(std::uint64_t parts) const {
+  if (parts < 2 || sum_ == 0) return kUndefined;
+  const auto n = static_cast<double>(parts);
+  const double squared_variation = std::max(0.0, (n * sum_of_squares_ / (sum_ * sum_)) - 1);
+  return 1 - std::sqrt(squared_variation / (n - 1));
+}
+
+}  // namespace wordwarp::stats

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+
+/// The formulas. docs/lists.md states them.
+namespace wordwarp::stats {
+
+struct Cooccurrence {
+  /// O and R: the collocate's tokens in the windows, and all tokens there.
+  double observed;
+  double in_windows;
+  /// f1, f2 and N.
+  double nodes;
+  double frequency;
+  double corpus;
+
+  [[nodiscard]] double expected() const { return in_windows * frequency / corpus; }
+  [[nodiscard]] double mi() const;
+  [[nodiscard]] double mi3() const;
+  [[nodiscard]] double t() const;
+  [[nodiscard]] double z() const;
+  [[nodiscard]] double log_likelihood() const;
+  [[nodiscard]] double log_dice() const;
+  [[nodiscard]] double delta_p() const;
+};
+
+/// A word's count and the tokens, in the corpus and in the reference.
+struct Keyness {
+  double count;
+  double tokens;
+  double reference_count;
+  double reference_tokens;
+
+  /// Negative where the word is rarer than in the reference.
+  [[nodiscard]] double signed_log_likelihood() const;
+  [[nodiscard]] double log_ratio() const;
+  [[nodiscard]] double simple_maths() const;
+  [[nodiscard]] double percent_difference() const;
+};
+
+/// Gathers a word's spread. Parts without it need not be added.
+class Spread {
+ public:
+  /// `share_of_hits` and `share_of_corpus` are the part's.
+  void add_part(double share_of_hits, double share_of_corpus);
+
+  [[nodiscard]] double dp() const;
+  [[nodiscard]] double juilland_d(std::uint64_t parts) const;
+
+ private:
+  double overlap_ = 0;
+  double sum_ = 0;
+  double sum_of_squares_ = 0;
+};
+
+inline double per_million(double count, double tokens) { return 1e6 * count / tokens; }
+
+}  // namespace wordwarp::stats

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "concord/query/subcorpus.hpp"
+#include "stats/lexicon.hpp"
+
+namespace wordwarp::stats {
+
+struct WordCount {
+  std::uint64_t count = 0;
+  std::uint64_t documents = 0;
+};
+
+/// One for each id of the lexicon.
+std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
+                                   const Context& context);
+
+}  // namespace wordwarp::stats

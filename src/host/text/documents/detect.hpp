@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "io/byte_stream.hpp"
+#include "wordwarp/text_options.hpp"
+
+namespace wordwarp::text {
+
+inline constexpr std::size_t kDetectionBytes = std::size_t{16} << 10;
+
+/// The format that the options name, else the one that the file's name or first bytes show.
+InputFormat detect_format(const std::string& name, std::string_view head,
+                          const TextOptions& options);
+
+/// Before decoding.
+bool is_docx(io::ByteStream& bytes, const TextOptions& options);
+
+/// Whether a file of that name in a folder describes the others.
+bool is_metadata_table(const std::string& name);
+
+/// ICU's name for the encoding that markup declares. It is empty for those that are detected
+/// anyway, since a file that was saved again keeps its old declaration.
+std::string declared_encoding(std::string_view head);
+
+/// Where `_TAG` starts in a token of tagged text; else the token's size.
+std::size_t find_tag(std::string_view token);
+
+}  // namespace wordwarp::text

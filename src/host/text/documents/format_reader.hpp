@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "io/inputs.hpp"
+#include "text/documents/sink.hpp"
+#include "text/reading_log.hpp"
+
+namespace wordwarp::text {
+
+/// Reads one structured file into a sink.
+class FormatReader {
+ public:
+  FormatReader() = default;
+  FormatReader(const FormatReader&) = delete;
+  FormatReader& operator=(const FormatReader&) = delete;
+  virtual ~FormatReader() = default;
+
+  /// A line, a record or a block, so that a file may be larger than memory. False at the end.
+  virtual bool read_some() = 0;
+};
+
+/// All three outlive the reader.
+struct FormatSetting {
+  const TextOptions* options;
+  DocumentSink* sink;
+  ReadingLog* log;
+};
+
+/// Each takes valid UTF-8.
+std::unique_ptr<FormatReader> open_html(io::ByteStream text, const FormatSetting& setting);
+std::unique_ptr<FormatReader> open_xml(io::ByteStream text, const FormatSetting& setting);
+std::unique_ptr<FormatReader> open_json_lines(io::ByteStream text, const FormatSetting& setting);
+std::unique_ptr<FormatReader> open_csv(io::ByteStream text, const FormatSetting& setting);
+std::unique_ptr<FormatReader> open_conllu(io::ByteStream text, const FormatSetting& setting);
+std::unique_ptr<FormatReader> open_vertical(io::ByteStream text, const FormatSetting& setting);
+std::unique_ptr<FormatReader> open_tagged(io::ByteStream text, const FormatSetting& setting);
+
+/// Null if it is some other office document in a folder, which is then logged as skipped.
+std::unique_ptr<FormatReader> open_docx(io::Input input, const FormatSetting& setting);
+
+}  // namespace wordwarp::text

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "text/chunk.hpp"
+
+namespace wordwarp::text {
+
+struct ReadingOptions {
+  TextOptions text;
+  /// For training: this layer's values stand as the text, and no labels are kept.
+  std::optional<Layer> only_layer;
+};
+
+/// What a file says of a word. A layer that it lacks is empty.
+struct Labels {
+  std::string_view word;
+  std::string_view lemma;
+  std::string_view pos;
+};
+
+/// What stands between two pieces of text. Of several in a row, the widest counts.
+enum class Gap : std::uint8_t { kNone, kSpace, kLine, kParagraph };
+
+/// Takes what a format's reader finds, and hands it on as chunks.
+class DocumentSink {
+ public:
+  explicit DocumentSink(const ReadingOptions& options) : options_(&options) {}
+
+  void start_file(const std::string& name);
+  /// The document comes into being with its first text. It is named after the file.
+  void start_document(Metadata metadata = {});
+  /// The same for one of several in a file, which has its `id` or else its number in its name.
+  void start_record(Metadata metadata);
+
+  void add_gap(Gap gap) { gap_ = std::max(gap_, gap); }
+  void add_text(std::string_view text);
+  /// For markup, in which any run of spaces and line ends is one space.
+  void add_flowing_text(std::string_view text);
+  void add_token(const Labels& labels, SentenceMark mark) {
+    add_words(labels.word, {&labels, 1}, mark);
+  }
+  /// Several words are a contraction.
+  void add_words(std::string_view surface, std::span<const Labels> words, SentenceMark mark);
+
+  [[nodiscard]] std::size_t size() const { return text_.size(); }
+  /// False if there are fewer bytes than that, or no place to cut them.
+  bool take(std::size_t least_bytes, Chunk& chunk);
+  /// At the file's end. False if nothing is left.
+  bool take_rest(Chunk& chunk);
+  /// Throws if the file had no value of the layer that is to stand as the text.
+  void check_layer() const;
+
+ private:
+  void settle_gap();
+  void add_value(const Labels& labels, Layer layer);
+  void move_out(std::size_t cut, Chunk& chunk);
+
+  const ReadingOptions* options_;
+  std::string file_;
+  std::uint64_t records_ = 0;
+  bool file_has_text_ = false;
+  bool file_has_layer_ = false;
+  std::optional<DocumentStart> waiting_;
+  Gap gap_ = Gap::kNone;
+
+  std::string text_;
+  std::vector<DocumentStart> documents_;
+  std::vector<GivenToken> given_;
+  base::WordList labels_;
+};
+
+}  // namespace wordwarp::text

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+namespace wordwarp::text {
+
+/// Whether it is a full stop or the like, in any script.
+bool may_end_sentence(char32_t code);
+
+/// Unicode's sentence rules (UAX #29), by ICU. One for each thread.
+class SentenceBreaks {
+ public:
+  SentenceBreaks();
+  SentenceBreaks(SentenceBreaks&&) noexcept;
+  SentenceBreaks& operator=(SentenceBreaks&&) noexcept;
+  ~SentenceBreaks();
+
+  /// Where the first sentence after `offset` starts; else the size.
+  std::size_t first_after(std::string_view text, std::size_t offset);
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;  ///< Made on first use.
+};
+
+}  // namespace wordwarp::text

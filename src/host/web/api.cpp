@@ -1,0 +1,288 @@
+#include "web/api.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <sstream>
+
+#include "concord/format_names.hpp"
+#include "concord/formatter.hpp"
+#include "concord/hit_lines.hpp"
+#include "concord/query/search.hpp"
+#include "concord/result.hpp"
+#include "text/option_names.hpp"
+
+namespace wordwarp::web {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::uint64_t kRowsPerPage = 100;
+constexpr std::uint64_t kLastPage = std::uint64_t{1} << 40;
+constexpr std::size_t kMostExportBytes = std::size_t{256} << 20;
+
+Response respond(const Json& json, int status = 200) {
+  return {status, "application/json", json.dump(-1, ' ', false, Json::error_handler_t::replace)};
+}
+
+/// A document may have megabytes between two words.
+std::string_view clipped(std::string_view text, bool keep_end = false) {
+  constexpr std::size_t kMostBytes = 16'384;
+  return text.substr(keep_end ? text.size() - std::min(text.size(), kMostBytes) : 0, kMostBytes);
+}
+
+/// Pieces of text, each with the number of the sort key that it is, or -1.
+Json stretches_of(std::string_view cell, const concord::Line& line,
+                  std::span<const concord::SortKey> keys) {
+  Json stretches = Json::array();
+  concord::for_each_stretch(cell, line, keys, [&](std::string_view text, int key) {
+    if (!text.empty()) stretches.push_back({text, key});
+  });
+  return stretches;
+}
+
+std::vector<std::string> split_at_spaces(std::string text) {
+  std::ranges::replace(text, ',', ' ');
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+/// What finds the row's own hits.
+std::string cql_of_row(const std::string& label, const Parameters& in) {
+  std::string cql;
+  const bool is_ngram = in.text("view") == "ngrams";
+  const Layer layer = in.choice("layer", text::layer_names());
+  for (std::size_t at = 0, end = 0; at <= label.size(); at = end + 1) {
+    end = is_ngram ? std::min(label.find(' ', at), label.size()) : label.size();
+    cql += (at > 0 ? " " : "") + cql_for_any(std::array{label.substr(at, end - at)}, layer,
+                                             in.is_set("case") || layer == Layer::kPos);
+  }
+  return cql;
+}
+
+}  // namespace
+
+Response error_response(int status, const std::exception& error) {
+  const auto* in_query = dynamic_cast<const QueryError*>(&error);
+  return respond(
+      {{"error", error.what()}, {"excerpt", in_query != nullptr ? in_query->excerpt() : ""}},
+      status);
+}
+
+std::optional<Response> Api::answer(const Request& request, const Context& context) {
+  const Parameters in(request);
+  if (request.path == "/api/corpus") return corpus();
+  if (request.path == "/api/lines") return lines(in, context);
+  if (request.path == "/api/context") return wider_context(in);
+  if (request.path == "/api/plot") return plot(in, context);
+  if (request.path == "/api/list") return list(in, context);
+  if (request.path == "/api/export") return export_file(in, context);
+  return std::nullopt;
+}
+
+Response Api::corpus() const {
+  Json layers = Json::array();
+  for (const Layer layer : index_->layers())
+    layers.push_back(base::name_of(text::layer_names(), layer));
+  return respond(
+      {{"title", options_->title},
+       {"tokens", index_->tokens()},
+       {"types", index_->vocabulary_size()},
+       {"documents", index_->documents()},
+       {"layers", layers},
+       {"fields", index_->fields()},
+       {"vectors", options_->vectors.has_value()},
+       {"reference", options_->reference.index || !options_->reference.frequency_list.empty()},
+       {"page_rows", kRowsPerPage}});
+}
+
+std::vector<std::string> Api::near(const Parameters& in) const {
+  if (in.text("mode") != "near") return {};
+  if (!options_->vectors) throw UsageError("to search by meaning, start the page with --vectors");
+  return near_words(*index_, *options_->vectors, in.text("q"));
+}
+
+Query Api::query(const Parameters& in) const {
+  if (!in.is_set("q")) throw UsageError("type something to search for");
+  Query query{.case_sensitive = in.is_set("case"),
+              .ignore_accents = in.is_set("accents"),
+              .layer = in.text("mode") == "lemma" ? Layer::kLemma : Layer::kWord,
+              .where = in.text("where"),
+              .with = in.text("with"),
+              .span = Span::parse(in.text("span", "L3-R3"))};
+  if (in.text("mode") == "near") {
+    query.cql = cql_for_any(near(in));
+  } else {
+    (in.text("mode") == "cql" ? query.cql : query.words) = in.text("q");
+  }
+  return query;
+}
+
+Concordance Api::search(const Parameters& in, std::optional<std::uint64_t> limit,
+                        const Context& context) const {
+  return Concordance::search(
+      *index_, query(in), {.keys = in.text("sort"), .limit = limit, .vectors = options_->vectors},
+      context);
+}
+
+Response Api::lines(const Parameters& in, const Context& context) const {
+  const std::uint64_t first = in.number("page", 0, kLastPage) * kRowsPerPage;
+  const Concordance found = search(in, first + kRowsPerPage, context);
+  const concord::Result& result = found.data();
+  const concord::Hits& hits = dynamic_cast<const concord::HitLines&>(*result.lines).hits();
+  Json lines = Json::array();
+  concord::Line line;
+  for (std::uint64_t at = first; at < found.lines(); ++at) {
+    const std::uint64_t row = result.order[at];
+    result.lines->fill(row, {}, {.context = 14, .with_words = true}, line);
+    lines.push_back({{"document", line.cells[0]},
+                     {"at", hits.starts[row]},
+                     {"length", hits.length(row)},
+                     {"left", stretches_of(clipped(line.cells[2], true), line, result.keys)},
+                     {"node", clipped(line.cells[3])},
+                     {"right", stretches_of(clipped(line.cells[4]), line, result.keys)},
+                     {"sense", line.cells.size() > 5 ? line.cells[5] : ""}});
+  }
+  return respond({{"total", found.hits()}, {"lines", lines}, {"near", near(in)}});
+}
+
+Response Api::wider_context(const Parameters& in) const {
+  const concord::IndexData& data = index_->data();
+  const std::uint64_t at = in.number("at", 0, data.tokens() - 1);
+  concord::HitLines one(*index_, "", {});
+  one.set_hits(
+      {.starts = {at}, .longest = std::max<std::size_t>(in.number("length", 1, 10'000), 1)});
+  concord::Line line;
+  one.fill(0, {}, {.context = static_cast<int>(in.number("words", 80, concord::kMaxContext))},
+           line);
+  Json fields = Json::array();
+  const std::vector<std::string> names = data.field_names();
+  for (std::size_t field = 0; field < names.size(); ++field) {
+    const std::string_view value = data.field_value(data.document_at(at), field);
+    if (!value.empty()) fields.push_back(Json::array({names[field], clipped(value)}));
+  }
+  return respond({{"left", clipped(line.cells[2], true)},
+                  {"node", clipped(line.cells[3])},
+                  {"right", clipped(line.cells[4])},
+                  {"fields", fields}});
+}
+
+/// The whole subcorpus first, and then the documents with the most hits.
+Response Api::plot(const Parameters& in, const Context& context) const {
+  constexpr std::size_t kBins = 240;
+  constexpr std::size_t kMostDocuments = 50;
+  const concord::Plan plan = concord::compile(index_->data(), query(in), context);
+  const concord::Subcorpus subcorpus = plan.documents(context);
+  const concord::Hits hits = concord::find_hits(plan, context);
+  struct Strip {
+    concord::Document document;
+    std::span<const std::uint64_t> starts;
+  };
+  std::vector<Strip> strips;
+  std::vector<std::uint64_t> whole(kBins);
+  for (auto first = hits.starts.begin(); first != hits.starts.end();
+       first += std::ssize(strips.back().starts)) {
+    const concord::Document document = index_->data().document_at(*first);
+    strips.push_back({document, {first, std::find_if_not(first, hits.starts.end(), [&](auto at) {
+                                   return document.holds(at);
+                                 })}});
+    const std::uint64_t shift = subcorpus.place_of(*first) - *first;
+    for (const std::uint64_t at : strips.back().starts)
+      ++whole.at((at + shift) * kBins / subcorpus.tokens());
+  }
+  std::ranges::stable_sort(strips, std::greater(),
+                           [](const Strip& strip) { return strip.starts.size(); });
+  Json rows = Json::array();
+  for (const auto& [document, starts] :
+       std::span(strips).first(std::min(strips.size(), kMostDocuments))) {
+    std::vector<std::uint64_t> bins(kBins);
+    for (const std::uint64_t at : starts)
+      ++bins[(at - document.begin) * kBins / (document.end - document.begin)];
+    rows.push_back({{"document", index_->data().name(document)},
+                    {"hits", starts.size()},
+                    {"tokens", document.end - document.begin},
+                    {"bins", bins}});
+  }
+  return respond(
+      {{"whole", {{"hits", hits.size()}, {"tokens", subcorpus.tokens()}, {"bins", whole}}},
+       {"documents", rows},
+       {"total", strips.size()}});
+}
+
+List Api::count(const Parameters& in, const Context& context) const {
+  const ListOptions options{.layer = in.choice("layer", text::layer_names()),
+                            .case_sensitive = in.is_set("case"),
+                            .where = in.text("where"),
+                            .stop_words = split_at_spaces(in.text("stop")),
+                            .min_count = in.number("min", 1, UINT64_MAX),
+                            .sort = in.text("by"),
+                            .memory_bytes = options_->memory_bytes};
+  const std::string view = in.text("view");
+  if (view == "freq") return List::frequencies(*index_, options, context);
+  if (view == "ngrams")
+    return List::ngrams(*index_, static_cast<int>(in.number("n", 2, List::kLongestGram)), options,
+                        context);
+  if (view == "keywords") {
+    Reference reference = options_->reference;
+    if (in.is_set("against")) reference = {.where = in.text("against")};
+    return List::keywords(*index_, reference, options, context);
+  }
+  if (view != "collocates" && view != "dispersion")
+    throw UsageError("the address has an unknown view");
+  Query node = query(in);
+  node.where.clear();
+  if (view == "collocates") return List::collocates(*index_, node, {node.span}, options, context);
+  return List::dispersion(*index_, node, {.are_listed = in.is_set("parts")}, options, context);
+}
+
+List Api::count_or_recall(const Parameters& in, const Context& context) {
+  const std::string key = in.key_without("page");
+  {
+    const std::scoped_lock lock(mutex_);
+    if (list_ && key == list_key_) return *list_;
+    list_.reset();
+  }
+  List list = count(in, context);
+  const std::scoped_lock lock(mutex_);
+  list_ = list;
+  list_key_ = key;
+  return list;
+}
+
+Response Api::list(const Parameters& in, const Context& context) {
+  const List list = count_or_recall(in, context);
+  Json columns = Json::array();
+  for (const ListColumn& column : list.columns())
+    columns.push_back({{"name", column.name}, {"is_count", column.is_count}});
+  const ListRows page = list.fetch(in.number("page", 0, kLastPage) * kRowsPerPage, kRowsPerPage);
+  Json rows = Json::array();
+  for (std::size_t row = 0, width = columns.size() - 1; row < page.labels.size(); ++row) {
+    const auto values = std::span(page.values).subspan(row * width, width);
+    rows.push_back({{"label", page.labels[row]},
+                    {"cql", cql_of_row(page.labels[row], in)},
+                    {"values", std::vector(values.begin(), values.end())}});
+  }
+  return respond(
+      {{"total", list.rows()}, {"columns", columns}, {"rows", rows}, {"method", list.method()}});
+}
+
+Response Api::export_file(const Parameters& in, const Context& context) const {
+  const LineFormat format = in.choice("format", concord::format_names());
+  Response file{.type = "application/octet-stream"};
+  const TextSink sink = [&](std::string_view text) {
+    if (file.body.size() + text.size() > kMostExportBytes)
+      throw UsageError(
+          "the file would be over 256 MiB; narrow the search, or use the command line");
+    file.body += text;
+  };
+  const std::string view = in.text("view", "concordance");
+  if (view == "concordance") {
+    search(in, std::nullopt, context).write(sink, {format}, context);
+  } else {
+    count(in, context).write(sink, format, context);
+  }
+  file.file_name = view + "." + (format == LineFormat::kText ? "txt" : in.text("format"));
+  return file;
+}
+
+}  // namespace wordwarp::web

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "base/names.hpp"
+#include "web/http_server.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::web {
+
+/// A request's parameters, checked. One that is empty counts as missing.
+class Parameters {
+ public:
+  explicit Parameters(const Request& request);
+
+  [[nodiscard]] std::string text(std::string_view name, const std::string& usual = {}) const;
+  [[nodiscard]] bool is_set(std::string_view name) const { return !text(name).empty(); }
+  [[nodiscard]] std::uint64_t number(std::string_view name, std::uint64_t usual,
+                                     std::uint64_t most) const;
+
+  /// The first is the usual one.
+  template <typename Value>
+  [[nodiscard]] Value choice(std::string_view name, const base::Names<Value>& names) const {
+    for (const auto& [each, value] : names) {
+      if (each == text(name, names.front().first)) return value;
+    }
+    throw UsageError("the address has an unknown " + std::string(name));
+  }
+
+  /// Equal for requests that differ in no other parameter.
+  [[nodiscard]] std::string key_without(std::string_view name) const;
+
+ private:
+  const Request* request_;
+};
+
+}  // namespace wordwarp::web
