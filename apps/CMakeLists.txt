@@ -17,6 +17,7 @@ function(wordwarp_program name)
 endfunction()
 
 add_custom_target(programs)
+add_dependencies(programs wordwarp_http)
 if(TARGET wordwarp_mpi)
   add_dependencies(programs wordwarp_mpi)
 endif()
@@ -25,6 +26,7 @@ wordwarp_app_objects(wordwarp_cli
 wordwarp_program(gpu_concord
   compare.cpp destination.cpp index.cpp kwic.cpp lines_job.cpp list_command.cpp lists.cpp main.cpp
   query_flags.cpp serve.cpp sort.cpp source.cpp)
+set_target_properties(gpu_concord PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/wordwarp)
 wordwarp_program(gpu_w2v
   analogy.cpp charts.cpp cluster.cpp convert.cpp eval.cpp file_names.cpp main.cpp phrases.cpp
   plot.cpp queries.cpp similar.cpp train.cpp train_outputs.cpp train_report.cpp train_request.cpp

@@ -15,6 +15,7 @@ import zipfile
 from pathlib import Path
 
 import concordance
+import lists
 import training
 import vector_files
 from measure import ROOT
@@ -33,6 +34,7 @@ BENCHMARKS = {
     "queries": vector_files.queries,
     "portuguese": vector_files.portuguese,
     "concord": concordance.jobs,
+    "lists": lists.lists,
     "scaling": concordance.scaling,
     "lancaster": concordance.lancaster,
 }

@@ -30,6 +30,19 @@ function(wordwarp_expose_folder target scope folder)
   target_include_directories(${target} ${scope} ${root})
 endfunction()
 
+# wordwarp_plugin(<target> <layer/source> <library>...)
+#
+# The programs load it when they need it, from ../lib/wordwarp beside their own folder.
+function(wordwarp_plugin target source)
+  add_library(${target} MODULE ${source})
+  get_filename_component(layer ${source} DIRECTORY)
+  wordwarp_expose_folder(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/${layer})
+  target_link_libraries(${target} PRIVATE wordwarp_options ${ARGN})
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wordwarp INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS ${target} LIBRARY DESTINATION lib/wordwarp)
+endfunction()
+
 # Bundles every layer into one library. Its arguments supply the kernels and the CUDA runtime,
 # which is all that differs between the real build and the emulated one.
 function(wordwarp_bundle target)

@@ -7,6 +7,7 @@
 
 #include "base/context.hpp"
 #include "base/format.hpp"
+#include "base/machine.hpp"
 #include "common/flag_groups.hpp"
 #include "text/option_names.hpp"
 #include "wordwarp/error.hpp"
@@ -16,11 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Beside the program, both in the build tree and once installed.
 std::string bundled_sample() {
   std::error_code error;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", error).parent_path().parent_path() /
-                          "share/wordwarp/sample";
+  std::string folder = base::installed_path("share/wordwarp/sample");
   if (!fs::is_directory(folder, error))
     throw UsageError("name the text to search with --corpus or --index");
   return folder;

@@ -68,13 +68,7 @@ else()
   target_sources(wordwarp_sync PRIVATE sync/no_nccl.cpp)
 endif()
 if(WORDWARP_MPI AND MPI_FOUND)
-  add_library(wordwarp_mpi MODULE sync/mpi_plugin.cpp)
-  wordwarp_expose_folder(wordwarp_mpi PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/sync)
-  target_link_libraries(wordwarp_mpi PRIVATE wordwarp_options MPI::MPI_CXX)
-  # The programs look for it in ../lib/wordwarp, from their own folder.
-  set_target_properties(wordwarp_mpi PROPERTIES CXX_VISIBILITY_PRESET hidden
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wordwarp INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS wordwarp_mpi LIBRARY DESTINATION lib/wordwarp)
+  wordwarp_plugin(wordwarp_mpi sync/mpi_plugin.cpp MPI::MPI_CXX)
 endif()
 
 wordwarp_layer(corpus ROW 5 USES sync text
@@ -115,7 +109,8 @@ wordwarp_layer(stats ROW 8 USES concord
     list.cpp list_formats.cpp measures.cpp ngrams.cpp reference_list.cpp selftest.cpp
     word_counts.cpp word_rows.cpp)
 
-wordwarp_layer(web ROW 9 USES stats
-  SOURCES api.cpp http_server.cpp parameters.cpp server.cpp LINKS PkgConfig::HttpLib)
+wordwarp_layer(web ROW 9 USES stats SOURCES api.cpp parameters.cpp server.cpp)
+wordwarp_plugin(wordwarp_http web/http_server.cpp fmt::fmt PkgConfig::HttpLib)
+wordwarp_expose_folder(wordwarp_http PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/base)
 wordwarp_embed(wordwarp_web web/page_files.cpp.in web/page
   index.html style.css app.js api.js dom.js lines.js lists.js plot.js)

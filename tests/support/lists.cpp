@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <unicode/coll.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "reference/lists.hpp"

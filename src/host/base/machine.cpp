@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <limits>
 #include <string>
@@ -91,5 +92,11 @@ std::uint64_t available_memory_bytes() {
 }
 
 std::uint64_t peak_memory_bytes() { return proc_bytes("/proc/self/status", "VmHWM:").value_or(0); }
+
+std::string installed_path(const std::string& relative) {
+  std::error_code error;
+  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path() /
+         relative;
+}
 
 }  // namespace wordwarp::base

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 namespace wordwarp::base {
 
@@ -22,5 +23,8 @@ unsigned usable_cpus();
 std::uint64_t available_memory_bytes();
 
 std::uint64_t peak_memory_bytes();
+
+/// A file that comes with the program, such as "share/wordwarp". The build tree is laid out alike.
+std::string installed_path(const std::string& relative);
 
 }  // namespace wordwarp::base

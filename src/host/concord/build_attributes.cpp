@@ -9,18 +9,16 @@
 namespace wordwarp::concord {
 namespace {
 
-void append_value(const FormKey& form, Attribute attribute, const TextOptions& options,
-                  base::WordList& values) {
+/// `storage` holds it if it had to be spelled anew.
+std::string_view value_of(const FormKey& form, Attribute attribute, const TextOptions& options,
+                          std::string& storage) {
   const std::string_view contraction = form.starts_contraction ? form.token : "";
   const std::string_view value =
       attribute == kContraction ? contraction : form.labels.at(attribute);
-  if (attribute == kPosValue) {
-    values.push_back(text::to_nfc(value));
-  } else if (!options.lowercase && !options.zero_digits && text::is_ascii(value)) {
-    values.push_back(value);
-  } else {
-    values.push_back(text::normalize(value, options));
-  }
+  if (attribute == kPosValue) return storage = text::to_nfc(value);
+  if (options.lowercase || options.zero_digits || !text::is_ascii(value))
+    return storage = text::normalize(value, options);
+  return value;
 }
 
 }  // namespace
@@ -30,16 +28,19 @@ AttributeBuilder::Values AttributeBuilder::number(const Dictionary& dictionary, 
   constexpr std::size_t kAtOnce = 64;  // So that their cache misses overlap.
   base::WordTable table;
   std::vector<std::uint32_t> of_form(dictionary.forms.size());
-  base::WordList values;
+  std::array<std::string, kAtOnce> storage;
+  std::array<std::string_view, kAtOnce> values;
   std::array<base::WordTable::Key, kAtOnce> keys;
   for (std::size_t first = 0; first < of_form.size(); first += kAtOnce) {
     const std::size_t count = std::min(kAtOnce, of_form.size() - first);
-    values.clear();
-    for (std::size_t i = 0; i < count; ++i)
-      append_value(dictionary.form(first + i), attribute, options, values);
-    values.push_back(std::string_view("                ", base::WordTable::kKeyPadding));
-    for (std::size_t i = 0; i < count; ++i)
-      table.prefetch(keys[i] = base::WordTable::padded_key(values[i]));
+    // Each later form has a byte or more.
+    const bool is_padded = first + count + base::WordTable::kKeyPadding <= of_form.size();
+    for (std::size_t i = 0; i < count; ++i) {
+      values[i] = value_of(dictionary.form(first + i), attribute, options, storage[i]);
+      const bool is_in_forms = !values[i].empty() && values[i].data() != storage[i].data();
+      table.prefetch(keys[i] = is_padded && is_in_forms ? base::WordTable::padded_key(values[i])
+                                                        : base::WordTable::key_of(values[i]));
+    }
     for (std::size_t i = 0; i < count; ++i) of_form[first + i] = table.intern(values[i], keys[i]);
   }
   if (attribute != kWordValue && table.words().text_bytes() == 0) return {};

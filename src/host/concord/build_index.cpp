@@ -103,21 +103,20 @@ void write_dictionary(Dictionary& dictionary, const std::function<void()>& meanw
 }
 
 /// And the sentences, which the same pass finds.
-void write_postings(const io::Spool& forms, Dictionary& dictionary, SentenceUnit unit,
+void write_postings(const io::Spool& forms, Dictionary& dictionary, const SentenceHints& hints,
                     std::uint64_t segment_tokens, const Context& context,
                     io::ContainerWriter& out) {
   struct Task {
     SegmentEncoder encoder;
     SentenceFinder finder;
     base::Stretch own;
-    std::vector<std::uint32_t> forms;
-    std::vector<std::uint32_t> types;
+    base::PageArray<std::uint32_t> ids;
     std::vector<std::uint64_t> sentence_starts;
     std::string_view encoded;
   };
   // A type's spare bit saves a second look-up for each token.
   constexpr std::uint32_t kMatters = 1U << 31;
-  const SentenceHints hints(dictionary, unit, context);
+  constexpr std::size_t kBlock = 1024;
   for (std::uint32_t form = 0; form < dictionary.forms.size(); ++form)
     dictionary.type_of_form[form] |= hints.matters(form) ? kMatters : 0;
 
@@ -141,22 +140,32 @@ void write_postings(const io::Spool& forms, Dictionary& dictionary, SentenceUnit
   };
   const auto encode = [&](unsigned i) {
     Task& task = tasks[i];
-    const std::uint64_t before = std::min(task.own.begin, SentenceFinder::kMargin);
-    const std::uint64_t first = task.own.begin - before;
-    task.forms.resize(std::min(all.end, task.own.end + SentenceFinder::kMargin) - first);
-    forms.read(first * sizeof(std::uint32_t), base::writable_bytes_of(task.forms));
-    task.types.resize(task.own.size());
-    std::ranges::transform(std::span(task.forms).subspan(before, task.own.size()),
-                           task.types.begin(),
-                           [&](std::uint32_t form) { return dictionary.type_of_form[form]; });
+    const base::Stretch seen{task.own.begin - std::min<std::uint64_t>(task.own.begin, 1),
+                             std::min(all.end, task.own.end + SentenceFinder::kLookAhead)};
+    task.ids.resize(std::min(all.end, segment_tokens) + SentenceFinder::kLookAhead + 1);
+    const std::size_t before = task.own.begin - seen.begin;
+    const std::span<std::uint32_t> ids = task.ids.span().subspan(1 - before, seen.size());
+    forms.read(seen.begin * sizeof(std::uint32_t), base::writable_bytes_of(ids));
     task.sentence_starts.clear();
-    for (std::uint32_t& type : task.types) {
-      if (type < kMatters) continue;
-      type -= kMatters;
-      task.finder.look_at(task.forms, before + (&type - task.types.data()), first,
-                          task.sentence_starts);
+    // Forms become types in place, but one place earlier, since the finder looks one back.
+    const std::span<std::uint32_t> types = task.ids.span().first(task.own.size());
+    std::array<std::uint32_t, kBlock> block;
+    std::array<std::uint32_t, kBlock> places;
+    for (std::size_t begin = 0; begin < types.size(); begin += kBlock) {
+      const std::size_t size = std::min(kBlock, types.size() - begin);
+      std::size_t count = 0;
+      for (std::uint32_t entry = 0; entry < size; ++entry)
+        block[entry] = dictionary.type_of_form[ids[before + begin + entry]];
+      for (std::uint32_t entry = 0; entry < size; ++entry) {
+        places[count] = entry;
+        count += block[entry] / kMatters;
+      }
+      for (const std::uint32_t entry : std::span(places).first(count))
+        task.finder.look_at(ids, before + begin + entry, seen.begin, task.sentence_starts);
+      for (std::uint32_t entry = 0; entry < size; ++entry)
+        types[begin + entry] = block[entry] % kMatters;
     }
-    task.encoded = task.encoder.encode(task.types);
+    task.encoded = task.encoder.encode(types);
   };
   const auto write = [&](unsigned i) {
     out.append(tasks[i].encoded);
@@ -232,7 +241,8 @@ void build_index(std::span<const std::string> paths, OutputFile& file, const Ind
   settings[kZeroDigits] = options.text.zero_digits ? 1 : 0;
   settings[kSourceFingerprint] = fingerprint;
   settings[kHasGivenTokens] = attributes.has_given_tokens() ? 1 : 0;
-  write_postings(forms, dictionary, options.text.sentences, settings[kSegmentTokens], context, out);
+  const SentenceHints hints(dictionary, options.text.sentences, context);
+  write_postings(forms, dictionary, hints, settings[kSegmentTokens], context, out);
   out.add_section(bytes_of(settings));
   out.finish();
 }

@@ -8,9 +8,8 @@
 
 namespace wordwarp::concord {
 
-FormKey::FormKey(std::string_view key, std::size_t token_size)
-    : text(key), token(key.substr(0, token_size)), labels{token} {
-  if (!has_labels(key)) return;
+void FormKey::take_labels() {
+  const std::string_view key = text;
   mark = static_cast<text::SentenceMark>(key[1]);
   starts_contraction = key[2] == '+';
   text.remove_prefix(3);
@@ -18,7 +17,7 @@ FormKey::FormKey(std::string_view key, std::size_t token_size)
     each = text.substr(0, text.find(kSeparator));
     text.remove_prefix(each.size() + 1);
   }
-  token = text.substr(0, token_size - (key.size() - text.size()));
+  token = text.substr(0, token.size() - (key.size() - text.size()));
 }
 
 void append_labels(const text::Chunk& chunk, std::size_t given, std::string& key) {

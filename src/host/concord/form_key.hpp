@@ -16,7 +16,10 @@ struct FormKey {
   static constexpr char kSeparator = '\xFF';
 
   /// `token_size` counts from the key's start, labels and all.
-  FormKey(std::string_view key, std::size_t token_size);
+  FormKey(std::string_view key, std::size_t token_size)
+      : text(key), token(key.data(), token_size), labels{token} {
+    if (has_labels(key)) take_labels();
+  }
 
   static bool has_labels(std::string_view key) { return key.starts_with(kSeparator); }
   [[nodiscard]] std::string_view label(Layer layer) const {
@@ -30,6 +33,9 @@ struct FormKey {
   std::array<std::string_view, text::kLayers> labels;
   text::SentenceMark mark = text::SentenceMark::kUnknown;
   bool starts_contraction = false;
+
+ private:
+  void take_labels();
 };
 
 /// What stands before the text in the key of one of the chunk's given tokens.

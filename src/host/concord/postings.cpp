@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
+#include "base/context.hpp"
+#include "base/parallel.hpp"
 #include "base/vector_sort.hpp"
 
 namespace wordwarp::concord {
@@ -31,11 +34,16 @@ std::size_t store_gap(char* at, std::uint32_t gap) {
   return 1 + second + third;
 }
 
-std::string_view list_of(const IndexData& index, std::uint64_t segment, std::uint32_t type) {
-  const std::string_view bytes = index.segment(segment);
+std::size_t types_in(const IndexData& index, std::string_view bytes) {
   const std::size_t types = bytes.size() < 4 ? 0 : load(bytes.data());
   if (types == 0 || 4 + (types * kEntryBytes) > bytes.size())
     index.file().throw_damaged("its postings");
+  return types;
+}
+
+std::string_view list_of(const IndexData& index, std::uint64_t segment, std::uint32_t type) {
+  const std::string_view bytes = index.segment(segment);
+  const std::size_t types = types_in(index, bytes);
   const char* entry = bytes.data() + 4;
   for (std::size_t count = types; count > 1; count -= count / 2) {
     if (load(entry + (count / 2 * kEntryBytes)) <= type) entry += count / 2 * kEntryBytes;
@@ -92,6 +100,42 @@ std::uint64_t estimate_occurrences(const IndexData& index, std::span<const std::
     for (const std::uint32_t type : types) bytes += list_of(index, segment, type).size();
   }
   return bytes;
+}
+
+std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Context& context) {
+  struct Task {
+    std::string_view bytes;
+    /// A gap ends at a byte without the high bit. These are the ends before each byte.
+    std::vector<std::uint32_t> ends_before;
+  };
+  std::vector<Task> tasks(std::min<std::uint64_t>(base::thread_count(context), index.segments()));
+  std::vector<std::uint64_t> counts(index.types());
+  std::uint64_t taken = 0;
+  const auto take = [&](unsigned i) {
+    base::throw_if_cancelled(context);
+    if (taken == index.segments()) return false;
+    tasks[i].bytes = index.segment(taken++);
+    return true;
+  };
+  const auto count = [&](unsigned i) {
+    auto& [bytes, ends_before] = tasks[i];
+    ends_before.resize(bytes.size() + 1);
+    std::transform_inclusive_scan(bytes.begin(), bytes.end(), ends_before.begin() + 1, std::plus(),
+                                  [](char byte) { return (byte & 0x80) == 0 ? 1U : 0U; });
+  };
+  const auto add = [&](unsigned i) {
+    const auto& [bytes, ends_before] = tasks[i];
+    const std::size_t lists = 4 + (types_in(index, bytes) * kEntryBytes);
+    for (std::size_t entry = 4, begin = lists; entry < lists; entry += kEntryBytes) {
+      const std::uint32_t type = load(&bytes[entry]);
+      const std::size_t end = load(&bytes[entry + 4]);
+      if (type >= counts.size() || end < begin || end > bytes.size())
+        index.file().throw_damaged("its postings");
+      counts[type] += ends_before[end] - ends_before[std::exchange(begin, end)];
+    }
+  };
+  base::run_pipeline(static_cast<unsigned>(tasks.size()), {take, count, add});
+  return counts;
 }
 
 void append_occurrences(const IndexData& index, std::uint64_t segment, std::uint32_t type,

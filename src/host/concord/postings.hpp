@@ -18,7 +18,7 @@ class SegmentEncoder {
  public:
   static constexpr std::uint64_t kMostTokens = std::uint64_t{1} << 20;
   /// What it needs for each token of a segment, with its input and its result.
-  static constexpr std::uint64_t kBytesPerToken = 20;
+  static constexpr std::uint64_t kBytesPerToken = 16;
 
   explicit SegmentEncoder(std::size_t types) : ends_(types) {}
 
@@ -34,6 +34,9 @@ class SegmentEncoder {
 
 /// Roughly how often the types occur, without decoding their lists.
 std::uint64_t estimate_occurrences(const IndexData& index, std::span<const std::uint32_t> types);
+
+/// Exactly, for every type. It is several times as fast as a pass over the tokens.
+std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Context& context);
 
 /// Appends the positions of a type in one segment, in order.
 void append_occurrences(const IndexData& index, std::uint64_t segment, std::uint32_t type,

@@ -18,6 +18,7 @@ bool is_capital(char byte) { return byte >= 'A' && byte <= 'Z'; }
 /// Where the text after the token's last letter or digit starts.
 std::size_t tail_of(const FormKey& form) {
   std::size_t end = form.token.size();
+  if (end > 0 && text::is_ascii_letter(form.token.back())) return end;
   for (std::size_t at = end; at > 0; end = at) {
     if (text::is_letter_or_digit(text::previous_code_point(form.token, at))) break;
   }
@@ -44,6 +45,7 @@ bool ends_paragraph(std::string_view gap, SentenceUnit unit) {
 
 /// One stop, closing marks, spaces, and opening marks.
 bool is_plain_stop(std::string_view tail) {
+  if (tail == ". ") return true;
   const auto skip = [&](std::string_view bytes) {
     const std::size_t count = std::min(tail.find_first_not_of(bytes), tail.size());
     tail.remove_prefix(count);
@@ -63,7 +65,7 @@ unsigned hints_of(const FormKey& form, SentenceUnit unit) {
   if (!form.token.empty() && is_capital(form.token[0])) hints |= Hint::kIsCapitalised;
   const std::size_t word_size = tail_of(form);
   std::string_view tail = form.text.substr(word_size);
-  if (tail == " ") return hints;
+  if (tail == " " || tail == ", " || tail == "-") return hints;
   if (is_abbreviation(form.text.substr(0, word_size))) {
     if (tail.empty()) return hints | Hint::kIsAbbreviation;
     tail.remove_prefix(tail.starts_with('.') ? 1 : 0);
@@ -106,7 +108,7 @@ void SentenceFinder::look_at(std::span<const std::uint32_t> forms, std::size_t a
       dictionary_->form(forms[at]).token == ".") {
     return;
   }
-  const std::size_t end = std::min({forms.size(), at + kMargin, *next_document - position});
+  const std::size_t end = std::min({forms.size(), at + kLookAhead, *next_document - position});
   if (const std::size_t distance = ask_icu(forms.first(end), at); distance > 0)
     starts.push_back(position + at + distance);
 }

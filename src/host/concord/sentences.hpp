@@ -44,8 +44,8 @@ class SentenceHints {
 /// One for each thread.
 class SentenceFinder {
  public:
-  /// Tokens that it may look at on each side of one.
-  static constexpr std::uint64_t kMargin = 16;
+  /// Tokens that it may look at after one. It looks at one before, too.
+  static constexpr std::uint64_t kLookAhead = 16;
 
   SentenceFinder(const Dictionary& dictionary, const SentenceHints& hints)
       : dictionary_(&dictionary), hints_(&hints) {}

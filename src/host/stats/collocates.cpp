@@ -91,11 +91,11 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
   const std::uint64_t r = around.counts_hits ? hits.size() : in_windows;
   const stats::Cooccurrence totals{0, static_cast<double>(r), static_cast<double>(hits.size()), 0,
                                    static_cast<double>(list.tokens)};
-  table.measure = [totals, all = stats::count_words(lexicon, subcorpus, context)](
+  table.measure = [totals, all = stats::count_tokens(lexicon, subcorpus, context)](
                       std::uint32_t id, const stats::WordCount& own, std::span<double> values) {
     stats::Cooccurrence pair = totals;
     pair.observed = static_cast<double>(own.count);
-    pair.frequency = static_cast<double>(all[id].count);
+    pair.frequency = static_cast<double>(all[id]);
     std::ranges::copy(std::array{pair.frequency, pair.expected(), pair.mi(), pair.mi3(), pair.t(),
                                  pair.z(), pair.log_likelihood(), pair.log_dice(), pair.delta_p()},
                       values.begin());

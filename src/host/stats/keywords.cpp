@@ -36,10 +36,7 @@ FrequencyList read_reference(const Index& index, const Reference& reference,
   concord::Subcorpus subcorpus(data, is_rest ? options.where : reference.where, context);
   if (is_rest) subcorpus.invert();
   const Lexicon lexicon(data, {options.layer, options.case_sensitive}, context);
-  FrequencyList list{.words = lexicon.words(), .tokens = subcorpus.tokens()};
-  for (const WordCount& word : count_words(lexicon, subcorpus, context))
-    list.counts.push_back(word.count);
-  return list;
+  return {lexicon.words(), count_tokens(lexicon, subcorpus, context), subcorpus.tokens()};
 }
 
 /// By the lexicon's ids.

@@ -16,8 +16,9 @@ Lexicon::Lexicon(const concord::IndexData& index, const ListOptions& options,
     : index_(&index),
       spelling_(options.layer == Layer::kPos ? TextOptions() : index.text_options()),
       folds_case_(!options.case_sensitive && options.layer != Layer::kPos),
+      is_types_(options.layer == Layer::kWord && folds_case_),
       id_of_form_(index.forms()) {
-  if (options.layer == Layer::kWord && folds_case_) {
+  if (is_types_) {
     words_ = index.all_types();
     for (std::uint32_t form = 0; form < index.forms(); ++form)
       id_of_form_[form] = index.type_of(form);

@@ -17,6 +17,10 @@ class Lexicon {
  public:
   Lexicon(const concord::IndexData& index, const ListOptions& options, const Context& context);
 
+  /// Null unless its ids are the types of that index.
+  [[nodiscard]] const concord::IndexData* index_of_types() const {
+    return is_types_ ? index_ : nullptr;
+  }
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
   [[nodiscard]] const base::WordList& words() const { return words_; }
   [[nodiscard]] std::uint32_t id_at(std::uint64_t position) const {
@@ -38,6 +42,7 @@ class Lexicon {
   const concord::IndexData* index_;
   TextOptions spelling_;
   bool folds_case_;
+  bool is_types_;
   base::WordList words_;
   std::vector<std::uint32_t> id_of_form_;
   std::vector<bool> unlisted_;

@@ -6,6 +6,7 @@
 #include "base/context.hpp"
 #include "base/pages.hpp"
 #include "base/parallel.hpp"
+#include "concord/postings.hpp"
 
 namespace wordwarp::stats {
 namespace {
@@ -77,10 +78,13 @@ class Share {
   std::uint64_t last_document_ = 0;
 };
 
-}  // namespace
+bool can_use_postings(const Lexicon& lexicon, const concord::Subcorpus& subcorpus) {
+  return lexicon.index_of_types() != nullptr &&
+         lexicon.index_of_types()->tokens() == subcorpus.tokens();
+}
 
-std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
-                                   const Context& context) {
+std::vector<WordCount> count_in_text(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
+                                     const Context& context) {
   // A share must repay its own counters.
   const auto threads = static_cast<unsigned>(std::clamp<std::uint64_t>(
       subcorpus.tokens() / (std::uint64_t{4} * lexicon.size()), 1, base::thread_count(context)));
@@ -99,6 +103,28 @@ std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcor
                                [&](unsigned i) { shares[i].count(subcorpus, places[i], context); },
                                [&](unsigned i) { shares[i].add_to(totals, last_seen); }});
   return totals;
+}
+
+}  // namespace
+
+std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
+                                   const Context& context) {
+  if (subcorpus.documents().size() != 1 || !can_use_postings(lexicon, subcorpus))
+    return count_in_text(lexicon, subcorpus, context);
+  std::vector<WordCount> words(lexicon.size());
+  std::ranges::transform(count_tokens(lexicon, subcorpus, context), words.begin(),
+                         [](std::uint64_t count) { return WordCount{count, 1}; });
+  return words;
+}
+
+std::vector<std::uint64_t> count_tokens(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
+                                        const Context& context) {
+  if (can_use_postings(lexicon, subcorpus))
+    return concord::count_occurrences(*lexicon.index_of_types(), context);
+  std::vector<std::uint64_t> counts(lexicon.size());
+  std::ranges::transform(count_in_text(lexicon, subcorpus, context), counts.begin(),
+                         &WordCount::count);
+  return counts;
 }
 
 }  // namespace wordwarp::stats

@@ -17,4 +17,8 @@ struct WordCount {
 std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
                                    const Context& context);
 
+/// The same without the documents, which may be faster.
+std::vector<std::uint64_t> count_tokens(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
+                                        const Context& context);
+
 }  // namespace wordwarp::stats

@@ -4,15 +4,13 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
-#include <filesystem>
 #include <string>
 
+#include "base/machine.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::sync {
 namespace {
-
-namespace fs = std::filesystem;
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
@@ -25,12 +23,9 @@ std::string announced_ranks() {
   return ranks.empty() ? variable("PMI_SIZE") : ranks;
 }
 
-/// In ../lib/wordwarp from the program, unless WORDWARP_MPI names it.
 std::string plugin_path() {
-  if (std::string named = variable("WORDWARP_MPI"); !named.empty()) return named;
-  std::error_code error;
-  const fs::path program = fs::read_symlink("/proc/self/exe", error);
-  return (program.parent_path().parent_path() / "lib/wordwarp/libwordwarp_mpi.so").string();
+  const std::string named = variable("WORDWARP_MPI");
+  return named.empty() ? base::installed_path("lib/wordwarp/libwordwarp_mpi.so") : named;
 }
 
 }  // namespace

@@ -4,12 +4,10 @@
 #include <httplib.h>
 #include <poll.h>
 
-#include <atomic>
 #include <chrono>
 #include <thread>
 
 #include "base/stopwatch.hpp"
-#include "io/descriptor.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::web {
@@ -78,7 +76,8 @@ class Server final : public httplib::Server {
  private:
   /// One request to a connection.
   bool process_and_close_socket(socket_t socket) override {
-    const io::Descriptor closer(socket);
+    const std::unique_ptr<socket_t, void (*)(socket_t*)> closer(&socket,
+                                                                [](socket_t* own) { close(*own); });
     BoundedStream stream(socket, *context_);
     bool is_closed = false;
     return process_request(stream, true, is_closed, [](httplib::Request& request) {
@@ -128,8 +127,9 @@ int bind(Server& server, std::optional<int> port) {
 
 }  // namespace
 
-void run_http_server(std::optional<int> port, const std::function<Response(const Request&)>& answer,
-                     const std::function<void(int port)>& on_listening, const Context& context) {
+extern "C" [[gnu::visibility("default")]] void wordwarp_run_http_server(
+    std::optional<int> port, const std::function<Response(const Request&)>& answer,
+    const std::function<void(int port)>& on_listening, const Context& context) {
   Server server(context);
   server.new_task_queue = [] {
     return new httplib::ThreadPool(kThreads);
@@ -168,5 +168,6 @@ void run_http_server(std::optional<int> port, const std::function<Response(const
   });
   if (!server.listen_after_bind()) throw Error("the page's socket failed; start it again");
 }
+static_assert(std::is_same_v<decltype(wordwarp_run_http_server), RunHttpServer>);
 
 }  // namespace wordwarp::web

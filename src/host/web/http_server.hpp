@@ -7,7 +7,8 @@
 
 #include "wordwarp/context.hpp"
 
-/// HTTP on loopback, for GET alone. It keeps cpp-httplib, which is slow to compile, in one file.
+/// HTTP on loopback, for GET alone. It is a plug-in, because loading cpp-httplib and the OpenSSL
+/// under it would add a quarter to the time of every short query.
 namespace wordwarp::web {
 
 struct Request {
@@ -25,7 +26,10 @@ struct Response {
 
 /// Calls `answer` from several threads, until the context is cancelled. It refuses requests that
 /// are long or slow, that name another host, or that another site's page makes.
-void run_http_server(std::optional<int> port, const std::function<Response(const Request&)>& answer,
-                     const std::function<void(int port)>& on_listening, const Context& context);
+using RunHttpServer = void(std::optional<int> port,
+                           const std::function<Response(const Request&)>& answer,
+                           const std::function<void(int port)>& on_listening,
+                           const Context& context);
+inline constexpr const char* kHttpServerSymbol = "wordwarp_run_http_server";
 
 }  // namespace wordwarp::web

@@ -1,7 +1,9 @@
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <new>
 
+#include "base/machine.hpp"
 #include "base/stopwatch.hpp"
 #include "web/api.hpp"
 #include "web/page_files.hpp"
@@ -20,6 +22,20 @@ Response page_file(const std::string& path) {
     return {404, "text/plain; charset=utf-8", "There is no such page.\n"};
   const std::string kind = name.ends_with(".js") ? "javascript" : name.substr(name.find('.') + 1);
   return {200, "text/" + kind + "; charset=utf-8", std::string(found->second)};
+}
+
+RunHttpServer* load_http_server() {
+  const std::string name = "libwordwarp_http.so";
+  // By its bare name, a program that was copied out of its build folder still finds it there.
+  for (const std::string& path : {base::installed_path("lib/wordwarp/" + name), name}) {
+    if (void* plugin = dlopen(path.c_str(), RTLD_NOW)) {
+      if (void* run = dlsym(plugin, kHttpServerSymbol))
+        return reinterpret_cast<RunHttpServer*>(run);
+    }
+  }
+  throw Error(fmt::format(
+      "cannot load {}, which belongs in ../lib/wordwarp from the program ({}); install it again",
+      name, dlerror()));
 }
 
 Response answer(Api& api, const Request& request, double seconds, const Context& outer) {
@@ -51,7 +67,7 @@ void serve(const Index& index, const ServeOptions& options,
            const std::function<void(int port)>& on_listening, const Context& context) {
   if (!(options.seconds_per_request > 0)) throw UsageError("--time-limit must be above 0");
   web::Api api(index, options);
-  web::run_http_server(
+  web::load_http_server()(
       options.port,
       [&](const web::Request& request) {
         return web::answer(api, request, options.seconds_per_request, context);
