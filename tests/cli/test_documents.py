@@ -55,7 +55,8 @@ CONLLU = "".join(
 )
 
 ANNOTATED = {
-    "a.vrt": "<text id='t'>\n<s>\nCats\tNNS\tcat\n&amp;\tCC\t&amp;\nmice\tNNS\tmouse\n</s>\n</text>",
+    "a.vrt": "<text id='t'>\n<s>\n"
+    "Cats\tNNS\tcat\n&amp;\tCC\t&amp;\nmice\tNNS\tmouse\n</s>\n</text>",
     "lemma-first.txt": "<doc>\nCats\tcat\tNNS\n&\t&\tCC\nmice\tmouse\tNNS\n</doc>\n",
     "declared.vrt": "<!-- #vrt positional-attributes: ref word x pos lemma -->\n"
     "1\tCats\t_\tNNS\tcat\n2\t&\t_\tCC\t&\n3\tmice\t_\tNNS\tmouse\n",

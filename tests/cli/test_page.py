@@ -97,7 +97,7 @@ def test_a_lists_row_leads_to_its_lines_and_both_export(page):
     def export():
         with page.expect_download() as download:
             follow(page, "CSV")
-        with open(download.value.path(), encoding="utf-8-sig") as file:
+        with download.value.path().open(encoding="utf-8-sig") as file:
             return list(csv.DictReader(file))
 
     search(page, "cat")
