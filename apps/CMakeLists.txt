@@ -12,7 +12,7 @@ function(wordwarp_program name)
   wordwarp_app_objects(${name}_objects ${ARGN})
   add_executable(${name})
   target_link_libraries(${name} PRIVATE ${name}_objects wordwarp_cli wordwarp)
-  install(TARGETS ${name})
+  install(TARGETS ${name} DESTINATION ${WORDWARP_HOME}bin COMPONENT programs)
   add_dependencies(programs ${name})
 endfunction()
 
@@ -30,8 +30,18 @@ set_target_properties(gpu_concord PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/l
 wordwarp_program(gpu_w2v
   analogy.cpp charts.cpp cluster.cpp convert.cpp eval.cpp file_names.cpp main.cpp phrases.cpp
   plot.cpp queries.cpp similar.cpp train.cpp train_outputs.cpp train_report.cpp train_request.cpp
-  vector.cpp vector_files.cpp word2vec_flags.cpp word_lookup.cpp)
+  tune.cpp vector.cpp vector_files.cpp word2vec_flags.cpp word_lookup.cpp)
+wordwarp_program(gpu_triples load.cpp main.cpp query.cpp store_flags.cpp)
 
 # gpu_concord looks for its sample in ../share, from its own folder.
 file(COPY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION ${PROJECT_BINARY_DIR}/share/wordwarp)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION share/wordwarp)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION ${WORDWARP_HOME}share/wordwarp
+  COMPONENT programs)
+
+# bash loads a command's completion from a file of its name.
+foreach(program gpu_concord gpu_triples gpu_w2v wordwarp)
+  set(completion ${PROJECT_BINARY_DIR}/share/bash-completion/completions/${program})
+  file(WRITE ${completion} "complete -o default -C '${program} --complete' ${program}\n")
+  install(FILES ${completion} DESTINATION ${WORDWARP_DATA}share/bash-completion/completions
+    COMPONENT programs)
+endforeach()

@@ -40,7 +40,7 @@ function(wordwarp_plugin target source)
   target_link_libraries(${target} PRIVATE wordwarp_options ${ARGN})
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wordwarp INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS ${target} LIBRARY DESTINATION lib/wordwarp)
+  install(TARGETS ${target} LIBRARY DESTINATION ${WORDWARP_HOME}lib/wordwarp COMPONENT programs)
 endfunction()
 
 # Bundles every layer into one library. Its arguments supply the kernels and the CUDA runtime,

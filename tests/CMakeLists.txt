@@ -8,7 +8,8 @@ add_library(wordwarp_test_support OBJECT
   support/helpers.cpp support/lists.cpp support/main.cpp support/nearest.cpp
   support/ranks.cpp support/training.cpp)
 target_include_directories(wordwarp_test_support PUBLIC .)
-target_link_libraries(wordwarp_test_support PUBLIC wordwarp_stats wordwarp_train GTest::gtest rapidcheck)
+target_link_libraries(wordwarp_test_support PUBLIC wordwarp_stats wordwarp_triples wordwarp_tune
+  GTest::gtest rapidcheck)
 
 # wordwarp_test(<name> SOURCES ... LINKS ...) builds build/tests/<name> and lists its tests.
 function(wordwarp_test name)

@@ -70,7 +70,7 @@ void declare_corpus_flags(Flags& flags, TextOptions& options) {
                "auto goes by each file's name and first lines");
   flags.text("--text-column", "NAME", options.text_column,
              "The CSV column or JSON field that holds the text [found]");
-  flags.text("--vrt-columns", "NAMES", options.vertical_columns,
+  flags.text("--vrt-columns", "NAME,...", options.vertical_columns,
              "Of vertical text, such as word,pos,lemma [found]");
   flags.text("--document-tag", "NAME", options.document_tag,
              "The element that is a document [TEI, text or doc]");

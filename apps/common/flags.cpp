@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 #include <sstream>
 
 #include "common/console.hpp"
@@ -61,6 +62,7 @@ bool parse_whole(std::string_view typed, Number& value) {
 struct Flags::Parser {
   CLI::App app;
   std::string version;
+  std::map<std::string, std::vector<std::string>> choices;
 };
 
 Flags::Flags(const std::string& program, const std::string& command,
@@ -132,6 +134,7 @@ void Flags::choose_by_name(const std::string& name, const std::vector<std::strin
     }
     set(static_cast<std::size_t>(found - names.begin()));
   };
+  parser_->choices[name] = names;
   custom(name, fmt::to_string(fmt::join(names, "|")), find_and_set,
          fmt::format("{} [{}]", help, names.front()));
 }
@@ -155,6 +158,29 @@ void Flags::apply_again() {
   for (CLI::Option* option : parser_->app.get_options()) {
     if (option->count() > 0) option->run_callback();
   }
+}
+
+std::vector<std::pair<std::string, std::vector<std::string>>> Flags::given() const {
+  std::vector<std::pair<std::string, std::vector<std::string>>> flags;
+  for (const CLI::Option* option : parser_->app.get_options()) {
+    if (option->count() == 0 || option == parser_->app.get_config_ptr()) continue;
+    if (option->get_expected_min() > 0) {
+      flags.emplace_back(option->get_name(), option->results());
+    } else if (option->as<bool>()) {
+      flags.emplace_back(option->get_name(), std::vector<std::string>());
+    }
+  }
+  return flags;
+}
+
+std::vector<std::string> Flags::candidates(const std::string& before,
+                                           const std::string& typed) const {
+  if (const auto found = parser_->choices.find(before); found != parser_->choices.end())
+    return found->second;
+  std::vector<std::string> names;
+  if (!typed.starts_with('-')) return names;
+  for (const CLI::Option* option : parser_->app.get_options()) names.push_back(option->get_name());
+  return names;
 }
 
 std::uint64_t Flags::parse_integer(const std::string& name, const std::string& typed,

@@ -86,6 +86,12 @@ class Flags {
   /// After `parse`: sets the variables of the flags that were given once more, over new defaults.
   void apply_again();
 
+  /// After `parse`: the long name of each flag that was given, with its values.
+  [[nodiscard]] std::vector<std::pair<std::string, std::vector<std::string>>> given() const;
+  /// For a shell: the choices of the flag before, or else every flag if one is being typed.
+  [[nodiscard]] std::vector<std::string> candidates(const std::string& before,
+                                                    const std::string& typed) const;
+
   static std::uint64_t parse_integer(const std::string& name, const std::string& typed,
                                      std::uint64_t least, std::uint64_t most);
   /// With commas between them.

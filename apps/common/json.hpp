@@ -19,6 +19,7 @@ Json or_null(const std::optional<T>& value) {
 
 /// What every --report ends with.
 inline void add_process_facts(Json& report) {
+  report["processor"] = base::processor_name();
   report["peak_memory_bytes"] = base::peak_memory_bytes();
   if (const auto counts = device::emulator_counts()) {
     report["emulator"] = {{"launches", counts->launches},

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <new>
 #include <vector>
 
@@ -62,9 +63,57 @@ const CommandEntry& take_command(std::span<const CommandEntry> commands,
   return *named;
 }
 
+void declare_flags(Flags& flags, Command& command, bool& quiet, Context& context) {
+  flags.toggle("-q,--quiet", quiet, "Show only warnings and errors");
+  flags.integer("--threads", context.threads, 1, base::kMaxThreads,
+                "CPU threads [all that the process may use]");
+  flags.custom("--simd", "NAME", base::use_simd_target,
+               "Instruction set: avx512, avx2, sse4, neon or portable [the best]");
+  flags.text("--temp-dir", "DIR", context.temp_directory,
+             "Folder for large temporary data [$TMPDIR, else /var/tmp]");
+  command.declare(flags);
+}
+
+/// The words of the line that bash is completing, up to the cursor. The last may be empty.
+std::vector<std::string> words_being_typed() {
+  const char* line = std::getenv("COMP_LINE");
+  const char* point = std::getenv("COMP_POINT");
+  std::string_view typed = line != nullptr ? line : "";
+  if (point != nullptr) typed = typed.substr(0, std::strtoul(point, nullptr, 10));
+  std::vector<std::string> words{""};
+  for (const char letter : typed) {
+    if (letter != ' ') words.back() += letter;
+    if (letter == ' ' && !words.back().empty()) words.emplace_back();
+  }
+  return words;
+}
+
+/// Answers bash's `complete -C`. Where it prints nothing, bash offers files.
+void complete(const std::string& program, std::span<const CommandEntry> commands) {
+  const std::vector<std::string> words = words_being_typed();
+  if (words.size() < 2) return;
+  std::vector<std::string> candidates;
+  if (words.size() == 2 && !words.back().starts_with('-')) {
+    for (const CommandEntry& entry : commands) candidates.push_back(entry.name);
+  } else {
+    const auto named = std::ranges::find(commands, words[1], &CommandEntry::name);
+    const CommandEntry& entry = named != commands.end() ? *named : commands.front();
+    const std::unique_ptr<Command> command = entry.make();
+    Context context;
+    bool quiet = false;
+    Flags flags(program, entry.name, "");
+    declare_flags(flags, *command, quiet, context);
+    candidates = flags.candidates(words[words.size() - 2], words.back());
+  }
+  for (const std::string& candidate : candidates) {
+    if (candidate.starts_with(words.back())) print(candidate + "\n");
+  }
+}
+
 void run_command(const std::string& program, std::span<const CommandEntry> commands,
                  std::vector<std::string> arguments, Console& console,
                  std::unique_ptr<Cluster>& cluster) {
+  if (!arguments.empty() && arguments.front() == "--complete") return complete(program, commands);
   const CommandEntry& entry = take_command(commands, arguments);
   const std::unique_ptr<Command> command = entry.make();
   Context context{
@@ -76,14 +125,7 @@ void run_command(const std::string& program, std::span<const CommandEntry> comma
   bool quiet = false;
 
   Flags flags(program, entry.name, introduction(program, commands, entry));
-  flags.toggle("-q,--quiet", quiet, "Show only warnings and errors");
-  flags.integer("--threads", context.threads, 1, base::kMaxThreads,
-                "CPU threads [all that the process may use]");
-  flags.custom("--simd", "NAME", base::use_simd_target,
-               "Instruction set: avx512, avx2, sse4, neon or portable [the best]");
-  flags.text("--temp-dir", "DIR", context.temp_directory,
-             "Folder for large temporary data [$TMPDIR, else /var/tmp]");
-  command->declare(flags);
+  declare_flags(flags, *command, quiet, context);
   if (flags.parse(arguments)) {
     if (quiet) console.be_quiet();
     command->run(cluster ? cluster->share(context) : context);

@@ -13,5 +13,6 @@ CommandEntry convert_command();
 CommandEntry phrases_command();
 CommandEntry cluster_command();
 CommandEntry plot_command();
+CommandEntry tune_command();
 
 }  // namespace wordwarp::cli

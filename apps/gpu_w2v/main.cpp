@@ -6,8 +6,8 @@
 int main(int argc, char** argv) {
   using namespace wordwarp::cli;
   const std::array commands{
-      train_command(), similar_command(),          analogy_command(), vector_command(),
-      eval_command(),  convert_command(),          phrases_command(), cluster_command(),
-      plot_command(),  selftest_command("gpu_w2v")};
+      train_command(), similar_command(), analogy_command(),          vector_command(),
+      eval_command(),  convert_command(), phrases_command(),          cluster_command(),
+      plot_command(),  tune_command(),    selftest_command("gpu_w2v")};
   return run_program("gpu_w2v", commands, argc, argv);
 }

@@ -62,6 +62,7 @@ class Train final : public Command {
   void run(const Context& context) override {
     const base::Stopwatch whole_run;
     request_.complete(context);
+    if (request_.dry_run) return;
     std::optional<TrainOutputs> outputs;
     if (sync::is_first_rank(context)) outputs.emplace(request_, context);
 

@@ -52,11 +52,13 @@ Json settings_json(const TrainRequest& request, unsigned threads) {
       {"digits", name_of(text::digit_names(), text.zero_digits)},
       {"sentences", name_of(text::sentence_names(), text.sentences)},
       {"encoding", text.encoding.empty() ? Json() : Json(text.encoding)},
+      {"input_format", name_of(text::input_format_names(), text.format)},
+      {"layer", name_of(text::layer_names(), request.reading.layer)},
       {"backend", name_of(backend_names(), training.placement.backend)},
       {"devices", training.placement.all_devices ? Json("all") : Json(training.placement.devices)},
       {"sync", name_of(training::sync_names(), training.sync)},
       {"checkpoint", training.checkpoint.empty() ? Json() : Json(training.checkpoint)},
-      {"update", training.update.empty() ? Json() : Json(training.update)},
+      {"update", request.update.empty() ? Json() : Json(request.update)},
       {"threads", threads},
       {"simd", base::simd_target()}};
 }

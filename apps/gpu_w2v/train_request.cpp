@@ -8,6 +8,7 @@
 #include "gpu_w2v/file_names.hpp"
 #include "gpu_w2v/vector_files.hpp"
 #include "sync/communicator.hpp"
+#include "train/checkpoint_file.hpp"
 #include "train/limits.hpp"
 #include "train/options.hpp"
 #include "train/workload.hpp"
@@ -48,6 +49,7 @@ void TrainRequest::declare(Flags& flags) {
   flags.text("--read-vocab", "FILE", reading.vocabulary_file,
              "Take the words and counts from such lines");
   flags.toggle("--count-only", count_only, "Save the vocabulary, and do not train");
+  flags.toggle("--dry-run", dry_run, "Check the flags, and stop before any text or device");
   flags.toggle("--end-marker", end_marker, "Write </s> as the first word, as word2vec.c does");
   flags.integer("--classes", classes, 1, std::numeric_limits<int>::max(),
                 "Write so many clusters of words, in place of vectors");
@@ -94,12 +96,19 @@ void TrainRequest::declare_cluster_flags(Flags& flags) {
              "Save the run after each epoch, and on SIGINT or SIGTERM");
   flags.real("--checkpoint-every", training.checkpoint_seconds, "And after so many seconds [600]");
   flags.toggle("--resume", training.resume, "Go on from the checkpoint, if it is there");
-  flags.text("--update", "CHECKPOINT", training.update,
+  flags.text("--update", "CHECKPOINT", update,
              "Train a finished model on new text; its settings are the defaults");
 }
 
 void TrainRequest::take_defaults_from_update(const Context& context) {
-  const Checkpoint checkpoint = Checkpoint::open(training.update, context);
+  const Checkpoint checkpoint = Checkpoint::open(update, context);
+  if (!checkpoint.is_finished()) {
+    const training::CheckpointFile& file = checkpoint.file();
+    throw InputError(
+        fmt::format("cannot update {}: it stopped in epoch {} of {}; finish it first, with "
+                    "--checkpoint and --resume",
+                    update, file.state().epoch(), file.settings().training.epochs));
+  }
   reading = checkpoint.corpus_options();
   training = checkpoint.train_options();
   if (!negative_) negative_ = training.negative;
@@ -150,9 +159,10 @@ void TrainRequest::complete(const Context& context) {
   if (compare && (!training.checkpoint.empty() || sync::ranks_of(context) != nullptr)) {
     throw UsageError("--compare trains twice in one process; leave out --checkpoint and mpirun");
   }
-  if (!training.update.empty()) take_defaults_from_update(context);
+  if (!update.empty()) take_defaults_from_update(context);
   complete_output();
   complete_training();
+  if (dry_run) return training::check_options(training);
   check(training);
   check_checkpoints(training, reading, context);
 }
@@ -188,7 +198,7 @@ void TrainRequest::complete_training() {
 
 void TrainRequest::complete_output() {
   if (count_only && vocabulary_output.empty()) throw UsageError("--count-only needs --save-vocab");
-  if (!reading.vocabulary_file.empty() && !training.update.empty())
+  if (!reading.vocabulary_file.empty() && !update.empty())
     throw UsageError("--read-vocab cannot go with --update, which has a vocabulary of its own");
   if (output.empty())
     output = stem_of(corpus.front()) + (classes > 0 ? ".classes" : extension_for(format()));

@@ -18,7 +18,9 @@ class TrainRequest {
   std::string vocabulary_output;
   std::string matrix_output;
   std::string report;
+  std::string update;
   bool compare = false;
+  bool dry_run = false;
   bool count_only = false;
   bool end_marker = false;
   std::size_t classes = 0;

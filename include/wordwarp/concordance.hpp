@@ -88,9 +88,6 @@ void check(const Ordering& ordering);
 
 enum class LineFormat : std::uint8_t { kText, kTsv, kCsv, kJsonl, kHtml };
 
-/// Takes output piece by piece.
-using TextSink = std::function<void(std::string_view)>;
-
 struct LineStyle {
   LineFormat format = LineFormat::kTsv;
   /// Words on each side, up to 1,000.

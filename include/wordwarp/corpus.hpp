@@ -13,6 +13,7 @@
 namespace wordwarp {
 
 namespace corpus {
+class Draft;
 struct CorpusData;
 struct Vocabulary;
 }  // namespace corpus
@@ -32,6 +33,9 @@ struct CorpusOptions {
   std::shared_ptr<const corpus::Vocabulary> known;
   /// What stands for each token of annotated text.
   Layer layer = Layer::kWord;
+  /// With a checkpoint's options: its words and counts stay as they are, and other words are
+  /// dropped.
+  bool fixed_vocabulary = false;
 };
 
 /// Text as a vocabulary and a stream of word ids. Immutable; copies share the data.
@@ -49,6 +53,8 @@ class Corpus {
   /// Every token read, and those whose word reached `min_count`.
   [[nodiscard]] std::uint64_t tokens() const;
   [[nodiscard]] std::uint64_t tokens_in_vocabulary() const;
+  /// Those that hold a word of the vocabulary.
+  [[nodiscard]] std::uint64_t sentences() const;
   /// The size of the text as UTF-8.
   [[nodiscard]] std::uint64_t text_bytes() const;
 
@@ -61,6 +67,24 @@ class Corpus {
 
  private:
   std::shared_ptr<const corpus::CorpusData> data_;
+};
+
+/// Makes a corpus of tokens that the caller has cut. They are taken as they are, spaces included.
+class CorpusBuilder {
+ public:
+  explicit CorpusBuilder(const CorpusOptions& options = {}, const Context& context = {});
+  CorpusBuilder(const CorpusBuilder&) = delete;
+  CorpusBuilder& operator=(const CorpusBuilder&) = delete;
+  ~CorpusBuilder();
+
+  /// The tokens are UTF-8.
+  void add_sentence(std::span<const std::string_view> tokens);
+  Corpus finish() &&;
+
+ private:
+  CorpusOptions options_;
+  Context context_;
+  std::unique_ptr<corpus::Draft> draft_;
 };
 
 }  // namespace wordwarp

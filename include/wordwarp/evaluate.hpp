@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -28,6 +29,9 @@ struct AnalogyTally {
   std::size_t correct = 0;
   std::size_t answered = 0;
   std::size_t skipped = 0;  ///< For holding an unknown word.
+  /// In a section: the questions themselves.
+  std::vector<std::array<std::string, 4>> right;
+  std::vector<std::array<std::string, 4>> wrong;
 
   /// Of those answered; none if none was.
   [[nodiscard]] std::optional<double> accuracy() const {
@@ -50,6 +54,7 @@ struct SimilarityScore {
   std::optional<double> spearman;
   std::size_t scored = 0;
   std::size_t skipped = 0;  ///< For holding an unknown word.
+  std::optional<double> pearson;
 };
 
 /// Compares cosines with the ratings in rows `word word rating`.

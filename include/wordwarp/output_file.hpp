@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace wordwarp {
+
+/// Takes output piece by piece.
+using TextSink = std::function<void(std::string_view)>;
 
 /// A file that appears whole or not at all. Open it before the work starts, so that a bad
 /// destination costs nothing. Pipes, devices and "-" (standard output) are written directly.

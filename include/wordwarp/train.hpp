@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +44,18 @@ enum class Sync : std::uint8_t {
   kAllreduce,
   /// Through parameter ranks, which apply AdaGrad. No worker waits for another within an epoch.
   kDownpour,
+};
+
+class Checkpoint;
+
+struct EpochEnd {
+  /// From 1.
+  int epoch = 0;
+  /// The mean over its predictions.
+  double loss = 0;
+  std::uint64_t predictions = 0;
+  /// Copies the model as it stands, during the callback. In a cluster all ranks call it, or none.
+  std::function<Checkpoint()> model;
 };
 
 struct TrainOptions {
@@ -90,8 +104,12 @@ struct TrainOptions {
   double checkpoint_seconds = 600;
   /// Goes on from `checkpoint`, if that file exists.
   bool resume = false;
-  /// Starts from this finished checkpoint's weights; see `Checkpoint`.
-  std::string update;
+  /// Starts from this model's weights; see `Checkpoint`.
+  std::shared_ptr<const Checkpoint> start;
+  /// For `TrainResult::model`.
+  bool keep_model = false;
+  /// Training waits for it.
+  std::function<void(const EpochEnd&)> on_epoch;
 
   [[nodiscard]] double effective_alpha() const {
     return alpha.value_or(model == Model::kCbow || model == Model::kCwindow || subwords ? 0.05
@@ -133,6 +151,8 @@ struct TrainResult {
   /// With `keep_output` and negatives. A position model's blocks lie side by side, from the left.
   std::optional<Vectors> output_vectors;
   std::optional<TimeSplit> time_split;
+  /// With `keep_model`.
+  std::shared_ptr<const Checkpoint> model;
 
   double setup_seconds = 0;  ///< Tables, first weights and, for a GPU, its start and the upload.
   double train_seconds = 0;

@@ -65,6 +65,11 @@ class Vectors {
   [[nodiscard]] std::size_t dim() const;
   [[nodiscard]] std::string_view word(std::size_t id) const;
   [[nodiscard]] std::span<const float> row(std::size_t id) const;
+  /// Rows lie in one array, so many floats apart.
+  [[nodiscard]] std::size_t stride() const;
+  /// In the text that they were trained on; empty if the file did not say.
+  [[nodiscard]] std::span<const std::uint64_t> counts() const;
+  [[nodiscard]] bool has_subwords() const;
   /// The id of exactly this spelling.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view word) const;
   /// The word's row or, with subwords, the mean of an unseen word's n-grams. Those that training

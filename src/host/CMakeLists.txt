@@ -24,11 +24,11 @@ endif()
 wordwarp_layer(base ROW 1
   SOURCES context.cpp format.cpp machine.cpp pages.cpp parallel.cpp simd.cpp vector_sort.cpp
     word_table.cpp
-  LINKS fmt::fmt OpenMP::OpenMP_CXX PkgConfig::XxHash wordwarp_highway)
+  LINKS fmt::fmt OpenMP::OpenMP_CXX PkgConfig::XxHash wordwarp_highway ${CMAKE_DL_LIBS})
 
 wordwarp_layer(io ROW 2 USES base
   SOURCES archive.cpp byte_stream.cpp container.cpp decompress.cpp descriptor.cpp file_kinds.cpp
-    inputs.cpp libarchive_reader.cpp output_file.cpp spool.cpp
+    inputs.cpp libarchive_reader.cpp output_file.cpp spool.cpp update_lock.cpp
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
 
 wordwarp_layer(text ROW 3 USES io
@@ -39,8 +39,8 @@ wordwarp_layer(text ROW 3 USES io
     documents/metadata_table.cpp documents/sink.cpp documents/table_reader.cpp documents/tagged.cpp
     documents/text_column.cpp documents/vertical.cpp documents/xml.cpp documents/xml_stream.cpp
     encoding_evidence.cpp icu_breaks.cpp named_encoding.cpp normalize.cpp prose_advice.cpp
-    reading_log.cpp sentence_breaks.cpp shards.cpp simple_breaks.cpp tokenizer.cpp unicode.cpp
-    utf16.cpp utf8_or_1252.cpp
+    query_text.cpp reading_log.cpp sentence_breaks.cpp shards.cpp simple_breaks.cpp tokenizer.cpp
+    unicode.cpp utf16.cpp utf8_or_1252.cpp
   LINKS ICU::i18n ICU::uc ICU::data EXPAT::EXPAT LibXml2::LibXml2 nlohmann_json::nlohmann_json)
 
 wordwarp_layer(device ROW 3 USES base SOURCES architectures.cpp choose.cpp ${device_sources})
@@ -51,15 +51,14 @@ if(WORDWARP_HAS_CUDA)
     COMPILE_DEFINITIONS WORDWARP_GPU_CODE="${gpu_code}")
   set_source_files_properties(device/shared_library.cpp PROPERTIES
     COMPILE_DEFINITIONS WORDWARP_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
-  target_link_libraries(wordwarp_device PUBLIC ${CMAKE_DL_LIBS})
 endif()
 
-wordwarp_layer(sort ROW 4 USES device
-  SOURCES ${cuda_sort} keys.cpp odd_even.cpp packed_sort.cpp sort.cpp tally.cpp
+wordwarp_layer(sort ROW 4 USES device io
+  SOURCES ${cuda_sort} keys.cpp large_tally.cpp odd_even.cpp packed_sort.cpp sort.cpp tally.cpp
   LINKS wordwarp_kernel_headers)
 
 wordwarp_layer(sync ROW 4 USES device
-  SOURCES cluster.cpp communicator.cpp launcher.cpp node.cpp LINKS ${CMAKE_DL_LIBS})
+  SOURCES cluster.cpp communicator.cpp launcher.cpp node.cpp)
 if(WORDWARP_HAS_CUDA AND WORDWARP_NCCL_INCLUDE)
   target_sources(wordwarp_sync PRIVATE sync/nccl.cpp)
   target_include_directories(wordwarp_sync SYSTEM PRIVATE
@@ -92,6 +91,13 @@ wordwarp_layer(concord ROW 7 USES corpus sort vectors
     table_formats.cpp text_format.cpp
   LINKS PkgConfig::Re2)
 
+wordwarp_layer(triples ROW 7 USES sort sync vectors
+  SOURCES chatscript.cpp draft.cpp load.cpp numbering.cpp pair_sort.cpp rdf_reader.cpp
+    read_files.cpp sparql/join.cpp sparql/lexer.cpp sparql/matches.cpp sparql/parser.cpp
+    sparql/query.cpp sparql/results.cpp store.cpp store_file.cpp store_writer.cpp terms.cpp
+    tsv_reader.cpp
+  LINKS PkgConfig::Re2 PkgConfig::Serd)
+
 wordwarp_layer(train ROW 8 USES corpus device vectors
   SOURCES batch.cpp checkpoint.cpp checkpoint_file.cpp combiner.cpp cpu/cpu_engine.cpp
     cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp ${cuda_engine} divergence.cpp driver.cpp
@@ -108,6 +114,9 @@ wordwarp_layer(stats ROW 8 USES concord
   SOURCES collocates.cpp dispersion.cpp frequencies.cpp gram_counts.cpp keywords.cpp lexicon.cpp
     list.cpp list_formats.cpp measures.cpp ngrams.cpp reference_list.cpp selftest.cpp
     word_counts.cpp word_rows.cpp)
+
+wordwarp_layer(tune ROW 9 USES train
+  SOURCES annealing.cpp past_runs.cpp regression.cpp space.cpp trials.cpp tuner.cpp)
 
 wordwarp_layer(web ROW 9 USES stats SOURCES api.cpp parameters.cpp server.cpp)
 wordwarp_plugin(wordwarp_http web/http_server.cpp fmt::fmt PkgConfig::HttpLib)

@@ -95,12 +95,12 @@ def test_folder_skips_what_is_not_text(w2v, sample, tmp_path):
     (folder / ".hidden").write_text("hidden words")
     (folder / "paper.pdf").write_text("%PDF-1.4 words")
     (folder / "photo.jpg").write_bytes(bytes(range(256)) * 9)
-    with zipfile.ZipFile(folder / "letter.docx", "w") as letter:
-        letter.writestr("word/document.xml", "<w>words</w>")
+    with zipfile.ZipFile(folder / "letter.odt", "w") as letter:
+        letter.writestr("content.xml", "<w>words</w>")
 
     result = w2v("--corpus", "texts", *EXACT)
     assert result.stdout == w2v("--corpus", "-", *EXACT, stdin=sample.encode()).stdout
-    for part in ["pdftotext", "photo.jpg: it is a binary", "docx: it is an office", "b.txt as Win"]:
+    for part in ["pdftotext", "photo.jpg: it is a binary", "odt: it is an office", "b.txt as Win"]:
         assert part in result.stderr
     assert "binary" in w2v.error("--corpus", "texts/photo.jpg")
 

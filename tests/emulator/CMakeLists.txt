@@ -31,7 +31,7 @@ wordwarp_emulate(wordwarp_emulated_kernels ${WORDWARP_KERNEL_SOURCES})
 wordwarp_bundle(wordwarp_emulated wordwarp_emulated_kernels wordwarp_emulator)
 
 add_custom_target(emulated_programs)
-foreach(program gpu_concord gpu_w2v)
+foreach(program gpu_concord gpu_triples gpu_w2v)
   add_executable(${program}_emulated)
   target_link_libraries(${program}_emulated PRIVATE ${program}_objects wordwarp_cli wordwarp_emulated)
   set_target_properties(${program}_emulated PROPERTIES

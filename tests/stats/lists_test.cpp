@@ -105,6 +105,11 @@ TEST(FrequencyList, KnowsItsSizeWhenCutShortAndIsNotProse) {
                 .value_or(stats::FrequencyList())
                 .tokens,
             2000);
+  EXPECT_EQ(stats::parse_frequency_list("word;count\na;50.0\nb;1,5E+02\nc;1\u202F000\nTotal;1200\n",
+                                        "list")
+                .value_or(stats::FrequencyList())
+                .tokens,
+            1200);
   EXPECT_FALSE(stats::parse_frequency_list(
       "Chapter 1\nIt was a dark night, and cold.\nChapter 2\nThe end came.\nSo it did, at last.\n",
       "list"));

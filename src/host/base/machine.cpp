@@ -1,5 +1,7 @@
 #include "base/machine.hpp"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <omp.h>
 #include <sys/resource.h>
 
@@ -51,6 +53,14 @@ void apply_group(const fs::path& group, GroupLimits& limits) {
   }
 }
 
+fs::path own_binary() {
+  static const char kInside = 0;
+  Dl_info symbol{};
+  link_map* object = nullptr;
+  dladdr1(&kInside, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);
+  return object != nullptr && *object->l_name != '\0' ? object->l_name : "/proc/self/exe";
+}
+
 }  // namespace
 
 GroupLimits read_group_limits(const fs::path& root) {
@@ -93,10 +103,22 @@ std::uint64_t available_memory_bytes() {
 
 std::uint64_t peak_memory_bytes() { return proc_bytes("/proc/self/status", "VmHWM:").value_or(0); }
 
+std::string processor_name() {
+  std::ifstream in("/proc/cpuinfo");
+  for (std::string line; std::getline(in, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return {};
+}
+
 std::string installed_path(const std::string& relative) {
   std::error_code error;
-  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path().parent_path() /
-         relative;
+  const fs::path own = fs::weakly_canonical(own_binary(), error).parent_path();
+  for (const fs::path& prefix : {own.parent_path(), own, own.parent_path().parent_path()}) {
+    if (fs::exists(prefix / relative, error)) return prefix / relative;
+  }
+  return own.parent_path() / relative;
 }
 
 }  // namespace wordwarp::base

@@ -24,7 +24,11 @@ std::uint64_t available_memory_bytes();
 
 std::uint64_t peak_memory_bytes();
 
-/// A file that comes with the program, such as "share/wordwarp". The build tree is laid out alike.
+/// As its maker names it; empty if the kernel does not say.
+std::string processor_name();
+
+/// A file that comes with the program or library that holds this code, such as "share/wordwarp".
+/// A build tree, a prefix and a Python package are laid out alike.
 std::string installed_path(const std::string& relative);
 
 }  // namespace wordwarp::base

@@ -33,6 +33,7 @@ class WordList {
   std::string_view operator[](std::size_t index) const {
     return {text_.data() + offsets_[index], offsets_[index + 1] - offsets_[index]};
   }
+  bool operator==(const WordList&) const = default;
 
  private:
   std::string text_;

@@ -15,6 +15,8 @@ namespace wordwarp::corpus {
 struct Vocabulary {
   base::WordList words;
   std::vector<std::uint64_t> counts;
+
+  bool operator==(const Vocabulary&) const = default;
 };
 
 /// What this process has of the whole id stream: all of it, unless it is one of several ranks.

@@ -82,12 +82,34 @@ void warn_of_overlong_tokens(std::uint64_t count, const Context& context) {
                          base::format_count(text::kMaxWordBytes)));
 }
 
+Draft::Draft(const CorpusOptions& options, const Context& context) : context_(&context) {
+  corpus_.options = options;
+  corpus_.storage = std::make_unique<io::Spool>(options.memory_bytes, context.temp_directory);
+}
+
+void Draft::add_sentence(std::span<const std::string_view> tokens) {
+  std::uint32_t start = base::kSentenceStart;
+  for (const std::string_view token : tokens) {
+    const std::uint32_t id = words_.table.intern(token);
+    if (id == words_.counts.size()) words_.counts.push_back(0);
+    ++words_.counts[id];
+    corpus_.text_bytes += token.size() + 1;
+    pending_.push_back(id | std::exchange(start, 0));
+  }
+  if (pending_.size() >= grain_.renumbered_at_once) store_pending();
+}
+
+void Draft::store_pending() {
+  corpus_.storage->append(base::bytes_of(pending_));
+  corpus_.tokens_read += pending_.size();
+  pending_.clear();
+}
+
 /// The ids are at first in no useful order.
 Draft::Draft(text::ChunkReader& reader, const CorpusOptions& options, const Context& context,
              const ReadingGrain& grain)
-    : context_(&context), grain_(grain) {
-  corpus_.options = options;
-  corpus_.storage = std::make_unique<io::Spool>(options.memory_bytes, context.temp_directory);
+    : Draft(options, context) {
+  grain_ = grain;
   const unsigned threads = base::thread_count(context);
   const auto normalize = [&](std::string_view token) {
     return text::normalize(token, options.text);
@@ -154,6 +176,7 @@ void Draft::renumber(std::span<const std::uint32_t> ranks) {
 }
 
 CorpusData Draft::finish(Vocabulary vocabulary) {
+  store_pending();
   std::vector<std::uint32_t> ranks(words_.table.size(), kDropped);
   for (std::uint32_t rank = 0; rank < vocabulary.words.size(); ++rank) {
     if (const auto id = words_.table.find(vocabulary.words[rank])) ranks[*id] = rank;

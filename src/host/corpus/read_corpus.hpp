@@ -25,7 +25,10 @@ class Draft {
  public:
   Draft(text::ChunkReader& reader, const CorpusOptions& options, const Context& context,
         const ReadingGrain& grain = {});
+  /// Empty, for `add_sentence`.
+  Draft(const CorpusOptions& options, const Context& context);
 
+  void add_sentence(std::span<const std::string_view> tokens);
   [[nodiscard]] const SharedWords& words() const { return words_; }
   /// Numbers the tokens by the vocabulary, and drops those that are not in it. Call it once.
   CorpusData finish(Vocabulary vocabulary);
@@ -33,12 +36,14 @@ class Draft {
   [[nodiscard]] bool ends_sentence() const { return ends_sentence_; }
 
  private:
+  void store_pending();
   void renumber(std::span<const std::uint32_t> ranks);
 
   const Context* context_;
   ReadingGrain grain_;
   SharedWords words_;
   CorpusData corpus_;
+  std::vector<std::uint32_t> pending_;
   bool ends_sentence_ = false;
 };
 

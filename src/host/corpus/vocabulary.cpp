@@ -58,10 +58,11 @@ Vocabulary choose_vocabulary(const base::WordList& words, std::span<const std::u
       entries.push_back({counts[id], words[id]});
     }
   }
-  if (!options.vocabulary_file.empty()) {
+  if (options.fixed_vocabulary && options.known) {
     if (any_known) return *options.known;
-    throw InputError(fmt::format("{} has none of the words in {}; check the tokeniser's flags",
-                                 name_inputs(paths), options.vocabulary_file));
+    throw InputError(fmt::format(
+        "{} has none of the words in {}; check the tokeniser's flags", name_inputs(paths),
+        options.vocabulary_file.empty() ? "the model" : options.vocabulary_file));
   }
   sort_by_count(entries);
   if (options.max_vocabulary > 0) {

@@ -53,15 +53,16 @@ bool is_container(const std::string& path) {
          open_file(path, silent).peek(kMagic.size()).starts_with(kMagic);
 }
 
-ContainerWriter::ContainerWriter(OutputFile& file, const FileKind& kind)
-    : file_(&file), hash_(XXH3_createState(), [](XXH3_state_t* state) { XXH3_freeState(state); }) {
+ContainerWriter::ContainerWriter(Sink sink, const FileKind& kind)
+    : sink_(std::move(sink)),
+      hash_(XXH3_createState(), [](XXH3_state_t* state) { XXH3_freeState(state); }) {
   if (!hash_) throw std::bad_alloc();
   XXH3_64bits_reset(hash_.get());
   std::string header(kMagic);
   header += base::bytes_of(std::array{kind.number, kind.version});
   header.resize(kHeaderChecksumAt);
   header_checksum_ = checksum(header);
-  file.write(header.append(base::bytes_of(std::array{header_checksum_})));
+  sink_(header.append(base::bytes_of(std::array{header_checksum_})));
 }
 
 void ContainerWriter::append(std::string_view bytes) {
@@ -69,7 +70,7 @@ void ContainerWriter::append(std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += kStepBytes) {
     const std::string_view step = bytes.substr(at, kStepBytes);
     XXH3_64bits_update(hash_.get(), step.data(), step.size());
-    file_->write(step);
+    sink_(step);
   }
   section_bytes_ += bytes.size();
 }
@@ -84,14 +85,20 @@ void ContainerWriter::end_section() {
 
 void ContainerWriter::finish() {
   table_.push_back(checksum(base::bytes_of(table_), header_checksum_));
-  file_->write(base::bytes_of(table_));
-  file_->write(kEndMagic);
+  sink_(base::bytes_of(table_));
+  sink_(kEndMagic);
 }
 
 Container::Container(const std::string& path, const FileKind& kind, std::size_t sections)
     : path_(path), kind_(kind) {
   map();
   check_header();
+  read_table(sections);
+}
+
+Container::Container(std::shared_ptr<Spool> spool, const FileKind& kind, std::size_t sections)
+    : path_("the copy in memory"), kind_(kind), bytes_(spool->seal(spool->size())) {
+  mapping_ = std::move(spool);
   read_table(sections);
 }
 

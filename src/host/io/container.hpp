@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/spool.hpp"
 #include "wordwarp/context.hpp"
 #include "wordwarp/output_file.hpp"
 
@@ -26,7 +28,11 @@ struct FileKind {
 /// Writes sections one after another, so a large one need never be whole in memory.
 class ContainerWriter {
  public:
-  ContainerWriter(OutputFile& file, const FileKind& kind);
+  using Sink = std::function<void(std::string_view)>;
+
+  ContainerWriter(Sink sink, const FileKind& kind);
+  ContainerWriter(OutputFile& file, const FileKind& kind)
+      : ContainerWriter([&file](std::string_view bytes) { file.write(bytes); }, kind) {}
 
   void append(std::string_view bytes);
   void end_section();
@@ -38,7 +44,7 @@ class ContainerWriter {
   void finish();
 
  private:
-  OutputFile* file_;
+  Sink sink_;
   std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> hash_;
   std::uint64_t header_checksum_ = 0;
   std::uint64_t section_bytes_ = 0;
@@ -52,7 +58,10 @@ bool is_container(const std::string& path);
 class Container {
  public:
   Container(const std::string& path, const FileKind& kind, std::size_t sections);
+  /// Seals the spool, which holds all that a writer wrote.
+  Container(std::shared_ptr<Spool> spool, const FileKind& kind, std::size_t sections);
 
+  [[nodiscard]] const std::string& path() const { return path_; }
   /// Aligned to 64 bytes. Its contents are unchecked, and must not be trusted.
   [[nodiscard]] std::string_view section(std::size_t number) const {
     return sections_.at(number).bytes;

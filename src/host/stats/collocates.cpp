@@ -84,7 +84,7 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
     return [&, words = code.shape().words](std::span<const std::uint64_t> records) {
       for (std::size_t at = 0; at < records.size(); at += words + base::kTallyWords)
         table.counts[code.id(&records[at], 0)] = {records[at + words],
-                                                  stats::documents_in(records[at + words + 1])};
+                                                  sort::groups_in(records[at + words + 1])};
     };
   });
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <queue>
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
@@ -12,6 +11,13 @@
 
 namespace wordwarp::stats {
 namespace {
+
+struct WordTally {
+  std::uint64_t count;
+  std::uint64_t documents;
+  /// Plus one.
+  std::uint64_t last_document;
+};
 
 /// All the grams, numbered in corpus order.
 class Grams {
@@ -34,19 +40,60 @@ class Grams {
     base::parallel_ranges(
         grams.size(), 16'384, base::thread_count(context), [&](std::size_t begin, std::size_t end) {
           base::throw_if_cancelled(context);
-          const base::Stretch wanted{grams.begin + begin, grams.begin + end};
-          std::vector<std::uint32_t> ids(wanted.size() + code_->n());
-          for (std::size_t i = holder_of(wanted.begin); before_[i] < wanted.end; ++i) {
-            const base::Stretch own = wanted.within({before_[i], before_[i + 1]});
-            const auto own_ids = std::span(ids).first(own.size() + code_->n() - 1);
-            lexicon_->ids_from(starts_[i].begin + (own.begin - before_[i]), own_ids);
-            code_->encode(own_ids, starts_[i].document, &keys[(own.begin - grams.begin) * words]);
-          }
+          visit(
+              {grams.begin + begin, grams.begin + end},
+              [&](std::uint64_t first, std::span<const std::uint32_t> ids, std::uint64_t document) {
+                code_->encode(ids, document, &keys[(first - grams.begin) * words]);
+              });
         });
     return keys;
   }
 
+  /// For single words, what sorting and reducing their keys would give, by a counting sort.
+  [[nodiscard]] std::vector<std::uint64_t> count_words(base::Stretch grams,
+                                                       const Context& context) const {
+    base::PageArray<WordTally> tallies(lexicon_->size());
+    const sort::TallyJob job = job_for(grams);
+    for (std::uint64_t first = grams.begin; first < grams.end; first += 16'384) {
+      base::throw_if_cancelled(context);
+      visit(grams.within({first, first + 16'384}),
+            [&](std::uint64_t, std::span<const std::uint32_t> ids, std::uint64_t document) {
+              const std::uint64_t mark = document == job.first_group ? base::kInFirstGroup : 0;
+              for (const std::uint32_t id : ids) {
+                WordTally& own = tallies[id];
+                own.documents =
+                    (own.documents + (own.last_document != document + 1 ? 1 : 0)) | mark;
+                own.last_document = document + 1;
+                ++own.count;
+              }
+            });
+    }
+    std::vector<std::uint64_t> records;
+    for (std::uint32_t id = 0; id < tallies.size(); ++id) {
+      const auto [count, documents, last] = tallies[id];
+      if (count == 0) continue;
+      std::uint64_t key = 0;
+      code_->encode({&id, 1}, 0, &key);
+      records.insert(
+          records.end(),
+          {key, count, documents | (last == job.last_group + 1 ? base::kInLastGroup : 0)});
+    }
+    return records;
+  }
+
  private:
+  /// Calls `take(first gram, ids, document)` for each run of grams.
+  template <typename Take>
+  void visit(base::Stretch wanted, const Take& take) const {
+    std::vector<std::uint32_t> ids(wanted.size() + code_->n());
+    for (std::size_t i = holder_of(wanted.begin); before_[i] < wanted.end; ++i) {
+      const base::Stretch own = wanted.within({before_[i], before_[i + 1]});
+      const auto own_ids = std::span(ids).first(own.size() + code_->n() - 1);
+      lexicon_->ids_from(starts_[i].begin + (own.begin - before_[i]), own_ids);
+      take(own.begin, own_ids, starts_[i].document);
+    }
+  }
+
   [[nodiscard]] std::size_t holder_of(std::uint64_t gram) const {
     return std::ranges::upper_bound(before_, gram) - before_.begin() - 1;
   }
@@ -57,94 +104,21 @@ class Grams {
   std::vector<std::uint64_t> before_;
 };
 
-/// The records of one piece of the corpus, read back a block at a time.
-struct Run {
-  sort::TallyJob job;
-  base::Stretch unread;
-  std::vector<std::uint64_t> block;
-  std::size_t at = 0;
-
-  [[nodiscard]] const std::uint64_t* record() const { return &block[at]; }
-
-  /// False at the end.
-  bool advance(const io::Spool& spool, std::size_t records_at_once) {
-    const std::size_t stride = job.shape.words + base::kTallyWords;
-    if ((at += stride) < block.size()) return true;
-    block.resize(
-        std::min<std::uint64_t>(records_at_once * stride, unread.size() / sizeof(std::uint64_t)));
-    if (block.empty()) return false;
-    spool.read(unread.begin, base::writable_bytes_of(block));
-    unread.begin += base::bytes_of(block).size();
-    at = 0;
-    return true;
-  }
-};
-
-void merge(std::span<Run> runs, const io::Spool& spool, std::uint64_t memory_bytes,
-           const Context& context, const sort::TallySink& sink) {
-  const sort::KeyShape shape = runs[0].job.shape;
-  const std::size_t stride = shape.words + base::kTallyWords;
-  const std::size_t at_once =
-      std::clamp<std::uint64_t>(memory_bytes / runs.size() / (8 * stride), 1, 4096);
-  // Equal keys come in corpus order.
-  const auto is_later = [&](const Run* a, const Run* b) {
-    for (std::size_t word = shape.words; word-- > 0;) {
-      if (a->record()[word] != b->record()[word]) return a->record()[word] > b->record()[word];
-    }
-    return a > b;
-  };
-  std::priority_queue<Run*, std::vector<Run*>, decltype(is_later)> heap(is_later);
-  for (Run& run : runs) {
-    if (run.advance(spool, at_once)) heap.push(&run);
-  }
-  constexpr std::uint64_t kNone = UINT64_MAX;
-  std::vector<std::uint64_t> merged;
-  for (std::uint64_t last_document = kNone; !heap.empty();) {
-    Run& run = *heap.top();
-    heap.pop();
-    const std::uint64_t* record = run.record();
-    const std::uint64_t documents = record[stride - 1];
-    if (!merged.empty() && !shape.differ(record, &merged[merged.size() - stride])) {
-      const bool is_counted =
-          (documents & base::kInFirstGroup) != 0 && last_document == run.job.first_group;
-      merged[merged.size() - 2] += record[stride - 2];
-      merged.back() += documents_in(documents) - (is_counted ? 1 : 0);
-    } else {
-      if (merged.size() > 65'536) {
-        base::throw_if_cancelled(context);
-        sink(merged);
-        merged.clear();
-      }
-      merged.insert(merged.end(), record, record + stride);
-    }
-    last_document = (documents & base::kInLastGroup) != 0 ? run.job.last_group : kNone;
-    if (run.advance(spool, at_once)) heap.push(&run);
-  }
-  sink(merged);
-}
-
-void count_by(const Grams& grams, const sort::KeyShape& shape, const sort::Method& method,
-              std::uint64_t memory_bytes, const Context& context, const sort::TallySink& sink) {
+void count_words_by(const Grams& grams, unsigned pieces, std::uint64_t memory_bytes,
+                    const Context& context, const sort::TallySink& sink) {
   const base::Stretch all{0, grams.size()};
-  const std::uint64_t most = sort::most_keys(shape, method, memory_bytes / 2);
-  if (all.size() <= most) {
-    if (all.size() > 0)
-      sort::tally(grams.keys_of(all, context), grams.job_for(all), method, context, sink);
-    return;
-  }
+  std::vector<std::vector<std::uint64_t>> records(pieces);
+  base::parallel_for(pieces, pieces, [&](std::size_t i, unsigned) {
+    records[i] = grams.count_words(all.part(i, pieces), context);
+  });
   io::Spool spool(memory_bytes / 4, context.temp_directory);
-  std::vector<Run> runs;
-  for (std::uint64_t first = 0; first < all.end; first += most) {
-    base::report_progress(context, {"counting", "words", first, all.end});
-    const base::Stretch piece = all.within({first, first + most});
-    Run& run = runs.emplace_back(Run{grams.job_for(piece), {spool.size()}});
-    sort::tally(
-        grams.keys_of(piece, context), run.job, method, context,
-        [&](std::span<const std::uint64_t> records) { spool.append(base::bytes_of(records)); });
-    run.unread.end = spool.size();
+  std::vector<sort::StoredTally> runs;
+  for (unsigned i = 0; i < pieces; ++i) {
+    const std::uint64_t begin = spool.size();
+    spool.append(base::bytes_of(records[i]));
+    runs.push_back({grams.job_for(all.part(i, pieces)), {begin, spool.size()}});
   }
-  base::report_progress(context, {"counting", "words", all.end, all.end});
-  merge(runs, spool, memory_bytes / 2, context, sink);
+  sort::merge_tallies(runs, spool, memory_bytes / 4, context, sink);
 }
 
 }  // namespace
@@ -176,11 +150,23 @@ std::string count_grams(const Lexicon& lexicon, const GramCode& code,
                         std::span<const GramStarts> starts, const ListOptions& options,
                         const Context& context, const std::function<sort::TallySink()>& make_sink) {
   const Grams grams(lexicon, code, starts);
+  const sort::KeyStream keys{grams.size(), code.shape(),
+                             [&](base::Stretch piece) { return grams.keys_of(piece, context); },
+                             [&](base::Stretch piece) { return grams.job_for(piece); }, "words"};
+  // A piece has a tally for every word, which must repay its clearing and fit in memory.
+  const auto word_pieces = static_cast<unsigned>(std::min<std::uint64_t>(
+      {base::thread_count(context), grams.size() / (lexicon.size() + 1),
+       options.memory_bytes / 4 / sizeof(WordTally) / (lexicon.size() + 1)}));
+  const bool counts_words = code.n() == 1 && code.shape().words == 1 && word_pieces > 0;
   // A key is a few times cheaper to sort than a concordance's line.
   return sort::run_placed(
       options.placement, {.gpu_memory_bytes = options.gpu_memory_bytes.value_or(UINT64_MAX)},
       grams.size() / 4, context, [&](const sort::Method& method) {
-        count_by(grams, code.shape(), method, options.memory_bytes, context, make_sink());
+        if (counts_words && !method.gpu) {
+          count_words_by(grams, word_pieces, options.memory_bytes, context, make_sink());
+        } else {
+          sort::tally_all(keys, method, options.memory_bytes, context, make_sink());
+        }
       });
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sort/tally.hpp"
+#include "sort/large_tally.hpp"
 #include "stats/lexicon.hpp"
 
 namespace wordwarp::stats {
@@ -53,9 +53,5 @@ class GramCode {
 std::string count_grams(const Lexicon& lexicon, const GramCode& code,
                         std::span<const GramStarts> starts, const ListOptions& options,
                         const Context& context, const std::function<sort::TallySink()>& make_sink);
-
-inline std::uint64_t documents_in(std::uint64_t last_word_of_record) {
-  return last_word_of_record & ~(base::kInFirstGroup | base::kInLastGroup);
-}
 
 }  // namespace wordwarp::stats

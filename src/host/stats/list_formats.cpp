@@ -43,13 +43,6 @@ std::string for_people(double value, const ListColumn& column) {
   return fmt::format("{:.{}f}", value, column.is_count ? 0 : 2 + (std::abs(value) < 1 ? 2 : 0));
 }
 
-std::size_t width_of(std::string_view label) {
-  std::size_t width = 0;
-  for (std::size_t at = 0; at < label.size();)
-    width += text::display_width(text::next_code_point(label, at));
-  return width;
-}
-
 class Writer {
  public:
   Writer(const ListData& list, LineFormat format, const Context& context)
@@ -124,7 +117,8 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
           const RowBlock block = list_->rows->fetch({begin, end});
           std::vector<std::size_t> own(measures_.size() + 1);
           for (std::size_t row = 0; row < block.labels.size(); ++row) {
-            own[0] = std::max(own[0], std::min(width_of(block.labels[row]), kMostPadding));
+            own[0] =
+                std::max(own[0], std::min(text::display_width(block.labels[row]), kMostPadding));
             for (std::size_t i = 0; i < measures_.size(); ++i)
               own[i + 1] = std::max(
                   own[i + 1],
@@ -152,7 +146,7 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
         break;
       case LineFormat::kText:
         out.append(text::printable(label))
-            .append(widths_[0] - std::min(widths_[0], width_of(label)), ' ');
+            .append(widths_[0] - std::min(widths_[0], text::display_width(label)), ' ');
         break;
     }
   }

@@ -81,7 +81,7 @@ class GramRows final : public Rows {
          record += stride) {
       if (record[words_] < min_count_ || (!lexicon_->lists_all() && !is_listed(record))) continue;
       ++size_;
-      const std::uint64_t value = documents_in(record[sort_word_]);
+      const std::uint64_t value = sort::groups_in(record[sort_word_]);
       if (sort_word_ > 0 && value > kRare) {
         frequent_.insert(frequent_.end(), record, record + stride);
       } else if (Shelf& shelf = shelves_[sort_word_ > 0 ? kRare + 1 - value : 0];
@@ -95,7 +95,7 @@ class GramRows final : public Rows {
   std::uint64_t finish() {
     std::vector<base::Wide> order;
     for (std::size_t at = 0; at < frequent_.size(); at += words_ + base::kTallyWords)
-      order.push_back((base::Wide{~documents_in(frequent_[at + sort_word_])} << 64) | at);
+      order.push_back((base::Wide{~sort::groups_in(frequent_[at + sort_word_])} << 64) | at);
     base::sort_ascending(order);
     for (const base::Wide key : order) shelves_[0].add(&frequent_[static_cast<std::size_t>(key)]);
     frequent_ = {};
@@ -118,7 +118,7 @@ class GramRows final : public Rows {
           *id++ = code_.id(&records[at], place);
         value[0] = has_counts ? static_cast<double>(records[at + words_]) : 1;
         value[1] = per_million(value[0], tokens_);
-        value[2] = has_counts ? static_cast<double>(documents_in(records[at + words_ + 1])) : 1;
+        value[2] = has_counts ? static_cast<double>(sort::groups_in(records[at + words_ + 1])) : 1;
       }
       first += shelf.size();
     }

@@ -17,16 +17,24 @@ namespace {
 
 using text::Row;
 
-/// With or without marks between the thousands.
+/// With or without marks between the thousands, or as a spreadsheet's 50.0 or 5E+01.
 std::optional<std::uint64_t> parse_count(std::string_view cell) {
-  std::string digits(text::trim(cell));
+  std::string digits;
+  cell = text::trim(cell);
+  for (std::size_t at = 0; at < cell.size();) {
+    const int code = text::next_checked(cell, at);
+    digits += code > 0 && text::is_separator(code) ? ' ' : cell[at - 1];
+  }
   for (std::size_t at = digits.size();
-       at > 4 && std::string_view(",. ").find(digits[at -= 4]) != std::string_view::npos;)
+       at > 4 && std::string_view(",. '").find(digits[at -= 4]) != std::string_view::npos &&
+       digits.find_first_of("eE") == std::string::npos;)
     digits.erase(at, 1);
-  std::uint64_t count = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
-  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(count)
-                                                                      : std::nullopt;
+  std::ranges::replace(digits, ',', '.');
+  double count = -1;
+  const char* end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), end, count).ptr != end) return std::nullopt;
+  const bool is_whole = count >= 0 && count < 0x1p53 && count == std::floor(count);
+  return is_whole ? std::optional(static_cast<std::uint64_t>(count)) : std::nullopt;
 }
 
 double parse_rate(std::string cell) {
@@ -81,6 +89,15 @@ std::optional<Layout> layout_by_contents(const text::Dialect& dialect) {
   return std::ranges::any_of(dialect.sample, is_prose) ? std::nullopt : std::optional(layout);
 }
 
+/// From the first row that fits on, since a title may come before it.
+bool fits_most_lines(const text::Dialect& dialect, std::string_view table) {
+  std::size_t rows = 0;
+  text::DelimitedReader reader(table, dialect.delimiter, dialect.quotes);
+  for (Row row; reader.next(row) && row.line <= dialect.sample.back().line;)
+    rows += row.line >= dialect.sample.front().line && text::filled_cells(row) > 0 ? 1 : 0;
+  return 4 * dialect.sample.size() >= 3 * rows;
+}
+
 /// JSON Lines and lines with spaces, as a table with tabs.
 std::string with_tabs(std::string_view text) {
   std::string table = text.starts_with("{\"") ? "word\tcount\tper_million\n" : "";
@@ -109,7 +126,7 @@ std::optional<FrequencyList> parse_table(std::string_view table, const std::stri
   std::optional<Layout> layout;
   for (std::size_t i = 0; !layout && i < std::min<std::size_t>(dialect.sample.size(), 5); ++i)
     layout = layout_by_header(dialect.sample[i]);
-  if (!layout) layout = layout_by_contents(dialect);
+  if (!layout && fits_most_lines(dialect, table)) layout = layout_by_contents(dialect);
   if (!layout) return std::nullopt;
 
   FrequencyList list;
@@ -120,12 +137,16 @@ std::optional<FrequencyList> parse_table(std::string_view table, const std::stri
     if (row.cells.size() != dialect.width) text::throw_ragged(name, row, dialect.width);
     const std::optional<std::uint64_t> count = parse_count(row.cells[layout->count]);
     if (!count && layout_by_header(row)) continue;  // Lists that were joined.
-    if (!count)
-      throw InputError(fmt::format("{}, line {}: the count is not a whole number", name, row.line));
+    if (!count) {
+      throw InputError(fmt::format("{}, line {}: the count \"{}\" is not a whole number", name,
+                                   row.line, text::printable(row.cells[layout->count])));
+    }
     std::string_view word = text::trim(row.cells[layout->word]);
     // Our own CSV guards a formula so.
     if (word.starts_with('\'') && word.find_first_of("=+-@") == 1 && dialect.delimiter == ',')
       word.remove_prefix(1);
+    const bool is_sum = list.counts.size() > 1 && *count == list.tokens;
+    if (is_sum && text::is_among(text::to_lower(word), " total sum soma ")) continue;
     const double rate = layout->rate < dialect.width ? parse_rate(row.cells[layout->rate]) : 0;
     if (list.counts.empty() && rate > 0) stated_tokens = 1e6 * static_cast<double>(*count) / rate;
     list.words.push_back(word);

@@ -1,16 +1,26 @@
 #include "wordwarp/checkpoint.hpp"
 
 #include "train/checkpoint_file.hpp"
+#include "train/driver.hpp"
+#include "train/options.hpp"
 
 namespace wordwarp {
 
 Checkpoint Checkpoint::open(const std::string& path, const Context& context) {
-  Checkpoint checkpoint;
-  checkpoint.file_ = std::make_shared<training::CheckpointFile>(path, context);
-  return checkpoint;
+  return Checkpoint(std::make_shared<training::CheckpointFile>(path, context));
 }
 
+Checkpoint Checkpoint::untrained(const Corpus& corpus, const TrainOptions& options,
+                                 const Context& context) {
+  training::check_options(options);
+  check_memory(corpus, options, context);
+  return training::first_weights(corpus, options, context);
+}
+
+void Checkpoint::save(OutputFile& file, std::string_view notes) const { file_->save(file, notes); }
+
 bool Checkpoint::is_finished() const { return file_->is_finished(); }
+std::string_view Checkpoint::notes() const { return file_->notes(); }
 
 CorpusOptions Checkpoint::corpus_options() const {
   CorpusOptions options = file_->settings().reading;
@@ -20,8 +30,10 @@ CorpusOptions Checkpoint::corpus_options() const {
 
 TrainOptions Checkpoint::train_options() const {
   TrainOptions options = file_->settings().training;
-  options.update = file_->path();
+  options.start = std::make_shared<Checkpoint>(*this);
   return options;
 }
+
+Vectors Checkpoint::vectors(const Context& context) const { return file_->vectors(context); }
 
 }  // namespace wordwarp

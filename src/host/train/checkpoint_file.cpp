@@ -8,7 +8,9 @@
 #include "base/bytes.hpp"
 #include "base/word_table.hpp"
 #include "text/unicode.hpp"
+#include "train/finished_model.hpp"
 #include "train/options.hpp"
+#include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {
@@ -30,6 +32,7 @@ enum Section : std::uint8_t {
   kBucketInputs,
   kWordOutputs,
   kNodeOutputs,
+  kNotes,
   kSections,
 };
 
@@ -49,21 +52,11 @@ std::span<float> word_input(const Job& job, std::size_t word) {
                                                : word);
 }
 
-}  // namespace
-
-std::uint64_t checkpoint_bytes(const TrainOptions& options, const Layout& layout) {
-  const std::size_t words = layout.input_rows() - layout.bucket_rows().size();
-  return (layout.input_rows() + word_output_count(options, words) +
-          node_output_count(options, words)) *
-         options.dim * sizeof(float);
-}
-
-void write_checkpoint(const Job& job, const corpus::CorpusData& corpus, const RunState& state) {
+void write_sections(io::ContainerWriter writer, const Job& job, const corpus::CorpusData& corpus,
+                    const RunState& state) {
   const TrainOptions& options = *job.options;
   const Layout& layout = *job.layout;
   const base::WordList& words = corpus.vocabulary.words;
-  OutputFile file(options.checkpoint);
-  io::ContainerWriter writer(file, kCheckpoint);
   writer.add_section(Settings{corpus.options, options}.to_text());
   writer.add_section(base::bytes_of(std::array{job.tokens, state.corpus_fingerprint}));
   writer.add_section(base::bytes_of(state.losses));
@@ -85,13 +78,62 @@ void write_checkpoint(const Job& job, const corpus::CorpusData& corpus, const Ru
            [&](std::size_t i) { return layout.word_output(*job.weights, i / blocks, i % blocks); });
   add_rows(node_output_count(options, words.size()),
            [&](std::size_t i) { return layout.node_output(*job.weights, i / blocks, i % blocks); });
+  writer.add_section({});
   writer.finish();
+}
+
+}  // namespace
+
+std::uint64_t checkpoint_bytes(const TrainOptions& options, const Layout& layout) {
+  const std::size_t words = layout.input_rows() - layout.bucket_rows().size();
+  return (layout.input_rows() + word_output_count(options, words) +
+          node_output_count(options, words)) *
+         options.dim * sizeof(float);
+}
+
+void write_checkpoint(const Job& job, const corpus::CorpusData& corpus, const RunState& state) {
+  OutputFile file(job.options->checkpoint);
+  write_sections({file, kCheckpoint}, job, corpus, state);
   file.commit();
 }
 
-CheckpointFile::CheckpointFile(std::string path, const Context& context)
-    : path_(std::move(path)), container_(path_, kCheckpoint, kSections) {
+Checkpoint copy_model(const Job& job, const corpus::CorpusData& corpus, const RunState& state) {
+  constexpr std::uint64_t kMostInMemory = std::uint64_t{1} << 30;
+  const bool is_small = checkpoint_bytes(*job.options, *job.layout) < kMostInMemory / 2;
+  auto spool =
+      std::make_shared<io::Spool>(is_small ? kMostInMemory : 0, job.context->temp_directory);
+  std::string pending;  // Rows come one by one, and a spool on disk has no buffer.
+  const auto append = [&](std::string_view bytes) {
+    if (pending.append(bytes).size() < std::size_t{256} << 10) return;
+    spool->append(pending);
+    pending.clear();
+  };
+  write_sections({append, kCheckpoint}, job, corpus, state);
+  spool->append(pending);
+  return Checkpoint(std::make_shared<CheckpointFile>(std::move(spool)));
+}
+
+CheckpointFile::CheckpointFile(const std::string& path, const Context& context)
+    : container_(path, kCheckpoint, kSections) {
   container_.verify(context);
+  read_parts();
+}
+
+CheckpointFile::CheckpointFile(std::shared_ptr<io::Spool> spool)
+    : container_(std::move(spool), kCheckpoint, kSections) {
+  read_parts();
+}
+
+void CheckpointFile::save(OutputFile& file, std::string_view notes) const {
+  io::ContainerWriter writer(file, kCheckpoint);
+  for (std::size_t section = 0; section < kSections; ++section)
+    writer.add_section(section == kNotes ? notes : container_.section(section));
+  writer.finish();
+}
+
+std::string_view CheckpointFile::notes() const { return container_.section(kNotes); }
+
+void CheckpointFile::read_parts() {
   read_settings();
   read_state();
   read_vocabulary();
@@ -137,8 +179,7 @@ void CheckpointFile::read_vocabulary() {
   base::WordTable words;
   for (std::size_t id = 0; id < counts.size(); ++id) {
     const std::string_view word = text.substr(offsets[id], offsets[id + 1] - offsets[id]);
-    if (word.empty() || !text::is_utf8(word) || words.intern(word) != id)
-      container_.throw_damaged("its words");
+    if (!text::is_utf8(word) || words.intern(word) != id) container_.throw_damaged("its words");
   }
   *vocabulary_ = {std::move(words).take_words(), {counts.begin(), counts.end()}};
 }
@@ -175,7 +216,7 @@ void CheckpointFile::load_weights(const Job& job, const base::WordList& words,
       throw UsageError(
           fmt::format("the corpus lacks words of {}; read it with that checkpoint's "
                       "corpus_options()",
-                      path_));
+                      path()));
     }
     load(kWordInputs, stored, word_input(job, *id));
     for (std::size_t block = 0; block < word_output_count(options, 1); ++block)
@@ -191,6 +232,31 @@ void CheckpointFile::load_weights(const Job& job, const base::WordList& words,
     if (found == rows.end() || found->bucket != buckets[i]) container_.throw_damaged("its buckets");
     load(kBucketInputs, i, job.weights->input.row(found->row));
   }
+}
+
+Vectors CheckpointFile::vectors(const Context& context) const {
+  const TrainOptions& options = settings_.training;
+  const auto buckets = base::values_in<std::uint32_t>(container_.section(kBuckets));
+  const auto words = static_cast<std::uint32_t>(vocabulary_->counts.size());
+  base::Matrix inputs(words + buckets.size(), options.dim);
+  std::size_t row = 0;
+  for (const Section section : {kWordInputs, kBucketInputs}) {
+    const auto values = base::values_in<float>(container_.section(section));
+    for (std::size_t at = 0; at < values.size(); at += options.dim)
+      std::ranges::copy(values.subspan(at, options.dim), inputs.row(row++).begin());
+  }
+  const std::shared_ptr<vectors::Table> table = describe_model(*vocabulary_, tokens_, options);
+  if (!options.subwords) {
+    table->rows = std::move(inputs);
+    return Vectors(table);
+  }
+  vectors::Subwords subwords{*options.subwords, std::move(inputs)};
+  for (std::uint32_t word = 0; word < words; ++word) subwords.word_rows.push_back(word);
+  for (std::uint32_t i = 0; i < buckets.size(); ++i)
+    subwords.bucket_rows.push_back({buckets[i], words + i});
+  table->rows = subwords.compose_all(table->words.words(), context);
+  table->subwords = std::move(subwords);
+  return Vectors(table);
 }
 
 }  // namespace wordwarp::training

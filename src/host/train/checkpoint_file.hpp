@@ -7,6 +7,7 @@
 #include "io/container.hpp"
 #include "train/run_state.hpp"
 #include "train/settings.hpp"
+#include "wordwarp/checkpoint.hpp"
 
 /// The stored form of a run; docs/formats.md describes it.
 namespace wordwarp::training {
@@ -14,15 +15,22 @@ namespace wordwarp::training {
 /// Replaces the options' checkpoint, whole or not at all. The job's weights must be up to date.
 void write_checkpoint(const Job& job, const corpus::CorpusData& corpus, const RunState& state);
 
+/// The same, in memory or, if it is large, in a temporary file.
+Checkpoint copy_model(const Job& job, const corpus::CorpusData& corpus, const RunState& state);
+
 /// Roughly, and not over.
 std::uint64_t checkpoint_bytes(const TrainOptions& options, const Layout& layout);
 
 class CheckpointFile {
  public:
   /// Checks every byte, and that the parts fit each other.
-  CheckpointFile(std::string path, const Context& context);
+  CheckpointFile(const std::string& path, const Context& context);
+  explicit CheckpointFile(std::shared_ptr<io::Spool> spool);
 
-  [[nodiscard]] const std::string& path() const { return path_; }
+  void save(OutputFile& file, std::string_view notes) const;
+
+  [[nodiscard]] const std::string& path() const { return container_.path(); }
+  [[nodiscard]] std::string_view notes() const;
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const RunState& state() const { return state_; }
   [[nodiscard]] bool is_finished() const { return state_.is_finished(settings_.training.epochs); }
@@ -33,14 +41,15 @@ class CheckpointFile {
   /// Copies in the rows of its words and buckets. The job's model must have the same shape, and
   /// `words` all of its words. The tree's rows follow only if `has_same_tree`.
   void load_weights(const Job& job, const base::WordList& words, bool has_same_tree) const;
+  [[nodiscard]] Vectors vectors(const Context& context) const;
 
  private:
+  void read_parts();
   void read_settings();
   void read_state();
   void read_vocabulary();
   void check_weight_sizes() const;
 
-  std::string path_;
   io::Container container_;
   Settings settings_;
   RunState state_;

@@ -101,6 +101,19 @@ void require_memory(const TrainOptions& options, std::size_t words, std::size_t 
       has_position_blocks(options) ? " or --window" : "", options.subwords ? " or --buckets" : ""));
 }
 
+Checkpoint first_weights(const Corpus& corpus, const TrainOptions& options,
+                         const Context& context) {
+  const corpus::CorpusData& data = corpus.data();
+  const SamplingTables tables(data.vocabulary.counts, options);
+  const Layout layout(data.vocabulary.words, tables, options);
+  require_memory(options, corpus.vocabulary_size(), layout.bucket_rows().size(), context);
+  Weights weights = layout.zero_weights();
+  const Job job{&options, &tables, &layout, &weights, data.shard.all_ids, &context};
+  RunState state = start_run(job, data);
+  if (state.epoch() == 0) state = {{Loss()}, {{0, job.tokens}}, state.corpus_fingerprint};
+  return copy_model(job, data, state);
+}
+
 TrainResult run_training(const Corpus& corpus, const TrainOptions& options, const Context& context,
                          const EngineFactory& make_engine) {
   base::Stopwatch watch;
@@ -137,6 +150,7 @@ TrainResult run_training(const Corpus& corpus, const TrainOptions& options, cons
 
   engine.reset();
   result.sample_loss = measure_sample_loss(job, data);
+  if (options.keep_model) result.model = std::make_shared<Checkpoint>(copy_model(job, data, state));
   hand_over(std::move(weights), layout, corpus, options, context, result);
   result.finish_seconds = watch.lap() - result.train_seconds;
   return result;

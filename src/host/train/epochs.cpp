@@ -6,6 +6,7 @@
 #include <cmath>
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
@@ -65,6 +66,7 @@ class Epochs {
       result.train_seconds = watch.seconds();
       if (finished || is_saving_) store();
       if (stops) throw Cancelled();
+      if (state_->left.empty()) announce_epoch(finished || is_saving_);
     }
     std::vector<std::uint64_t> words = engine_->words_by_replica();
     if (words.empty()) words = {words_};
@@ -191,6 +193,18 @@ class Epochs {
                              loss.mean()));
     }
     return stops;
+  }
+
+  void announce_epoch(bool is_stored) {
+    if (!job_.options->on_epoch) return;
+    const Loss& loss = state_->losses.back();
+    job_.options->on_epoch({state_->epoch(), loss.mean(), loss.predictions, [&] {
+                              if (!std::exchange(is_stored, true)) {
+                                if (merger_) merger_->merge_all();
+                                engine_->store_weights();
+                              }
+                              return copy_model(job_, *corpus_, *state_);
+                            }});
   }
 
   void store() {

@@ -10,10 +10,9 @@
 namespace wordwarp::training {
 namespace {
 
-std::shared_ptr<vectors::Table> table_of_words(const Corpus& corpus) {
+std::shared_ptr<vectors::Table> table_of_words(const base::WordList& words) {
   auto table = std::make_shared<vectors::Table>();
-  for (std::size_t id = 0; id < corpus.vocabulary_size(); ++id)
-    table->words.intern(corpus.word(id));
+  for (std::size_t id = 0; id < words.size(); ++id) table->words.intern(words[id]);
   return table;
 }
 
@@ -35,25 +34,32 @@ base::Matrix output_rows(Weights& weights, const Layout& layout, std::size_t wor
 
 }  // namespace
 
+std::shared_ptr<vectors::Table> describe_model(const corpus::Vocabulary& vocabulary,
+                                               std::uint64_t tokens, const TrainOptions& options) {
+  std::shared_ptr<vectors::Table> table = table_of_words(vocabulary.words);
+  table->origin = {.counts = vocabulary.counts,
+                   .tokens = tokens,
+                   .cbow = !predicts_by_pairs(options),
+                   .window = options.window,
+                   .negative = options.negative,
+                   .epochs = options.epochs,
+                   .sample = options.sample};
+  return table;
+}
+
 void hand_over(Weights weights, const Layout& layout, const Corpus& corpus,
                const TrainOptions& options, const Context& context, TrainResult& result) {
   std::shared_ptr<vectors::Table> output;
   if (options.keep_output) {
-    output = table_of_words(corpus);
+    output = table_of_words(corpus.data().vocabulary.words);
     output->rows = output_rows(weights, layout, corpus.vocabulary_size(), options);
     if (options.negative > 0) result.output_vectors = Vectors(output);
   }
   weights.output = {};
 
-  const std::shared_ptr<vectors::Table> table = table_of_words(corpus);
-  table->origin = {.counts = corpus.data().vocabulary.counts,
-                   .tokens = corpus.tokens(),
-                   .cbow = !predicts_by_pairs(options),
-                   .window = options.window,
-                   .negative = options.negative,
-                   .epochs = options.epochs,
-                   .sample = options.sample,
-                   .output = has_position_blocks(options) ? nullptr : output};
+  const std::shared_ptr<vectors::Table> table =
+      describe_model(corpus.data().vocabulary, corpus.tokens(), options);
+  if (!has_position_blocks(options)) table->origin.output = output;
   if (options.subwords) {
     vectors::Subwords subwords{
         *options.subwords, std::move(weights.input), {}, layout.bucket_rows()};

@@ -69,20 +69,13 @@ CheckpointFile open_to_resume(const Settings& now, const Context& context) {
                   file.path(), changes));
 }
 
-CheckpointFile open_to_update(const Settings& now, const Context& context) {
-  CheckpointFile file(now.training.update, context);
+void require_same_shape(const CheckpointFile& file, const Settings& now) {
   const TrainOptions& before = file.settings().training;
-  if (!file.is_finished()) {
-    throw InputError(
-        fmt::format("cannot update {}: it stopped in epoch {} of {}; finish it first, with "
-                    "--checkpoint and --resume",
-                    file.path(), file.state().epoch(), before.epochs));
-  }
   std::vector<std::string_view> shape{"model", "dim", "hs", "subwords", "buckets"};
   if (has_position_blocks(before)) shape.emplace_back("window");
   if ((before.negative == 0) != (now.training.negative == 0)) shape.emplace_back("negative");
   const std::string changes = describe_changes(file.settings(), now, shape);
-  if (changes.empty()) return file;
+  if (changes.empty()) return;
   throw UsageError(fmt::format("cannot update {}: {}; a model keeps its shape, so leave that out",
                                file.path(), changes));
 }
@@ -97,8 +90,7 @@ void require_same_corpus(const CheckpointFile& file, const corpus::CorpusData& c
         "had {} of {} and now has {} of {}", base::count_of(file.tokens(), "token"),
         base::count_of(before.counts.size(), "word"), base::format_count(corpus.shard.all_ids),
         base::format_count(now.counts.size()));
-  } else if (before.counts != now.counts || before.words.text() != now.words.text() ||
-             before.words.offsets() != now.words.offsets()) {
+  } else if (before != now) {
     change = "has other words now, or other counts of them";
   } else if (file.state().corpus_fingerprint != fingerprint) {
     change = "has its words in another order now, or other sentence breaks";
@@ -122,8 +114,11 @@ RunState resume(const Job& job, const corpus::CorpusData& corpus, std::uint64_t 
 }
 
 void load_model_to_update(const Job& job, const corpus::CorpusData& corpus) {
-  const CheckpointFile file = open_to_update({corpus.options, *job.options}, *job.context);
-  file.load_weights(job, corpus.vocabulary.words, false);
+  const CheckpointFile& file = job.options->start->file();
+  require_same_shape(file, {corpus.options, *job.options});
+  const bool has_same_words = *file.vocabulary() == corpus.vocabulary;
+  file.load_weights(job, corpus.vocabulary.words, has_same_words);
+  if (has_same_words) return;
   const std::size_t known = file.vocabulary()->counts.size();
   base::tell(*job.context, Severity::kInfo,
              fmt::format("updating {}, with {}", file.path(),
@@ -140,8 +135,8 @@ void check_start(const TrainOptions& options, const CorpusOptions& reading,
                  const Context& context) {
   if (has_file_to_resume(options)) {
     open_to_resume({reading, options}, context);
-  } else if (!options.update.empty()) {
-    open_to_update({reading, options}, context);
+  } else if (options.start) {
+    require_same_shape(options.start->file(), {reading, options});
   }
 }
 
@@ -156,7 +151,7 @@ RunState start_run(const Job& job, const corpus::CorpusData& corpus) {
     if (std::ranges::max(found) == 1) return resume(job, corpus, state.corpus_fingerprint);
   }
   randomize_inputs(job);
-  if (!options.update.empty()) load_model_to_update(job, corpus);
+  if (options.start) load_model_to_update(job, corpus);
   return state;
 }
 

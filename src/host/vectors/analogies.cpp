@@ -110,12 +110,15 @@ AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
   const vectors::CaselessIndex index(vectors, options.most_frequent);
   AnalogyScore score;
   std::vector<Question> questions;
+  std::vector<const std::array<std::string, 4>*> asked;
   for (const vectors::AnalogySection& section : sections) {
     AnalogyTally& tally = score.sections.emplace_back(AnalogyTally{section.name});
     for (const auto& words : section.questions) {
       const std::optional<Question> question = look_up(words, score.sections.size() - 1, index);
-      if (question) questions.push_back(*question);
       ++(question ? tally.answered : tally.skipped);
+      if (!question) continue;
+      questions.push_back(*question);
+      asked.push_back(&words);
     }
     score.total.answered += tally.answered;
     score.total.skipped += tally.skipped;
@@ -127,9 +130,11 @@ AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
       answer_all(questions, options.rule, words, rows, index, context);
   for (std::size_t q = 0; q < questions.size(); ++q) {
     const std::size_t row = answers[q].row;
-    if (row >= index.rows() || index.first_spelling(row) != questions[q].rows[3]) continue;
-    ++score.sections[questions[q].section].correct;
-    ++score.total.correct;
+    const bool is_right = row < index.rows() && index.first_spelling(row) == questions[q].rows[3];
+    AnalogyTally& tally = score.sections[questions[q].section];
+    (is_right ? tally.right : tally.wrong).push_back(*asked[q]);
+    tally.correct = tally.right.size();
+    score.total.correct += is_right ? 1 : 0;
   }
   return score;
 }

@@ -23,7 +23,8 @@ SimilarityScore score_similarity(const Vectors& vectors, const std::string& path
     ratings.push_back(pair.rating);
     cosines.push_back(vectors::cosine(vectors.row(*first), vectors.row(*second)));
   }
-  return {vectors::spearman(ratings, cosines), ratings.size(), pairs.size() - ratings.size()};
+  return {vectors::spearman(ratings, cosines), ratings.size(), pairs.size() - ratings.size(),
+          vectors::pearson(ratings, cosines)};
 }
 
 }  // namespace wordwarp

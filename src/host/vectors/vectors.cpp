@@ -32,6 +32,9 @@ std::size_t Vectors::size() const { return table_->words.size(); }
 std::size_t Vectors::dim() const { return table_->rows.columns(); }
 std::string_view Vectors::word(std::size_t id) const { return table_->words.words()[id]; }
 std::span<const float> Vectors::row(std::size_t id) const { return table_->rows.row(id); }
+std::size_t Vectors::stride() const { return table_->rows.stride(); }
+std::span<const std::uint64_t> Vectors::counts() const { return table_->origin.counts; }
+bool Vectors::has_subwords() const { return table_->subwords.has_value(); }
 
 std::optional<std::size_t> Vectors::find(std::string_view word) const {
   return table_->words.find(word);

@@ -28,7 +28,7 @@ class Scanner {
   /// Counts a level of nesting for as long as `parse` runs.
   template <typename Parse>
   auto nested(const Parse& parse) {
-    if (++depth_ > kMaxNesting) fail("brackets may be nested 100 deep at most");
+    if (++depth_ > text::kMaxNesting) fail("brackets may be nested 100 deep at most");
     auto result = parse();
     --depth_;
     return result;

@@ -8,26 +8,14 @@
 #include <vector>
 
 /// CQL and filters as they were typed, before any corpus is looked at.
+#include "text/query_text.hpp"
+
 namespace wordwarp::concord {
 
-inline constexpr std::size_t kMaxQueryBytes = std::size_t{64} << 10;
-inline constexpr std::size_t kMaxNesting = 100;
 /// No match that could be longer is followed further.
 inline constexpr std::size_t kMaxMatchTokens = 1000;
 
-/// What was typed, for the sake of errors.
-struct QueryText {
-  std::string_view text;
-  /// "the query" or "the filter".
-  std::string_view name;
-  /// What exists, which ends every message.
-  std::string hint;
-
-  /// Throws if it is too long, or not UTF-8.
-  void check() const;
-  /// Throws a `QueryError` that points at that byte.
-  [[noreturn]] void fail(std::size_t offset, std::string_view problem) const;
-};
+using text::QueryText;
 
 struct Comparison {
   enum class Relation : std::uint8_t { kMatches, kLess, kAtMost, kGreater, kAtLeast };

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/flags.hpp"
+#include "common/json.hpp"
+#include "wordwarp/triples.hpp"
+
+namespace wordwarp::cli {
+
+/// --store, --report, and for a command that prints, --output. Only rank 0 has the files.
+class StoreFlags {
+ public:
+  std::string store;
+  std::string output = "-";
+
+  void declare(Flags& flags, bool has_output);
+  void open_files(std::vector<std::string> inputs, const Context& context);
+  [[nodiscard]] TextSink sink() const;
+  /// Commits the output, and writes the report with these entries of the command's own.
+  void finish(const TripleStore& opened, const Json& own, const Context& context);
+
+ private:
+  std::string report_;
+  std::unique_ptr<OutputFile> output_file_;
+  std::unique_ptr<OutputFile> report_file_;
+};
+
+std::string describe(const TripleStore& store);
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// `wordwarp._core`: the public C++ API, nearly as it is. The Python beside it gives it its shape.
+namespace wordwarp::python {
+
+namespace nb = nanobind;
+
+/// Unlike a string, it takes a name that is not UTF-8.
+using Path = std::filesystem::path;
+using Strings = nb::typed<nb::list, nb::str>;
+
+inline std::vector<std::string> to_strings(const std::vector<Path>& paths) {
+  return {paths.begin(), paths.end()};
+}
+
+inline nb::str to_str(std::string_view text, const char* errors = "replace") {
+  PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), errors);
+  if (decoded == nullptr) throw nb::python_error();
+  return nb::steal<nb::str>(decoded);
+}
+
+void bind_options(nb::module_& module);
+void bind_vectors(nb::module_& module);
+void bind_training(nb::module_& module);
+void bind_concordance(nb::module_& module);
+void bind_triples(nb::module_& module);
+
+}  // namespace wordwarp::python

@@ -1,0 +1,46 @@
+#include "bindings/bindings.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::python {
+namespace {
+
+void raise_as(const char* name, const std::string& message,
+              const char* module = "wordwarp.errors") {
+  PyErr_SetObject(nb::module_::import_(module).attr(name).ptr(), to_str(message).ptr());
+}
+
+void translate(const std::exception_ptr& exception, void* /*payload*/) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const QueryError& error) {
+    raise_as("QueryError", std::string(error.what()) + "\n" + error.excerpt());
+  } catch (const UsageError& error) {
+    raise_as("UsageError", error.what());
+  } catch (const InputError& error) {
+    raise_as("InputError", error.what());
+  } catch (const OutputError& error) {
+    raise_as("OutputError", error.what());
+  } catch (const MemoryError& error) {
+    raise_as("MemoryError", error.what(), "builtins");
+  } catch (const DeviceError& error) {
+    raise_as("DeviceError", error.what());
+  } catch (const DivergenceError& error) {
+    raise_as("DivergenceError", error.what());
+  } catch (const Error& error) {
+    raise_as("Error", error.what());
+  }
+}
+
+}  // namespace
+}  // namespace wordwarp::python
+
+NB_MODULE(_core, module) {  // NOLINT: the macro's names and parameters are nanobind's.
+  using namespace wordwarp::python;
+  nb::set_leak_warnings(false);  // A notebook's models are alive when it ends.
+  nb::register_exception_translator(translate);
+  bind_options(module);
+  bind_vectors(module);
+  bind_training(module);
+  bind_concordance(module);
+  bind_triples(module);
+}

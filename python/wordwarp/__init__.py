@@ -1,0 +1,50 @@
+"""Word vectors, concordances, triples and remote jobs."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from wordwarp.errors import Error, WordwarpWarning
+
+if TYPE_CHECKING:
+    from wordwarp import models, remote
+    from wordwarp.corpus import Corpus
+    from wordwarp.models import (
+        CallbackAny2Vec,
+        FastText,
+        KeyedVectors,
+        LineSentence,
+        PathLineSentences,
+        Text8Corpus,
+        Word2Vec,
+    )
+    from wordwarp.triples import TripleStore
+
+__version__ = "0.1.0"
+__all__ = [
+    "CallbackAny2Vec",
+    "Corpus",
+    "Error",
+    "FastText",
+    "KeyedVectors",
+    "LineSentence",
+    "PathLineSentences",
+    "Text8Corpus",
+    "TripleStore",
+    "Word2Vec",
+    "WordwarpWarning",
+    "models",
+    "remote",
+]
+
+if not TYPE_CHECKING:
+    # NumPy and the library load when first used, since the commands need neither.
+    def __getattr__(name: str) -> Any:
+        if name not in __all__:
+            raise AttributeError(f"module 'wordwarp' has no attribute '{name}'")
+        if name.islower():
+            return importlib.import_module(f"wordwarp.{name}")
+        home = {"Corpus": "corpus", "TripleStore": "triples"}.get(name, "models")
+        return getattr(importlib.import_module(f"wordwarp.{home}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,3 @@
+from wordwarp.remote.command import main
+
+main()

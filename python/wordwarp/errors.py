@@ -1,0 +1,70 @@
+"""Everything that the package raises of its own, and its one kind of warning."""
+
+import sys
+import warnings
+from types import FrameType
+
+
+class Error(Exception):
+    """The base of all the others."""
+
+
+class UsageError(Error, ValueError):
+    """An argument is out of range, or arguments contradict each other."""
+
+
+class QueryError(UsageError):
+    """CQL or a filter is malformed, or names what the corpus lacks."""
+
+
+class UnsupportedError(UsageError, NotImplementedError):
+    """One of gensim's arguments asks for what wordwarp does not do."""
+
+
+class InputError(Error, OSError):
+    """An input is missing, unreadable, damaged or not what it should be."""
+
+
+class OutputError(Error, OSError):
+    """A file could not be written. What was there before is whole."""
+
+
+class DeviceError(Error, RuntimeError):
+    """No GPU is usable, or one failed."""
+
+
+class DivergenceError(Error, ArithmeticError):
+    """The loss or the weights ran away."""
+
+
+class RemoteError(Error):
+    """A command on a job's host failed."""
+
+
+class HostUnreachable(RemoteError, ConnectionError):
+    """The connection could not be made, or it dropped. That says nothing of the job."""
+
+
+class ProgramMissing(RemoteError):
+    """The host has no gpu_w2v."""
+
+
+class JobRejected(RemoteError):
+    """The scheduler, or gpu_w2v's check of its flags, refused the job."""
+
+
+class JobFailed(RemoteError):
+    """The job ended with no result: it failed, was killed or was cancelled."""
+
+
+class WordwarpWarning(UserWarning):
+    """Something was skipped or replaced, and the work went on."""
+
+
+def warn(message: str) -> None:
+    """Points at the nearest caller outside the package."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").startswith("wordwarp."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, WordwarpWarning, stacklevel=level)

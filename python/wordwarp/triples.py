@@ -1,0 +1,126 @@
+"""The triple store, with answers as columns that `pandas.DataFrame` takes."""
+
+import json
+from pathlib import Path
+from typing import Literal
+from urllib.parse import unquote
+
+from wordwarp import _core
+from wordwarp.arguments import (
+    Backend,
+    Devices,
+    Paths,
+    StrPath,
+    choose,
+    to_paths,
+    to_placement,
+    to_threads,
+    whole,
+)
+from wordwarp.errors import UsageError
+from wordwarp.models.keyedvectors import KeyedVectors
+
+Value = str | int | None
+
+_WORD = "<urn:wordwarp:"
+_INTEGER = "^^<http://www.w3.org/2001/XMLSchema#integer>"
+
+
+def _value(term: str) -> Value:
+    if term.startswith(_WORD):
+        return unquote(term[len(_WORD) : -1], errors="surrogateescape")
+    if not term.startswith('"'):
+        return term.strip("<>") or None
+    text: str = json.loads(term[: term.rindex('"') + 1])
+    return int(text) if term.endswith(_INTEGER) and text.removeprefix("-").isdecimal() else text
+
+
+def _columns(names: list[str], rows: list[list[str]], terms: bool) -> dict[str, list[Value]]:
+    return {
+        name: [(row[at] or None) if terms else _value(row[at]) for row in rows]
+        for at, name in enumerate(names)
+    }
+
+
+class TripleStore:
+    """The file that gpu_triples uses. The first `load` or `add_vectors` makes it."""
+
+    def __init__(
+        self,
+        path: StrPath,
+        *,
+        memory: int = 2**30,
+        threads: int | None = None,
+        devices: Devices = None,
+        backend: Backend = "auto",
+    ) -> None:
+        self.path = Path(path).expanduser()
+        self._threads = to_threads("threads", threads)
+        self._options = _core.StoreOptions()
+        self._options.memory_bytes = whole("memory", memory, most=2**63)
+        self._options.placement = to_placement(devices, backend)
+
+    def __repr__(self) -> str:
+        return f"TripleStore({str(self.path)!r})"
+
+    def __len__(self) -> int:
+        return self._open().size() if self.path.exists() else 0
+
+    def _open(self) -> _core.TripleStore:
+        """Anew for each call, which costs little and sees what other processes have added."""
+        return _core.TripleStore.open(self.path)
+
+    def load(
+        self,
+        files: Paths,
+        *,
+        input_format: Literal["auto", "ntriples", "turtle", "tsv"] = "auto",
+        encoding: str = "",
+    ) -> int:
+        """Adds all of the files or nothing, and returns how many triples were new."""
+        self._options.format = choose("input_format", input_format, _core.TripleFormat)
+        self._options.encoding = encoding
+        paths = to_paths(files)
+        return _core.TripleStore.load_files(paths, self.path, self._options, self._threads).added
+
+    def add_vectors(
+        self,
+        vectors: KeyedVectors,
+        *,
+        neighbours: int = 10,
+        min_cosine: float = 0,
+        clusters: int | None = None,
+        seed: int = 1,
+    ) -> int:
+        """As `gpu_triples from-vectors`."""
+        facts = _core.VectorFacts()
+        facts.neighbours, facts.min_cosine = whole("neighbours", neighbours), min_cosine
+        facts.seed = whole("seed", seed, most=2**63)
+        if clusters is not None:
+            facts.clusters = whole("clusters", clusters)
+        load = _core.TripleStore.load_vectors
+        return load(vectors._table, facts, self.path, self._options, self._threads).added
+
+    def query(self, sparql: str, *, terms: bool = False) -> dict[str, list[Value]]:
+        """Words, IRIs, texts and integers are plain values, or with `terms` as in N-Triples."""
+        head, *lines = self._open().query(sparql, self._threads).split("\n")[:-1]
+        names = [name[1:] for name in head.split("\t") if name]
+        return _columns(names, [line.split("\t") for line in lines], terms)
+
+    def subgraph(
+        self,
+        node: str,
+        hops: int = 1,
+        *,
+        direction: Literal["both", "out", "in"] = "both",
+        terms: bool = False,
+    ) -> dict[str, list[Value]]:
+        way = choose("direction", direction, _core.Direction)
+        text = self._open().subgraph(node, whole("hops", hops), way, self._threads)
+        rows = [line.split(" ", 2) for line in text.split(" .\n")[:-1]]
+        return _columns(["subject", "predicate", "object"], rows, terms)
+
+    def export(self, path: StrPath, format: Literal["ntriples", "chatscript"] = "ntriples") -> None:
+        if format not in ("ntriples", "chatscript"):
+            raise UsageError(f"format must be ntriples or chatscript, not {format!r}")
+        self._open().export(path, self.path, format == "chatscript", self._threads)

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "base/stretch.hpp"
+#include "io/spool.hpp"
+#include "sort/tally.hpp"
+
+/// Tallies of more keys than fit in memory at once.
+namespace wordwarp::sort {
+
+/// Keys that can be made for any stretch of their numbers. Their groups never fall.
+struct KeyStream {
+  std::uint64_t size = 0;
+  KeyShape shape;
+  std::function<base::PageArray<std::uint64_t>(base::Stretch)> keys_of;
+  std::function<TallyJob(base::Stretch)> job_for;
+  /// For progress.
+  std::string_view unit;
+};
+
+/// It takes three quarters of `memory_bytes`, and temporary files beyond that.
+void tally_all(const KeyStream& keys, const Method& method, std::uint64_t memory_bytes,
+               const Context& context, const TallySink& sink);
+
+struct StoredTally {
+  TallyJob job;
+  base::Stretch bytes;
+};
+
+/// Adds up the records of pieces that follow each other.
+void merge_tallies(std::span<const StoredTally> tallies, const io::Spool& spool,
+                   std::uint64_t memory_bytes, const Context& context, const TallySink& sink);
+
+inline std::uint64_t groups_in(std::uint64_t last_word_of_record) {
+  return last_word_of_record & ~(base::kInFirstGroup | base::kInLastGroup);
+}
+
+}  // namespace wordwarp::sort

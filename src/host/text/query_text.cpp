@@ -1,0 +1,39 @@
+#include "text/query_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "text/cells.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::text {
+
+void QueryText::check() const {
+  if (text.size() > kMaxQueryBytes) {
+    throw UsageError(fmt::format("{} has {} and the limit is {}; shorten it", name,
+                                 base::count_of(text.size(), "byte"),
+                                 base::format_count(kMaxQueryBytes)));
+  }
+  if (!is_utf8(text))
+    throw UsageError(fmt::format("{} is not UTF-8; set the terminal to that", name));
+}
+
+void QueryText::fail(std::size_t offset, std::string_view problem) const {
+  constexpr std::size_t kShownBytes = 60;
+  std::size_t first = offset - std::min(offset, kShownBytes);
+  while (first < offset && is_continuation(text[first])) ++first;
+  std::string shown(valid_prefix(text.substr(first, offset - first + kShownBytes)));
+  std::ranges::replace_if(shown, is_control, ' ');
+  std::size_t indent = 0;
+  for (std::size_t at = 0; at < offset - first;)
+    indent += display_width(next_code_point(shown, at));
+  const std::size_t column =
+      1 + offset - std::ranges::count_if(text.substr(0, offset), is_continuation);
+  throw QueryError(fmt::format("{}, column {}: {}; {}", name, column, problem, hint), column,
+                   fmt::format("  {}\n  {:>{}}\n", printable(shown), '^', indent + 1));
+}
+
+}  // namespace wordwarp::text

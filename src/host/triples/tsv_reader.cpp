@@ -1,0 +1,94 @@
+#include "triples/tsv_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "base/format.hpp"
+#include "text/delimited.hpp"
+#include "text/documents/lines.hpp"
+#include "text/unicode.hpp"
+#include "triples/terms.hpp"
+
+namespace wordwarp::triples {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+/// Without the empty ones at its ends. No subject is a literal, so a quoted one shows that the
+/// row's quotes are a spreadsheet's.
+Cells cells_of(std::string_view line) {
+  const bool is_quoted = text::trim_start(line).starts_with('"');
+  text::Row row;
+  text::DelimitedReader(line, '\t', is_quoted ? text::Quotes::kWithinLine : text::Quotes::kAreText)
+      .next(row);
+  Cells& cells = row.cells;
+  for (std::string& cell : cells) cell = std::string(text::trim(cell));
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  while (cells.size() > 3 && cells.front().empty()) cells.erase(cells.begin());
+  return cells;
+}
+
+bool is_header(const Cells& cells) {
+  constexpr std::array kNames{" subject s head sujeito ", " predicate p relation verb predicado ",
+                              " object o tail objeto "};
+  return std::ranges::equal(cells, kNames, [](const std::string& cell, const char* names) {
+    return (cell.size() > 1 && cell[0] == '?') || text::is_among(text::to_lower(cell), names);
+  });
+}
+
+/// A title is known by the header that follows it.
+std::uint64_t lines_of_title(std::string_view text) {
+  for (std::uint64_t line = 0; line < 10 && !text.empty(); ++line) {
+    if (const Cells cells = cells_of(text::take_line(text)); cells.size() >= 3)
+      return is_header(cells) ? line : 0;
+  }
+  return 0;
+}
+
+std::string term_of(const std::string& cell, std::size_t column, const Origin& line) {
+  if (cell.empty()) throw_at(line, 0, fmt::format("column {} is empty", column + 1));
+  if (cell.size() > 2 && cell.starts_with('<') && cell.ends_with('>')) {
+    const std::string_view iri = std::string_view(cell).substr(1, cell.size() - 2);
+    return has_scheme(iri) ? read_term(cell, line) : word_term(cell);
+  }
+  const bool is_literal = column == 2 && cell.starts_with('"') && cell.rfind('"') > 0;
+  const bool is_blank = column != 1 && cell.size() > 2 && cell.starts_with("_:");
+  return is_literal || is_blank ? read_term(cell, line) : bare_term(cell);
+}
+
+}  // namespace
+
+void read_tsv(std::string_view text, const Origin& origin, const TripleSink& sink) {
+  const std::uint64_t first_row = origin.first_line == 1 ? 1 + lines_of_title(text) : 0;
+  for (Origin line = origin; !text.empty(); ++line.first_line) {
+    const Cells cells = cells_of(text::take_line(text));
+    if (line.first_line < first_row || cells.empty()) continue;
+    if (cells.size() == 1 && cells[0].starts_with('#')) continue;
+    if (cells.size() != 3) {
+      throw_at(line, 0,
+               fmt::format("it has {} where a triple has 3, with tabs between them",
+                           base::count_of(cells.size(), "column")));
+    }
+    // Files that were joined have headers further on, but there `s p o` may be a triple.
+    if ((line.first_line == first_row || cells[0].size() > 1) && is_header(cells)) continue;
+    sink(term_of(cells[0], 0, line), term_of(cells[1], 1, line), term_of(cells[2], 2, line));
+  }
+}
+
+bool looks_like_tsv(std::string_view head) {
+  for (int line = 0; line < 10 && !head.empty(); ++line) {
+    const Cells cells = cells_of(text::take_line(head));
+    if (cells.empty() || cells[0].starts_with('#')) continue;
+    const std::string& last = cells.back();
+    if (cells[0].starts_with('@') || text::to_lower(cells[0]).starts_with("prefix")) return false;
+    const bool goes_on = last.ends_with('.') || last.ends_with(';') || last.ends_with(',');
+    if (goes_on && (cells[0].starts_with('<') || cells[0].starts_with("_:"))) return false;
+    if (cells.size() >= 3) return true;
+  }
+  return false;
+}
+
+}  // namespace wordwarp::triples
