@@ -15,8 +15,10 @@ import zipfile
 from pathlib import Path
 
 import concordance
+import front_ends
 import lists
 import training
+import triples
 import vector_files
 from measure import ROOT
 
@@ -37,6 +39,9 @@ BENCHMARKS = {
     "lists": lists.lists,
     "scaling": concordance.scaling,
     "lancaster": concordance.lancaster,
+    "python": front_ends.python,
+    "tuner": front_ends.tuner,
+    "triples": triples.against_pyoxigraph,
 }
 
 

@@ -9,6 +9,8 @@ build_packages=(g++ cmake ninja-build ccache pkg-config libarchive-dev libcli11-
   libfmt-dev libhwy-dev libicu-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev libopenmpi-dev
   openmpi-bin libxml2-dev libre2-dev libcpp-httplib-dev libssl-dev libbrotli-dev libserd-dev)
 test_packages=(libgtest-dev librapidcheck-dev libboost-context-dev)
+server_packages=(openssh-server libwrap0 libnss-wrapper munge libmunge2 slurmctld slurmd slurm-client
+  slurm-wlm-basic-plugins slurm-wlm-torque libslurm38 libslurm-perl libslurmdb-perl libswitch-perl)
 
 say() { printf '==> %s\n' "$*" >&2; }
 die() {
@@ -43,18 +45,22 @@ need_packages() {
     die "could not install ${missing[*]}"
 }
 
-# Unpacks a package into build/packages, for one whose installation would start a service.
-unpack_package() {
-  [[ -d build/packages/$1 ]] && return
-  command -v apt-get >/dev/null || die "there is no apt here to download Debian's $1"
-  say "unpacking $1 into build/packages"
-  rm -rf build/packages/partial
+# unpack_packages FOLDER PACKAGE... unpacks into build/packages/FOLDER, for those whose
+# installation would start a service.
+unpack_packages() {
+  local folder=$1
+  shift
+  [[ $(cat "build/packages/$folder/contents" 2>/dev/null) == "$*" ]] && return
+  command -v apt-get >/dev/null || die "there is no apt here to download Debian's $*"
+  say "unpacking into build/packages/$folder: $*"
+  rm -rf build/packages/partial "build/packages/$folder"
   mkdir -p build/packages/partial
   (
     cd build/packages/partial
-    apt-get download -qq "$1" 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq "$1"; }
-    dpkg-deb --extract ./*.deb files
-    mv files "../$1"
+    apt-get download -qq "$@" 2>/dev/null || { as_root apt-get update -qq && apt-get download -qq "$@"; }
+    for package in ./*.deb; do dpkg-deb --extract "$package" files; done
+    echo "$*" >files/contents
+    mv files "../$folder"
   )
   rm -r build/packages/partial
 }
@@ -71,6 +77,8 @@ need_python() {
     cp "scripts/requirements/$name.txt" build/venv/
   done
 }
+
+with_python=(-DWORDWARP_PYTHON=ON -DPython_EXECUTABLE="$root/build/venv/bin/python")
 
 has_nvcc() { command -v nvcc >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]]; }
 

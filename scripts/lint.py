@@ -26,6 +26,7 @@ def code_files(*suffixes: str) -> list[Path]:
 
 def shell_scripts() -> list[Path]:
     candidates = [*ROOT.glob("scripts/*"), *ROOT.glob("bench/*"), *ROOT.glob(".ci/*")]
+    candidates += ROOT.glob("tests/package/*")
     return [p for p in candidates if p.is_file() and re.match(rb"#!.*sh\n", p.read_bytes())]
 
 

@@ -33,7 +33,7 @@ wordwarp_test(host_tests
     text/decode_test.cpp text/tokenizer_test.cpp train/checkpoint_test.cpp
     train/cpu_kernel_test.cpp train/layout_test.cpp train/merge_test.cpp train/reference_test.cpp
     train/sampling_test.cpp train/train_test.cpp vectors/neighbours_test.cpp
-    vectors/vectors_test.cpp
+    vectors/vectors_test.cpp triples/store_test.cpp tune/tune_test.cpp
   LINKS wordwarp_lockstep wordwarp)
 
 if(WORDWARP_HAS_CUDA)
@@ -63,10 +63,15 @@ endif()
 # The programs as users run them. scripts/test puts pytest and gensim into build/venv.
 find_program(WORDWARP_PYTEST pytest HINTS ${PROJECT_SOURCE_DIR}/build/venv/bin)
 if(WORDWARP_PYTEST)
-  add_test(NAME command_line
-    COMMAND ${WORDWARP_PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-  set_tests_properties(command_line PROPERTIES
-    ENVIRONMENT WORDWARP_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 1500)
+  foreach(suite cli python)
+    add_test(NAME ${suite}
+      COMMAND ${WORDWARP_PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
+    set_tests_properties(${suite} PROPERTIES
+      ENVIRONMENT WORDWARP_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 1500 COST 1000)
+  endforeach()
+  if(NOT WORDWARP_PYTHON)
+    set_tests_properties(python PROPERTIES DISABLED ON)
+  endif()
 else()
-  wordwarp_skipped_test(command_line "pytest is not installed")
+  wordwarp_skipped_test(cli_and_python "pytest is not installed")
 endif()

@@ -66,7 +66,6 @@ TrainOutputs::TrainOutputs(const TrainRequest& request, const Context& context)
     : request_(&request), inputs_(request.corpus) {
   const TrainOptions& training = request.training;
   inputs_.insert(inputs_.end(), {request.update, request.reading.vocabulary_file});
-  std::erase(inputs_, "");
   vocabulary_ = open_if_named(request.vocabulary_output);
   if (request.count_only) return;
 

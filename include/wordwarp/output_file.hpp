@@ -17,6 +17,7 @@ using TextSink = std::function<void(std::string_view)>;
 class OutputFile {
  public:
   /// Refuses a `path` that is one of `inputs`, or an existing file in one of their folders.
+  /// Empty names among them are passed over.
   explicit OutputFile(const std::string& path, std::span<const std::string> inputs = {});
   OutputFile(OutputFile&&) noexcept;
   OutputFile& operator=(OutputFile&&) noexcept;

@@ -39,7 +39,7 @@ struct StoreOptions {
 struct VectorFacts {
   /// For each word, so many triples `:word :similar :other`.
   std::size_t neighbours = 10;
-  float min_cosine = 0;
+  double min_cosine = 0;
   /// Each word gets `:word :member :cluster_X`, X being its cluster's first word. By default there
   /// is one for 50 words.
   std::optional<std::uint64_t> clusters;

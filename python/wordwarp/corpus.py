@@ -80,7 +80,7 @@ def _columns(made: _core.List) -> Columns:
 
 
 class Corpus:
-    """Files, folders, archives or an index; with none, the sample. It shares gpu_concord's cache."""
+    """Files, folders, archives or an index; with none, the sample. Indexes are cached."""
 
     def __init__(
         self,
@@ -94,7 +94,7 @@ class Corpus:
     ) -> None:
         self._threads = to_threads("threads", threads)
         self._placement = to_placement(devices, backend)
-        sample = programs.installed("share/wordwarp/sample") or []
+        sample: Paths = programs.installed("share/wordwarp/sample") or []
         files = to_paths(sample if paths is None else paths)
         if len(files) == 1 and _core.Index.is_index(files[0]):
             if reading or metadata:
@@ -191,7 +191,7 @@ class Corpus:
         frequency_list: StrPath = "",
         **listing: Unpack[Listing],
     ) -> Columns:
-        """Against another corpus, a subcorpus or a file; by default, all that `where` leaves out."""
+        """Against another corpus, a subcorpus or a file; by default, what `where` leaves out."""
         against = _core.Reference()
         against.where, against.frequency_list = reference_where, str(frequency_list)
         if reference is not None:

@@ -84,6 +84,32 @@ TEST_P(EachModel, AnUpdateKeepsOldWordsAndAddsNewOnes) {
   EXPECT_THROW(train(Corpus::read(new_text), options), UsageError);
 }
 
+TEST_P(EachModel, AModelInMemoryIsTheOneThatARunStartsFromAndEndsWith) {
+  const test::Folder folder;
+  const Corpus corpus = corpus::make_synthetic(40, 2000, 1);
+  TrainOptions options = saving_to(folder.path("run"), GetParam());
+  const Vectors direct = train(corpus, options, {.threads = 1}).vectors;
+
+  options.checkpoint.clear();
+  options.resume = false;
+  options = Checkpoint::untrained(corpus, options).train_options();
+  options.keep_model = true;
+  std::vector<Vectors> by_epoch;
+  options.on_epoch = [&](const EpochEnd& end) { by_epoch.push_back(end.model().vectors()); };
+  OutputFile file(folder.path("saved"));
+  train(corpus, options, {.threads = 1}).model->save(file, "mine");
+  file.commit();
+
+  const Checkpoint saved = Checkpoint::open(folder.path("saved"));
+  EXPECT_EQ(saved.notes(), "mine");
+  ASSERT_EQ(by_epoch.size(), 2);
+  EXPECT_NE(by_epoch[0].vector("w0"), direct.vector("w0"));
+  for (const char* word : {"w0", "w7", "w7x"}) {
+    EXPECT_EQ(by_epoch[1].vector(word), direct.vector(word));
+    EXPECT_EQ(saved.vectors().vector(word), direct.vector(word));
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Checkpoint, EachModel, testing::ValuesIn(test::algorithms()),
                          test::name_algorithm);
 

@@ -25,8 +25,7 @@ _ONE_TERM = str | int | np.integer
 
 def _unit(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    scaled: Floats = vectors / np.where(lengths > 0, lengths, 1)
-    return scaled
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1), dtype=np.float32)
 
 
 def _weighted(terms: Terms, sign: float) -> list[tuple[Term, float]]:

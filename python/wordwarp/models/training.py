@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from wordwarp import _core
 from wordwarp.arguments import (
@@ -89,15 +89,16 @@ class Model:
         self._hold(None)
         self._corpus_options(None)
         self._train_options(None).check()
+        listed = list(callbacks)
         if sentences is None and corpus_file is None:
-            if list(callbacks):
+            if listed:
                 warn("with no text here the callbacks are not called; give them to train()")
             return
         corpus, self.corpus_count = self._read(sentences, corpus_file, self._corpus_options(None))
         self.corpus_total_words = corpus.tokens()
-        if callbacks := list(callbacks):
+        if listed:
             self._begin_with(corpus, None)
-        self._train(corpus, callbacks, 1.0)
+        self._train(corpus, listed, 1.0)
 
     def __repr__(self) -> str:
         words = len(self.wv) if self._model else 0
@@ -290,7 +291,7 @@ class Model:
         self.hs, self.shrink_windows = int(training.hierarchical_softmax), not training.fixed_window
         self.negative, self.ns_exponent = training.negative, training.ns_exponent
         self.min_count, self.max_final_vocab = reading.min_count, reading.max_vocabulary or None
-        self.layer = reading.layer.name
+        self.layer = cast(Layer, reading.layer.name)
         notes = json.loads(model.notes() or "{}")
         vars(self).update({name: notes[name] for name in _NOTED if name in notes})
         self._hold(lambda: model)

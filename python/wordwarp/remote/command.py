@@ -189,7 +189,7 @@ def _end_by(number: signal.Signals) -> None:
 
 def main() -> None:
     logging.basicConfig(format="wordwarp: %(message)s")
-    warnings.showwarning = lambda message, *_: logger.warning("warning: %s", message)  # type: ignore[assignment]
+    warnings.showwarning = lambda message, *_: logger.warning("warning: %s", message)
     parser, commands = _parser()
     try:
         if sys.argv[1:2] == ["--complete"]:

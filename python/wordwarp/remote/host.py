@@ -40,7 +40,8 @@ class Host:
         lines = ["{", *setup, f"echo {_START}; echo {_START} >&2", "(", script, ")", "} </dev/null"]
         result = self._call([*self._ssh, host, *shell] if host else shell, "\n".join([*lines, ""]))
         if host and result.returncode == _SSH_FAILED:
-            raise self._unreachable(result.stderr, _START in result.stdout)
+            was_connected = _START in result.stdout or "closed by remote host" in result.stderr
+            raise self._unreachable(result.stderr, was_connected)
         if _START not in result.stdout:
             raise RemoteError(
                 f"the shell or the setup of {self.environment.label} failed: "

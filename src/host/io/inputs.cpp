@@ -176,7 +176,9 @@ bool is_read_as_text(const std::string& file, std::span<const std::string> paths
   struct stat status{};
   if (stat(file.c_str(), &status) != 0) return false;
   const Context silent;
-  const Lister lister(paths, silent);
+  std::vector<std::string> named(paths.begin(), paths.end());
+  std::erase(named, "");
+  const Lister lister(named, silent);
   return std::ranges::any_of(lister.files(), [&](const ListedFile& input) {
     return input.id == id_of(status) &&
            (input.named_directly || !is_skipped_in_folder(input.path, silent));

@@ -2,14 +2,17 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 from gensim.models import KeyedVectors
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("WORDWARP_BUILD", ROOT / "build"))
+sys.path.insert(0, str(BUILD / "python"))
+os.environ["PYTHONPATH"] = str(BUILD / "python")
 
 
 class Program:
@@ -102,6 +105,11 @@ def concord(tmp_path, monkeypatch):
 @pytest.fixture
 def emulated_concord(emulated_w2v, concord):
     return Program(emulated_w2v.path.with_name("gpu_concord"), concord.folder)
+
+
+@pytest.fixture
+def triples(tmp_path):
+    return Program(BUILD / "bin/gpu_triples", tmp_path)
 
 
 @pytest.fixture

@@ -1,0 +1,315 @@
+"""gpu_triples, held to pyoxigraph."""
+
+import gzip
+import json
+import random
+import re
+from collections import Counter
+
+import pyoxigraph as ox
+import pytest
+from conftest import Program
+
+NT = ox.RdfFormat.N_TRIPLES
+NODES = [f"<http://e/n{i}>" for i in range(12)]
+PREDICATES = [f"<http://e/p{i}>" for i in range(5)] + NODES[:1]
+LITERALS = ['"a"', '"a"@en', r'"t\tb \"q\" é\n"', '""', '"7"^^<http://e/type>']
+
+
+def random_graph(rng, size):
+    rows = [
+        (rng.choice(NODES), rng.choice(PREDICATES), rng.choice(NODES + LITERALS))
+        for _ in range(size)
+    ]
+    return "".join(f"{s} {p} {o} .\n" for s, p, o in rows)
+
+
+def random_group(rng, depth=0):
+    def slot(terms, chance):
+        return f"?{rng.choice('abcd')}" if rng.random() < chance else rng.choice(terms)
+
+    parts = []
+    for _ in range(rng.randint(1, 3 - depth // 2 * 2)):
+        if depth < 2 and rng.random() < 0.2:
+            parts.append(" UNION ".join(random_group(rng, depth + 1) for _ in range(2)))
+            continue
+        subject = slot([*NODES, "[]", "e:absent"], 0.8)
+        more = f"; e:p1 {slot(NODES, 0.5)}, ?d" * (rng.random() < 0.1)
+        parts.append(f"{subject} {slot(PREDICATES, 0.2)} {slot(NODES + LITERALS, 0.8)} {more} .")
+    return "{ " + " ".join(parts) + " }"
+
+
+def random_query(rng):
+    counts = "(COUNT(?a) AS ?n) (COUNT(DISTINCT ?b) AS ?m)"
+    head = rng.choice(["*", "?b ?a", "DISTINCT ?c ?a", "(COUNT(*) AS ?n)", counts])
+    return f"PREFIX e: <http://e/> SELECT {head} WHERE {random_group(rng)}"
+
+
+def rows_of(solutions):
+    names = sorted(solutions.variables, key=str)
+    return names, Counter(tuple(str(row[name]) for name in names) for row in solutions)
+
+
+def ask(program, query, form="tsv"):
+    output = program("query", "--store", "s", "--format", form, query).stdout
+    return rows_of(ox.parse_query_results(output, ox.QueryResultsFormat.from_extension(form)))
+
+
+def parsed(text, form=NT):
+    graph = ox.Dataset(ox.parse(text, form))
+    graph.canonicalize(ox.CanonicalizationAlgorithm.UNSTABLE)
+    return set(graph)
+
+
+def exported(triples):
+    return triples("export", "--store", "s", "--format", "ntriples").stdout
+
+
+def load(program, name, content, *flags):
+    (program.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return program("load", name, "--store", "s", *flags)
+
+
+@pytest.mark.parametrize(("ranks", "seed"), [(1, 1), (1, 2), (1, 3), (3, 4)])
+def test_random_graphs_and_queries(triples, request, ranks, seed):
+    program = request.getfixturevalue("mpirun")(triples, ranks) if ranks > 1 else triples
+    rng = random.Random(seed)
+    reference = ox.Store()
+    for name in "first.nt", "second.ttl":
+        text = random_graph(rng, 20 * seed)
+        reference.load(text, NT)
+        load(program, name, text)
+    answered = 0
+    for i in range(70 if ranks == 1 else 25):
+        query = random_query(rng)
+        names, expected = rows_of(reference.query(query))
+        if names:
+            assert ask(program, query, "json" if i % 2 else "tsv") == (names, expected), query
+            answered += bool(expected)
+        if names and i % 5 == 0:
+            _, some = ask(program, query + " OFFSET 1 LIMIT 3")
+            assert some <= expected
+            assert some.total() == min(3, max(0, expected.total() - 1))
+    assert answered > 10
+
+
+@pytest.fixture
+def large(tmp_path):
+    """Several chunks, with duplicates, and enough terms for wide pairs."""
+    rng = random.Random(1)
+    lines = [
+        f"<http://example.org/{rng.randrange(3000)}> <http://example.org/p{rng.randrange(7)}> "
+        f"<http://example.org/{int(9000 ** rng.random())}> .\n"
+        for _ in range(40000)
+    ]
+    (tmp_path / "large.nt").write_text("".join(lines))
+    return lines
+
+
+def test_threads_memory_and_ranks_give_the_same_bytes(triples, mpirun, large, tmp_path):
+    triples("load", "large.nt", "--store", "s", "--report", "r")
+    assert sorted(exported(triples).decode().splitlines(True)) == sorted(set(large))
+    report = json.loads((tmp_path / "r").read_text())
+    assert (report["read"], report["added"]) == (len(large), len(set(large)))
+    triples("load", "large.nt", "--store", "small", "--memory", "64K", "--threads", 3)
+    mpirun(triples, 3)("load", "large.nt", "--store", "ranks")
+    assert len({(tmp_path / name).read_bytes() for name in ("s", "small", "ranks")}) == 1
+
+    reference = ox.Store()
+    reference.load("".join(large), NT)
+    query = "PREFIX : <http://example.org/> SELECT * { ?a :p1 ?b . ?b :p2 ?c . ?a ?p :1 }"
+    assert ask(triples, query) == ask(mpirun(triples, 3), query) == rows_of(reference.query(query))
+
+
+def test_a_gpu_gives_the_same_bytes(triples, emulated_w2v, tmp_path):
+    load(triples, "g.nt", random_graph(random.Random(1), 900))
+    emulated = Program(emulated_w2v.path.with_name("gpu_triples"), tmp_path)
+    result = emulated("load", "g.nt", "--store", "g", "--compare", "--gpu-memory", "16K")
+    assert b"cuda-emulated" in result.stdout
+    assert (tmp_path / "g").read_bytes() == (tmp_path / "s").read_bytes()
+
+
+TURTLE = """# A comment
+@prefix e: <http://e/> . PREFIX f: <http://f/#>
+@base <http://b/c/d> .
+e:a a f:Thing ; e:says "olá"@PT-br, \'\'\'two
+lines\'\'\', 1, 2.5, true, "s"^^<http://www.w3.org/2001/XMLSchema#string> ;
+  e:knows [ e:name "x" ], _:k, <../up>, e:odd\\~name ; e:list ( 1 e:b ) .
+_:k e:knows _:k .
+"""
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        str.encode,
+        lambda text: text.encode("utf-16"),
+        lambda text: text.encode("cp1252"),
+        lambda text: gzip.compress(text.encode("utf-8-sig")),
+    ],
+)
+def test_turtle(triples, save):
+    load(triples, "data", save(TURTLE))
+    assert parsed(exported(triples)) == parsed(TURTLE, ox.RdfFormat.TURTLE)
+
+
+def test_blank_nodes_belong_to_their_file(triples):
+    for _ in range(2):
+        load(triples, "a.nt", "_:x <a:p> _:x .\n<a:s> <a:p> <a:o> .")
+    assert len(parsed(exported(triples))) == 3
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_tsv(triples, newline):
+    lines = ["My facts", "", "Subject\tPredicate\tObject", 'cat\tsays\t"miau"@pt\t', "\t\t"]
+    lines += ["hot dog\thttp://e/is\t<http://e/food>", '"a ""b"""\t"is"\t"c#"', "# the end"]
+    load(triples, "facts.txt", newline.join(lines))
+    w = "urn:wordwarp:"
+    assert parsed(exported(triples)) == parsed(f"""<{w}cat> <{w}says> "miau"@pt .
+        <{w}hot%20dog> <http://e/is> <http://e/food> .
+        <{w}a%20%22b%22> <{w}is> <{w}c%23> .""")
+    text = triples("--store", "s", "--format", "text", "SELECT ?who ?o { ?who :says ?o }").stdout
+    assert text == b'who   o\n:cat  "miau"@pt\n'
+
+
+@pytest.mark.parametrize(
+    ("name", "bad"),
+    [
+        ("x.nt", "<a:s> <a:p> <no scheme> ."),
+        ("x.nt", "<a:s> <a:p> <relative> ."),
+        ("x.nt", '<a:s> <a:p> "\\uD800" .'),
+        ("x.nt", "<a:s> <a:p> <a:o>, <a:q> ."),
+        ("x.nt", "<a:s> <a:p> [] ."),
+        ("x.nt", "<a:s> <a:p> 1 ."),
+        ("x.nt", '<a:s> <a:p> "cut'),
+        ("x.ttl", "<a:s> <a:p> unknown:o ."),
+        ("x.ttl", "<a:s> <a:p> " + "[ <a:p> " * 100000),
+        ("x.ttl", "(" * 100000),
+        ("x.tsv", "a\tb"),
+        ("x.tsv", 'a\tb\t"c"@'),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_an_error_names_its_line_and_changes_nothing(triples, tmp_path, name, bad):
+    load(triples, "good.nt", "<a:s> <a:p> <a:o> .")
+    before = (tmp_path / "s").read_bytes()
+    good = "subject1\tp\to\r\n" if name == "x.tsv" else "<a:s> <a:p> <a:other> .\r\n"
+    (tmp_path / name).write_text(good * 90000 + bad)
+    assert f"{name}, line 90001: " in triples.error("load", name, "--store", "s")
+    assert (tmp_path / "s").read_bytes() == before
+    assert {path.name for path in tmp_path.iterdir()} == {"good.nt", "s", name}
+
+
+def test_no_other_file_is_taken_for_a_store(triples, tmp_path):
+    (tmp_path / "a.nt").write_text("<a:s> <a:p> <a:o> .")
+    assert "not a triple store" in triples.error("load", "a.nt", "--store", "a.nt")
+    triples("load", "a.nt", "--store", "s")
+    triples.error("export", "--store", "s", "--output", "s", status=2)
+    assert b"1 triple" in triples("verify", "--store", "s").stdout
+
+
+def test_loads_at_the_same_time_all_arrive(triples, large, tmp_path):
+    for i in range(4):
+        (tmp_path / f"{i}.nt").write_text("".join(large[i::4]))
+    for process in [triples.start("load", f"{i}.nt", "--store", "s") for i in range(4)]:
+        process.communicate()
+        assert process.returncode == 0
+    assert len(exported(triples).splitlines()) == len(set(large))
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("SELECT * { ?s ?p ?o FILTER(?o < 3) }", "FILTER"),
+        ("SELECT * { ?s ?p ?o . optional { ?s ?q ?r } }", "OPTIONAL"),
+        ("SELECT * { ?s ?p ?o MINUS { ?s ?p 1 } }", "MINUS"),
+        ("SELECT * { ?s ?p ?o } ORDER BY ?s", "ORDER BY"),
+        ("SELECT ?s { ?s ?p ?o } GROUP BY ?s", "GROUP BY"),
+        ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "GROUP BY, which"),
+        ("SELECT (SUM(?o) AS ?n) { ?s ?p ?o }", "SUM"),
+        ("SELECT * FROM <a:g> { ?s ?p ?o }", "FROM"),
+        ("SELECT * { ?s ?p ?o } VALUES ?s { 1 }", "VALUES"),
+        ("SELECT * { SERVICE <a:b> { ?s ?p ?o } }", "SERVICE"),
+        ("SELECT * { { SELECT * { ?s ?p ?o } } }", "a subquery"),
+        ("SELECT * { ?s :a/:b ?o }", "a property path"),
+        ("SELECT * { ?s :a? ?o }", "a property path"),
+        ("SELECT * { ?s a+ ?o }", "a property path"),
+        ("SELECT * { ?s ^:a ?o }", "a property path"),
+        ("SELECT * { ?s :a (1) }", "a collection"),
+        ("ASK { ?s ?p ?o }", "ASK"),
+        ("DELETE WHERE { ?s ?p ?o }", "DELETE"),
+    ],
+)
+def test_other_sparql_is_refused_by_name(triples, query, name):
+    load(triples, "a.nt", "<a:s> <a:p> <a:o> .")
+    assert f"{name} is not supported" in triples("--store", "s", query, status=2).stderr
+
+
+def test_the_limits_of_a_query(triples):
+    load(triples, "a.nt", "<a:s> <a:p> <a:s> .")
+    for query in ["{" * 100 + "?s ?p ?o" + "}" * 100, "{ ?s ?p ?o" + ",?o" * 20000 + "}"]:
+        assert ask(triples, f"SELECT * {query}")[1].total() == 1
+    assert "100 deep" in triples("--store", "s", "SELECT * " + "{" * 101, status=2).stderr
+    assert "65,536" in triples.error("--store", "s", "SELECT * {}" + " " * 70000, status=2)
+
+
+@pytest.mark.parametrize("ranks", [1, 3])
+def test_subgraph(triples, request, ranks):
+    program = request.getfixturevalue("mpirun")(triples, ranks) if ranks > 1 else triples
+    text = random_graph(random.Random(3), 18)
+    load(triples, "g.nt", text)
+    start = ox.NamedNode(text[1 : text.index(">")])
+    for direction, ends in {"both": (0, 2), "out": (0,), "in": (2,)}.items():
+        reached, expected = {start}, set()
+        for hops in 1, 2, 3:
+            expected |= {q for q in parsed(text) if any(q[end] in reached for end in ends)}
+            reached |= {q[e] for q in expected for e in (0, 2) if not isinstance(q[e], ox.Literal)}
+            flags = ["--node", start.value, "--hops", hops, "--direction", direction]
+            assert parsed(program("subgraph", "--store", "s", *flags).stdout) == expected
+    assert "no node" in triples.error("subgraph", "--store", "s", "--node", "absent")
+
+
+WORD = r"[^\W_]+(?:[-_'][^\W_]+)*"
+SCRIPT = re.compile(
+    r"\ufeff(?:table: \^ww_facts\(\^subject \^verb \^object\)\n"
+    rf"\^createfact\(\^subject \^verb \^object\)\nDATA:\n(?P<facts>(?:{WORD} {WORD} {WORD}\n)+))?"
+    rf"(?:\nconcept: ~ww_\w+ IGNORESPELLING \((?:\s+{WORD})+\n\)\n)*"
+)
+
+
+def test_a_corpus_becomes_a_script_in_three_commands(w2v, triples, topics):
+    w2v("--corpus", topics, "--sample", 0, "--threads", 1, "--output", "v.bin")
+    triples("from-vectors", "--vectors", "v.bin", "--store", "s", "--neighbours=3", "--clusters=4")
+    triples("export", "--store", "s", "--format", "chatscript", "--output", "bot.top")
+    script = (w2v.folder / "bot.top").read_text()
+    facts = [line.split() for line in SCRIPT.fullmatch(script)["facts"].splitlines()]
+    assert len(facts) == 120
+    assert all(verb == "similar" and a[0] == b[0] and a != b for a, verb, b in facts)
+    concepts = sorted(words.split() for words in re.findall(r"ING \(([^)]*)\)", script))
+    assert concepts == [[f"{topic}{i}" for i in range(10)] for topic in "abcd"]
+
+
+def test_no_word_changes_the_structure_of_a_script(triples):
+    rng = random.Random(1)
+    odd = [*"()[]{}#~^$%@*!?<>=\\\"':;.,|`&+-_ \t\r\n\0", "data:", "concept:", "##<<", "\u2028"]
+    odd += ["“", "ʺ", "\ufeff", "\x85", "null", "...", "é", "a", "B", "7", "a", "b", "c"] * 3
+
+    def word():
+        text = "".join(rng.choices(odd, k=rng.randint(0, 3)))
+        return "<urn:wordwarp:" + "".join(f"%{byte:02X}" for byte in text.encode()) + ">"
+
+    member, plain = "<urn:wordwarp:member>", "<urn:wordwarp:plain>"
+    rows = set()
+    for _ in range(3000):
+        text = ox.Literal("".join(rng.choices(odd, k=rng.randint(0, 3))))
+        rows |= {f"{word()} {plain} {plain}", f"{plain} {word()} {plain}"}
+        rows |= {f"{word()} {member} {word()}", f"{plain} {plain} {text}"}
+    load(triples, "odd.nt", "".join(f"{row} .\n" for row in rows))
+    result = triples("export", "--store", "s", "--format", "chatscript")
+    script = result.stdout.decode()
+    assert SCRIPT.fullmatch(script)
+    assert "ʺ" not in script
+    assert "null" not in script.split()
+    names = re.findall(r"concept: (\S+)", script)
+    assert len(set(map(str.lower, names))) == len(names) > 10
+    assert "left out" in result.stderr
