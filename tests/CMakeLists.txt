@@ -60,6 +60,13 @@ else()
   endforeach()
 endif()
 
+add_library(failing_calls MODULE support/failing_calls.cpp)
+target_link_libraries(failing_calls PRIVATE ${CMAKE_DL_LIBS})
+
+# So that every build keeps the fuzz targets compiling.
+add_library(fuzz_objects OBJECT fuzz/targets.cpp)
+target_link_libraries(fuzz_objects PRIVATE wordwarp_options)
+
 # The programs as users run them. scripts/test puts pytest and gensim into build/venv.
 find_program(WORDWARP_PYTEST pytest HINTS ${PROJECT_SOURCE_DIR}/build/venv/bin)
 if(WORDWARP_PYTEST)

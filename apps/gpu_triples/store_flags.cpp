@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "base/context.hpp"
 #include "base/format.hpp"
 #include "common/flag_groups.hpp"
@@ -21,7 +23,7 @@ void StoreFlags::open_files(std::vector<std::string> inputs, const Context& cont
   if (store.empty()) throw UsageError("name the store with --store");
   if (!sync::is_first_rank(context)) return;
   refuse_shared_outputs({output.empty() ? store : output, report_});
-  inputs.push_back(store);
+  if (std::error_code error; std::filesystem::exists(store, error)) inputs.push_back(store);
   if (!output.empty()) output_file_ = std::make_unique<OutputFile>(output, inputs);
   if (!report_.empty()) report_file_ = std::make_unique<OutputFile>(report_, inputs);
 }

@@ -73,8 +73,9 @@ class Tune final : public Command {
     flags.text("--analogies", "FILE", analogies_, "Scored by accuracy");
     flags.text("--similarity", "FILE", similarity_, "Scored by Spearman's rho");
     flags.texts("--reports", "PATH", reports_, "Learn from these of past runs too");
-    flags.integer("--trials", effort_.trials, 1, 10'000, "[three for each setting, up to 60]");
-    flags.real("--trial-seconds", effort_.trial_seconds, "How long each is timed [0.4]");
+    flags.integer("--trials", effort_.trials, 1, 10'000,
+                  "To start with [seven for each setting, up to 120]");
+    flags.real("--trial-seconds", effort_.trial_seconds, "How long each is timed [0.25]");
     flags.real("--check-seconds", effort_.check_seconds, "How long the chosen run is timed [10]");
     request_.declare(flags);
   }

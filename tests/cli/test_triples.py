@@ -107,6 +107,7 @@ def large(tmp_path):
 
 
 def test_threads_memory_and_ranks_give_the_same_bytes(triples, mpirun, large, tmp_path):
+    (tmp_path / "r").write_text("an old report")
     triples("load", "large.nt", "--store", "s", "--report", "r")
     assert sorted(exported(triples).decode().splitlines(True)) == sorted(set(large))
     report = json.loads((tmp_path / "r").read_text())

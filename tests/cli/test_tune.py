@@ -46,6 +46,7 @@ def test_a_budget_buys_the_largest_model_that_fits(w2v, topics):
     search = ["--corpus", topics, "--search", "dim,window", "--trials", 8, "--time-budget"]
     _, report = tune(w2v, *search, 1e6)
     assert [report["settings"][name] for name in TASK] == [384, 12, 5]
+    assert (384, 12, 5) in tried(report, *TASK)
     assert "over the budget" in w2v("tune", *QUICK, *search, 1e-9).stderr
 
 

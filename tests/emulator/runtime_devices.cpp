@@ -22,6 +22,7 @@ Number setting(const char* name, Number fallback) {
 
 cudaError_t allocate_into(void** address, std::size_t bytes, int device) {
   if (address == nullptr) return cudaErrorInvalidValue;
+  if (is_made_to_fail()) return cudaErrorMemoryAllocation;
   const bool fits =
       device == Allocation::kPinnedHost || bytes_in_use(device) + bytes <= device_memory_bytes();
   *address = bytes > 0 && fits ? allocate(bytes, device) : nullptr;
@@ -35,6 +36,11 @@ cudaError_t free_checked(void* address, bool pinned) {
 }
 
 }  // namespace
+
+bool is_made_to_fail() {
+  static std::uint64_t calls = 0;
+  return ++calls == setting("WORDWARP_EMULATED_FAILING_CALL", std::uint64_t{0});
+}
 
 int device_count() { return setting("WORDWARP_EMULATED_GPUS", 1); }
 int driver_version() { return setting("WORDWARP_EMULATED_DRIVER", CUDART_VERSION); }

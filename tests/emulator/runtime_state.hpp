@@ -17,6 +17,9 @@ std::uint64_t device_memory_bytes();
 /// The device whose clock says that its work takes four times as long, or -1.
 int slow_device();
 
+/// Counts an allocation or a launch, and tells whether it is WORDWARP_EMULATED_FAILING_CALL.
+bool is_made_to_fail();
+
 /// This thread's.
 int& current_device();
 cudaError_t& last_error();

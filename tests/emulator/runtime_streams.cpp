@@ -131,6 +131,7 @@ cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(co
       return cudaErrorInvalidConfiguration;
     }
     if (grid.shared_bytes > kMaxSharedBytes) return cudaErrorInvalidValue;
+    if (is_made_to_fail()) return cudaErrorLaunchOutOfResources;
     const auto* bytes = static_cast<const std::byte*>(call);
     enqueue(*stream,
             [grid, run, device = stream->device, copy = std::vector(bytes, bytes + call_bytes)] {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -49,55 +50,75 @@ void drop_gemm_without_cublas(Space& space, const Context& context) {
   }
 }
 
+/// One for each setting: the mean of its timings, which were taken at different moments because
+/// a shared machine's speed drifts.
+std::vector<Example> examples_of(const std::vector<Timing>& timings) {
+  std::map<std::vector<double>, std::vector<double>> values;
+  for (const auto& [setting, vocabulary, seconds_per_word] : timings)
+    values[features_of(setting, vocabulary)].push_back(std::log(seconds_per_word));
+  std::vector<Example> examples;
+  examples.reserve(values.size());
+  for (const auto& [features, own] : values)
+    examples.push_back(
+        {features, std::reduce(own.begin(), own.end()) / static_cast<double>(own.size())});
+  return examples;
+}
+
 class Tuner {
  public:
-  Tuner(const Corpus& corpus, const Space& space, const Context& context)
-      : corpus_(&corpus), space_(&space), context_(&context) {}
+  Tuner(const Corpus& corpus, const Space& space, const Effort& effort, const Context& context,
+        std::vector<Timing>& timings)
+      : corpus_(&corpus),
+        space_(&space),
+        effort_(effort),
+        context_(&context),
+        timings_(&timings),
+        trials_(corpus) {}
 
-  std::vector<Timing> run_trials(const Effort& effort) const {
-    constexpr std::size_t kMostTrials = 60;
+  void explore() {
+    constexpr std::size_t kMostTrials = 120;
+    const std::size_t most = effort_.trials > 0 ? effort_.trials : kMostTrials;
     const std::vector<Setting> settings =
-        space_->sample(effort.trials > 0 ? effort.trials : kMostTrials);
-    const std::size_t count =
-        effort.trials > 0 ? effort.trials : std::min(kMostTrials, 3 * settings.size());
-    Trials trials(*corpus_);
-    std::vector<Timing> timings;
+        space_->sample(std::max(most / 3, std::min<std::size_t>(most, 6)));
+    const std::size_t count = effort_.trials > 0 ? most : std::min(most, 7 * settings.size());
     for (std::size_t i = 0; i < count; ++i) {
       base::report_progress(*context_, {"timing", "trials", i, count});
-      const Setting& setting = settings[i % settings.size()];
-      Context silent = context_for(setting);
-      silent.on_progress = nullptr;
-      timings.push_back(
-          {setting, corpus_->vocabulary_size(),
-           trials.seconds_per_word(space_->options_for(setting), effort.trial_seconds, silent)});
+      time(settings[i % settings.size()]);
     }
     base::report_progress(*context_, {"timing", "trials", count, count});
-    return timings;
+    fit();
   }
 
-  [[nodiscard]] double seconds(const Regression& model, const Setting& setting) const {
-    return std::exp(model.predict(features_of(setting, corpus_->vocabulary_size()))) *
+  [[nodiscard]] double seconds(const Setting& setting) const {
+    return std::exp(model_->predict(features_of(setting, corpus_->vocabulary_size()))) *
            static_cast<double>(corpus_->tokens_in_vocabulary()) *
            space_->options_for(setting).epochs;
   }
 
-  /// If none fits the budget, the fastest.
-  [[nodiscard]] Setting best_within(const Regression& model, double budget) const {
-    return anneal(*space_, [&](const Setting& setting) {
-      const double time = seconds(model, setting);
-      return time > budget ? 10 + std::log(time / budget)
-                           : std::log(smallness(setting)) + (1e-3 * std::log(time));
-    });
+  /// If none fits the budget, the fastest. A search is drawn to where the model is too hopeful, so
+  /// a choice that has not been timed is timed, and the search is run again.
+  Setting best_within(double budget) {
+    constexpr int kMostRounds = 6;
+    for (int round = 0;; ++round) {
+      const Setting best = anneal(*space_, [&](const Setting& setting) {
+        const double time = seconds(setting);
+        return time > budget ? 10 + std::log(time / budget)
+                             : std::log(smallness(setting)) + (1e-3 * std::log(time));
+      });
+      if (round == kMostRounds || std::ranges::count(*timings_, best, &Timing::setting) > 0)
+        return best;
+      for (int i = 0; i < 2; ++i) time(best);
+      fit();
+    }
   }
 
   /// Bisects the budget, from the time of the given size, training the best model within each.
-  void keep_score(const Regression& model, const Goal& goal, Advice& advice) const {
+  void keep_score(const Goal& goal, Advice& advice) {
     constexpr int kMostRuns = 6;
     Space as_given = *space_;
     for (const Parameter parameter : {kDim, kWindow, kNegative})
       as_given.lock(parameter, space_->given()[parameter]);
-    Setting setting =
-        anneal(as_given, [&](const Setting& any) { return std::log(seconds(model, any)); });
+    Setting setting = anneal(as_given, [&](const Setting& any) { return std::log(seconds(any)); });
     double too_little = 0;
     double best_score = -1;
     for (std::set<Setting> tried; tried.size() < kMostRuns && tried.insert(setting).second;) {
@@ -110,15 +131,14 @@ class Tuner {
                       setting[kWindow], setting[kNegative], score, result.train_seconds));
       best_score = std::max(best_score, score);
       if (score < goal.least_score) {
-        too_little = seconds(model, setting);
-      } else if (!advice.score || seconds(model, setting) < seconds(model, advice.setting)) {
+        too_little = seconds(setting);
+      } else if (!advice.score || seconds(setting) < seconds(advice.setting)) {
         advice.setting = setting;
         advice.measured = {result.train_seconds, 1};
         advice.score = score;
       }
-      setting = best_within(model, advice.score
-                                       ? std::midpoint(too_little, seconds(model, advice.setting))
-                                       : 2 * too_little);
+      setting = best_within(advice.score ? std::midpoint(too_little, seconds(advice.setting))
+                                         : 2 * too_little);
     }
     if (advice.score) return;
     throw Error(
@@ -135,9 +155,24 @@ class Tuner {
   }
 
  private:
+  void time(const Setting& setting) {
+    Context silent = context_for(setting);
+    silent.on_progress = nullptr;
+    timings_->push_back(
+        {setting, corpus_->vocabulary_size(),
+         trials_.seconds_per_word(space_->options_for(setting), effort_.trial_seconds, silent)});
+  }
+  void fit() {
+    model_ = std::make_unique<Regression>(examples_of(*timings_), Regression::kUsualUnits);
+  }
+
   const Corpus* corpus_;
   const Space* space_;
+  Effort effort_;
   const Context* context_;
+  std::vector<Timing>* timings_;
+  Trials trials_;
+  std::unique_ptr<Regression> model_;
 };
 
 }  // namespace
@@ -145,30 +180,22 @@ class Tuner {
 Advice tune(const Corpus& corpus, Space space, const Goal& goal, const Effort& effort,
             const std::vector<Timing>& past_runs, const Context& context) {
   drop_gemm_without_cublas(space, context);
-  const Tuner tuner(corpus, space, context);
-  Advice advice{.timings = tuner.run_trials(effort)};
-  advice.trials = advice.timings.size();
-  advice.timings.insert(advice.timings.end(), past_runs.begin(), past_runs.end());
-
-  std::vector<Example> examples;
-  examples.reserve(advice.timings.size());
-  for (const auto& [setting, vocabulary, seconds_per_word] : advice.timings)
-    examples.push_back({features_of(setting, vocabulary), std::log(seconds_per_word)});
-  if (std::ranges::count(examples, examples[0].features, &Example::features) <
-      std::ssize(examples)) {
-    advice.mlp_error = held_out_error(examples, Regression::kUsualUnits);
-    advice.log_linear_error = held_out_error(examples, 0);
-  }
-  const Regression model(examples, Regression::kUsualUnits);
-
+  Advice advice{.timings = past_runs};
+  Tuner tuner(corpus, space, effort, context, advice.timings);
+  tuner.explore();
   if (goal.least_score) {
-    tuner.keep_score(model, goal, advice);
+    tuner.keep_score(goal, advice);
   } else {
-    advice.setting = tuner.best_within(model, goal.seconds.value_or(1e-12));
+    advice.setting = tuner.best_within(goal.seconds.value_or(1e-12));
     advice.measured = time_run(corpus, space.options_for(advice.setting), effort.check_seconds,
                                tuner.context_for(advice.setting));
   }
-  advice.predicted_seconds = tuner.seconds(model, advice.setting);
+  advice.predicted_seconds = tuner.seconds(advice.setting);
+  advice.trials = advice.timings.size() - past_runs.size();
+  if (const std::vector<Example> examples = examples_of(advice.timings); examples.size() > 1) {
+    advice.mlp_error = held_out_error(examples, Regression::kUsualUnits);
+    advice.log_linear_error = held_out_error(examples, 0);
+  }
   if (goal.seconds && advice.measured.seconds > 1.1 * *goal.seconds) {
     base::tell(
         context, Severity::kWarning,

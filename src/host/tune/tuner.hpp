@@ -19,7 +19,7 @@ struct Goal {
 
 struct Effort {
   std::size_t trials = 0;  ///< 0 chooses by the size of the space.
-  double trial_seconds = 0.4;
+  double trial_seconds = 0.25;
   double check_seconds = 10;
 };
 
@@ -28,7 +28,7 @@ struct Advice {
   double predicted_seconds = 0;
   RunTime measured;
   std::optional<double> score;
-  /// The trials, and then the past runs.
+  /// The past runs, and then the trials.
   std::vector<Timing> timings;
   std::size_t trials = 0;
   /// Median errors on settings that the fit had not seen; none if only one was timed.

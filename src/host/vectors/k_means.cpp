@@ -60,8 +60,9 @@ base::Matrix first_centres(const base::Matrix& rows, const ClusterOptions& optio
 
 /// One round. A centre that loses all its words stays where it is.
 std::vector<std::uint32_t> assign_and_move(const base::Matrix& rows, base::Matrix& centres,
-                                           const std::optional<Gpu>& gpu, const Context& context) {
-  const auto finder = vectors::make_finder(centres, gpu, context);
+                                           const std::optional<Gpu>& gpu,
+                                           const Placement& placement, const Context& context) {
+  const auto finder = vectors::make_finder(centres, gpu, placement, context);
   base::Matrix sums(centres.rows(), centres.columns());
   std::vector<std::uint32_t> clusters;
   std::vector<std::size_t> ids;
@@ -110,7 +111,7 @@ std::vector<std::uint32_t> vectors::cluster_rows(const base::Matrix& rows,
   for (int round = 0; round < options.rounds; ++round) {
     base::report_progress(context, {"clustering", "words", rows.rows() * round, total});
     const std::vector<std::uint32_t> before =
-        std::exchange(clusters, assign_and_move(rows, centres, gpu, context));
+        std::exchange(clusters, assign_and_move(rows, centres, gpu, options.placement, context));
     if (before == clusters) break;
   }
   base::report_progress(context, {"clustering", "words", total, total});

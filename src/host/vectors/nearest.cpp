@@ -70,6 +70,30 @@ class CpuFinder final : public NearestFinder {
   const Context* context_;
 };
 
+class GpuOrCpuFinder final : public NearestFinder {
+ public:
+  GpuOrCpuFinder(const base::Matrix& rows, Gpu gpu, const Context& context)
+      : rows_(&rows), gpu_(std::move(gpu)), context_(&context) {}
+
+  std::vector<std::uint64_t> find(const base::Matrix& queries, std::size_t count) override {
+    try {
+      if (!finder_) finder_ = make_cuda_finder(*rows_, gpu_, *context_);
+      return finder_->find(queries, count);
+    } catch (const DeviceError& error) {
+      base::tell(*context_, Severity::kWarning,
+                 fmt::format("running on the CPU: {}", error.what()));
+    }
+    finder_ = make_cpu_finder(*rows_, *context_);
+    return finder_->find(queries, count);
+  }
+
+ private:
+  const base::Matrix* rows_;
+  Gpu gpu_;
+  const Context* context_;
+  std::unique_ptr<NearestFinder> finder_;
+};
+
 }  // namespace
 
 std::unique_ptr<NearestFinder> make_cpu_finder(const base::Matrix& rows, const Context& context) {
@@ -95,8 +119,10 @@ std::optional<Gpu> choose_finder_gpu(const Placement& placement, double operatio
 }
 
 std::unique_ptr<NearestFinder> make_finder(const base::Matrix& rows, const std::optional<Gpu>& gpu,
-                                           const Context& context) {
-  return gpu ? make_cuda_finder(rows, *gpu, context) : make_cpu_finder(rows, context);
+                                           const Placement& placement, const Context& context) {
+  if (!gpu) return make_cpu_finder(rows, context);
+  if (placement.backend == Backend::kCuda) return make_cuda_finder(rows, *gpu, context);
+  return std::make_unique<GpuOrCpuFinder>(rows, *gpu, context);
 }
 
 std::size_t queries_at_once(std::size_t count) {

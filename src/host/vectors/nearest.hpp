@@ -37,8 +37,9 @@ std::unique_ptr<NearestFinder> make_cuda_finder(const base::Matrix& rows, const 
 /// The GPU, with its cuBLAS, for a job of so many multiply-adds; nothing means the CPU.
 std::optional<Gpu> choose_finder_gpu(const Placement& placement, double operations,
                                      const Context& context);
+/// Unless the placement insists on CUDA, the CPU takes over from a GPU that fails.
 std::unique_ptr<NearestFinder> make_finder(const base::Matrix& rows, const std::optional<Gpu>& gpu,
-                                           const Context& context);
+                                           const Placement& placement, const Context& context);
 
 /// Throws `DeviceError` if cuBLAS cannot be loaded.
 void require_cuda_finder();

@@ -94,8 +94,9 @@ void list_neighbours(const Vectors& vectors, std::span<const std::size_t> ids,
   const base::Matrix& rows = vectors.table().rows;
   const double operations =
       static_cast<double>(ids.size()) * static_cast<double>(rows.padded().size());
-  const auto finder = vectors::make_finder(
-      rows, vectors::choose_finder_gpu(options.placement, operations, context), context);
+  const auto finder =
+      vectors::make_finder(rows, vectors::choose_finder_gpu(options.placement, operations, context),
+                           options.placement, context);
   // A word is usually its own nearest.
   const std::size_t wanted = std::min(options.count, vectors.size() - 1) + 1;
   for (std::size_t first = 0; first < ids.size(); first += vectors::queries_at_once(wanted)) {

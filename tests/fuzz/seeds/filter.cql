@@ -1,0 +1,1 @@
+year >= 1900 & document != "a.*"

@@ -1,0 +1,1 @@
+<s> ([word="the"%cd & !(pos="V.*" | lemma!="a")] []{0,2} | "cat"+)? "s.*" within s

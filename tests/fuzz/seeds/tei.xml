@@ -1,0 +1,1 @@
+<?xml version="1.0"?><TEI><teiHeader><title>T</title></teiHeader><text><p><w lemma="cat">cats</w> &amp; dogs</p></text></TEI>

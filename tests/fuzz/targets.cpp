@@ -1,0 +1,115 @@
+// libFuzzer's entry. WORDWARP_FUZZ_TARGET chooses the parser; scripts/fuzz runs them all.
+// An input may be refused with a `wordwarp::Error`, and anything else is a find.
+
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <map>
+
+#include "wordwarp/error.hpp"
+#include "wordwarp/lists.hpp"
+#include "wordwarp/train.hpp"
+#include "wordwarp/triples.hpp"
+
+namespace wordwarp {
+namespace {
+
+/// Cancelled after so many polls, since a query may rightly ask for endless work.
+Context bounded() {
+  return {.threads = 1, .is_cancelled = [polls = 0]() mutable { return ++polls > 2000; }};
+}
+
+void ignore(std::string_view /*output*/) {}
+
+std::string file_of(const char* name, std::string_view bytes) {
+  std::string path = std::filesystem::temp_directory_path() / (std::to_string(getpid()) + name);
+  std::ofstream(path, std::ios::binary) << bytes;
+  return path;
+}
+
+void attempt(const std::function<void()>& use) {
+  try {
+    use();
+  } catch (const Error& error) {
+    ignore(error.what());
+  }
+}
+
+void read_as(InputFormat format, const std::string& bytes) {
+  const TextOptions text{.tokenization = static_cast<Tokenization>(bytes.size() % 3),
+                         .lowercase = bytes.size() % 2 == 0,
+                         .format = format};
+  Corpus::read(std::array{file_of("text", bytes)}, {text, 1}, bounded());
+}
+
+void load_vectors(const std::string& bytes) {
+  const Vectors vectors = Vectors::load(file_of("vectors", bytes), {}, bounded());
+  static_cast<void>(vectors.vector("unseen"));
+  if (vectors.size() > 0) static_cast<void>(vectors.nearest(0, 2));
+}
+
+void search(const Index& index, const std::string& cql) {
+  Concordance::search(index, {.cql = cql}, {.keys = "R1,L1:freq"}, bounded())
+      .write(ignore, {}, bounded());
+}
+
+void open_stored(const std::string& bytes) {
+  const std::string path = file_of("stored", bytes);
+  attempt([&] {
+    const Index index = Index::open(path);
+    attempt([&] { search(index, R"([lemma="c.*"] []? within s)"); });
+    attempt([&] { Concordance::count(index, {.words = "the", .where = "year > 1"}, bounded()); });
+    attempt([&] { List::frequencies(index, {}, bounded()).write(ignore); });
+    attempt([&] { List::ngrams(index, 2, {}, bounded()).write(ignore); });
+    List::collocates(index, {.words = "the"}, {}, {}, bounded()).write(ignore);
+  });
+  attempt([&] {
+    const TripleStore store = TripleStore::open(path);
+    attempt([&] {
+      store.query("SELECT * { ?s ?p ?o . ?o ?q ?r }", ResultFormat::kJson, ignore, bounded());
+    });
+    store.write_chatscript(ignore, bounded());
+  });
+}
+
+void ask_index(const std::string& query) {
+  static const Index kIndex = Index::open("tests/formats/1/index");
+  attempt([&] { search(kIndex, query); });
+  attempt([&] { Concordance::count(kIndex, {.words = query}, bounded()); });
+  Concordance::count(kIndex, {.words = "the", .where = query}, bounded());
+}
+
+void ask_store(const std::string& query) {
+  static const TripleStore kStore = TripleStore::open("tests/formats/1/store");
+  kStore.query(query, static_cast<ResultFormat>(query.size() % 3), ignore, bounded());
+}
+
+void load_triples(const std::string& bytes) {
+  const std::string store = file_of("store", {});
+  const StoreOptions options{static_cast<TripleFormat>(bytes.size() % 4)};
+  TripleStore::load(std::array{file_of("triples", bytes)}, store, options, bounded());
+}
+
+}  // namespace
+}  // namespace wordwarp
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  using namespace wordwarp;
+  static const std::map<std::string, std::function<void(const std::string&)>> kTargets{
+      {"text", std::bind_front(read_as, InputFormat::kAuto)},
+      {"csv", std::bind_front(read_as, InputFormat::kCsv)},
+      {"conllu", std::bind_front(read_as, InputFormat::kConllu)},
+      {"vectors", load_vectors},
+      {"container", open_stored},
+      {"cql", ask_index},
+      {"sparql", ask_store},
+      {"triples", load_triples}};
+  const char* name = std::getenv("WORDWARP_FUZZ_TARGET");
+  attempt([&] { kTargets.at(name != nullptr ? name : "text")({data, size}); });
+  return 0;
+}
