@@ -4,15 +4,21 @@ import json
 import sys
 from statistics import median
 
-from measure import ROOT, Command, measure, print_table
+from measure import ROOT, Command, Cost, measure, print_table
 from training import GPU_W2V, Setting
 
 SCRIPT = """
-import sys
-sys.path.insert(0, sys.argv[1])
+import json, logging, sys
+package, corpus, vectors, report, threads = sys.argv[1:]
+sys.path.insert(0, package)
 from wordwarp import Word2Vec
-model = Word2Vec(corpus_file=sys.argv[2], sg=1, window=8, sample=1e-4, workers=int(sys.argv[4]))
-model.wv.save_word2vec_format(sys.argv[3], binary=True)
+
+said = {}
+logging.getLogger("wordwarp").setLevel(logging.INFO)
+logging.getLogger("wordwarp").addFilter(lambda r: said.update({r.getMessage()[:9]: r.created}))
+model = Word2Vec(corpus_file=corpus, sg=1, window=8, sample=1e-4, workers=int(threads))
+model.wv.save_word2vec_format(vectors, binary=True)
+json.dump({"seconds": {"train": said["epoch 5/5"] - said["training "]}}, open(report, "w"))
 """
 
 
@@ -22,23 +28,33 @@ def _standard(setting: Setting) -> Command:
 
 def python(setting: Setting) -> None:
     """The standard run from Python and by the program, in turns."""
-    files = [ROOT / "build/python", setting.corpus, setting.vectors]
-    own: Command = ["--output", setting.vectors, "--threads", setting.threads]
+    report = setting.scratch / "report.json"
+    files = [ROOT / "build/python", setting.corpus, setting.vectors, report]
+    own: Command = ["--output", setting.vectors, "--threads", setting.threads, "--report", report]
     commands: dict[str, Command] = {
         "gpu_w2v": [GPU_W2V, *_standard(setting), *own],
         "Python": [sys.executable, "-c", SCRIPT, *files, setting.threads],
     }
-    turns = [[measure(command) for command in commands.values()] for _ in range(setting.repeat)]
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    outside: dict[str, list[float]] = {name: [] for name in commands}
+    for turn in range(setting.repeat):
+        for name in sorted(commands, reverse=turn % 2 == 1):
+            costs[name].append(measure(commands[name]))
+            training = json.loads(report.read_text())["seconds"]["train"]
+            outside[name].append(costs[name][-1].seconds - training)
+    totals = {name: sum(cost.seconds for cost in costs[name]) for name in commands}
     rows = [
         [
             name,
-            ", ".join(f"{turn[at].seconds:.1f}" for turn in turns),
-            f"{median(turn[0].seconds / turn[at].seconds for turn in turns):.3f}x",
-            f"{turns[0][at].peak_megabytes:.0f}",
+            ", ".join(f"{cost.seconds:.1f}" for cost in costs[name]),
+            f"{totals['gpu_w2v'] / totals[name]:.3f}x",
+            f"{median(outside[name]):.2f}",
+            f"{costs[name][0].peak_megabytes:.0f}",
         ]
-        for at, name in enumerate(commands)
+        for name in commands
     ]
-    print_table("Skip-gram, whole processes", ["", "Seconds", "Speed", "Peak MB"], rows)
+    header = ["", "Seconds", "Speed", "Outside the epochs", "Peak MB"]
+    print_table("Skip-gram, whole processes", header, rows)
 
 
 def tuner(setting: Setting) -> None:

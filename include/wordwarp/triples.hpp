@@ -95,6 +95,8 @@ class TripleStore {
   [[nodiscard]] std::uint64_t file_bytes() const;
   [[nodiscard]] std::uint64_t dictionary_bytes() const;
 
+  // NOLINTBEGIN(modernize-use-nodiscard): these write, and the counts are for those who want them.
+
   /// SPARQL's SELECT, as far as docs/gpu_triples.md says. Returns the number of rows.
   std::uint64_t query(const std::string& sparql, ResultFormat format, const TextSink& sink,
                       const Context& context = {}) const;
@@ -105,6 +107,7 @@ class TripleStore {
 
   void write_ntriples(const TextSink& sink, const Context& context = {}) const;
   ChatScriptSummary write_chatscript(const TextSink& sink, const Context& context = {}) const;
+  // NOLINTEND(modernize-use-nodiscard)
 
  private:
   explicit TripleStore(std::shared_ptr<const triples::StoreFile> file) : file_(std::move(file)) {}

@@ -201,6 +201,11 @@ def test_an_error_names_its_line_and_changes_nothing(triples, tmp_path, name, ba
     assert {path.name for path in tmp_path.iterdir()} == {"good.nt", "s", name}
 
 
+def test_columns_in_another_order_are_refused(triples):
+    table = b"head\ttail\trelation\ncat\tanimal\tis\n"
+    assert "in the order" in triples.error("load", "-", "--store", "s", stdin=table)
+
+
 def test_no_other_file_is_taken_for_a_store(triples, tmp_path):
     (tmp_path / "a.nt").write_text("<a:s> <a:p> <a:o> .")
     assert "not a triple store" in triples.error("load", "a.nt", "--store", "a.nt")

@@ -54,7 +54,7 @@ TEST(Cql, FindsWhatBruteForceDoes) {
 
 class SmallText : public testing::Test {
  protected:
-  Index index_of(const std::string& text) const {
+  [[nodiscard]] Index index_of(const std::string& text) const {
     return Index::open_cached(std::array{folder.write("in", text)}, {}, {folder.path("cache")});
   }
 

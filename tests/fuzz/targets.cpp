@@ -77,15 +77,15 @@ void open_stored(const std::string& bytes) {
 }
 
 void ask_index(const std::string& query) {
-  static const Index kIndex = Index::open("tests/formats/1/index");
-  attempt([&] { search(kIndex, query); });
-  attempt([&] { Concordance::count(kIndex, {.words = query}, bounded()); });
-  Concordance::count(kIndex, {.words = "the", .where = query}, bounded());
+  static const Index index = Index::open("tests/formats/1/index");
+  attempt([&] { search(index, query); });
+  attempt([&] { Concordance::count(index, {.words = query}, bounded()); });
+  Concordance::count(index, {.words = "the", .where = query}, bounded());
 }
 
 void ask_store(const std::string& query) {
-  static const TripleStore kStore = TripleStore::open("tests/formats/1/store");
-  kStore.query(query, static_cast<ResultFormat>(query.size() % 3), ignore, bounded());
+  static const TripleStore store = TripleStore::open("tests/formats/1/store");
+  store.query(query, static_cast<ResultFormat>(query.size() % 3), ignore, bounded());
 }
 
 void load_triples(const std::string& bytes) {
@@ -100,7 +100,7 @@ void load_triples(const std::string& bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace wordwarp;
-  static const std::map<std::string, std::function<void(const std::string&)>> kTargets{
+  static const std::map<std::string, std::function<void(const std::string&)>> targets{
       {"text", std::bind_front(read_as, InputFormat::kAuto)},
       {"csv", std::bind_front(read_as, InputFormat::kCsv)},
       {"conllu", std::bind_front(read_as, InputFormat::kConllu)},
@@ -110,6 +110,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"sparql", ask_store},
       {"triples", load_triples}};
   const char* name = std::getenv("WORDWARP_FUZZ_TARGET");
-  attempt([&] { kTargets.at(name != nullptr ? name : "text")({data, size}); });
+  attempt([&] { targets.at(name != nullptr ? name : "text")({data, size}); });
   return 0;
 }

@@ -108,11 +108,11 @@ class Environment:
                 )
             if unknown := values.keys() - set(known):
                 raise UsageError(f'there is no key "{min(unknown)}"; they are {", ".join(known)}')
-            kind = str(values.get("kind", "ssh" if "host" in values else "local")).lower()
+            kind = str(values.get("kind", "ssh" if "host" in values else "local")).strip().lower()
             kind = "pbs" if kind == "torque" else kind
             for count in values.keys() & {"nodes", "gpus", "cpus"}:
-                if isinstance(values[count], str) and values[count].strip().isdecimal():
-                    values[count] = int(values[count])
+                if digits := re.fullmatch(r"\s*(\d+)(\.0*)?\s*", str(values[count])):
+                    values[count] = int(digits[1])
             return cls(**{"name": path.stem, **values, "kind": kind})
         except UsageError as error:
             raise UsageError(f"{path}: {error}") from None

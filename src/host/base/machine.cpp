@@ -54,7 +54,7 @@ void apply_group(const fs::path& group, GroupLimits& limits) {
 }
 
 fs::path own_binary() {
-  static const char kInside = 0;
+  static constexpr char kInside = 0;
   Dl_info symbol{};
   link_map* object = nullptr;
   dladdr1(&kInside, &symbol, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP);

@@ -55,6 +55,16 @@ std::string_view list_of(const IndexData& index, std::uint64_t segment, std::uin
   return bytes.substr(begin, end - begin);
 }
 
+/// In the first so many of eight bytes, which a container's table leaves readable after any
+/// section. A gap ends at a byte without the high bit.
+std::uint32_t count_ends(const char* bytes, std::size_t size) {
+  constexpr std::uint64_t kLowBits = 0x0101'0101'0101'0101;
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  const std::uint64_t counted = size == 0 ? 0 : kLowBits >> (64 - (8 * size));
+  return static_cast<std::uint32_t>((((~word >> 7) & counted) * kLowBits) >> 56);
+}
+
 }  // namespace
 
 /// A counting sort of the places by type.
@@ -105,8 +115,12 @@ std::uint64_t estimate_occurrences(const IndexData& index, std::span<const std::
 std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Context& context) {
   struct Task {
     std::string_view bytes;
-    /// A gap ends at a byte without the high bit. These are the ends before each byte.
+    /// For every eighth byte.
     std::vector<std::uint32_t> ends_before;
+
+    [[nodiscard]] std::uint32_t ends_before_byte(std::size_t at) const {
+      return ends_before[at / 8] + count_ends(bytes.data() + (at / 8 * 8), at % 8);
+    }
   };
   std::vector<Task> tasks(std::min<std::uint64_t>(base::thread_count(context), index.segments()));
   std::vector<std::uint64_t> counts(index.types());
@@ -119,19 +133,20 @@ std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Conte
   };
   const auto count = [&](unsigned i) {
     auto& [bytes, ends_before] = tasks[i];
-    ends_before.resize(bytes.size() + 1);
-    std::transform_inclusive_scan(bytes.begin(), bytes.end(), ends_before.begin() + 1, std::plus(),
-                                  [](char byte) { return (byte & 0x80) == 0 ? 1U : 0U; });
+    ends_before.resize((bytes.size() / 8) + 1);
+    for (std::size_t word = 1; word < ends_before.size(); ++word)
+      ends_before[word] = ends_before[word - 1] + count_ends(&bytes[8 * (word - 1)], 8);
   };
   const auto add = [&](unsigned i) {
-    const auto& [bytes, ends_before] = tasks[i];
+    const std::string_view bytes = tasks[i].bytes;
     const std::size_t lists = 4 + (types_in(index, bytes) * kEntryBytes);
     for (std::size_t entry = 4, begin = lists; entry < lists; entry += kEntryBytes) {
       const std::uint32_t type = load(&bytes[entry]);
       const std::size_t end = load(&bytes[entry + 4]);
       if (type >= counts.size() || end < begin || end > bytes.size())
         index.file().throw_damaged("its postings");
-      counts[type] += ends_before[end] - ends_before[std::exchange(begin, end)];
+      counts[type] +=
+          tasks[i].ends_before_byte(end) - tasks[i].ends_before_byte(std::exchange(begin, end));
     }
   };
   base::run_pipeline(static_cast<unsigned>(tasks.size()), {take, count, add});

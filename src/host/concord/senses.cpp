@@ -47,7 +47,7 @@ class ContextVectors {
   }
 
   /// False if no word around the hit is known. Otherwise the vector has length one, or is zero.
-  bool compute(std::size_t hit, std::span<float> vector) const {
+  [[nodiscard]] bool compute(std::size_t hit, std::span<float> vector) const {
     const std::uint64_t start = hits_->starts[hit];
     const std::uint64_t after = start + hits_->length(hit);
     const Document document = index_->document_at(start);

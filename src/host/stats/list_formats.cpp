@@ -57,8 +57,8 @@ class Writer {
   }
 
   [[nodiscard]] std::string head() const {
-    std::vector<std::string> names;
-    for (const ListColumn& column : list_->columns) names.push_back(column.name);
+    std::vector<std::string> names(list_->columns.size());
+    std::ranges::transform(list_->columns, names.begin(), &ListColumn::name);
     if (format_ == LineFormat::kTsv) return fmt::format("{}\n", fmt::join(names, "\t"));
     if (format_ == LineFormat::kCsv)
       return fmt::format("{}{}\r\n", text::kUtf8Bom, fmt::join(names, ","));

@@ -116,6 +116,36 @@ std::string with_tabs(std::string_view text) {
   return table;
 }
 
+FrequencyList read_rows(std::string_view table, const text::Dialect& dialect, const Layout& layout,
+                        const std::string& name) {
+  FrequencyList list;
+  double stated_tokens = 0;
+  text::DelimitedReader reader(table, dialect.delimiter, dialect.quotes);
+  for (Row row; reader.next(row);) {
+    if (row.line < layout.first_line || text::filled_cells(row) == 0) continue;
+    if (row.cells.size() != dialect.width) text::throw_ragged(name, row, dialect.width);
+    const std::optional<std::uint64_t> count = parse_count(row.cells[layout.count]);
+    if (!count && layout_by_header(row)) continue;  // Lists that were joined.
+    if (!count) {
+      throw InputError(fmt::format("{}, line {}: the count \"{}\" is not a whole number", name,
+                                   row.line, text::printable(row.cells[layout.count])));
+    }
+    std::string_view word = text::trim(row.cells[layout.word]);
+    // Our own CSV guards a formula so.
+    if (word.starts_with('\'') && word.find_first_of("=+-@") == 1 && dialect.delimiter == ',')
+      word.remove_prefix(1);
+    const bool is_sum = list.counts.size() > 1 && *count == list.tokens;
+    if (is_sum && text::is_among(text::to_lower(word), " total sum soma ")) continue;
+    const double rate = layout.rate < dialect.width ? parse_rate(row.cells[layout.rate]) : 0;
+    if (list.counts.empty() && rate > 0) stated_tokens = 1e6 * static_cast<double>(*count) / rate;
+    list.words.push_back(word);
+    list.tokens += list.counts.emplace_back(*count);
+  }
+  if (stated_tokens > 1.0001 * static_cast<double>(list.tokens) && stated_tokens < 1e18)
+    list.tokens = std::llround(stated_tokens);
+  return list;
+}
+
 std::optional<FrequencyList> parse_table(std::string_view table, const std::string& name) {
   const text::Dialect dialect = text::find_dialect(table, 2);
   // In prose, some lines have the same number of cells by chance.
@@ -128,33 +158,7 @@ std::optional<FrequencyList> parse_table(std::string_view table, const std::stri
     layout = layout_by_header(dialect.sample[i]);
   if (!layout && fits_most_lines(dialect, table)) layout = layout_by_contents(dialect);
   if (!layout) return std::nullopt;
-
-  FrequencyList list;
-  double stated_tokens = 0;
-  text::DelimitedReader reader(table, dialect.delimiter, dialect.quotes);
-  for (Row row; reader.next(row);) {
-    if (row.line < layout->first_line || text::filled_cells(row) == 0) continue;
-    if (row.cells.size() != dialect.width) text::throw_ragged(name, row, dialect.width);
-    const std::optional<std::uint64_t> count = parse_count(row.cells[layout->count]);
-    if (!count && layout_by_header(row)) continue;  // Lists that were joined.
-    if (!count) {
-      throw InputError(fmt::format("{}, line {}: the count \"{}\" is not a whole number", name,
-                                   row.line, text::printable(row.cells[layout->count])));
-    }
-    std::string_view word = text::trim(row.cells[layout->word]);
-    // Our own CSV guards a formula so.
-    if (word.starts_with('\'') && word.find_first_of("=+-@") == 1 && dialect.delimiter == ',')
-      word.remove_prefix(1);
-    const bool is_sum = list.counts.size() > 1 && *count == list.tokens;
-    if (is_sum && text::is_among(text::to_lower(word), " total sum soma ")) continue;
-    const double rate = layout->rate < dialect.width ? parse_rate(row.cells[layout->rate]) : 0;
-    if (list.counts.empty() && rate > 0) stated_tokens = 1e6 * static_cast<double>(*count) / rate;
-    list.words.push_back(word);
-    list.tokens += list.counts.emplace_back(*count);
-  }
-  if (stated_tokens > 1.0001 * static_cast<double>(list.tokens) && stated_tokens < 1e18)
-    list.tokens = std::llround(stated_tokens);
-  return list;
+  return read_rows(table, dialect, *layout, name);
 }
 
 }  // namespace

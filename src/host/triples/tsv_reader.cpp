@@ -31,11 +31,23 @@ Cells cells_of(std::string_view line) {
   return cells;
 }
 
+constexpr std::array kColumnNames{
+    " subject s head sujeito ", " predicate p relation verb predicado ", " object o tail objeto "};
+
+bool is_named(const std::string& cell, const char* names) {
+  return text::is_among(text::to_lower(cell), names);
+}
+
 bool is_header(const Cells& cells) {
-  constexpr std::array kNames{" subject s head sujeito ", " predicate p relation verb predicado ",
-                              " object o tail objeto "};
-  return std::ranges::equal(cells, kNames, [](const std::string& cell, const char* names) {
-    return (cell.size() > 1 && cell[0] == '?') || text::is_among(text::to_lower(cell), names);
+  return std::ranges::equal(cells, kColumnNames, [](const std::string& cell, const char* names) {
+    return (cell.size() > 1 && cell[0] == '?') || is_named(cell, names);
+  });
+}
+
+bool has_names_in_any_order(const Cells& cells) {
+  return std::ranges::all_of(kColumnNames, [&](const char* names) {
+    return std::ranges::any_of(cells,
+                               [&](const std::string& cell) { return is_named(cell, names); });
   });
 }
 
@@ -74,6 +86,8 @@ void read_tsv(std::string_view text, const Origin& origin, const TripleSink& sin
     }
     // Files that were joined have headers further on, but there `s p o` may be a triple.
     if ((line.first_line == first_row || cells[0].size() > 1) && is_header(cells)) continue;
+    if (line.first_line == first_row && has_names_in_any_order(cells))
+      throw_at(line, 0, "put the columns in the order subject, predicate, object");
     sink(term_of(cells[0], 0, line), term_of(cells[1], 1, line), term_of(cells[2], 2, line));
   }
 }

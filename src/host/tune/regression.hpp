@@ -25,7 +25,7 @@ class Regression {
   /// Standardised, and then a 1 for the bias.
   [[nodiscard]] std::vector<double> inputs_of(std::span<const double> features) const;
   /// Leaves the units' outputs in `hidden`.
-  double forward(std::span<const double> inputs, std::span<double> hidden) const;
+  [[nodiscard]] double forward(std::span<const double> inputs, std::span<double> hidden) const;
   void fit(std::span<const Example> examples);
 
   std::size_t units_;

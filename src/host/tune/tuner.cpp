@@ -22,12 +22,16 @@ std::vector<double> features_of(const Setting& setting, std::uint64_t vocabulary
   const auto is = [&](Parameter parameter, auto value) {
     return setting[parameter] == static_cast<int>(value) ? 1.0 : 0.0;
   };
+  // A window costs something however small its products are.
+  constexpr double kFixedWork = 3000;
+  const auto stride = static_cast<double>(base::Matrix::stride_for(setting[kDim]));
   return {std::log(setting[kThreads]),
           is(kBatching, Batching::kPair),
           is(kBatching, Batching::kCombined),
           is(kKernel, Kernel::kGemm),
           is(kBackend, Backend::kCuda),
-          std::log(static_cast<double>(base::Matrix::stride_for(setting[kDim]))),
+          std::log(kFixedWork + (stride * (setting[kWindow] + 1) * (setting[kNegative] + 1))),
+          std::log(stride),
           std::log(setting[kWindow] + 1),
           std::log(setting[kNegative] + 1),
           std::log(static_cast<double>(vocabulary))};

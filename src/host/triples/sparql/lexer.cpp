@@ -71,13 +71,13 @@ Token Lexer::scan() {
 }
 
 Token Lexer::scan_name() {
-  static const Terminals kTerminals;
-  for (const auto& [terminal, kind, mark] : {std::tuple{&kTerminals.variable, Kind::kVariable, 1},
-                                             {&kTerminals.blank, Kind::kBlank, 0},
-                                             {&kTerminals.prefixed, Kind::kPrefixedName, 0},
-                                             {&kTerminals.keyword, Kind::kKeyword, 0},
-                                             {&kTerminals.language, Kind::kLanguage, 1},
-                                             {&kTerminals.number, Kind::kNumber, 0}}) {
+  static const Terminals terminals;
+  for (const auto& [terminal, kind, mark] : {std::tuple{&terminals.variable, Kind::kVariable, 1},
+                                             {&terminals.blank, Kind::kBlank, 0},
+                                             {&terminals.prefixed, Kind::kPrefixedName, 0},
+                                             {&terminals.keyword, Kind::kKeyword, 0},
+                                             {&terminals.language, Kind::kLanguage, 1},
+                                             {&terminals.number, Kind::kNumber, 0}}) {
     const std::string_view found = match(*terminal, rest());
     if (found.empty()) continue;
     at_ += found.size();

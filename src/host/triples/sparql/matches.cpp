@@ -23,43 +23,38 @@ bool Matches::has_repeat() const {
   return false;
 }
 
+void Matches::find_run(TermId predicate, std::size_t begin, std::size_t end) {
+  const std::optional<std::size_t> number = store_->number_of(predicate);
+  if (!number || !is_own(store_->term(predicate), *context_)) return;
+  const Pairs pairs = store_->pairs(*number, by_object_ ? kByObject : kBySubject);
+  std::pair last{kNoTerm, kNoTerm};
+  base::Stretch range{0, pairs.size()};
+  for (std::size_t row = begin; row < end; ++row) {
+    const std::pair ids{value(by_object_ ? 2 : 0, row), value(by_object_ ? 0 : 2, row)};
+    if (std::exchange(last, ids) != ids) range = pairs.find(ids.first, ids.second, range.begin);
+    found_[row] = {*number, range};
+  }
+}
+
+void Matches::find_all(std::size_t begin, std::size_t end) {
+  if (!has_predicate_) return find_run(store_->predicates()[pass_], begin, end);
+  for (std::size_t next = begin; begin < end; begin = next) {
+    while (next < end && value(1, next) == value(1, begin)) ++next;
+    find_run(value(1, begin), begin, next);
+  }
+}
+
 bool Matches::next_pass() {
   if (step_->is_hopeless || pass_ == (has_predicate_ ? 1 : store_->predicates().size()))
     return false;
   base::throw_if_cancelled(*context_);
   found_.assign(rows_->size(), {});
-  const auto find_all = [&](std::size_t begin, std::size_t end) {
-    TermId predicate = kNoTerm;
-    std::size_t number = 0;
-    std::optional<Pairs> pairs;
-    for (std::size_t row = begin; row < end; ++row) {
-      const TermId wanted = has_predicate_ ? value(1, row) : store_->predicates()[pass_];
-      if (std::exchange(predicate, wanted) != wanted) {
-        const std::optional<std::size_t> known = store_->number_of(wanted);
-        number = known.value_or(0);
-        pairs.reset();
-        if (known && is_own(store_->term(wanted), *context_))
-          pairs = store_->pairs(number, by_object_ ? kByObject : kBySubject);
-      }
-      if (!pairs) continue;
-      const TermId first = value(by_object_ ? 2 : 0, row);
-      const TermId second = value(by_object_ ? 0 : 2, row);
-      if (row > begin && first != kNoTerm && first == value(by_object_ ? 2 : 0, row - 1) &&
-          second == kNoTerm && found_[row - 1].number == number &&
-          found_[row - 1].pairs.size() > 0) {
-        found_[row] = found_[row - 1];
-      } else {
-        const std::uint64_t near = row > begin ? found_[row - 1].pairs.begin : 0;
-        found_[row] = {number, first == kNoTerm ? base::Stretch{0, pairs->size()}
-                                                : pairs->find(first, second, near)};
-      }
-    }
-  };
   constexpr std::size_t kRowsPerTask = 4096;
   if (rows_->size() <= kRowsPerTask) {
     find_all(0, rows_->size());
   } else {
-    base::parallel_ranges(rows_->size(), kRowsPerTask, base::thread_count(*context_), find_all);
+    base::parallel_ranges(rows_->size(), kRowsPerTask, base::thread_count(*context_),
+                          [this](std::size_t begin, std::size_t end) { find_all(begin, end); });
   }
   ++pass_;
   row_ = 0;

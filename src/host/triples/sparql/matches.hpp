@@ -47,6 +47,8 @@ class Matches {
   }
   /// Finds every row's pairs in the next predicate or, if the predicate is bound, in its own.
   bool next_pass();
+  void find_all(std::size_t begin, std::size_t end);
+  void find_run(TermId predicate, std::size_t begin, std::size_t end);
   void append(std::size_t row, std::size_t most, Rows& out);
 
   struct Found {
