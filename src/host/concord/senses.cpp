@@ -78,7 +78,8 @@ class ContextVectors {
     }
     if (!known.empty()) add_scaled(sum, 1 / static_cast<float>(known.size()), shared_);
     base::Matrix rows(known.size(), shared_.size());
-    for (std::size_t i = 0; i < known.size(); ++i) compute(known[i], rows.row(i));
+    for (std::size_t i = 0; i < known.size(); ++i)
+      static_cast<void>(compute(known[i], rows.row(i)));
     return rows;
   }
 
