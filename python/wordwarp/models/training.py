@@ -240,7 +240,6 @@ class Model:
 
         def end_epoch(epoch: _core.Epoch) -> None:
             self.running_training_loss += epoch.summed_loss * self.compute_loss
-            before = self._model
             self._hold(epoch.model)
             try:
                 announce("on_epoch_end")
@@ -251,7 +250,8 @@ class Model:
                 raise
             self._hold(before)
 
-        options = self._train_options(self._model() if self._model else None)
+        before = self._model
+        options = self._train_options(before() if before else None)
         self.running_training_loss = 0.0
         announce("on_train_begin")
         announce("on_epoch_begin")

@@ -57,7 +57,7 @@ double Regression::predict(std::span<const double> features) const {
 void Regression::fit(std::span<const Example> examples) {
   constexpr int kSteps = 1500;
   constexpr double kUsualError = 0.1;
-  constexpr double kDecay = 0.07;
+  constexpr double kDecay = 0.12;
   const std::size_t width = means_.size() + 1;
   const std::size_t outputs = (units_ + 1) * width;
   std::vector<std::vector<double>> inputs;

@@ -18,23 +18,33 @@
 namespace wordwarp::tuning {
 namespace {
 
+constexpr std::size_t kPlainFeatures = 9;
+
+/// The parameters, as logarithms or as 0 and 1. After those come hints from how a step works, which
+/// spare the perceptron from learning them from a few noisy trials.
 std::vector<double> features_of(const Setting& setting, std::uint64_t vocabulary) {
   const auto is = [&](Parameter parameter, auto value) {
     return setting[parameter] == static_cast<int>(value) ? 1.0 : 0.0;
   };
+  // Each is 0 at the usual size.
+  const double dim = std::log(static_cast<double>(base::Matrix::stride_for(setting[kDim])) / 112);
+  const double window = std::log((setting[kWindow] + 1) / 6.0);
+  const double negative = std::log((setting[kNegative] + 1) / 6.0);
   // A window costs something however small its products are.
-  constexpr double kFixedWork = 3000;
-  const auto stride = static_cast<double>(base::Matrix::stride_for(setting[kDim]));
+  const double work = std::log(0.375 + (0.5 * std::exp(dim + window + negative)));
   return {std::log(setting[kThreads]),
           is(kBatching, Batching::kPair),
           is(kBatching, Batching::kCombined),
           is(kKernel, Kernel::kGemm),
           is(kBackend, Backend::kCuda),
-          std::log(kFixedWork + (stride * (setting[kWindow] + 1) * (setting[kNegative] + 1))),
-          std::log(stride),
-          std::log(setting[kWindow] + 1),
-          std::log(setting[kNegative] + 1),
-          std::log(static_cast<double>(vocabulary))};
+          dim,
+          window,
+          negative,
+          std::log(static_cast<double>(vocabulary)),
+          work,
+          work * work,
+          is(kBatching, Batching::kPair) * window,
+          is(kBatching, Batching::kCombined) * negative};
 }
 
 /// Each of the three gives less the larger it is, so the least sum keeps them in balance. The
@@ -93,9 +103,17 @@ class Tuner {
     fit();
   }
 
+  /// Beside a setting's own timings, the model counts as one more.
   [[nodiscard]] double seconds(const Setting& setting) const {
-    return std::exp(model_->predict(features_of(setting, corpus_->vocabulary_size()))) *
-           static_cast<double>(corpus_->tokens_in_vocabulary()) *
+    const std::uint64_t vocabulary = corpus_->vocabulary_size();
+    double sum = model_->predict(features_of(setting, vocabulary));
+    double count = 1;
+    for (const Timing& timing : *timings_) {
+      if (timing.setting != setting || timing.vocabulary != vocabulary) continue;
+      sum += std::log(timing.seconds_per_word);
+      ++count;
+    }
+    return std::exp(sum / count) * static_cast<double>(corpus_->tokens_in_vocabulary()) *
            space_->options_for(setting).epochs;
   }
 
@@ -196,8 +214,9 @@ Advice tune(const Corpus& corpus, Space space, const Goal& goal, const Effort& e
   }
   advice.predicted_seconds = tuner.seconds(advice.setting);
   advice.trials = advice.timings.size() - past_runs.size();
-  if (const std::vector<Example> examples = examples_of(advice.timings); examples.size() > 1) {
+  if (std::vector<Example> examples = examples_of(advice.timings); examples.size() > 1) {
     advice.mlp_error = held_out_error(examples, Regression::kUsualUnits);
+    for (Example& example : examples) example.features.resize(kPlainFeatures);
     advice.log_linear_error = held_out_error(examples, 0);
   }
   if (goal.seconds && advice.measured.seconds > 1.1 * *goal.seconds) {
