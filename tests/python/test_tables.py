@@ -73,6 +73,7 @@ def test_triples(tmp_path, topics):
 
 def test_the_version_is_the_programs(w2v):
     assert w2v("--version").stdout.split()[1].decode() == wordwarp.__version__
+    assert f'version = "{wordwarp.__version__}"' in (ROOT / "pyproject.toml").read_text()
 
 
 def test_the_examples_in_the_manual_run(topics, concord, monkeypatch):
