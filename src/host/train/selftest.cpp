@@ -111,7 +111,10 @@ double compare_runs(const Corpus& corpus, TrainOptions options, const EngineFact
   options.dim = 64;
   options.negative = std::min(options.negative, 5);
   options.epochs = 2;
-  const double expected = run_training(corpus, options, quiet, make_cpu_engine).sample_loss;
+  // Over so short a text, threads that combine windows end far from one thread and from each other.
+  Context reference = quiet;
+  if (options.batching == Batching::kCombined) reference.threads = 1;
+  const double expected = run_training(corpus, options, reference, make_cpu_engine).sample_loss;
   return std::abs((run_training(corpus, options, quiet, tested).sample_loss / expected) - 1);
 }
 

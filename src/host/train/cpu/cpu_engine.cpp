@@ -9,6 +9,7 @@
 #include "base/format.hpp"
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
+#include "base/stretch.hpp"
 #include "sync/communicator.hpp"
 #include "train/cpu/kernel.hpp"
 #include "train/staleness.hpp"
@@ -85,9 +86,15 @@ class CpuEngine final : public Engine {
     std::vector<Loss> losses((batch.end - batch.begin + tokens - 1) / tokens);
     base::parallel_for(
         losses.size(), static_cast<unsigned>(workers_.size()), [&](std::size_t piece, unsigned i) {
-          const std::size_t begin = batch.begin + (piece * tokens);
-          losses[piece] =
-              train_piece(batch, begin, std::min(batch.end, begin + tokens), workers_[i]);
+          const auto pieces_from = [&](std::size_t first, std::size_t count) {
+            const std::size_t begin = batch.begin + (first * tokens);
+            return base::Stretch{begin, std::min(batch.end, begin + (count * tokens))};
+          };
+          // Long pieces that run side by side share one falling rate, or some would end on a high
+          // one.
+          const std::size_t abreast = combines() ? workers_.size() : 1;
+          losses[piece] = train_piece(batch, pieces_from(piece, 1),
+                                      pieces_from(piece / abreast * abreast, abreast), workers_[i]);
         });
     Loss total;
     for (const Loss& loss : losses) total += loss;
@@ -118,9 +125,11 @@ class CpuEngine final : public Engine {
     return std::min(piece_tokens_, ((batch.end - batch.begin) / pieces) + 16);
   }
 
-  Loss train_piece(const Batch& batch, std::size_t begin, std::size_t end, Worker& worker) const {
+  /// The rate falls as it does over `schedule`.
+  Loss train_piece(const Batch& batch, base::Stretch piece, base::Stretch schedule,
+                   Worker& worker) const {
     worker.scratch.phase->enter(Phase::kSampling);
-    worker.windows.form(job_.tables->sampler(batch.epoch_key), batch, begin, end);
+    worker.windows.form(job_.tables->sampler(batch.epoch_key), batch, piece.begin, piece.end);
     const std::size_t steps = worker.windows.steps();
     // A piece that is combined is long, so within it the rate falls and Ctrl-C is heard.
     const std::size_t at_once =
@@ -128,7 +137,7 @@ class CpuEngine final : public Engine {
     Loss loss;
     for (std::size_t first = 0; first < steps; first += at_once) {
       base::throw_if_cancelled(*job_.context);
-      const float alpha = batch.alpha_at(begin + ((end - begin) * first / steps));
+      const float alpha = batch.alpha_at(schedule.begin + (schedule.size() * first / steps));
       loss += train_steps(job_, {&worker.windows, first, std::min(steps, first + at_once), alpha},
                           worker.scratch);
     }
