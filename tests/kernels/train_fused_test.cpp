@@ -40,6 +40,12 @@ TEST_P(FusedKernel, AgreesWithTheScalarReference) {
   }
 }
 
+TEST_P(FusedKernel, AgreesAcrossTheFourBillionthToken) {
+  expect_agreement({.options = {.dim = 8, .sample = 1e-2},
+                    .ids = test::random_ids(200, 60, 1),
+                    .origin = (std::uint64_t{1} << 32) - 100});
+}
+
 TEST_P(FusedKernel, AgreesAtBothEdgesOfEveryKernel) {
   unsigned narrowest = 1;
   for (const unsigned widest : cuda_dim_classes({})) {

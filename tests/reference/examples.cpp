@@ -11,10 +11,10 @@ std::uint32_t word_in(std::uint32_t token) { return token & 0x7FFFFFFFU; }
 
 Example example_at(const base::WindowSampler& sampler, std::span<const std::uint32_t> ids,
                    const std::vector<std::size_t>& kept, std::size_t centre,
-                   const TrainOptions& options) {
+                   const TrainOptions& options, std::uint64_t origin) {
   const bool by_place = options.model == Model::kCwindow || options.model == Model::kStructured;
   const bool by_pair = options.model == Model::kSkipGram || options.model == Model::kStructured;
-  const std::uint64_t draws = sampler.draws_at(kept[centre]);
+  const std::uint64_t draws = sampler.draws_at(origin + kept[centre]);
   const std::size_t radius =
       by_place || options.fixed_window ? options.window : sampler.radius(draws);
   Example example{.centre = word_in(ids[kept[centre]])};
@@ -57,18 +57,19 @@ void combine(std::list<Example> left, int most_joining, std::vector<Example>& to
 }  // namespace
 
 std::vector<Example> form_examples(const base::WindowSampler& sampler,
-                                   std::span<const std::uint32_t> ids,
-                                   const TrainOptions& options) {
+                                   std::span<const std::uint32_t> ids, const TrainOptions& options,
+                                   std::uint64_t origin) {
   std::vector<std::vector<std::size_t>> sentences(1);
   for (std::size_t at = 0; at < ids.size(); ++at) {
     if (ids[at] != word_in(ids[at])) sentences.emplace_back();
-    if (sampler.keeps(word_in(ids[at]), sampler.draws_at(at))) sentences.back().push_back(at);
+    if (sampler.keeps(word_in(ids[at]), sampler.draws_at(origin + at)))
+      sentences.back().push_back(at);
   }
   std::map<std::size_t, std::list<Example>> stretches;
   for (const std::vector<std::size_t>& kept : sentences) {
     for (std::size_t centre = 0; centre < kept.size() && kept.size() > 1; ++centre) {
       stretches[kept[centre] / options.combine_tokens].push_back(
-          example_at(sampler, ids, kept, centre, options));
+          example_at(sampler, ids, kept, centre, options, origin));
     }
   }
   std::vector<Example> examples;

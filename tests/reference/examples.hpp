@@ -24,8 +24,9 @@ struct Example {
 };
 
 /// The windows of a whole id stream, in the order of training. Only the random draws are the
-/// sampler's.
+/// sampler's. The stream starts at `origin` in its corpus.
 std::vector<Example> form_examples(const base::WindowSampler& sampler,
-                                   std::span<const std::uint32_t> ids, const TrainOptions& options);
+                                   std::span<const std::uint32_t> ids, const TrainOptions& options,
+                                   std::uint64_t origin = 0);
 
 }  // namespace wordwarp::reference

@@ -173,7 +173,7 @@ void StepTrial::expect_agreement(const training::EngineFactory& make_engine) con
   constexpr std::uint64_t kKey = 77;
   training::Loss expected;
   for (const reference::Example& example :
-       reference::form_examples(made_up.tables.sampler(kKey), ids, options)) {
+       reference::form_examples(made_up.tables.sampler(kKey), ids, options, origin)) {
     expected += {network.train(example, alpha, inputs_at_once, outputs_at_once),
                  network.predictions(example)};
   }
@@ -185,6 +185,7 @@ void StepTrial::expect_agreement(const training::EngineFactory& make_engine) con
   training::Loss loss;
   for (std::size_t first = 0; first < ids.size(); first += engine->batch_tokens()) {
     training::Batch batch = training::cut_batch(ids, first, engine->batch_tokens());
+    batch.position += origin;
     batch.epoch_key = kKey;
     batch.alpha = alpha;
     loss += engine->train(batch);

@@ -47,6 +47,8 @@ struct StepTrial {
   double first_output_share = 1;
 
   unsigned threads = 1;
+  /// Where the ids stand in their corpus.
+  std::uint64_t origin = 0;
 
   /// Fails the test where weights, padding, loss or the count of predictions differ.
   void expect_agreement(const training::EngineFactory& make_engine) const;

@@ -46,6 +46,12 @@ TEST_P(CpuKernel, AgreesWithTheScalarReference) {
   }
 }
 
+TEST_P(CpuKernel, AgreesAcrossTheFourBillionthToken) {
+  expect_agreement({.options = {.dim = 8, .sample = 0},
+                    .ids = distinct_words(40),
+                    .origin = (std::uint64_t{1} << 32) - 20});
+}
+
 TEST_P(CpuKernel, AgreesForAnyNumberOfNegatives) {
   for (const int negative : {1, 2, 3, 4, 6, 11, 25}) {
     SCOPED_TRACE(negative);
