@@ -38,6 +38,7 @@ std::string explain_no_gpus(cudaError_t error) {
 Gpu describe_gpu(int id) {
   cudaDeviceProp properties{};
   if (const cudaError_t error = cudaGetDeviceProperties(&properties, id); error != cudaSuccess) {
+    cudaGetLastError();  // Or CUB would report it as its own, on another GPU.
     return {.id = id, .name = "unknown", .obstacle = cudaGetErrorString(error)};
   }
   Gpu gpu{id,

@@ -4,20 +4,25 @@
 #include <unicode/stringpiece.h>
 #include <unicode/utypes.h>
 
+#include <new>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::text {
 
 inline void check_icu(UErrorCode status) {
+  if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
   if (U_FAILURE(status) != 0) {
     throw Error(std::string("the ICU library failed with ") + u_errorName(status));
   }
 }
 
+/// ICU's lengths are 32-bit, and it would take a negative one to mean "up to a zero byte".
 inline icu::StringPiece to_piece(std::string_view text) {
+  if (!std::in_range<int32_t>(text.size())) throw InputError("a word or value is over 2 GiB");
   return {text.data(), static_cast<int32_t>(text.size())};
 }
 
