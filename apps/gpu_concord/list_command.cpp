@@ -50,6 +50,7 @@ void ListCommand::declare(Flags& flags) {
 
 void ListCommand::run(const Context& context) {
   std::vector<std::string> inputs = check();
+  wordwarp::check(Query{.where = options_.where});
   const bool has_gpu =
       !device::choose_gpus(options_.placement, false, runs_on_gpu() ? Context() : context).empty();
   if (has_gpu && !runs_on_gpu())

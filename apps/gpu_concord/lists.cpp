@@ -54,7 +54,10 @@ class Keywords final : public ListCommand {
     flags.text("--reference-where", "FILTER", where_,
                "Only some documents of the reference, or of this corpus");
   }
-  [[nodiscard]] std::vector<std::string> check() const override { return paths_; }
+  [[nodiscard]] std::vector<std::string> check() const override {
+    wordwarp::check(Query{.where = where_});
+    return paths_;
+  }
   Counter prepare(const Index& index, const Source& source, const Context& context) override {
     Reference reference = source.open_reference(paths_, index, context);
     reference.where = where_;

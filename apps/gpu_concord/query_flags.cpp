@@ -33,6 +33,7 @@ void QueryFlags::check(bool is_required) const {
     throw UsageError("--near needs --vectors, which gpu_w2v makes");
   if (!query.cql.empty() && query.ignore_accents)
     throw UsageError(R"(in CQL, ignore accents with %d, as in "acao"%d)");
+  wordwarp::check(query);
 }
 
 std::vector<std::string> QueryFlags::with_inputs(std::vector<std::string> others) const {

@@ -51,6 +51,10 @@ struct Query {
   Span span;
 };
 
+/// Throws if the query is past a limit, with no need for an index. Other faults wait for the
+/// search, whose message can say what the corpus has.
+void check(const Query& query);
+
 /// CQL for a token that is any of the words.
 std::string cql_for_any(std::span<const std::string> words, Layer layer = Layer::kWord,
                         bool case_sensitive = false);

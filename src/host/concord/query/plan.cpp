@@ -144,6 +144,24 @@ Plan compile_within(const IndexData& index, Query query, const std::string& wher
 
 }  // namespace wordwarp::concord
 
+void wordwarp::check(const Query& query) {
+  const auto check_limits = [](const text::QueryText& source, const auto& parse) {
+    source.check();
+    try {
+      parse(source);
+    } catch (const text::NestingError&) {
+      throw;
+    } catch (const QueryError&) {
+      return;
+    }
+  };
+  text::QueryText{query.words, "the query"}.check();
+  check_limits({query.cql, "the query"}, concord::parse_query);
+  check_limits({query.with, "the query"}, concord::parse_query);
+  check_limits({query.where, "the filter"}, concord::parse_filter);
+  query.span.check();
+}
+
 std::string wordwarp::cql_for_any(std::span<const std::string> words, Layer layer,
                                   bool case_sensitive) {
   std::string cql;

@@ -28,7 +28,7 @@ class Scanner {
   /// Counts a level of nesting for as long as `parse` runs.
   template <typename Parse>
   auto nested(const Parse& parse) {
-    if (++depth_ > text::kMaxNesting) fail("brackets may be nested 100 deep at most");
+    query_->check_depth(offset(), ++depth_);
     auto result = parse();
     --depth_;
     return result;

@@ -134,8 +134,7 @@ class Parser {
   }
 
   void parse_group(Group& group, std::size_t depth) {
-    if (depth > text::kMaxNesting)
-      query_->fail(lexer_.peek().offset, "braces may be nested 100 deep at most");
+    query_->check_depth(lexer_.peek().offset, depth);
     expect("{");
     if (sees("SELECT")) refuse("a subquery");
     while (!take("}")) {
