@@ -113,7 +113,7 @@ set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
 wordwarp_layer(stats ROW 8 USES concord
   SOURCES collocates.cpp dispersion.cpp frequencies.cpp gram_counts.cpp keywords.cpp lexicon.cpp
     list.cpp list_formats.cpp measures.cpp ngrams.cpp reference_list.cpp selftest.cpp
-    word_counts.cpp word_rows.cpp)
+    window_counts.cpp word_counts.cpp word_rows.cpp)
 
 wordwarp_layer(tune ROW 9 USES train
   SOURCES annealing.cpp past_runs.cpp regression.cpp space.cpp trials.cpp tuner.cpp)

@@ -129,6 +129,7 @@ std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Conte
     base::throw_if_cancelled(context);
     if (taken == index.segments()) return false;
     tasks[i].bytes = index.segment(taken++);
+    index.file().note_scanned(tasks[i].bytes.size());
     return true;
   };
   const auto count = [&](unsigned i) {

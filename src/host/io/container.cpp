@@ -112,6 +112,15 @@ void Container::map() {
   if (memory == MAP_FAILED) throw_unreadable(path_, errno);
   mapping_.reset(memory, [size](void* mapped) { munmap(mapped, size); });
   bytes_ = {static_cast<const char*>(memory), size};
+  scanned_ = std::make_shared<std::atomic<std::uint64_t>>();
+}
+
+void Container::note_scanned(std::uint64_t bytes) const {
+  constexpr std::uint64_t kKeptBytes = std::uint64_t{256} << 20;
+  if (!scanned_ || size() <= 2 * kKeptBytes) return;
+  const std::uint64_t before = scanned_->fetch_add(bytes, std::memory_order_relaxed);
+  if (before / kKeptBytes != (before + bytes) / kKeptBytes)
+    madvise(mapping_.get(), size(), MADV_DONTNEED);
 }
 
 void Container::check_header() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -68,6 +69,10 @@ class Container {
   }
   [[nodiscard]] std::uint64_t size() const { return bytes_.size(); }
 
+  /// For a scan. After every so many bytes the process lets go of the file's pages, which stay in
+  /// the system's cache, so a file far larger than memory never counts as resident.
+  void note_scanned(std::uint64_t bytes) const;
+
   /// Checks every byte against its checksum.
   void verify(const Context& context) const;
   [[noreturn]] void throw_damaged(std::string_view where) const;
@@ -85,6 +90,8 @@ class Container {
   std::string path_;
   FileKind kind_;
   std::shared_ptr<void> mapping_;
+  /// Null unless a file is mapped.
+  std::shared_ptr<std::atomic<std::uint64_t>> scanned_;
   std::string_view bytes_;
   std::vector<Section> sections_;
 };

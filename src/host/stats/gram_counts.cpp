@@ -92,10 +92,17 @@ class Grams {
       lexicon_->ids_from(starts_[i].begin + (own.begin - before_[i]), own_ids);
       take(own.begin, own_ids, starts_[i].document);
     }
+    if (wanted.size() > 0)
+      lexicon_->note_scanned(position_of(wanted.end - 1) - position_of(wanted.begin));
   }
 
   [[nodiscard]] std::size_t holder_of(std::uint64_t gram) const {
     return std::ranges::upper_bound(before_, gram) - before_.begin() - 1;
+  }
+
+  [[nodiscard]] std::uint64_t position_of(std::uint64_t gram) const {
+    const std::size_t holder = holder_of(gram);
+    return starts_[holder].begin + (gram - before_[holder]);
   }
 
   const Lexicon* lexicon_;

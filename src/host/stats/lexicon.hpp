@@ -28,6 +28,10 @@ class Lexicon {
   }
   /// Many at once, which is faster.
   void ids_from(std::uint64_t position, std::span<std::uint32_t> ids) const;
+  /// After going through so much of the text.
+  void note_scanned(std::uint64_t tokens) const {
+    index_->file().note_scanned(tokens * sizeof(std::uint32_t));
+  }
   /// False for stop words, and for the empty value of tokens that have none.
   [[nodiscard]] bool is_listed(std::uint32_t id) const { return !unlisted_[id]; }
   [[nodiscard]] bool lists_all() const { return lists_all_; }

@@ -51,7 +51,10 @@ class Share {
     Counter* counters = counters_.data();
     const std::uint32_t document = documents_;
     for (std::uint64_t at = positions.begin; at < positions.end; at += buffer.size()) {
-      if (at % (64 * buffer.size()) < buffer.size()) base::throw_if_cancelled(context);
+      if (constexpr std::size_t kStride = 64 * buffer.size(); at % kStride < buffer.size()) {
+        base::throw_if_cancelled(context);
+        lexicon_->note_scanned(kStride);
+      }
       const auto ids =
           std::span(buffer).first(std::min<std::uint64_t>(buffer.size(), positions.end - at));
       lexicon_->ids_from(at, ids);
