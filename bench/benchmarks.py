@@ -16,6 +16,7 @@ from pathlib import Path
 
 import concordance
 import front_ends
+import growth
 import lists
 import training
 import triples
@@ -38,6 +39,7 @@ BENCHMARKS = {
     "concord": concordance.jobs,
     "lists": lists.lists,
     "scaling": concordance.scaling,
+    "growth": growth.growth,
     "lancaster": concordance.lancaster,
     "python": front_ends.python,
     "tuner": front_ends.tuner,

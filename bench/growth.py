@@ -1,0 +1,51 @@
+"""Whether time grows in step with the text, and memory does not."""
+
+import json
+import sys
+from pathlib import Path
+
+from concordance import GPU_CONCORD
+from measure import ROOT, Command, measure, output_of, print_table
+from training import GPU_W2V, Setting
+
+COPIES = 1, 10, 60
+
+
+def jobs_on(texts: list[Path], index: Path) -> dict[str, Command]:
+    training: Command = ["--tokenize", "words", "--lowercase", "--window", 8, "--sample", "1e-4"]
+    counting: Command = ["--index", index, "--backend", "cpu", "--output", "/dev/null"]
+    return {
+        "train, one epoch": [
+            *(GPU_W2V, "--backend", "cpu", "--epochs", 1, *training),
+            *("--output", index.with_name("vectors.bin"), "--corpus", *texts),
+        ],
+        "index": [GPU_CONCORD, "index", "--output", index, "--corpus", *texts],
+        "frequency list": [GPU_CONCORD, "freq", *counting],
+        "collocates of `the`": [GPU_CONCORD, "collocates", "--word", "the", *counting],
+        "trigrams seen 100 times": [GPU_CONCORD, "ngrams", "--n", 3, "--min-count", 100, *counting],
+    }
+
+
+def growth(setting: Setting) -> None:
+    """Train, index and count on 1, 10 and 60 times the text, with a growing vocabulary."""
+    folder, index, report = (setting.scratch / name for name in ("grown", "index", "report.json"))
+    output_of([sys.executable, ROOT / "bench/grow_text.py", setting.raw_corpus, COPIES[-1], folder])
+    common: Command = ["--quiet", "--threads", setting.threads]
+    for copies in COPIES:
+        index.unlink(missing_ok=True)
+        rows = []
+        for job, command in jobs_on(sorted(folder.iterdir())[:copies], index).items():
+            # The index has no report, and its vocabulary is that of the lists.
+            cost = measure([*command, *common, *([] if job == "index" else ["--report", report])])
+            vocabulary = json.loads(report.read_text())["vocabulary"]
+            figures = f"{cost.seconds:.2f}", f"{cost.seconds / copies:.3f}"
+            rows.append(
+                [
+                    job,
+                    "" if job == "index" else f"{vocabulary:,}",
+                    *figures,
+                    f"{cost.peak_megabytes:.0f}",
+                ]
+            )
+        header = ["Job", "Vocabulary", "Seconds", "For each copy", "Peak MB"]
+        print_table(f"{copies} times {setting.raw_corpus.name}", header, rows)
