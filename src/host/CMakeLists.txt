@@ -55,6 +55,7 @@ endif()
 
 wordwarp_layer(sort ROW 4 USES device io
   SOURCES ${cuda_sort} keys.cpp large_tally.cpp odd_even.cpp packed_sort.cpp sort.cpp tally.cpp
+          tally_runs.cpp
   LINKS wordwarp_kernel_headers)
 
 wordwarp_layer(sync ROW 4 USES device

@@ -5,7 +5,6 @@
 #include <span>
 
 #include "base/stretch.hpp"
-#include "io/spool.hpp"
 #include "sort/tally.hpp"
 
 /// Tallies of more keys than fit in memory at once.
@@ -24,18 +23,5 @@ struct KeyStream {
 /// It takes three quarters of `memory_bytes`, and temporary files beyond that.
 void tally_all(const KeyStream& keys, const Method& method, std::uint64_t memory_bytes,
                const Context& context, const TallySink& sink);
-
-struct StoredTally {
-  TallyJob job;
-  base::Stretch bytes;
-};
-
-/// Adds up the records of pieces that follow each other.
-void merge_tallies(std::span<const StoredTally> tallies, const io::Spool& spool,
-                   std::uint64_t memory_bytes, const Context& context, const TallySink& sink);
-
-inline std::uint64_t groups_in(std::uint64_t last_word_of_record) {
-  return last_word_of_record & ~(base::kInFirstGroup | base::kInLastGroup);
-}
 
 }  // namespace wordwarp::sort

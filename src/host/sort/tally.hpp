@@ -16,6 +16,10 @@ using base::TallyJob;
 /// Takes records in order, some at a time.
 using TallySink = std::function<void(std::span<const std::uint64_t>)>;
 
+inline std::uint64_t groups_in(std::uint64_t last_word_of_record) {
+  return last_word_of_record & ~(base::kInFirstGroup | base::kInLastGroup);
+}
+
 /// How many keys one tally may have, within that much of the host's memory.
 std::uint64_t most_keys(const KeyShape& shape, const Method& method, std::uint64_t memory_bytes);
 

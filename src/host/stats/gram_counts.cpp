@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/bytes.hpp"
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/stretch.hpp"
-#include "io/spool.hpp"
+#include "sort/tally_runs.hpp"
 
 namespace wordwarp::stats {
 namespace {
@@ -118,14 +117,12 @@ void count_words_by(const Grams& grams, unsigned pieces, std::uint64_t memory_by
   base::parallel_for(pieces, pieces, [&](std::size_t i, unsigned) {
     records[i] = grams.count_words(all.part(i, pieces), context);
   });
-  io::Spool spool(memory_bytes / 4, context.temp_directory);
-  std::vector<sort::StoredTally> runs;
+  sort::TallyRuns runs(memory_bytes / 4, context);
   for (unsigned i = 0; i < pieces; ++i) {
-    const std::uint64_t begin = spool.size();
-    spool.append(base::bytes_of(records[i]));
-    runs.push_back({grams.job_for(all.part(i, pieces)), {begin, spool.size()}});
+    runs.start_run(grams.job_for(all.part(i, pieces)));
+    runs.append(records[i]);
   }
-  sort::merge_tallies(runs, spool, memory_bytes / 4, context, sink);
+  runs.merge(memory_bytes / 4, sink);
 }
 
 }  // namespace
