@@ -267,6 +267,14 @@ def test_external_entities_are_not_read(concord, tmp_path):
     assert words_of(concord, "a.xml") == ["open", "inner", "other"]
 
 
+def test_a_nul_in_a_single_column_is_a_space(concord, tmp_path):
+    (tmp_path / "a.csv").write_text("the old grey cat\0sat\n" + "on a mat\n" * 99)
+    assert counts_of(concord, "a.csv") == {
+        **dict.fromkeys(["the", "old", "grey", "cat", "sat"], 1),
+        **dict.fromkeys(["on", "a", "mat"], 99),
+    }
+
+
 def test_the_text_column_can_be_named(concord, tmp_path):
     (tmp_path / "a.csv").write_text("Title,Abstract\nshort,a much longer one\n")
     assert 'took "Abstract" for the text' in concord("freq", "--corpus", "a.csv").stderr

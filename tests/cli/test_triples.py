@@ -160,6 +160,14 @@ def test_blank_nodes_belong_to_their_file(triples):
     assert len(parsed(exported(triples))) == 3
 
 
+@pytest.mark.parametrize("subject", ["a", "ab"])
+def test_a_format_is_told_from_a_head_that_ends_inside_a_letter(triples, subject):
+    row = f'{subject}\tb\t"{"é" * 100_000}"'
+    load(triples, "facts.txt", row)
+    w = "urn:wordwarp:"
+    assert parsed(exported(triples)) == parsed(f'<{w}{subject}> <{w}b> "{"é" * 100_000}" .')
+
+
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_tsv(triples, newline):
     lines = ["My facts", "", "Subject\tPredicate\tObject", 'cat\tsays\t"miau"@pt\t', "\t\t"]

@@ -23,7 +23,7 @@ Vocabulary read_vocabulary_file(const CorpusOptions& options, const Context& con
   const std::string text = text::read_text_file(path, context, options.text.encoding);
   base::WordTable words;
   std::vector<std::uint64_t> counts;
-  text::DelimitedReader lines(text, '\0', text::Quotes::kAreText);
+  text::DelimitedReader lines(text, text::kNoDelimiter, text::Quotes::kAreText);
   for (text::Row row; lines.next(row);) {
     const std::string_view line = text::trim(row.cells.at(0));
     if (line.empty()) continue;

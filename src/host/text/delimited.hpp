@@ -15,6 +15,9 @@ struct Row {
 
 enum class Quotes : std::uint8_t { kAreText, kWithinLine, kAcrossLines };
 
+/// For a single column: no UTF-8 text has this byte.
+inline constexpr char kNoDelimiter = '\xFF';
+
 /// Reads CSV with any delimiter. A cell in double quotes may hold delimiters and doubled
 /// quotes; a quote that does not wrap a whole cell is an ordinary character.
 class DelimitedReader {

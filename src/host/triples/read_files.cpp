@@ -26,7 +26,7 @@ TripleFormat format_of(io::ByteStream& stream) {
   const std::string extension = name.extension();
   if (extension == ".nt") return TripleFormat::kNTriples;
   if (extension == ".ttl") return TripleFormat::kTurtle;
-  const std::string_view head = stream.peek(4096);
+  const std::string_view head = text::valid_prefix(stream.peek(4096));
   if (head.starts_with("<?xml") || extension == ".jsonld" || extension == ".nq" ||
       extension == ".trig" || extension == ".csv") {
     throw InputError(fmt::format("{} is in none of N-Triples, Turtle and TSV; convert it to one",

@@ -27,7 +27,7 @@ bool has_one_column(std::string_view head, const Dialect& dialect) {
 Dialect dialect_of(std::string_view head) {
   Dialect dialect = find_dialect(head, 2);
   if (has_one_column(head, dialect)) {
-    dialect = {'\0', Quotes::kAcrossLines, 1};
+    dialect = {kNoDelimiter, Quotes::kAcrossLines, 1};
     DelimitedReader reader(head, dialect.delimiter, dialect.quotes);
     for (Row row; dialect.sample.size() < 2 && reader.next(row);) {
       if (filled_cells(row) > 0) dialect.sample.push_back(row);
