@@ -12,13 +12,11 @@ COPIES = 1, 10, 60
 
 
 def jobs_on(texts: list[Path], index: Path) -> dict[str, Command]:
-    training: Command = ["--tokenize", "words", "--lowercase", "--window", 8, "--sample", "1e-4"]
+    words: Command = ["--tokenize", "words", "--lowercase", "--corpus", *texts]
+    model: Command = ["--window", 8, "--sample", "1e-4", "--output", index.with_name("vectors.bin")]
     counting: Command = ["--index", index, "--backend", "cpu", "--output", "/dev/null"]
     return {
-        "train, one epoch": [
-            *(GPU_W2V, "--backend", "cpu", "--epochs", 1, *training),
-            *("--output", index.with_name("vectors.bin"), "--corpus", *texts),
-        ],
+        "train, one epoch": [GPU_W2V, "--backend", "cpu", "--epochs", 1, *model, *words],
         "index": [GPU_CONCORD, "index", "--output", index, "--corpus", *texts],
         "frequency list": [GPU_CONCORD, "freq", *counting],
         "collocates of `the`": [GPU_CONCORD, "collocates", "--word", "the", *counting],
@@ -35,17 +33,11 @@ def growth(setting: Setting) -> None:
         index.unlink(missing_ok=True)
         rows = []
         for job, command in jobs_on(sorted(folder.iterdir())[:copies], index).items():
-            # The index has no report, and its vocabulary is that of the lists.
-            cost = measure([*command, *common, *([] if job == "index" else ["--report", report])])
-            vocabulary = json.loads(report.read_text())["vocabulary"]
-            figures = f"{cost.seconds:.2f}", f"{cost.seconds / copies:.3f}"
-            rows.append(
-                [
-                    job,
-                    "" if job == "index" else f"{vocabulary:,}",
-                    *figures,
-                    f"{cost.peak_megabytes:.0f}",
-                ]
-            )
+            # Indexing writes no report, and its vocabulary is that of the lists.
+            reporting: Command = [] if job == "index" else ["--report", report]
+            cost = measure([*command, *common, *reporting])
+            words = f"{json.loads(report.read_text())['vocabulary']:,}" if reporting else ""
+            seconds = f"{cost.seconds:.2f}", f"{cost.seconds / copies:.3f}"
+            rows.append([job, words, *seconds, f"{cost.peak_megabytes:.0f}"])
         header = ["Job", "Vocabulary", "Seconds", "For each copy", "Peak MB"]
         print_table(f"{copies} times {setting.raw_corpus.name}", header, rows)

@@ -15,6 +15,24 @@ namespace wordwarp::concord {
 namespace {
 
 constexpr std::uint64_t kGap = std::uint64_t{1} << 32;
+/// One type, whose list is empty.
+constexpr std::array<std::uint32_t, 3> kEmptySegment{1, 0, 12};
+
+/// Nothing, unless the section holds positions or offsets.
+std::vector<std::uint64_t> moved_past_gap(std::size_t section, std::string_view old,
+                                          std::uint64_t new_segments) {
+  std::vector<std::uint64_t> moved;
+  if (section == kDocumentStarts) {
+    for (const std::uint64_t start : base::values_in<std::uint64_t>(old))
+      moved.push_back(moved.empty() ? 0 : start + kGap);
+  }
+  if (section == kSegmentOffsets) {
+    for (std::uint64_t i = 0; i < new_segments; ++i) moved.push_back(i * sizeof kEmptySegment);
+    for (const std::uint64_t offset : base::values_in<std::uint64_t>(old))
+      moved.push_back(offset + (new_segments * sizeof kEmptySegment) + kGap);
+  }
+  return moved;
+}
 
 /// Copies an index with `kGap` more tokens at its start, which no posting names.
 void write_with_gap(const IndexData& small, const std::string& path) {
@@ -32,8 +50,6 @@ void write_with_gap(const IndexData& small, const std::string& path) {
   const auto add_zeros = [&](std::uint64_t bytes) {
     for (; bytes > 0; bytes -= zeros.size()) writer.append(zeros);
   };
-  // One type, whose list is empty.
-  const std::array<std::uint32_t, 3> empty_segment{1, 0, 12};
   const std::uint64_t new_segments = kGap / small.setting(kSegmentTokens);
 
   for (std::size_t section = 0; section < kSectionCount; ++section) {
@@ -41,19 +57,10 @@ void write_with_gap(const IndexData& small, const std::string& path) {
     if (section == kFormOfToken) add_zeros(kGap * sizeof(std::uint32_t));
     if (section == kSentenceBits) add_zeros(kGap / 8);
     if (section == kSegmentBytes) {
-      for (std::uint64_t i = 0; i < new_segments; ++i) writer.append(base::bytes_of(empty_segment));
+      for (std::uint64_t i = 0; i < new_segments; ++i) writer.append(base::bytes_of(kEmptySegment));
       add_zeros(kGap);
     }
-    std::vector<std::uint64_t> moved;
-    if (section == kDocumentStarts) {
-      for (const std::uint64_t start : base::values_in<std::uint64_t>(old))
-        moved.push_back(moved.empty() ? 0 : start + kGap);
-    }
-    if (section == kSegmentOffsets) {
-      for (std::uint64_t i = 0; i < new_segments; ++i) moved.push_back(i * sizeof empty_segment);
-      for (const std::uint64_t offset : base::values_in<std::uint64_t>(old))
-        moved.push_back(offset + (new_segments * sizeof empty_segment) + kGap);
-    }
+    const std::vector<std::uint64_t> moved = moved_past_gap(section, old, new_segments);
     writer.add_section(moved.empty() ? old : base::bytes_of(moved));
   }
   writer.finish();
