@@ -4,7 +4,9 @@ import gzip
 import json
 import random
 import re
+import resource
 from collections import Counter
+from functools import partial
 
 import pyoxigraph as ox
 import pytest
@@ -263,6 +265,9 @@ def test_the_limits_of_a_query(triples):
     load(triples, "a.nt", "<a:s> <a:p> <a:s> .")
     for query in ["{" * 100 + "?s ?p ?o" + "}" * 100, "{ ?s ?p ?o" + ",?o" * 20000 + "}"]:
         assert ask(triples, f"SELECT * {query}")[1].total() == 1
+    small_stack = partial(resource.setrlimit, resource.RLIMIT_STACK, (1 << 20, 1 << 20))
+    query = "SELECT ?o { ?s ?p ?o" + ",?o" * 20000 + "}"
+    assert b"<a:s>" in triples("--store", "s", query, preexec_fn=small_stack).stdout
     assert "100 deep" in triples("--store", "s", "SELECT * " + "{" * 101, status=2).stderr
     assert "65,536" in triples.error("--store", "s", "SELECT * {}" + " " * 70000, status=2)
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <numeric>
+#include <optional>
 
 #include "base/context.hpp"
 #include "sync/communicator.hpp"
@@ -15,6 +16,16 @@ struct Task {
   std::vector<std::vector<const Task*>> branches;
 };
 using Tasks = std::vector<const Task*>;
+
+/// A task at work on a batch.
+struct Level {
+  Rows rows;
+  const Task* task = nullptr;
+  /// Where it stood among the tasks.
+  std::size_t place = 0;
+  std::optional<Matches> matches;
+  std::size_t branches_begun = 0;
+};
 
 /// For each batch it takes next whichever task gives the fewest rows on a sample of that batch, so
 /// the order follows the data, however skewed, with no stored statistics.
@@ -95,50 +106,66 @@ class Joiner {
     return sample;
   }
 
-  /// Leaves `tasks` as it found them. False stops the search.
-  bool solve(Tasks& tasks, const Rows& rows) {
-    base::throw_if_cancelled(*context_);
-    if (tasks.empty()) return sink_->take(rows);
-    const std::size_t chosen = tasks.size() == 1 ? 0 : most_selective(tasks, sample_of(rows)).first;
-    std::swap(tasks[chosen], tasks.back());
-    const Task* task = tasks.back();
-    tasks.pop_back();
-    const bool goes_on =
-        task->branches.empty() ? extend(task->step, tasks, rows) : branch(*task, tasks, rows);
-    tasks.push_back(task);
-    std::swap(tasks[chosen], tasks.back());
-    return goes_on;
+  /// Depth first, without recursion, since a query may have thousands of patterns.
+  void solve(Tasks& tasks, Rows start) {
+    std::deque<Level> levels;
+    for (Rows rows = std::move(start);;) {
+      base::throw_if_cancelled(*context_);
+      if (!tasks.empty()) {
+        enter(levels.emplace_back(Level{std::move(rows)}), tasks);
+      } else if (!sink_->take(rows)) {
+        return;
+      }
+      for (;; levels.pop_back()) {
+        if (levels.empty()) return;
+        Level& level = levels.back();
+        rows = level.matches ? next_matches(*level.matches) : next_branch(level, tasks);
+        if (!rows.cells.empty()) break;
+        tasks.push_back(level.task);
+        std::swap(tasks[level.place], tasks.back());
+      }
+    }
   }
 
-  bool branch(const Task& task, Tasks& rest, const Rows& rows) {
-    return std::ranges::all_of(task.branches, [&](const Tasks& own) {
-      rest.insert(rest.end(), own.begin(), own.end());
-      const bool goes_on = solve(rest, rows);
-      rest.resize(rest.size() - own.size());
-      return goes_on;
-    });
-  }
+  /// Takes the level's task out of `rest`.
+  void enter(Level& level, Tasks& rest) const {
+    if (rest.size() > 1) level.place = most_selective(rest, sample_of(level.rows)).first;
+    std::swap(rest[level.place], rest.back());
+    level.task = rest.back();
+    rest.pop_back();
+    if (!level.task->branches.empty()) return;
 
-  bool extend(const Step& step, Tasks& rest, const Rows& rows) {
+    const Step& step = level.task->step;
     const auto is_used_later = [&](std::size_t variable) {
       return std::ranges::any_of(rest, [&](const Task* task) {
         return std::ranges::count(task->step.variables, variable) > 0;
       });
     };
-    Matches matches(*store_, step, rows,
-                    is_used_later(step.variables[2]) && !is_used_later(step.variables[0]),
-                    *context_);
+    Matches& matches = level.matches.emplace(
+        *store_, step, level.rows,
+        is_used_later(step.variables[2]) && !is_used_later(step.variables[0]), *context_);
     if (rest.empty() && sink_->take_count && !matches.has_repeat()) {
       sink_->take_count(sum_of_ranks(matches.count()));
-      return true;
+      level.matches.reset();
     }
-    while (true) {
-      Rows more = matches.next(batch_rows_);
-      more.cells = sync::gather_values(*context_, std::move(more.cells));
-      if (more.cells.empty()) return true;
-      batch_rows_ = std::min(most_rows_, 2 * batch_rows_);
-      if (!solve(rest, more)) return false;
-    }
+  }
+
+  Rows next_matches(Matches& matches) {
+    Rows more = matches.next(batch_rows_);
+    more.cells = sync::gather_values(*context_, std::move(more.cells));
+    if (!more.cells.empty()) batch_rows_ = std::min(most_rows_, 2 * batch_rows_);
+    return more;
+  }
+
+  /// Puts the next branch's tasks in the place of the last one's. No rows, if there is none.
+  static Rows next_branch(Level& level, Tasks& rest) {
+    const std::vector<Tasks>& branches = level.task->branches;
+    if (level.branches_begun > 0)
+      rest.resize(rest.size() - branches[level.branches_begun - 1].size());
+    if (level.branches_begun == branches.size()) return {level.rows.width};
+    const Tasks& own = branches[level.branches_begun++];
+    rest.insert(rest.end(), own.begin(), own.end());
+    return level.rows;
   }
 
   const StoreFile* store_;
