@@ -73,8 +73,9 @@ def tidy_all() -> bool:
 
     sources = [path for path in code_files(".cpp", ".cu") if path.name not in NVCC_ONLY]
     if not any(path.suffix == ".cu" for path in commands):
-        print(f"clang-tidy: skipped {len(sources) - len(commands)} files that need CUDA's headers")
-        sources = sorted(commands)
+        built = [path for path in sources if path in commands]
+        print(f"clang-tidy: skipped {len(sources) - len(built)} files that need CUDA's headers")
+        sources = built
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         return all(list(pool.map(lambda path: tidy(path, commands.get(path, "")), sources)))
 
