@@ -68,7 +68,7 @@ void declare_flags(Flags& flags, Command& command, bool& quiet, Context& context
   flags.integer("--threads", context.threads, 1, base::kMaxThreads,
                 "CPU threads [all that the process may use]");
   flags.custom("--simd", "NAME", base::use_simd_target,
-               "Instruction set: avx512, avx2, sse4, neon or portable [the best]");
+               "Instruction set: avx512bf16, avx512, avx2, sse4, neon or portable [the best]");
   flags.text("--temp-dir", "DIR", context.temp_directory,
              "Folder for large temporary data [$TMPDIR, else /var/tmp]");
   command.declare(flags);

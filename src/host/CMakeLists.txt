@@ -100,8 +100,9 @@ wordwarp_layer(triples ROW 7 USES sort sync vectors
   LINKS PkgConfig::Re2 PkgConfig::Serd)
 
 wordwarp_layer(train ROW 8 USES corpus device vectors
-  SOURCES batch.cpp checkpoint.cpp checkpoint_file.cpp combiner.cpp cpu/cpu_engine.cpp
-    cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp ${cuda_engine} divergence.cpp driver.cpp
+  SOURCES batch.cpp checkpoint.cpp checkpoint_file.cpp combiner.cpp cpu/bf16_products.cpp
+    cpu/cpu_engine.cpp cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp ${cuda_engine}
+    divergence.cpp driver.cpp
     epochs.cpp finished_model.cpp huffman.cpp layout.cpp merge/allreduce.cpp merge/downpour.cpp
     merge/host_replica.cpp merge/merger.cpp merge/parameter_shard.cpp merge/schedule.cpp
     options.cpp sampling_tables.cpp selftest.cpp settings.cpp staleness.cpp start.cpp

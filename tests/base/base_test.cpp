@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <algorithm>
 #include <atomic>
 #include <map>
 #include <numeric>
@@ -11,6 +12,7 @@
 #include "base/machine.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "base/stripes.hpp"
 #include "base/word_table.hpp"
 #include "support/helpers.hpp"
 
@@ -29,6 +31,23 @@ TEST(Format, WritesNumbersForPeople) {
   EXPECT_EQ(format_bytes(1), "1 byte");
   EXPECT_EQ(format_bytes(98'528'644), "98.5 MB");
   EXPECT_EQ(format_bytes(999'999), "1.0 MB");
+}
+
+TEST(Stripes, KeepAWorkerToItsOwnUntilThatIsDone) {
+  Stripes stripes(6, 3);
+  std::vector<std::size_t> taken(6);
+  std::ranges::transform(std::vector{1, 0, 1, 1, 1, 1}, taken.begin(),
+                         [&](int worker) { return stripes.take(worker); });
+  EXPECT_EQ(taken, (std::vector<std::size_t>{2, 0, 3, 4, 5, 1}));
+}
+
+RC_GTEST_PROP(Stripes, HandOutEachNumberOnce, ()) {
+  const std::size_t count = *rc::gen::inRange(0, 200);
+  const unsigned workers = *rc::gen::inRange(1, 6);
+  Stripes stripes(count, workers);
+  std::vector<std::atomic<int>> times(count);
+  parallel_for(count, workers, [&](std::size_t, unsigned i) { ++times.at(stripes.take(i)); });
+  RC_ASSERT(std::ranges::all_of(times, [](const auto& each) { return each == 1; }));
 }
 
 RC_GTEST_PROP(WordTable, NumbersWordsAsAMapDoes, ()) {

@@ -110,7 +110,7 @@ TEST_P(FusedKernel, LearnsTopicsAndEndsNearTheCpu) {
 
 TEST_P(FusedKernel, TheTrialStepRejectsAWrongUpdate) {
   const auto difference = [&](float ceiling) {
-    return compare_small_step({.model = GetParam()}, make_cpu_engine, [&](const Job& job) {
+    return compare_small_step({.model = GetParam()}, make_precise_cpu_engine, [&](const Job& job) {
       return make_cuda_engine(job, gpu, {.staleness = {{1, {kNoCeiling}, {ceiling}}}});
     });
   };

@@ -13,6 +13,12 @@
 namespace wordwarp::training {
 namespace {
 
+/// A factor cut to bfloat16 is off by up to one part in 128.
+void expect_cpu_agrees(test::StepTrial trial) {
+  if (base::simd_uses_bf16()) trial.tolerance = std::max(trial.tolerance, 1.5e-2);
+  trial.expect_agreement(make_cpu_engine);
+}
+
 class CpuKernel : public testing::TestWithParam<std::tuple<std::string, Model>> {
  protected:
   void SetUp() override {
@@ -28,7 +34,7 @@ class CpuKernel : public testing::TestWithParam<std::tuple<std::string, Model>> 
   static void expect_agreement(test::StepTrial trial) {
     trial.options.model = std::get<1>(GetParam());
     trial.inputs_at_once = 200;
-    trial.expect_agreement(make_cpu_engine);
+    expect_cpu_agrees(trial);
   }
 
   /// A word that stands twice in the ring is updated in another order than in the reference.
@@ -40,7 +46,7 @@ class CpuKernel : public testing::TestWithParam<std::tuple<std::string, Model>> 
 };
 
 TEST_P(CpuKernel, AgreesWithTheScalarReference) {
-  for (const int dim : {1, 16, 17, 37, 100, 128, 225, 300, 2048}) {
+  for (const int dim : {1, 16, 17, 37, 64, 80, 96, 100, 128, 129, 225, 300, 2048}) {
     SCOPED_TRACE(dim);
     expect_agreement({{.dim = dim, .sample = 0}, distinct_words(40)});
   }
@@ -82,6 +88,13 @@ TEST_P(CpuKernel, AgreesToFirstOrderWhereWordsRepeat) {
                     .tolerance = 2e-3});
 }
 
+TEST(CpuEngine, ThatChecksOthersKeepsSinglePrecision) {
+  std::vector<std::uint32_t> ids(40);
+  std::iota(ids.begin(), ids.end(), 0);
+  const test::StepTrial trial{.options = {.sample = 0}, .ids = ids, .inputs_at_once = 200};
+  trial.expect_agreement(make_precise_cpu_engine);
+}
+
 using CpuModels = testing::TestWithParam<TrainOptions>;
 
 TEST_P(CpuModels, AgreeWithTheScalarReferenceOnEveryInstructionSet) {
@@ -89,7 +102,7 @@ TEST_P(CpuModels, AgreeWithTheScalarReferenceOnEveryInstructionSet) {
     base::use_simd_target(target);
     for (const int dim : {1, 37, 130}) {
       SCOPED_TRACE(target + " " + std::to_string(dim));
-      test::first_order_trial(GetParam(), dim, 300).expect_agreement(make_cpu_engine);
+      expect_cpu_agrees(test::first_order_trial(GetParam(), dim, 300));
     }
   }
   base::use_simd_target("auto");
@@ -98,7 +111,7 @@ TEST_P(CpuModels, AgreeWithTheScalarReferenceOnEveryInstructionSet) {
 TEST_P(CpuModels, AgreeThroughThePrivateCopiesOfSeveralThreads) {
   test::StepTrial trial = test::first_order_trial(GetParam(), 20, 16);
   trial.threads = 2;
-  trial.expect_agreement(make_cpu_engine);
+  trial.expect_agreement(make_precise_cpu_engine);
 }
 
 TEST_P(CpuModels, LearnTopics) {
@@ -125,8 +138,8 @@ INSTANTIATE_TEST_SUITE_P(All, CpuModels, testing::ValuesIn(test::algorithms()),
                          test::name_algorithm);
 
 INSTANTIATE_TEST_SUITE_P(Targets, CpuKernel,
-                         testing::Combine(testing::Values("avx512", "avx2", "sse4", "neon",
-                                                          "portable"),
+                         testing::Combine(testing::Values("avx512bf16", "avx512", "avx2", "sse4",
+                                                          "neon", "portable"),
                                           testing::Values(Model::kSkipGram, Model::kCbow)),
                          [](const auto& both) {
                            return std::get<0>(both.param) +

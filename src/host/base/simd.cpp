@@ -34,19 +34,41 @@ const std::vector<std::int64_t>& runnable_targets() {
   return targets;
 }
 
+constexpr std::string_view kBf16 = "avx512bf16";
+
+/// Only AMD's cores are known to do these products as often as those of single precision.
+bool has_fast_bf16() {
+#ifdef __x86_64__
+  return runnable_targets().front() == HWY_AVX3 && __builtin_cpu_is("amd") &&
+         __builtin_cpu_supports("avx512bf16");
+#else
+  return false;
+#endif
+}
+
+bool allows_bf16 = true;
+
 }  // namespace
+
+bool simd_uses_bf16() { return allows_bf16 && has_fast_bf16(); }
 
 std::vector<std::string> simd_targets() {
   std::vector<std::string> names;
+  if (has_fast_bf16()) names.emplace_back(kBf16);
   for (const std::int64_t target : runnable_targets()) names.push_back(name_of(target));
   return names;
 }
 
-std::string simd_target() { return name_of(hwy::SupportedAndGeneratedTargets().front()); }
+std::string simd_target() {
+  return simd_uses_bf16() ? std::string(kBf16)
+                          : name_of(hwy::SupportedAndGeneratedTargets().front());
+}
 
 void use_simd_target(std::string_view name) {
+  const bool best = name == "auto" || (name == kBf16 && has_fast_bf16());
   for (const std::int64_t target : runnable_targets()) {
-    if (name == "auto" || name == name_of(target)) {
+    if (best || name == name_of(target)) {
+      allows_bf16 = best;
       hwy::DisableTargets(target - 1);  // Lower bits are better targets.
       return;
     }

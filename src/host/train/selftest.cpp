@@ -144,14 +144,14 @@ void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::Check
       base::throw_if_cancelled(context);
       options.dim = static_cast<int>(dim_class) - 3;  // Leaves some lanes without a column.
       sink({fmt::format("{} step, {} dimensions", name, options.dim),
-            compare_small_step(options, make_cpu_engine, on_gpu), kStepTolerance});
+            compare_small_step(options, make_precise_cpu_engine, on_gpu), kStepTolerance});
     }
     // The emulator has no races between warps to show, and is slow.
     if (emulated && name != "skipgram" && name != "cbow") continue;
     sink({name + " run, final loss", compare_runs(corpus, options, on_gpu, context),
           kLossTolerance});
   }
-  sink({"merging step", compare_small_step({}, merging(make_cpu_engine), merging(on_gpu)),
+  sink({"merging step", compare_small_step({}, merging(make_precise_cpu_engine), merging(on_gpu)),
         kStepTolerance});
 }
 

@@ -56,7 +56,7 @@ void try_small_step(const Job& job, const Gpu& gpu) {
     return training::make_cuda_engine(any, gpu);
   };
   const double difference =
-      training::compare_small_step(*job.options, training::make_cpu_engine, on_gpu);
+      training::compare_small_step(*job.options, training::make_precise_cpu_engine, on_gpu);
   if (difference > training::kStepTolerance) {
     throw DeviceError(
         fmt::format("{} got a small trial step wrong, by {:.0f}% of the CPU's; run "

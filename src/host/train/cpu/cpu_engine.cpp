@@ -10,6 +10,7 @@
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
 #include "base/stretch.hpp"
+#include "base/stripes.hpp"
 #include "sync/communicator.hpp"
 #include "train/cpu/kernel.hpp"
 #include "train/staleness.hpp"
@@ -34,12 +35,13 @@ std::uint8_t uses_per_merge(const Job& job, double alpha) {
       std::clamp(kOutputBudget / (alpha * inputs_per_step(*job.options) * others), 1.0, 32.0));
 }
 
+/// More is faster between cores with no cache in common, and a little slower where they share one.
 std::uint32_t hot_row_count(const Job& job) {
-  constexpr std::size_t kBytesPerThread = std::size_t{3} << 20;
   if (uses_per_merge(job, job.options->effective_alpha()) < 2) return 0;
+  const std::size_t mebibytes = std::max(3U, 18 / base::thread_count(*job.context));
   const base::Matrix& output = job.weights->output;
   return static_cast<std::uint32_t>(
-      std::min(output.rows(), kBytesPerThread / (output.stride() * sizeof(float))));
+      std::min(output.rows(), (mebibytes << 20) / (output.stride() * sizeof(float))));
 }
 
 /// The words that stand in some other thread's window a twentieth of the time or more.
@@ -54,12 +56,16 @@ std::uint32_t contended_word_count(const Job& job) {
 
 class CpuEngine final : public Engine {
  public:
-  explicit CpuEngine(const Job& job)
+  CpuEngine(const Job& job, [[maybe_unused]] bool uses_bf16)
       : job_(job), piece_tokens_(combines() ? job.options->combine_tokens : piece_tokens(job)) {
     for (unsigned i = 0; i < base::thread_count(*job.context); ++i) {
       workers_.push_back({KernelScratch(job), Windows(*job.options, *job.layout)});
-      workers_.back().scratch.contended_words = contended_word_count(job);
-      workers_.back().scratch.hot_rows = HotRows(job.weights->output, hot_row_count(job));
+      KernelScratch& scratch = workers_.back().scratch;
+      scratch.contended_words = contended_word_count(job);
+      scratch.hot_rows = HotRows(job.weights->output, hot_row_count(job));
+#ifdef __x86_64__
+      if (uses_bf16) scratch.bf16.emplace(job.weights->output.stride(), scratch.inputs.size());
+#endif
     }
     if (!job.options->profile) return;
     std::vector<const PhaseMarker*> markers(workers_.size());
@@ -84,8 +90,11 @@ class CpuEngine final : public Engine {
     }
     const std::size_t tokens = tokens_per_piece(batch);
     std::vector<Loss> losses((batch.end - batch.begin + tokens - 1) / tokens);
+    // Neighbouring pieces have words in common, whose rows the threads would fight over.
+    base::Stripes stripes(losses.size(), workers_.size());
     base::parallel_for(
-        losses.size(), static_cast<unsigned>(workers_.size()), [&](std::size_t piece, unsigned i) {
+        losses.size(), static_cast<unsigned>(workers_.size()), [&](std::size_t turn, unsigned i) {
+          const std::size_t piece = stripes.take(i);
           const auto pieces_from = [&](std::size_t first, std::size_t count) {
             const std::size_t begin = batch.begin + (first * tokens);
             return base::Stretch{begin, std::min(batch.end, begin + (count * tokens))};
@@ -94,7 +103,7 @@ class CpuEngine final : public Engine {
           // one.
           const std::size_t abreast = combines() ? workers_.size() : 1;
           losses[piece] = train_piece(batch, pieces_from(piece, 1),
-                                      pieces_from(piece / abreast * abreast, abreast), workers_[i]);
+                                      pieces_from(turn / abreast * abreast, abreast), workers_[i]);
         });
     Loss total;
     for (const Loss& loss : losses) total += loss;
@@ -153,6 +162,12 @@ class CpuEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_cpu_engine(const Job& job) { return std::make_unique<CpuEngine>(job); }
+std::unique_ptr<Engine> make_cpu_engine(const Job& job) {
+  return std::make_unique<CpuEngine>(job, base::simd_uses_bf16());
+}
+
+std::unique_ptr<Engine> make_precise_cpu_engine(const Job& job) {
+  return std::make_unique<CpuEngine>(job, false);
+}
 
 }  // namespace wordwarp::training

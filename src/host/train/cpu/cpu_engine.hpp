@@ -9,4 +9,7 @@ namespace wordwarp::training {
 /// Hogwild on the context's threads, straight on the job's weights.
 std::unique_ptr<Engine> make_cpu_engine(const Job& job);
 
+/// The same, in single precision whatever the instruction set, for checking other engines.
+std::unique_ptr<Engine> make_precise_cpu_engine(const Job& job);
+
 }  // namespace wordwarp::training

@@ -10,14 +10,14 @@ HotRows::HotRows(base::Matrix& shared, std::uint32_t count)
     : shared_(&shared),
       copies_(count, shared.columns()),
       at_last_merge_(count, shared.columns()),
-      uses_(count + 1) {
+      uses_(count + kIdleCounters) {
   const std::span<const float> hot = shared.padded().first(copies_.padded().size());
   std::ranges::copy(hot, copies_.padded().begin());
   std::ranges::copy(hot, at_last_merge_.padded().begin());
 }
 
 void HotRows::fall_due(std::uint32_t row) {
-  uses_[row + 1] = 0;
+  uses_[row] = 0;
   due_.push_back(row);
   base::prefetch_row_to_write(shared_->row(row).data(), copies_.columns());
   base::prefetch_row_to_write(at_last_merge_.row(row).data(), copies_.columns());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,24 +27,30 @@ class HotRows {
   void note_use(std::span<const std::uint32_t> targets) {
     for (const std::uint32_t row : due_) merge(row);
     due_.clear();
+    const std::uint32_t hot = count();  // Copies, since a store of a byte may alias anything.
+    const std::uint8_t most = uses_per_merge_;
+    std::uint8_t* const counters = uses_.data();
     for (const std::uint32_t target : targets) {
       const std::uint32_t row = base::row_of(target);
-      const std::uint32_t hot = row < count() ? 1 : 0;
-      std::uint8_t& uses = uses_[hot * (row + 1)];  // The first counter stays 0, for all others.
-      uses = static_cast<std::uint8_t>(uses + hot);
-      if (uses >= uses_per_merge_) fall_due(row);
+      const std::uint32_t at = std::min(row, hot + (row % kIdleCounters));
+      const auto uses = static_cast<std::uint8_t>(counters[at] + (row < hot ? 1 : 0));
+      counters[at] = uses;
+      if (uses >= most) fall_due(row);
     }
   }
   void merge_all();
 
  private:
+  /// Other rows count nothing on these, to save a branch. On one, they would wait for each other.
+  static constexpr std::uint32_t kIdleCounters = 256;
+
   void fall_due(std::uint32_t row);
   void merge(std::uint32_t row);
 
   base::Matrix* shared_ = nullptr;
   base::Matrix copies_;
   base::Matrix at_last_merge_;
-  std::vector<std::uint8_t> uses_{0};
+  std::vector<std::uint8_t> uses_;
   std::uint8_t uses_per_merge_ = 1;
   std::vector<std::uint32_t> due_;
 };

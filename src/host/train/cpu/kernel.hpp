@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/matrix.hpp"
 #include "base/pages.hpp"
+#include "train/cpu/bf16_products.hpp"
 #include "train/cpu/hot_rows.hpp"
 #include "train/cpu/phases.hpp"
 #include "train/engine.hpp"
@@ -38,9 +40,10 @@ struct KernelScratch {
   /// List 0 is for combined steps to fill.
   base::PageArray<std::int32_t> output_bits;
 
-  /// Words below this are copied into the ring. The engine sets it, and the hot rows.
+  /// Words below this are copied into the ring. The engine sets it, and the next two.
   std::uint32_t contended_words = 0;
   HotRows hot_rows;
+  std::optional<Bf16Products> bf16;
   std::unique_ptr<PhaseMarker> phase = std::make_unique<PhaseMarker>();
 };
 

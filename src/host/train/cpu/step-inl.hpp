@@ -86,6 +86,7 @@ class Stepper {
         gradients_(scratch.gradients.data()),
         output_bits_(scratch.output_bits.data()),
         most_pairs_(scratch.pairs),
+        bf16_(scratch.bf16 ? &*scratch.bf16 : nullptr),
         phase_(scratch.phase.get()),
         alpha_(alpha) {}
 
@@ -150,6 +151,14 @@ class Stepper {
     }
     const Labels labels = labels_of<kOutputs>(group);
     const std::size_t count = group.input_count;
+    if constexpr (HWY_TARGET == HWY_AVX3 && kOutputs == Bf16Products::kOutputs) {
+      if (bf16_ != nullptr && count > 1) {
+        bf16_->score({group.inputs, count}, outputs, gradients_);
+        scores_to_gradients(count * kOutputs, labels);
+        bf16_->update({group.inputs, count}, outputs, gradients_, upcoming);
+        return;
+      }
+    }
     std::size_t c = 0;
     for (; c + 2 <= count; c += 2) {
       dot_block<2, kOutputs>(group.inputs + c, outputs, columns_, gradients_ + (c * kOutputs));
@@ -258,6 +267,7 @@ class Stepper {
   float* gradients_;
   std::int32_t* output_bits_;
   std::size_t most_pairs_;
+  Bf16Products* bf16_;
   PhaseMarker* phase_;
   float alpha_;
 };
