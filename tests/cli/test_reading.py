@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import stat
 import subprocess
 import tarfile
 import threading
@@ -103,6 +104,18 @@ def test_folder_skips_what_is_not_text(w2v, sample, tmp_path):
     for part in ["pdftotext", "photo.jpg: it is a binary", "odt: it is an office", "b.txt as Win"]:
         assert part in result.stderr
     assert "binary" in w2v.error("--corpus", "texts/photo.jpg")
+
+
+@pytest.mark.parametrize("links", [1, 8000])
+def test_links_in_a_zip_are_no_text(w2v, sample, tmp_path, links):
+    with zipfile.ZipFile(tmp_path / "texts.zip", "w") as archive:
+        for number in range(links):
+            link = zipfile.ZipInfo(f"texts/ligação {number}.txt")
+            link.external_attr = (stat.S_IFLNK | 0o777) << 16
+            archive.writestr(link, "a.txt")
+        archive.writestr("texts/a.txt", sample)
+    expected = w2v("--corpus", "-", *EXACT, stdin=sample.encode()).stdout
+    assert w2v("--corpus", "texts.zip", *EXACT).stdout == expected
 
 
 def test_named_pipe_and_spill(w2v, topics, tmp_path):

@@ -3,8 +3,10 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <cstring>
 #include <filesystem>
@@ -57,8 +59,16 @@ void check_tar_end(LibarchiveReader& reader) {
   if (!reader.tail().ends_with(std::string(2 * kTarBlock, '\0'))) reader.fail(kNoEnd);
 }
 
+template <typename Number>
+Number number_at(std::string_view bytes, std::size_t at) {
+  Number number{};
+  std::memcpy(&number, bytes.data() + at, sizeof number);
+  return number;
+}
+
 /// libarchive stops at a zip's directory, and sees neither its end nor a second zip after it.
-void check_zip_end(LibarchiveReader& reader, const std::string& name) {
+/// Returns the input from the directory on.
+std::string_view check_zip_end(LibarchiveReader& reader, const std::string& name) {
   constexpr std::size_t kEndBytes = 22;
   constexpr std::size_t kDirectorySizeAt = 12;
   constexpr std::uint64_t kZip64RecordBytes = 76;
@@ -66,11 +76,29 @@ void check_zip_end(LibarchiveReader& reader, const std::string& name) {
   const std::string_view tail = reader.tail();
   const std::string_view end = tail.substr(std::min(tail.size(), tail.rfind(kZipEnd)));
   if (end.size() < kEndBytes) reader.fail(kNoEnd);
-  std::uint32_t directory_bytes = 0;
-  std::memcpy(&directory_bytes, end.data() + kDirectorySizeAt, sizeof directory_bytes);
+  const auto directory_bytes = number_at<std::uint32_t>(end, kDirectorySizeAt);
   if (unread > directory_bytes + kZip64RecordBytes + end.size()) {
     throw InputError(name + " is several zip files joined together; give them separately");
   }
+  return unread <= tail.size() ? tail.substr(tail.size() - unread) : "";
+}
+
+/// Only the directory tells them from files that hold a path.
+std::vector<std::string> links_in_zip(std::string_view directory) {
+  constexpr std::size_t kSystemAt = 5;
+  constexpr std::size_t kLengthsAt = 28;  // Of the name, the extra fields and the comment.
+  constexpr std::size_t kModeAt = 40;
+  constexpr std::size_t kNameAt = 46;
+  constexpr char kUnix = 3;
+  std::vector<std::string> names;
+  while (directory.size() >= kNameAt && directory.starts_with("PK\1\2")) {
+    const auto [name, extra, comment] =
+        number_at<std::array<std::uint16_t, 3>>(directory, kLengthsAt);
+    if (directory[kSystemAt] == kUnix && S_ISLNK(number_at<std::uint16_t>(directory, kModeAt)))
+      names.emplace_back(directory.substr(kNameAt, name));
+    directory.remove_prefix(std::min(directory.size(), kNameAt + name + extra + comment));
+  }
+  return names;
 }
 
 /// libarchive drops a UTF-8 name that the thread's locale cannot spell, as "C" cannot.
@@ -134,7 +162,8 @@ UnpackedArchive unpack_archive(ByteStream stream, const Context& context) {
     by_path.emplace(path, std::move(member));
   }
   if (zip) {
-    check_zip_end(reader, name);
+    for (const std::string& link : links_in_zip(check_zip_end(reader, name)))
+      by_path.erase(member_path(link.c_str()));
   } else {
     check_tar_end(reader);
   }

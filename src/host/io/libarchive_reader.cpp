@@ -61,16 +61,17 @@ std::size_t LibarchiveReader::read(std::span<char> out) {
 }
 
 std::uint64_t LibarchiveReader::drain() {
-  while (!next_block().empty()) {
+  constexpr std::size_t kMostKept = std::size_t{256} << 20;
+  while (!next_block(tail_.size() < kMostKept).empty()) {
   }
   return supplied_ - static_cast<std::uint64_t>(archive_filter_bytes(handle_.get(), -1));
 }
 
-std::string_view LibarchiveReader::next_block() {
+std::string_view LibarchiveReader::next_block(bool keeps_tail) {
   const std::string_view block = input_.peek(kBlockBytes);
   input_.skip(block.size());
   supplied_ += block.size();
-  if (block.size() >= kBlockBytes) tail_.clear();
+  if (!keeps_tail && tail_.size() > kBlockBytes) tail_.erase(0, tail_.size() - kBlockBytes);
   tail_.append(block);
   return block;
 }

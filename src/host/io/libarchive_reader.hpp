@@ -32,12 +32,13 @@ class LibarchiveReader {
 
   /// Reads the input to its end, and returns how many bytes of it libarchive left unused.
   std::uint64_t drain();
-  /// The last 128 KiB or more of the input that was read.
+  /// The last 128 KiB or more of the input that was read, with all that `drain` found unused if
+  /// that is under 256 MiB.
   [[nodiscard]] std::string_view tail() const { return tail_; }
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  std::string_view next_block();
+  std::string_view next_block(bool keeps_tail = false);
   [[noreturn]] void fail_as_libarchive_says() const;
 
   ByteStream input_;
