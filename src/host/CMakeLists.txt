@@ -4,6 +4,10 @@ add_library(wordwarp_highway INTERFACE)
 target_link_libraries(wordwarp_highway INTERFACE PkgConfig::Highway)
 target_compile_definitions(wordwarp_highway INTERFACE
   "HWY_DISABLED_TARGETS=~(HWY_AVX3|HWY_AVX2|HWY_SSE4|HWY_NEON|HWY_EMU128|HWY_SCALAR)")
+# NEON is Arm's baseline, so plain C++, which `selftest` compares it with, must be asked for.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  target_compile_definitions(wordwarp_highway INTERFACE HWY_COMPILE_ALL_ATTAINABLE)
+endif()
 
 if(WORDWARP_HAS_CUDA)
   set(device_sources blas.cpp resources.cpp shared_library.cpp survey_cuda.cpp)
