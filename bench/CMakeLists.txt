@@ -1,6 +1,8 @@
-add_library(wordwarp_lockstep OBJECT lockstep_engine.cpp)
-target_include_directories(wordwarp_lockstep PUBLIC .)
-target_link_libraries(wordwarp_lockstep PRIVATE wordwarp_train)
+find_package(Boost REQUIRED COMPONENTS context)
+
+add_library(wordwarp_simulations OBJECT interleaving.cpp lockstep_engine.cpp)
+target_include_directories(wordwarp_simulations PUBLIC .)
+target_link_libraries(wordwarp_simulations PUBLIC Boost::context PRIVATE wordwarp_train)
 
 function(wordwarp_benchmark name)
   add_executable(${name} ${name}.cpp)
@@ -9,4 +11,4 @@ function(wordwarp_benchmark name)
 endfunction()
 
 wordwarp_benchmark(gpu_throughput)
-wordwarp_benchmark(simulate_staleness wordwarp_lockstep)
+wordwarp_benchmark(simulate wordwarp_simulations)

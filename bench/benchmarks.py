@@ -15,6 +15,7 @@ import zipfile
 from pathlib import Path
 
 import concordance
+import contention
 import front_ends
 import growth
 import lists
@@ -32,6 +33,7 @@ BENCHMARKS = {
     "reading": training.reading,
     "one-line": training.one_line,
     "simd": training.instruction_sets,
+    "contention": contention.contention,
     "staleness": training.staleness,
     "loading": vector_files.loading,
     "queries": vector_files.queries,

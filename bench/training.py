@@ -11,6 +11,7 @@ from statistics import fmean, median
 from measure import ROOT, Command, Cost, measure, output_of, print_table
 
 GPU_W2V = ROOT / "build/bin/gpu_w2v"
+SIMULATE = ROOT / "build/bench/simulate"
 SCORED_WORDS = 30_000
 # A model, and its other flags.
 VARIANTS = {
@@ -61,7 +62,10 @@ def score(setting: Setting, *options: str | Path | int) -> dict[str, dict[str, f
 
 
 def run(setting: Setting, command: Command) -> Run:
-    cost = measure(command)
+    return scored(setting, measure(command))
+
+
+def scored(setting: Setting, cost: Cost) -> Run:
     questions = setting.test_sets / "questions-words.txt"
     analogies = score(setting, "--analogies", questions, "--most-frequent", SCORED_WORDS)
     similarity = score(setting, "--similarity", setting.test_sets / "wordsim353.tsv")
@@ -225,7 +229,7 @@ def staleness(setting: Setting) -> None:
     rows = []
     for model in setting.models:
         simulation: Command = [
-            *(ROOT / "build/bench/simulate_staleness", "--corpus", setting.corpus),
+            *(SIMULATE, "card", "--corpus", setting.corpus),
             *("--model", model, "--output", setting.vectors, "--capacity", 4224),
         ]
         simulated = run(setting, simulation)

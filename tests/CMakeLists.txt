@@ -34,7 +34,7 @@ wordwarp_test(host_tests
     train/cpu_kernel_test.cpp train/layout_test.cpp train/merge_test.cpp train/reference_test.cpp
     train/sampling_test.cpp train/train_test.cpp vectors/neighbours_test.cpp
     vectors/vectors_test.cpp triples/store_test.cpp tune/tune_test.cpp
-  LINKS wordwarp_lockstep wordwarp)
+  LINKS wordwarp_simulations wordwarp)
 
 if(WORDWARP_HAS_CUDA)
   add_subdirectory(emulator)

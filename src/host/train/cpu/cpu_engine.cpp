@@ -56,13 +56,16 @@ std::uint32_t contended_word_count(const Job& job) {
 
 class CpuEngine final : public Engine {
  public:
-  CpuEngine(const Job& job, [[maybe_unused]] bool uses_bf16)
-      : job_(job), piece_tokens_(combines() ? job.options->combine_tokens : piece_tokens(job)) {
+  CpuEngine(const Job& job, [[maybe_unused]] bool uses_bf16, WorkerWatch* watch = nullptr)
+      : job_(job),
+        watch_(watch),
+        piece_tokens_(combines() ? job.options->combine_tokens : piece_tokens(job)) {
     for (unsigned i = 0; i < base::thread_count(*job.context); ++i) {
       workers_.push_back({KernelScratch(job), Windows(*job.options, *job.layout)});
       KernelScratch& scratch = workers_.back().scratch;
       scratch.contended_words = contended_word_count(job);
-      scratch.hot_rows = HotRows(job.weights->output, hot_row_count(job));
+      scratch.hot_rows = HotRows(job.weights->output, hot_row_count(job), watch);
+      scratch.watch = watch;
 #ifdef __x86_64__
       if (uses_bf16) scratch.bf16.emplace(job.weights->output.stride(), scratch.inputs.size());
 #endif
@@ -92,19 +95,26 @@ class CpuEngine final : public Engine {
     std::vector<Loss> losses((batch.end - batch.begin + tokens - 1) / tokens);
     // Neighbouring pieces have words in common, whose rows the threads would fight over.
     base::Stripes stripes(losses.size(), workers_.size());
-    base::parallel_for(
-        losses.size(), static_cast<unsigned>(workers_.size()), [&](std::size_t turn, unsigned i) {
-          const std::size_t piece = stripes.take(i);
-          const auto pieces_from = [&](std::size_t first, std::size_t count) {
-            const std::size_t begin = batch.begin + (first * tokens);
-            return base::Stretch{begin, std::min(batch.end, begin + (count * tokens))};
-          };
-          // Long pieces that run side by side share one falling rate, or some would end on a high
-          // one.
-          const std::size_t abreast = combines() ? workers_.size() : 1;
-          losses[piece] = train_piece(batch, pieces_from(piece, 1),
-                                      pieces_from(turn / abreast * abreast, abreast), workers_[i]);
-        });
+    const auto take_turn = [&](std::size_t turn, unsigned i) {
+      const std::size_t piece = stripes.take(i);
+      const auto pieces_from = [&](std::size_t first, std::size_t count) {
+        const std::size_t begin = batch.begin + (first * tokens);
+        return base::Stretch{begin, std::min(batch.end, begin + (count * tokens))};
+      };
+      // Long pieces that run side by side share one falling rate, or some would end on a high
+      // one.
+      const std::size_t abreast = combines() ? workers_.size() : 1;
+      losses[piece] = train_piece(batch, pieces_from(piece, 1),
+                                  pieces_from(turn / abreast * abreast, abreast), workers_[i]);
+    };
+    if (watch_ == nullptr) {
+      base::parallel_for(losses.size(), static_cast<unsigned>(workers_.size()), take_turn);
+    } else {
+      std::size_t turns = 0;
+      watch_->run(static_cast<unsigned>(workers_.size()), [&](unsigned i) {
+        while (turns < losses.size()) take_turn(turns++, i);
+      });
+    }
     Loss total;
     for (const Loss& loss : losses) total += loss;
     return total;
@@ -155,6 +165,7 @@ class CpuEngine final : public Engine {
   }
 
   Job job_;
+  WorkerWatch* watch_;
   std::size_t piece_tokens_;
   std::vector<Worker> workers_;
   std::optional<PhaseSampler> sampler_;
@@ -164,6 +175,10 @@ class CpuEngine final : public Engine {
 
 std::unique_ptr<Engine> make_cpu_engine(const Job& job) {
   return std::make_unique<CpuEngine>(job, base::simd_uses_bf16());
+}
+
+std::unique_ptr<Engine> make_watched_cpu_engine(const Job& job, WorkerWatch& watch) {
+  return std::make_unique<CpuEngine>(job, base::simd_uses_bf16(), &watch);
 }
 
 std::unique_ptr<Engine> make_precise_cpu_engine(const Job& job) {

@@ -6,8 +6,9 @@
 
 namespace wordwarp::training {
 
-HotRows::HotRows(base::Matrix& shared, std::uint32_t count)
+HotRows::HotRows(base::Matrix& shared, std::uint32_t count, WorkerWatch* watch)
     : shared_(&shared),
+      watch_(watch),
       copies_(count, shared.columns()),
       at_last_merge_(count, shared.columns()),
       uses_(count + kIdleCounters) {
@@ -25,6 +26,7 @@ void HotRows::fall_due(std::uint32_t row) {
 
 void HotRows::merge(std::uint32_t row) {
   float* shared = shared_->row(row).data();
+  if (watch_ != nullptr) watch_->write(shared);
   float* copy = copies_.row(row).data();
   float* last = at_last_merge_.row(row).data();
   const std::size_t columns = copies_.columns();

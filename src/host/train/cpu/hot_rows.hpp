@@ -7,6 +7,7 @@
 
 #include "base/matrix.hpp"
 #include "base/model_rows.hpp"
+#include "train/cpu/worker_watch.hpp"
 
 namespace wordwarp::training {
 
@@ -16,7 +17,7 @@ namespace wordwarp::training {
 class HotRows {
  public:
   HotRows() = default;
-  HotRows(base::Matrix& shared, std::uint32_t count);
+  HotRows(base::Matrix& shared, std::uint32_t count, WorkerWatch* watch);
 
   /// Rows below this have a copy.
   [[nodiscard]] std::uint32_t count() const { return static_cast<std::uint32_t>(copies_.rows()); }
@@ -48,6 +49,7 @@ class HotRows {
   void merge(std::uint32_t row);
 
   base::Matrix* shared_ = nullptr;
+  WorkerWatch* watch_ = nullptr;
   base::Matrix copies_;
   base::Matrix at_last_merge_;
   std::vector<std::uint8_t> uses_;

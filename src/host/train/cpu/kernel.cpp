@@ -152,8 +152,13 @@ Loss slide_window(const Job& job, const StepRange& range, KernelScratch& scratch
   Ring ring(job, range.windows->words(), scratch);
   const Targets targets = range.windows->targets();
   for (const Window& window : range.windows->all()) {
-    (models.*
-     kModel)({window, ring.rows_of(window), targets.subspan(window.first_target, window.targets)});
+    const LoadedWindow loaded{window, ring.rows_of(window),
+                              targets.subspan(window.first_target, window.targets)};
+    (models.*kModel)(loaded);
+    if (scratch.watch == nullptr) continue;
+    for (std::uint32_t c = 0; c < window.context_size(); ++c)
+      scratch.watch->write(loaded.context_row(c));
+    scratch.watch->end_step();
   }
   ring.write_all_back();
   return models.loss();

@@ -10,6 +10,7 @@
 #include "train/cpu/bf16_products.hpp"
 #include "train/cpu/hot_rows.hpp"
 #include "train/cpu/phases.hpp"
+#include "train/cpu/worker_watch.hpp"
 #include "train/engine.hpp"
 #include "train/windows.hpp"
 
@@ -44,6 +45,7 @@ struct KernelScratch {
   std::uint32_t contended_words = 0;
   HotRows hot_rows;
   std::optional<Bf16Products> bf16;
+  WorkerWatch* watch = nullptr;
   std::unique_ptr<PhaseMarker> phase = std::make_unique<PhaseMarker>();
 };
 

@@ -33,7 +33,8 @@ class Ring {
         rows_(scratch.ring.data()),
         size_(scratch.ring.size() / 2),
         summed_(scratch.summed.data()),
-        phase_(scratch.phase.get()) {}
+        phase_(scratch.phase.get()),
+        watch_(scratch.watch) {}
 
   /// The rows of the window from its first word on. Centres must not go backwards.
   HWY_INLINE float** rows_of(const Window& window) {
@@ -74,6 +75,8 @@ class Ring {
     if (words_[at] >= copied_words_) return;
     phase_->enter(Phase::kWriteBack);
     stand_in(slot).pass_change_to(shared_rows(words_[at]));
+    if (watch_ == nullptr) return;
+    for (const float* row : shared_rows(words_[at])) watch_->write(row);
   }
 
   HWY_INLINE void prefetch() const {
@@ -94,6 +97,9 @@ class Ring {
     if (word < copied_words_) {
       stand_in(slot_).become_mean_of(shared_rows(word));
       row = stand_in(slot_).now;
+      if (watch_ != nullptr) {
+        for (const float* piece : shared_rows(word)) watch_->read(piece);
+      }
     }
     rows_[slot_] = rows_[slot_ + size_] = row;
     prefetch();
@@ -112,6 +118,7 @@ class Ring {
   std::size_t size_;
   float** summed_;
   PhaseMarker* phase_;
+  WorkerWatch* watch_;
   std::size_t loaded_ = 0;
   std::size_t slot_ = 0;  ///< Of the next row to be loaded.
 };

@@ -88,6 +88,7 @@ class Stepper {
         most_pairs_(scratch.pairs),
         bf16_(scratch.bf16 ? &*scratch.bf16 : nullptr),
         phase_(scratch.phase.get()),
+        watch_(scratch.watch),
         alpha_(alpha) {}
 
   /// Trains the inputs against the targets, which must lie in a `Windows`. With `centres`, each
@@ -100,6 +101,9 @@ class Stepper {
                                     [&](auto rows) HWY_ATTR { step<rows>(group); });
     }
     predictions_ += inputs.size();
+    if (watch_ != nullptr) {
+      for (const std::uint32_t target : targets) watch_->write(output_row(target));
+    }
     if (hot_count_ == 0) return;
     phase_->enter(Phase::kWriteBack);
     hot_rows_->note_use(targets);
@@ -269,6 +273,7 @@ class Stepper {
   std::size_t most_pairs_;
   Bf16Products* bf16_;
   PhaseMarker* phase_;
+  WorkerWatch* watch_;
   float alpha_;
 };
 
