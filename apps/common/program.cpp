@@ -1,8 +1,11 @@
 #include "common/program.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -35,6 +38,15 @@ void handle_signals() {
   for (const int signal : {SIGINT, SIGTERM}) {
     set_handler(signal, [](int received) { stop_signal = received; });
   }
+}
+
+/// A file would take the number of a closed standard descriptor, and get what is meant for that.
+/// Each stand-in is opened the wrong way round, so using it still fails.
+bool occupy_closed_descriptors() {
+  return std::ranges::all_of(std::array{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, [](int fd) {
+    return fcntl(fd, F_GETFD) >= 0 ||
+           open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) == fd;
+  });
 }
 
 std::string introduction(const std::string& program, std::span<const CommandEntry> commands,
@@ -161,6 +173,7 @@ Failure describe_failure() {
 
 int run_program(const std::string& program, std::span<const CommandEntry> commands, int argc,
                 char** argv) noexcept {
+  if (!occupy_closed_descriptors()) return kFailure;
   Console console(program);
   handle_signals();
   std::unique_ptr<Cluster> cluster;

@@ -1,6 +1,7 @@
 """Each write, sync and rename fails in turn, and each CUDA allocation and launch."""
 
 import itertools
+import os
 import signal
 
 import pytest
@@ -31,6 +32,30 @@ def attempt(program, flags, **variables):
     process = program.start(*flags, "--quiet", env=variables)
     output, errors = process.communicate(timeout=120)
     return process.returncode, output, errors.decode().splitlines()
+
+
+def closing(descriptors):
+    return {"preexec_fn": lambda: [os.close(descriptor) for descriptor in descriptors]}
+
+
+@pytest.mark.parametrize("closed", [(0,), (1,), (2,), (0, 2), (0, 1, 2)])
+@pytest.mark.parametrize("writer", WRITERS)
+def test_closed_standard_descriptors_change_no_file(folder, writer, closed):
+    # Latin-1 brings a note while the output is open.
+    for path in folder / "topics.txt", folder / "new.tsv":
+        path.write_bytes(path.read_bytes() + b"caf\xe9\tcr\xe8me\tth\xe9\n")
+    name, *flags = WRITERS[writer].split()
+    program, out = Program(BUILD / "bin" / name, folder), folder / "out"
+    program(*flags)
+    expected = out.read_bytes()
+    out.unlink()
+    program(*flags, **closing(closed))
+    assert out.read_bytes() == expected
+
+
+def test_using_a_closed_standard_descriptor_is_an_error(w2v, topics):
+    assert "standard output" in w2v.error("--corpus", topics, "--output", "-", **closing([1]))
+    assert "standard input" in w2v.error("--corpus", topics, "-", **closing([0]))
 
 
 @pytest.mark.parametrize("writer", WRITERS)

@@ -1,6 +1,7 @@
 #include "wordwarp/output_file.hpp"
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <filesystem>
 
@@ -26,6 +27,20 @@ TEST(OutputFile, ChangesNothingUntilCommitted) {
   file.commit();
   EXPECT_EQ(folder.read("out"), "new");
   EXPECT_EQ(folder.list(), Names{"out"});
+}
+
+TEST(OutputFile, NeverTakesThePlaceOfAClosedStandardError) {
+  const test::Folder folder;
+  const int saved = dup(STDERR_FILENO);
+  close(STDERR_FILENO);
+  OutputFile file(folder.path("out"));
+  const ssize_t noted = write(STDERR_FILENO, "a note", 6);
+  file.write("data");
+  file.commit();
+  dup2(saved, STDERR_FILENO);
+  close(saved);
+  EXPECT_EQ(noted, -1);
+  EXPECT_EQ(folder.read("out"), "data");
 }
 
 TEST(OutputFile, KeepsALinkAndThePermissions) {

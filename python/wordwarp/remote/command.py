@@ -187,7 +187,15 @@ def _end_by(number: signal.Signals) -> None:
     signal.raise_signal(number)
 
 
+def _occupy_closed_descriptors() -> None:
+    """A file would take such a number, and a child's output would go into it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+
+
 def main() -> None:
+    _occupy_closed_descriptors()
     logging.basicConfig(format="wordwarp: %(message)s")
     warnings.showwarning = lambda message, *_: logger.warning("warning: %s", message)
     parser, commands = _parser()
@@ -200,6 +208,8 @@ def main() -> None:
             commands[arguments.command].error(f"it does not take {others[0]}")
         arguments.settings = _settings(others)
         logger.setLevel(logging.WARNING if arguments.quiet else logging.INFO)
+        if sys.stdout is None:
+            raise Error("cannot write standard output: it is closed")
         arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:

@@ -11,6 +11,14 @@
 
 namespace wordwarp::io {
 
+Descriptor::Descriptor(int descriptor) : descriptor_(descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO) return;
+  descriptor_ = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  const int error = errno;
+  close(descriptor);
+  errno = error;
+}
+
 Descriptor::~Descriptor() {
   if (descriptor_ >= 0) close(descriptor_);
 }

@@ -6,11 +6,12 @@
 
 namespace wordwarp::io {
 
-/// Owns a file descriptor.
+/// Owns a file descriptor. It never keeps 0, 1 or 2, which it is offered when the program that uses
+/// the library has closed them, since that program's messages would then go into the file.
 class Descriptor {
  public:
   Descriptor() = default;
-  explicit Descriptor(int descriptor) : descriptor_(descriptor) {}
+  explicit Descriptor(int descriptor);
   Descriptor(Descriptor&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
   Descriptor& operator=(Descriptor&& other) noexcept {
     std::swap(descriptor_, other.descriptor_);
