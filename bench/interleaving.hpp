@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "train/cpu/worker_watch.hpp"
-#include "train/layout.hpp"
+#include "train/model/layout.hpp"
 
 namespace wordwarp::bench {
 

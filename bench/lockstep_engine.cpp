@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/format.hpp"
-#include "train/staleness.hpp"
-#include "train/windows.hpp"
+#include "train/examples/windows.hpp"
+#include "train/run/staleness.hpp"
 
 namespace wordwarp::bench {
 namespace {
@@ -203,19 +203,19 @@ class LockstepEngine final : public training::Engine {
       const auto targets = warp.windows->targets().subspan(
           leader.first_target + (list * leader.targets), leader.targets);
       for (std::size_t k = 0; k < targets.size(); ++k)
-        std::ranges::copy(output_.row(base::row_of(targets[k])), held_.row(k).begin());
+        std::ranges::copy(output_.row(training::row_of(targets[k])), held_.row(k).begin());
       for (const Window& window : step) {
         signs_.clear();
         for (const std::uint32_t target : targets) {
           const bool is_true = combines() ? target == warp.windows->words()[window.centre]
-                                          : target >= base::kTrueTarget;
+                                          : target >= training::kTrueTarget;
           signs_.push_back(is_true ? 1 : -1);
         }
         train_window(warp, window, list, by_pair ? list + 1 : window.context_size());
       }
       for (std::size_t k = 0; k < targets.size(); ++k) {
-        add_scaled(held_.row(k), output_.row(base::row_of(targets[k])).data(), -1);
-        output_.update(base::row_of(targets[k]), held_.row(k).data(), warp.alpha);
+        add_scaled(held_.row(k), output_.row(training::row_of(targets[k])).data(), -1);
+        output_.update(training::row_of(targets[k]), held_.row(k).data(), warp.alpha);
       }
     }
   }
@@ -258,7 +258,7 @@ class LockstepEngine final : public training::Engine {
   }
 
   training::Job job_;
-  base::WordLists pieces_;
+  training::WordLists pieces_;
   std::size_t ring_size_;
   std::vector<Warp> warps_;
   StaleMatrix input_;

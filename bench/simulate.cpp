@@ -10,9 +10,9 @@
 #include "interleaving.hpp"
 #include "lockstep_engine.hpp"
 #include "train/cpu/cpu_engine.hpp"
-#include "train/driver.hpp"
 #include "train/limits.hpp"
 #include "train/options.hpp"
+#include "train/run/driver.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/train.hpp"
 

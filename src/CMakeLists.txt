@@ -1,6 +1,10 @@
 # Kernels are declared here once, and compiled by nvcc below and by g++ for the emulator.
 add_library(wordwarp_kernel_headers INTERFACE)
 wordwarp_expose_folder(wordwarp_kernel_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
+# Of training's headers, kernels see only those that are written for every back end.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/kernels/train)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/host/train/portable
+  ${PROJECT_BINARY_DIR}/layers/kernels/train/portable SYMBOLIC)
 set(kernel_sources kernels/concordance.cu kernels/merge_rows.cu kernels/sort_rows.cu
   kernels/tally.cu kernels/top_k.cu kernels/train_combined.cu kernels/train_fused.cu
   kernels/train_gemm.cu)

@@ -12,7 +12,7 @@
 #include "device/choose.hpp"
 #include "device/emulation.hpp"
 #include "stats/selftest.hpp"
-#include "train/selftest.hpp"
+#include "train/check/selftest.hpp"
 #include "vectors/selftest.hpp"
 #include "wordwarp/error.hpp"
 

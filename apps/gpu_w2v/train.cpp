@@ -13,7 +13,7 @@
 #include "gpu_w2v/train_outputs.hpp"
 #include "gpu_w2v/word2vec_flags.hpp"
 #include "sync/communicator.hpp"
-#include "train/step_check.hpp"
+#include "train/check/step_check.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {

@@ -9,8 +9,8 @@
 #include "common/json.hpp"
 #include "gpu_w2v/vector_files.hpp"
 #include "text/option_names.hpp"
+#include "train/model/workload.hpp"
 #include "train/options.hpp"
-#include "train/workload.hpp"
 
 namespace wordwarp::cli {
 namespace {

@@ -8,10 +8,10 @@
 #include "gpu_w2v/file_names.hpp"
 #include "gpu_w2v/vector_files.hpp"
 #include "sync/communicator.hpp"
-#include "train/checkpoint_file.hpp"
+#include "train/checkpoint/checkpoint_file.hpp"
 #include "train/limits.hpp"
+#include "train/model/workload.hpp"
 #include "train/options.hpp"
-#include "train/workload.hpp"
 #include "wordwarp/checkpoint.hpp"
 #include "wordwarp/error.hpp"
 

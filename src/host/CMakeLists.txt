@@ -104,13 +104,17 @@ wordwarp_layer(triples ROW 7 USES sort sync vectors
   LINKS PkgConfig::Re2 PkgConfig::Serd)
 
 wordwarp_layer(train ROW 8 USES corpus device vectors
-  SOURCES batch.cpp checkpoint.cpp checkpoint_file.cpp combiner.cpp cpu/bf16_products.cpp
-    cpu/cpu_engine.cpp cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp ${cuda_engine}
-    divergence.cpp driver.cpp
-    epochs.cpp finished_model.cpp huffman.cpp layout.cpp merge/allreduce.cpp merge/downpour.cpp
-    merge/host_replica.cpp merge/merger.cpp merge/parameter_shard.cpp merge/schedule.cpp
-    options.cpp sampling_tables.cpp selftest.cpp settings.cpp staleness.cpp start.cpp
-    step_check.cpp train.cpp windows.cpp
+  SOURCES batch.cpp options.cpp train.cpp
+    check/selftest.cpp check/step_check.cpp
+    checkpoint/checkpoint.cpp checkpoint/checkpoint_file.cpp checkpoint/settings.cpp
+    checkpoint/start.cpp
+    cpu/bf16_products.cpp cpu/cpu_engine.cpp cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp
+    ${cuda_engine}
+    examples/combiner.cpp examples/sampling_tables.cpp examples/windows.cpp
+    merge/allreduce.cpp merge/downpour.cpp merge/host_replica.cpp merge/merger.cpp
+    merge/parameter_shard.cpp merge/schedule.cpp
+    model/finished_model.cpp model/huffman.cpp model/layout.cpp
+    run/divergence.cpp run/driver.cpp run/epochs.cpp run/staleness.cpp
   LINKS wordwarp_kernel_headers)
 # Without it a square root must be able to set errno, and cannot be vectorised.
 set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES

@@ -20,7 +20,7 @@ __device__ __forceinline__ Logistic logistic(float score, float sign, float alph
 }
 
 __device__ __forceinline__ float sign_of(std::uint32_t target) {
-  return target >= base::kTrueTarget ? 1.0F : -1.0F;
+  return target >= training::kTrueTarget ? 1.0F : -1.0F;
 }
 
 /// What a row's update is multiplied by, so that its rate stays under its ceiling.

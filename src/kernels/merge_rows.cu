@@ -18,7 +18,7 @@ __device__ __forceinline__ std::uint32_t index_of_warp() {
 }
 
 __device__ __forceinline__ std::uint64_t place_of_record(const MergedRows& rows) {
-  return std::uint64_t{index_of_warp()} * (rows.columns + base::kRecordTrailer);
+  return std::uint64_t{index_of_warp()} * (rows.columns + training::kRecordTrailer);
 }
 
 __global__ void pack_changes_kernel(const MergedRows in) {
@@ -38,7 +38,7 @@ __global__ void pack_changes_kernel(const MergedRows in) {
 struct ApplyArguments {
   MergedRows rows;
   const float* records;
-  base::MergeRule rule;
+  training::MergeRule rule;
   bool replaces;
 };
 
@@ -65,7 +65,7 @@ void pack_changes(const MergedRows& rows, const device::Stream& stream) {
   if (rows.rows.size() > 0) launch(pack_changes_kernel, shape_for(rows), stream, rows);
 }
 
-void apply_merged(const MergedRows& rows, const float* records, const base::MergeRule& rule,
+void apply_merged(const MergedRows& rows, const float* records, const training::MergeRule& rule,
                   bool replaces, const device::Stream& stream) {
   if (rows.rows.size() == 0) return;
   launch(apply_merged_kernel, shape_for(rows), stream,

@@ -2,14 +2,15 @@
 
 #include <cstdint>
 
-#include "base/merge_rule.hpp"
 #include "device/resources.hpp"
+#include "train/portable/merge_rule.hpp"
 
 namespace wordwarp::kernels {
 
-/// Rows of one matrix on the device, and their records as base/merge_rule.hpp describes them.
+/// Rows of one matrix on the device, and their records as train/portable/merge_rule.hpp describes
+/// them.
 struct MergedRows {
-  base::RowSlices rows;
+  training::RowSlices rows;
   std::uint32_t columns;
   std::uint32_t stride;
   float* weights;
@@ -23,7 +24,7 @@ void pack_changes(const MergedRows& rows, const device::Stream& stream);
 
 /// Moves the agreed rows by the merged `records`, or with `replaces` to them. The weights follow,
 /// and keep what they have learnt since `pack_changes`.
-void apply_merged(const MergedRows& rows, const float* records, const base::MergeRule& rule,
+void apply_merged(const MergedRows& rows, const float* records, const training::MergeRule& rule,
                   bool replaces, const device::Stream& stream);
 
 }  // namespace wordwarp::kernels

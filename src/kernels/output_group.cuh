@@ -23,7 +23,7 @@ class LaneTargets {
     }
     if (number < count) {
       const std::uint32_t target = target_at(number);
-      row_ = base::row_of(target);
+      row_ = training::row_of(target);
       sign_ = sign_of(target);
     }
   }

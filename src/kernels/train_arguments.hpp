@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "base/model_rows.hpp"
+#include "train/portable/model_rows.hpp"
 
 /// What the training kernels share. Every pointer is to device memory.
 namespace wordwarp::kernels {
@@ -15,7 +15,7 @@ struct TrainTotals {
 };
 
 struct ModelView {
-  base::ModelRows rows;
+  training::ModelRows rows;
   /// The highest rate for each of the first `damped_rows`, and then one for all others.
   const float* input_ceilings;
   const float* output_ceilings;
@@ -32,7 +32,7 @@ struct ModelView {
 struct PlannedSteps {
   /// Where each step starts in `windows`, and the last one ends.
   const std::uint32_t* starts;
-  const base::Window* windows;
+  const training::Window* windows;
   const std::uint32_t* words;
   const std::uint32_t* targets;
   std::uint32_t count;

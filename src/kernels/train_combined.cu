@@ -10,7 +10,7 @@ namespace {
 /// Returns this lane's share of the loss.
 template <typename Row, typename Group>
 __device__ __forceinline__ float meet_window(const CombinedArguments& in,
-                                             const base::Window& window, float alpha,
+                                             const training::Window& window, float alpha,
                                              Group& group) {
   const auto row_at = [&](unsigned ordinal) {
     return __ldg(in.steps.words + window.context_at(ordinal));
@@ -42,18 +42,18 @@ __global__ void __launch_bounds__(kWarpSize, Size::kResidentWarps)
     float loss = 0;
     unsigned predictions = 0;
     for (std::uint32_t step = first; step < min(steps.count, first + kStepsPerRun); ++step) {
-      const base::Window* begin = steps.windows + steps.starts[step];
-      const base::Window* end = steps.windows + steps.starts[step + 1];
+      const training::Window* begin = steps.windows + steps.starts[step];
+      const training::Window* end = steps.windows + steps.starts[step + 1];
       const float alpha = steps.alpha + (steps.alpha_step * static_cast<float>(step));
       const auto target_at = [&](unsigned number) {
         return steps.targets[begin->first_target + number];
       };
       Group::for_each(in.model, begin->targets, target_at, alpha,
                       reinterpret_cast<float*>(shared_memory()), [&](Group& group) {
-                        for (const base::Window* window = begin; window < end; ++window)
-                          loss += meet_window<Row>(in, base::Window(*window), alpha, group);
+                        for (const training::Window* window = begin; window < end; ++window)
+                          loss += meet_window<Row>(in, training::Window(*window), alpha, group);
                       });
-      for (const base::Window* window = begin; window < end; ++window)
+      for (const training::Window* window = begin; window < end; ++window)
         predictions += steps.cbow ? 1 : window->context_size();
     }
     add_to_totals(in.totals, loss, predictions);

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/window_sampler.hpp"
 #include "device/resources.hpp"
 #include "kernels/train_arguments.hpp"
+#include "train/portable/window_sampler.hpp"
 
 namespace wordwarp::kernels {
 
@@ -21,7 +21,7 @@ enum class Rule : std::uint8_t {
 
 /// The sampler's pointers are to device memory too.
 struct TrainArguments {
-  base::WindowSampler sampler;
+  training::WindowSampler sampler;
   ModelView model;
 
   /// `ids[0]` is the token at `position`. Centres run from `begin` up to `end`.

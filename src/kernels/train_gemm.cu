@@ -8,7 +8,7 @@ namespace {
 
 /// The context words that make one input. There are none in a row that only fills up a block.
 struct Input {
-  base::Window window;
+  training::Window window;
   unsigned first;
   unsigned count;
 };
@@ -20,7 +20,7 @@ class Block {
 
   [[nodiscard]] __device__ __forceinline__ Input input(unsigned number) const {
     for (std::uint32_t at = steps_->starts[step_]; at < steps_->starts[step_ + 1]; ++at) {
-      const base::Window window = steps_->windows[at];
+      const training::Window window = steps_->windows[at];
       const unsigned inputs = steps_->cbow ? 1 : window.context_size();
       if (number < inputs) return {window, number, steps_->cbow ? window.context_size() : 1};
       number -= inputs;
@@ -44,7 +44,7 @@ class Block {
   }
 
  private:
-  [[nodiscard]] __device__ __forceinline__ const base::Window& leader() const {
+  [[nodiscard]] __device__ __forceinline__ const training::Window& leader() const {
     return steps_->windows[steps_->starts[step_]];
   }
 
@@ -93,7 +93,7 @@ __global__ void gather_kernel(const GemmRound round) {
     Tile tile{};
     if (number < block.targets()) {
       tile.load(
-          Tile::locate(model.output, model.stride, base::row_of(block.target(number))) + column,
+          Tile::locate(model.output, model.stride, training::row_of(block.target(number))) + column,
           model.dim - column);
     }
     tile.store(to, model.dim - column);
@@ -139,7 +139,7 @@ __global__ void scatter_kernel(const GemmRound round) {
   const auto scatter_output = [&](const Block& block, unsigned number, unsigned column,
                                   const float* from) {
     if (number >= block.targets()) return;
-    const std::uint32_t row = base::row_of(block.target(number));
+    const std::uint32_t row = training::row_of(block.target(number));
     Tile change;
     change.load(from, model.dim - column);
     change.add_to(Tile::locate(model.output, model.stride, row) + column, model.dim - column,

@@ -44,7 +44,7 @@ struct KeptWindow {
                                                                 unsigned first_draw = 0) const {
     const std::uint64_t draws = in.sampler.draws_at(in.position + centre->index);
     if constexpr (kPlain) {
-      return number == 0 ? centre->word | base::kTrueTarget
+      return number == 0 ? centre->word | training::kTrueTarget
                          : in.sampler.negative(draws, number - 1, centre->word);
     } else {
       return in.model.rows.target(in.sampler, centre->word, draws, first_draw, number);

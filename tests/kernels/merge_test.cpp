@@ -14,7 +14,7 @@
 namespace wordwarp::training {
 namespace {
 
-constexpr base::MergeRule kRule{0.8F, 0.25F, 0.01F};
+constexpr MergeRule kRule{0.8F, 0.25F, 0.01F};
 
 std::vector<float> values_of(const Weights& weights) {
   std::vector<float> values;

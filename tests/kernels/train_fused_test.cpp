@@ -11,9 +11,9 @@
 #include "support/gpu.hpp"
 #include "support/helpers.hpp"
 #include "support/training.hpp"
+#include "train/check/step_check.hpp"
 #include "train/cpu/cpu_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
-#include "train/step_check.hpp"
 
 namespace wordwarp::training {
 namespace {

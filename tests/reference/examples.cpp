@@ -9,7 +9,7 @@ namespace {
 
 std::uint32_t word_in(std::uint32_t token) { return token & 0x7FFFFFFFU; }
 
-Example example_at(const base::WindowSampler& sampler, std::span<const std::uint32_t> ids,
+Example example_at(const training::WindowSampler& sampler, std::span<const std::uint32_t> ids,
                    const std::vector<std::size_t>& kept, std::size_t centre,
                    const TrainOptions& options, std::uint64_t origin) {
   const bool by_place = options.model == Model::kCwindow || options.model == Model::kStructured;
@@ -56,7 +56,7 @@ void combine(std::list<Example> left, int most_joining, std::vector<Example>& to
 
 }  // namespace
 
-std::vector<Example> form_examples(const base::WindowSampler& sampler,
+std::vector<Example> form_examples(const training::WindowSampler& sampler,
                                    std::span<const std::uint32_t> ids, const TrainOptions& options,
                                    std::uint64_t origin) {
   std::vector<std::vector<std::size_t>> sentences(1);

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "base/window_sampler.hpp"
+#include "train/portable/window_sampler.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::reference {
@@ -25,7 +25,7 @@ struct Example {
 
 /// The windows of a whole id stream, in the order of training. Only the random draws are the
 /// sampler's. The stream starts at `origin` in its corpus.
-std::vector<Example> form_examples(const base::WindowSampler& sampler,
+std::vector<Example> form_examples(const training::WindowSampler& sampler,
                                    std::span<const std::uint32_t> ids, const TrainOptions& options,
                                    std::uint64_t origin = 0);
 

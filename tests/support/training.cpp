@@ -8,7 +8,7 @@
 
 #include "base/token_id.hpp"
 #include "corpus/synthetic.hpp"
-#include "train/huffman.hpp"
+#include "train/model/huffman.hpp"
 #include "train/options.hpp"
 
 namespace wordwarp::test {
@@ -58,7 +58,7 @@ reference::Network empty_network(const MadeUpWords& made_up, const TrainOptions&
       reference::Rows(made_up.layout.input_rows(), reference::Row(options.dim)),
       outputs,
       outputs};
-  const base::WordLists pieces = made_up.layout.rows().pieces;
+  const training::WordLists pieces = made_up.layout.rows().pieces;
   const training::HuffmanTree tree(made_up.counts);
   for (std::uint32_t word = 0; word < made_up.counts.size(); ++word) {
     network.pieces.push_back(options.subwords

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "reference/trainer.hpp"
-#include "train/driver.hpp"
+#include "train/run/driver.hpp"
 #include "wordwarp/vectors.hpp"
 
 namespace wordwarp::test {

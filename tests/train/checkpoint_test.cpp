@@ -7,7 +7,7 @@
 #include "corpus/synthetic.hpp"
 #include "support/helpers.hpp"
 #include "support/training.hpp"
-#include "train/settings.hpp"
+#include "train/checkpoint/settings.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {

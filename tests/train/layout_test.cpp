@@ -1,4 +1,4 @@
-#include "train/layout.hpp"
+#include "train/model/layout.hpp"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -9,7 +9,7 @@
 #include <set>
 
 #include "support/training.hpp"
-#include "train/huffman.hpp"
+#include "train/model/huffman.hpp"
 
 namespace wordwarp::training {
 namespace {

@@ -23,7 +23,7 @@ constexpr Selection kFirstInputRow{.input = {{0}, {1}}};
 /// The row of each replica after one merge of these changes to (10, 20). While the records are on
 /// their way, the first replica moves by `meanwhile`.
 std::vector<Row> merged(const std::vector<Row>& changes, Row meanwhile = {},
-                        const base::MergeRule& rule = {}) {
+                        const MergeRule& rule = {}) {
   std::vector<Weights> weights(changes.size());
   std::vector<std::unique_ptr<Replicas>> replicas;
   std::vector<float> sum(3);

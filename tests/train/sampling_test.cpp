@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "support/training.hpp"
-#include "train/sampling_tables.hpp"
-#include "train/windows.hpp"
+#include "train/examples/sampling_tables.hpp"
+#include "train/examples/windows.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -17,7 +17,7 @@ constexpr std::array<std::uint64_t, 5> kCounts{10'000, 1296, 256, 81, 16};
 
 /// The share of all draws for which `happens` holds.
 template <typename Event>
-double frequency(const base::WindowSampler& sampler, const Event& happens) {
+double frequency(const WindowSampler& sampler, const Event& happens) {
   double times = 0;
   for (std::uint64_t at = 0; at < kDraws; ++at) times += happens(sampler.draws_at(at)) ? 1 : 0;
   return times / kDraws;
@@ -25,7 +25,7 @@ double frequency(const base::WindowSampler& sampler, const Event& happens) {
 
 TEST(Sampling, KeepsAWordAsWord2vecDoes) {
   const SamplingTables tables(kCounts, {.sample = 0.01});
-  const base::WindowSampler sampler = tables.sampler(1);
+  const WindowSampler sampler = tables.sampler(1);
   // sqrt(t / f) + t / f, worked out for t = 0.01 and 11,649 tokens.
   constexpr std::array kExpected{0.1196, 0.3897, 1.0, 1.0, 1.0};
   for (std::uint32_t word = 0; word < kCounts.size(); ++word) {
@@ -36,7 +36,7 @@ TEST(Sampling, KeepsAWordAsWord2vecDoes) {
 
 TEST(Sampling, DrawsNegativesByCountToTheThreeQuarters) {
   const SamplingTables tables(kCounts, {});
-  const base::WindowSampler sampler = tables.sampler(2);
+  const WindowSampler sampler = tables.sampler(2);
   constexpr std::array kWeights{1000.0, 216.0, 64.0, 27.0, 8.0};
   constexpr std::uint32_t kNoCentre = 99;
   for (std::uint32_t word = 0; word < kCounts.size(); ++word) {
@@ -50,14 +50,14 @@ TEST(Sampling, DrawsNegativesByCountToTheThreeQuarters) {
 
 TEST(Sampling, TakesAnotherExponent) {
   const SamplingTables tables(kCounts, {.ns_exponent = 0.5});
-  const base::WindowSampler sampler = tables.sampler(2);
+  const WindowSampler sampler = tables.sampler(2);
   EXPECT_NEAR(frequency(sampler, [&](auto draws) { return sampler.negative(draws, 0, 99) == 1; }),
               36.0 / (100 + 36 + 16 + 9 + 4), 0.003);
 }
 
 TEST(Sampling, NeverDrawsTheCentreOrAnUnknownWord) {
   const SamplingTables tables(kCounts, {});
-  const base::WindowSampler sampler = tables.sampler(3);
+  const WindowSampler sampler = tables.sampler(3);
   for (const std::uint32_t centre : {0U, 4U}) {
     const auto is_wrong = [&](auto draws) {
       const std::uint32_t word = sampler.negative(draws, 0, centre);
@@ -69,7 +69,7 @@ TEST(Sampling, NeverDrawsTheCentreOrAnUnknownWord) {
 
 TEST(Sampling, RadiusIsUniformAmongKeptTokens) {
   const SamplingTables tables(kCounts, {.window = 4, .sample = 0.01});
-  const base::WindowSampler sampler = tables.sampler(4);
+  const WindowSampler sampler = tables.sampler(4);
   for (std::uint32_t radius = 1; radius <= 4; ++radius) {
     const auto kept_with_radius = [&](auto draws) {
       return sampler.keeps(1, draws) && sampler.radius(draws) == radius;
@@ -84,7 +84,7 @@ void append_examples(const Windows& windows, std::uint32_t reach,
     reference::Example& example = to.emplace_back();
     example.centre = windows.words()[window.centre];
     std::ranges::transform(windows.targets().subspan(window.first_target, window.targets),
-                           std::back_inserter(example.candidates.emplace_back()), base::row_of);
+                           std::back_inserter(example.candidates.emplace_back()), row_of);
     for (std::uint32_t c = 0; c < window.context_size(); ++c) {
       example.context.push_back(windows.words()[window.context_at(c)]);
       example.places.push_back(reach - (window.centre - window.first) + c);

@@ -12,7 +12,7 @@
 #include "support/helpers.hpp"
 #include "support/training.hpp"
 #include "train/options.hpp"
-#include "train/staleness.hpp"
+#include "train/run/staleness.hpp"
 #include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "base/packing.hpp"
 #include "base/token_id.hpp"
-#include "base/window_sampler.hpp"
 #include "corpus/read_corpus.hpp"
 #include "corpus/vocabulary.hpp"
 #include "text/shards.hpp"

@@ -8,10 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "train/layout.hpp"
+#include "train/examples/sampling_tables.hpp"
 #include "train/merge/replicas.hpp"
-#include "train/sampling_tables.hpp"
-#include "train/workload.hpp"
+#include "train/model/layout.hpp"
+#include "train/model/workload.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::training {

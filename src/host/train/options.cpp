@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "train/limits.hpp"
-#include "train/workload.hpp"
+#include "train/model/workload.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {

@@ -6,12 +6,12 @@
 #include "corpus/corpus_data.hpp"
 #include "device/choose.hpp"
 #include "sync/communicator.hpp"
+#include "train/check/step_check.hpp"
+#include "train/checkpoint/start.hpp"
 #include "train/cpu/cpu_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
-#include "train/driver.hpp"
 #include "train/options.hpp"
-#include "train/start.hpp"
-#include "train/step_check.hpp"
+#include "train/run/driver.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp {

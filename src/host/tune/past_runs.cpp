@@ -11,8 +11,8 @@
 #include "base/simd.hpp"
 #include "io/inputs.hpp"
 #include "text/decode.hpp"
+#include "train/model/workload.hpp"
 #include "train/options.hpp"
-#include "train/workload.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::tuning {

@@ -6,7 +6,7 @@
 #include "base/context.hpp"
 #include "base/stopwatch.hpp"
 #include "train/limits.hpp"
-#include "train/workload.hpp"
+#include "train/model/workload.hpp"
 
 namespace wordwarp::tuning {
 namespace {

@@ -13,8 +13,8 @@
 #include "base/stripes.hpp"
 #include "sync/communicator.hpp"
 #include "train/cpu/kernel.hpp"
-#include "train/staleness.hpp"
-#include "train/windows.hpp"
+#include "train/examples/windows.hpp"
+#include "train/run/staleness.hpp"
 
 namespace wordwarp::training {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/matrix.hpp"
-#include "base/model_rows.hpp"
 #include "train/cpu/worker_watch.hpp"
+#include "train/portable/model_rows.hpp"
 
 namespace wordwarp::training {
 
@@ -32,7 +32,7 @@ class HotRows {
     const std::uint8_t most = uses_per_merge_;
     std::uint8_t* const counters = uses_.data();
     for (const std::uint32_t target : targets) {
-      const std::uint32_t row = base::row_of(target);
+      const std::uint32_t row = row_of(target);
       const std::uint32_t at = std::min(row, hot + (row % kIdleCounters));
       const auto uses = static_cast<std::uint8_t>(counters[at] + (row < hot ? 1 : 0));
       counters[at] = uses;

@@ -12,7 +12,7 @@
 #include "train/cpu/phases.hpp"
 #include "train/cpu/worker_watch.hpp"
 #include "train/engine.hpp"
-#include "train/windows.hpp"
+#include "train/examples/windows.hpp"
 
 namespace wordwarp::training {
 

@@ -108,7 +108,7 @@ class Ring {
   }
 
   std::span<const std::uint32_t> words_;
-  base::WordLists pieces_;
+  WordLists pieces_;
   float* input_;
   std::size_t stride_;
   std::size_t columns_;

@@ -126,7 +126,7 @@ class Stepper {
   };
 
   [[nodiscard]] HWY_INLINE float* output_row(std::uint32_t target) const {
-    const std::uint32_t row = base::row_of(target);
+    const std::uint32_t row = row_of(target);
     return outputs_[row < hot_count_ ? 1 : 0] + (row * stride_);
   }
 
@@ -134,8 +134,7 @@ class Stepper {
   [[nodiscard]] HWY_INLINE Labels labels_of(const Group& group) const {
     if (group.centres == nullptr) {
       std::uint32_t truths = 0;
-      for (std::size_t k = 0; k < kOutputs; ++k)
-        truths |= (group.targets[k] / base::kTrueTarget) << k;
+      for (std::size_t k = 0; k < kOutputs; ++k) truths |= (group.targets[k] / kTrueTarget) << k;
       return {output_bits_ + (kOutputs * most_pairs_), static_cast<std::int32_t>(truths)};
     }
     for (std::size_t c = 0; c < group.input_count; ++c) {

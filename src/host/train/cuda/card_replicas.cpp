@@ -109,13 +109,13 @@ class CardReplicas final : public Replicas {
                           });
   }
 
-  void apply(std::span<const float> answer, Answer kind, const base::MergeRule& rule) override {
+  void apply(std::span<const float> answer, Answer kind, const MergeRule& rule) override {
     std::ranges::copy(answer, incoming_.data());
     upload_incoming();
     apply_received(kind, rule);
   }
 
-  void apply_own_sum(const base::MergeRule& rule) override {
+  void apply_own_sum(const MergeRule& rule) override {
     if (!group_) {
       fetch_sum(incoming_.span());
       upload_incoming();
@@ -149,7 +149,7 @@ class CardReplicas final : public Replicas {
     });
   }
 
-  void apply_received(Answer kind, const base::MergeRule& rule) const {
+  void apply_received(Answer kind, const MergeRule& rule) const {
     for_each_port([&](const Port& port) {
       port.card->stream().wait_for(port.moved);
       for (const kernels::MergedRows& part : parts_on(port)) {

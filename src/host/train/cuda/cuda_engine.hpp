@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "train/engine.hpp"
-#include "train/staleness.hpp"
+#include "train/run/staleness.hpp"
 #include "wordwarp/devices.hpp"
 
 namespace wordwarp::training {

@@ -64,8 +64,8 @@ kernels::ModelView DeviceModel::view() const {
           .output = output_.data()};
 }
 
-base::WindowSampler DeviceModel::sampler(std::uint64_t epoch_key) const {
-  base::WindowSampler sampler = job_.tables->sampler(epoch_key);
+WindowSampler DeviceModel::sampler(std::uint64_t epoch_key) const {
+  WindowSampler sampler = job_.tables->sampler(epoch_key);
   sampler.keep_thresholds = keep_thresholds_.data();
   sampler.noise = noise_.data();
   return sampler;

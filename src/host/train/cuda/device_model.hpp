@@ -6,7 +6,7 @@
 #include "device/resources.hpp"
 #include "kernels/train_arguments.hpp"
 #include "train/engine.hpp"
-#include "train/staleness.hpp"
+#include "train/run/staleness.hpp"
 
 namespace wordwarp::training {
 
@@ -22,15 +22,15 @@ class DeviceModel {
   void download_weights(const device::Stream& stream) const;
 
   [[nodiscard]] kernels::ModelView view() const;
-  [[nodiscard]] base::WindowSampler sampler(std::uint64_t epoch_key) const;
+  [[nodiscard]] WindowSampler sampler(std::uint64_t epoch_key) const;
 
  private:
   struct Lists {
     explicit Lists(const OwnedLists& lists)
         : starts(lists.starts.size()), items(lists.items.size()) {}
     void upload(const OwnedLists& lists, const device::Stream& stream) const;
-    [[nodiscard]] base::WordLists view() const {
-      return starts.size() == 0 ? base::WordLists{} : base::WordLists{starts.data(), items.data()};
+    [[nodiscard]] WordLists view() const {
+      return starts.size() == 0 ? WordLists{} : WordLists{starts.data(), items.data()};
     }
 
     device::Buffer<std::uint64_t> starts;
@@ -41,7 +41,7 @@ class DeviceModel {
   device::Buffer<float> input_;
   device::Buffer<float> output_;
   device::Buffer<std::uint32_t> keep_thresholds_;
-  device::Buffer<base::AliasSlot> noise_;
+  device::Buffer<AliasSlot> noise_;
   device::Buffer<float> input_ceilings_;
   device::Buffer<float> output_ceilings_;
   Lists pieces_;

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "kernels/train_arguments.hpp"
-#include "train/windows.hpp"
+#include "train/examples/windows.hpp"
 
 namespace wordwarp::training {
 

@@ -111,7 +111,7 @@ class Downpour final : public Exchange {
   void for_each_record(int shard, const Visit& visit) {
     for_each_row_of_shard(rows_, *shape_, shard, shards_,
                           [&](bool, std::size_t, std::size_t at, std::size_t columns) {
-                            visit(std::span(records_).subspan(at, columns + base::kRecordTrailer));
+                            visit(std::span(records_).subspan(at, columns + kRecordTrailer));
                           });
   }
 

@@ -34,7 +34,7 @@ class HostReplica final : public Replicas {
   [[nodiscard]] bool is_asynchronous() const override { return false; }
   void fetch_sum(std::span<float> sum) override { std::ranges::copy(sent_, sum.begin()); }
 
-  void apply(std::span<const float> answer, Answer kind, const base::MergeRule& rule) override {
+  void apply(std::span<const float> answer, Answer kind, const MergeRule& rule) override {
     for_each_row([&](std::span<float> row, float* agreed, std::size_t at) {
       const float* record = &answer[at];
       const float* sent = &sent_[at];
@@ -51,7 +51,7 @@ class HostReplica final : public Replicas {
     });
   }
 
-  void apply_own_sum(const base::MergeRule& rule) override { apply(sent_, Answer::kChanges, rule); }
+  void apply_own_sum(const MergeRule& rule) override { apply(sent_, Answer::kChanges, rule); }
 
  private:
   /// Calls `visit(row, its agreed values, the place of its record)`.
@@ -69,8 +69,7 @@ class HostReplica final : public Replicas {
             const std::uint32_t index = is_input ? i : i - inputs;
             const std::uint32_t row = (is_input ? rows_.input : rows_.output)[index];
             visit(matrix.row(row), (is_input ? agreed_.input : agreed_.output).row(row).data(),
-                  (is_input ? 0 : input_floats) +
-                      (index * (matrix.columns() + base::kRecordTrailer)));
+                  (is_input ? 0 : input_floats) + (index * (matrix.columns() + kRecordTrailer)));
           }
         });
   }

@@ -20,15 +20,15 @@ float choose_boost(const Job& job, std::size_t replicas) {
   if (job.options->sync == Sync::kDownpour && sync::ranks_of(*job.context) != nullptr) return 1;
   return static_cast<float>(std::clamp(std::min(std::sqrt(static_cast<double>(replicas)),
                                                 kSafeRate / job.options->effective_alpha()),
-                                       1.0, base::kMostBoost));
+                                       1.0, kMostBoost));
 }
 
 /// Only the mean of a word's pieces is trained, so each piece also wanders freely, and the replicas
 /// seem to disagree even where all make the same correction. Over the rate, a change's square
 /// tells how far it has gone. Other models learn faster without that limit.
-base::MergeRule choose_rule(const Job& job, std::size_t replicas, float boost, double alpha) {
+MergeRule choose_rule(const Job& job, std::size_t replicas, float boost, double alpha) {
   constexpr double kSmallSquaresPerRate = 16;
-  base::MergeRule rule{1 / boost, 1 / static_cast<float>(replicas)};
+  MergeRule rule{1 / boost, 1 / static_cast<float>(replicas)};
   // The oldest changes in a merge are from part of an epoch ago, when the rate was higher.
   const double earlier = alpha + (job.options->effective_alpha() / job.options->epochs / 8);
   if (job.options->subwords)

@@ -16,7 +16,7 @@ class Merger {
   /// Collective. The engine must outlive it, and have trained nothing yet.
   Merger(const Job& job, Engine& engine);
 
-  /// What the learning rate must be multiplied by; see base/merge_rule.hpp.
+  /// What the learning rate must be multiplied by; see train/portable/merge_rule.hpp.
   [[nodiscard]] float boost() const { return boost_; }
   /// For so many of an epoch's tokens, over all ranks.
   [[nodiscard]] std::uint64_t rounds_for(std::uint64_t tokens) const;
@@ -49,7 +49,7 @@ class Merger {
   /// Null where there is one process.
   std::unique_ptr<Exchange> exchange_;
 
-  base::MergeRule rule_;
+  MergeRule rule_;
   std::uint64_t round_ = 0;
   std::uint64_t next_meeting_ = 1;
   Stage stage_ = Stage::kIdle;

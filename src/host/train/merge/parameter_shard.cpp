@@ -34,7 +34,7 @@ void ParameterShard::push_and_pull(const Selection& rows, std::span<float> recor
         float* weights = (is_input ? weights_.input : weights_.output).row(row / shards_).data();
         float* squares = (is_input ? squares_.input : squares_.output).row(row / shards_).data();
         // A worker with several GPUs sends their sum.
-        const float scale = base::MergeRule().scale(record[columns], square_of(record, columns));
+        const float scale = MergeRule().scale(record[columns], square_of(record, columns));
 #pragma omp simd
         for (std::size_t j = 0; j < columns; ++j) {
           const float change = scale * record[j];
@@ -42,7 +42,7 @@ void ParameterShard::push_and_pull(const Selection& rows, std::span<float> recor
           record[j] = weights[j] +=
               kAdaGradScale * change / (kAdaGradScale + std::sqrt(squares[j]));
         }
-        record += columns + base::kRecordTrailer;
+        record += columns + kRecordTrailer;
       });
 }
 

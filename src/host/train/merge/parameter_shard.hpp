@@ -14,11 +14,11 @@ void for_each_row_of_shard(const Selection& rows, const Weights& shape, unsigned
                            unsigned shards, const Visit& visit) {
   std::size_t at = 0;
   for (const bool is_input : {true, false}) {
-    const base::RowSlices& slices = is_input ? rows.input : rows.output;
+    const RowSlices& slices = is_input ? rows.input : rows.output;
     const std::size_t columns = (is_input ? shape.input : shape.output).columns();
-    for (unsigned slice = 0; slice < base::RowSlices::kMost; ++slice) {
+    for (unsigned slice = 0; slice < RowSlices::kMost; ++slice) {
       const std::size_t first = slices.firsts[slice];
-      const std::size_t width = columns + base::kRecordTrailer;
+      const std::size_t width = columns + kRecordTrailer;
       for (std::size_t i = (shard + shards - (first % shards)) % shards; i < slices.counts[slice];
            i += shards)
         visit(is_input, first + i, at + (i * width), columns);

@@ -5,21 +5,22 @@
 #include <memory>
 #include <span>
 
-#include "base/merge_rule.hpp"
-#include "train/layout.hpp"
+#include "train/model/layout.hpp"
+#include "train/portable/merge_rule.hpp"
 
 namespace wordwarp::training {
 
-/// The rows of one exchange. Their records lie in this order, as base/merge_rule.hpp describes.
+/// The rows of one exchange. Their records lie in this order, as train/portable/merge_rule.hpp
+/// describes.
 struct Selection {
-  base::RowSlices input{};
-  base::RowSlices output{};
+  RowSlices input{};
+  RowSlices output{};
 
   [[nodiscard]] std::size_t input_floats(const Weights& shape) const {
-    return input.size() * (shape.input.columns() + base::kRecordTrailer);
+    return input.size() * (shape.input.columns() + kRecordTrailer);
   }
   [[nodiscard]] std::size_t floats(const Weights& shape) const {
-    return input_floats(shape) + (output.size() * (shape.output.columns() + base::kRecordTrailer));
+    return input_floats(shape) + (output.size() * (shape.output.columns() + kRecordTrailer));
   }
 };
 
@@ -53,9 +54,9 @@ class Replicas {
   [[nodiscard]] virtual bool is_asynchronous() const = 0;
   /// Waits for the sum of this process's records.
   virtual void fetch_sum(std::span<float> sum) = 0;
-  virtual void apply(std::span<const float> answer, Answer kind, const base::MergeRule& rule) = 0;
+  virtual void apply(std::span<const float> answer, Answer kind, const MergeRule& rule) = 0;
   /// Where there is no other process.
-  virtual void apply_own_sum(const base::MergeRule& rule) = 0;
+  virtual void apply_own_sum(const MergeRule& rule) = 0;
 };
 
 /// The weights themselves, as the one replica. They must outlive it.

@@ -33,14 +33,14 @@ Schedule::Schedule(const Job& job, std::size_t replicas)
       rounds_(choose_rounds(job, replicas)),
       last_tier_(std::min<unsigned>(
           static_cast<unsigned>(std::bit_width(rounds_ / kLeastMergesPerEpoch / 2)),
-          base::RowSlices::kMost - 1)) {
+          RowSlices::kMost - 1)) {
   for (std::uint64_t round = 0; round < (1U << last_tier_); ++round)
     most_floats_ = std::max(most_floats_, at(round).floats(*shape_));
 }
 
-base::RowSlices Schedule::slices_at(std::uint64_t round, std::uint64_t rows) const {
+RowSlices Schedule::slices_at(std::uint64_t round, std::uint64_t rows) const {
   const std::uint64_t first_tier = kFirstTierWords * rows / words_;
-  base::RowSlices slices{};
+  RowSlices slices{};
   std::uint64_t begin = 0;
   for (unsigned tier = 0; tier <= last_tier_; ++tier) {
     const std::uint64_t end = tier == last_tier_ ? rows : std::min(rows, first_tier << tier);
@@ -60,7 +60,7 @@ std::vector<Selection> Schedule::everything() const {
   std::vector<Selection> all;
   for (const auto& [matrix, side] :
        {std::pair{&shape_->input, &Selection::input}, {&shape_->output, &Selection::output}}) {
-    const std::size_t at_once = most_floats_ / (matrix->columns() + base::kRecordTrailer);
+    const std::size_t at_once = most_floats_ / (matrix->columns() + kRecordTrailer);
     for (std::size_t first = 0; first < matrix->rows(); first += at_once) {
       all.emplace_back().*
           side = {{static_cast<std::uint32_t>(first)},

@@ -24,7 +24,7 @@ class Schedule {
   [[nodiscard]] std::size_t most_floats() const { return most_floats_; }
 
  private:
-  [[nodiscard]] base::RowSlices slices_at(std::uint64_t round, std::uint64_t rows) const;
+  [[nodiscard]] RowSlices slices_at(std::uint64_t round, std::uint64_t rows) const;
 
   const Weights* shape_;
   std::size_t words_;

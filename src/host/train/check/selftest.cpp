@@ -1,4 +1,4 @@
-#include "train/selftest.hpp"
+#include "train/check/selftest.hpp"
 
 #include <fmt/core.h>
 
@@ -9,10 +9,10 @@
 #include "base/simd.hpp"
 #include "corpus/synthetic.hpp"
 #include "device/emulation.hpp"
+#include "train/check/step_check.hpp"
 #include "train/cpu/cpu_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
 #include "train/options.hpp"
-#include "train/step_check.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {
@@ -82,7 +82,7 @@ class MergingEngine final : public Engine {
     std::vector<float> records(all_.floats(*shape_));
     replicas_->pack(all_);
     replicas_->fetch_sum(records);
-    const std::size_t width = shape_->input.columns() + base::kRecordTrailer;
+    const std::size_t width = shape_->input.columns() + kRecordTrailer;
     for (std::size_t i = 0; i < records.size(); ++i) records[i] *= i % width == width - 1 ? 5 : 3;
     replicas_->apply(records, Answer::kChanges, {.most = 0.8F});
     return loss;

@@ -5,7 +5,7 @@
 #include "base/portable.hpp"
 
 /// How replicas of a model, on any back end, turn their changes to a row into one.
-namespace wordwarp::base {
+namespace wordwarp::training {
 
 /// Some rows of a matrix, as runs. It is plain, to go to kernels and to other ranks.
 struct RowSlices {
@@ -56,4 +56,4 @@ struct MergeRule {
 /// The highest of those multiples.
 inline constexpr double kMostBoost = 2;
 
-}  // namespace wordwarp::base
+}  // namespace wordwarp::training

@@ -4,18 +4,15 @@
 
 #include "base/portable.hpp"
 #include "base/random.hpp"
+#include "base/token_id.hpp"
 
-namespace wordwarp::base {
+namespace wordwarp::training {
 
 /// A slot of Walker's alias table gives itself up to `threshold`, and `alias` above it.
 struct alignas(8) AliasSlot {
   std::uint32_t threshold;
   std::uint32_t alias;
 };
-
-/// How far past its own tokens a worker looks for context. Only subsampling that drops nearly
-/// everything can put a neighbour further away.
-inline constexpr std::uint32_t kContextReach = 2048;
 
 /// Every random choice of training, as a function of a token's position. However the text is cut
 /// among threads, warps and devices, all of them train the same windows against the same negatives.
@@ -38,7 +35,7 @@ struct WindowSampler {
 
   /// The bits from which all choices for one token follow.
   [[nodiscard]] WORDWARP_PORTABLE std::uint64_t draws_at(std::uint64_t position) const {
-    return random_bits(epoch_key, position);
+    return base::random_bits(epoch_key, position);
   }
 
   [[nodiscard]] WORDWARP_PORTABLE bool keeps(std::uint32_t word, std::uint64_t draws) const {
@@ -47,19 +44,19 @@ struct WindowSampler {
   }
 
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t radius(std::uint64_t draws) const {
-    return least_radius + below(draws, window + 1 - least_radius);
+    return least_radius + base::below(draws, window + 1 - least_radius);
   }
 
   /// A draw of the centre word itself takes its neighbour in rank, so no negative is lost.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t negative(std::uint64_t draws, std::uint32_t index,
                                                          std::uint32_t centre) const {
-    return negative_from(random_bits(draws, index), centre);
+    return negative_from(base::random_bits(draws, index), centre);
   }
 
-  /// The same from its bits, for code that fetches `noise[below(bits, vocabulary)]` ahead.
+  /// The same from its bits, for code that fetches `noise[base::below(bits, vocabulary)]` ahead.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t negative_from(std::uint64_t bits,
                                                               std::uint32_t centre) const {
-    const std::uint32_t own = below(bits, vocabulary);
+    const std::uint32_t own = base::below(bits, vocabulary);
     const AliasSlot slot = noise[own];
     // A mask, because compilers make a branch of the choice and it cannot be predicted.
     const std::uint32_t takes_alias = static_cast<std::uint32_t>(bits) > slot.threshold ? ~0U : 0U;
@@ -69,4 +66,4 @@ struct WindowSampler {
   }
 };
 
-}  // namespace wordwarp::base
+}  // namespace wordwarp::training

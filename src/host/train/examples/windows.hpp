@@ -4,13 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "base/model_rows.hpp"
-#include "train/combiner.hpp"
 #include "train/engine.hpp"
+#include "train/examples/combiner.hpp"
+#include "train/portable/model_rows.hpp"
 
 namespace wordwarp::training {
-
-using base::Window;
 
 /// The windows of a stretch of text, with every random choice made. Reused from piece to piece.
 class Windows {
@@ -21,8 +19,7 @@ class Windows {
   Windows(const TrainOptions& options, const Layout& layout);
 
   /// Forms the windows whose centres lie from `batch.ids[begin]` up to `batch.ids[end]`.
-  void form(const base::WindowSampler& sampler, const Batch& batch, std::size_t begin,
-            std::size_t end);
+  void form(const WindowSampler& sampler, const Batch& batch, std::size_t begin, std::size_t end);
 
   /// The tokens that survived subsampling, those of the margins included.
   [[nodiscard]] std::span<const std::uint32_t> words() const { return {words_.data(), kept_}; }
@@ -43,19 +40,17 @@ class Windows {
   }
 
  private:
-  void subsample(const base::WindowSampler& sampler, const Batch& batch, std::size_t from,
+  void subsample(const WindowSampler& sampler, const Batch& batch, std::size_t from,
                  std::size_t to);
-  void add_sentence(const base::WindowSampler& sampler, std::uint32_t first, std::uint32_t end);
-  void place_targets(const base::WindowSampler& sampler);
-  void draw_targets(const base::WindowSampler& sampler);
-  [[nodiscard]] std::uint32_t draws_of(const base::WindowSampler& sampler,
-                                       const Window& window) const {
+  void add_sentence(const WindowSampler& sampler, std::uint32_t first, std::uint32_t end);
+  void place_targets(const WindowSampler& sampler);
+  void draw_targets(const WindowSampler& sampler);
+  [[nodiscard]] std::uint32_t draws_of(const WindowSampler& sampler, const Window& window) const {
     return sampler.negatives * (fresh_negatives_ ? window.context_size() : 1);
   }
-  void write_targets(const base::WindowSampler& sampler, const Window& window,
-                     const std::uint64_t* bits);
+  void write_targets(const WindowSampler& sampler, const Window& window, const std::uint64_t* bits);
 
-  base::ModelRows rows_;
+  ModelRows rows_;
   bool targets_by_pair_;
   bool fresh_negatives_;
   bool row_per_block_;

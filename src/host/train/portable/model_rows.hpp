@@ -3,9 +3,9 @@
 #include <cstdint>
 
 #include "base/portable.hpp"
-#include "base/window_sampler.hpp"
+#include "train/portable/window_sampler.hpp"
 
-namespace wordwarp::base {
+namespace wordwarp::training {
 
 /// A target is a row of the output matrix, with this bit set if its label is 1.
 inline constexpr std::uint32_t kTrueTarget = 0x80000000U;
@@ -42,7 +42,7 @@ struct WordLists {
   }
 };
 
-/// Which rows stand for a word, on any back end. train/layout.hpp says how they are laid out.
+/// Which rows stand for a word, on any back end. train/model/layout.hpp says how they are laid out.
 struct ModelRows {
   /// The input rows whose mean is the word. Without them it has the row of its own number.
   WordLists pieces;
@@ -69,4 +69,4 @@ struct ModelRows {
   }
 };
 
-}  // namespace wordwarp::base
+}  // namespace wordwarp::training

@@ -1,4 +1,4 @@
-#include "train/driver.hpp"
+#include "train/run/driver.hpp"
 
 #include <fmt/core.h>
 
@@ -11,12 +11,12 @@
 #include "base/stopwatch.hpp"
 #include "corpus/corpus_data.hpp"
 #include "sync/communicator.hpp"
-#include "train/checkpoint_file.hpp"
+#include "train/checkpoint/checkpoint_file.hpp"
+#include "train/checkpoint/start.hpp"
 #include "train/cpu/kernel.hpp"
-#include "train/epochs.hpp"
-#include "train/finished_model.hpp"
-#include "train/start.hpp"
-#include "train/windows.hpp"
+#include "train/examples/windows.hpp"
+#include "train/model/finished_model.hpp"
+#include "train/run/epochs.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {

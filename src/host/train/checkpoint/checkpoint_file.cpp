@@ -1,4 +1,4 @@
-#include "train/checkpoint_file.hpp"
+#include "train/checkpoint/checkpoint_file.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "base/bytes.hpp"
 #include "base/word_table.hpp"
 #include "text/unicode.hpp"
-#include "train/finished_model.hpp"
+#include "train/model/finished_model.hpp"
 #include "train/options.hpp"
 #include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
@@ -47,7 +47,7 @@ std::size_t node_output_count(const TrainOptions& options, std::size_t words) {
 }
 
 std::span<float> word_input(const Job& job, std::size_t word) {
-  const base::WordLists pieces = job.layout->rows().pieces;
+  const WordLists pieces = job.layout->rows().pieces;
   return job.weights->input.row(pieces.exist() ? *pieces.of(static_cast<std::uint32_t>(word))
                                                : word);
 }

@@ -1,4 +1,4 @@
-#include "train/start.hpp"
+#include "train/checkpoint/start.hpp"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "sync/communicator.hpp"
-#include "train/checkpoint_file.hpp"
+#include "train/checkpoint/checkpoint_file.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {

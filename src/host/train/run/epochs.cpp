@@ -1,4 +1,4 @@
-#include "train/epochs.hpp"
+#include "train/run/epochs.hpp"
 
 #include <fmt/core.h>
 
@@ -13,9 +13,9 @@
 #include "base/random.hpp"
 #include "base/stopwatch.hpp"
 #include "sync/communicator.hpp"
-#include "train/checkpoint_file.hpp"
-#include "train/divergence.hpp"
+#include "train/checkpoint/checkpoint_file.hpp"
 #include "train/merge/merger.hpp"
+#include "train/run/divergence.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {

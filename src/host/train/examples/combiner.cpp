@@ -1,10 +1,10 @@
-#include "train/combiner.hpp"
+#include "train/examples/combiner.hpp"
 
 #include <utility>
 
 namespace wordwarp::training {
 
-void Combiner::combine(const base::WindowSampler& sampler, std::span<const std::uint32_t> words,
+void Combiner::combine(const WindowSampler& sampler, std::span<const std::uint32_t> words,
                        std::span<const std::uint64_t> draws, std::size_t windows_per_step,
                        Steps& steps) {
   constexpr std::uint32_t kNone = ~std::uint32_t{0};
@@ -30,7 +30,7 @@ void Combiner::combine(const base::WindowSampler& sampler, std::span<const std::
     const std::size_t full = steps.windows.size() + windows_per_step;
     const auto take_window_of = [&](std::uint32_t word) {
       if (first_[word] == kNone || steps.windows.size() == full) return;
-      base::Window& window = steps.windows.emplace_back(in_text_order_[first_[word]]);
+      Window& window = steps.windows.emplace_back(in_text_order_[first_[word]]);
       window.first_target = first_target;
       window.targets = sampler.negatives + 1;
       first_[word] = next_[first_[word]];

@@ -1,4 +1,4 @@
-#include "train/huffman.hpp"
+#include "train/model/huffman.hpp"
 
 #include <algorithm>
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "base/matrix.hpp"
-#include "base/model_rows.hpp"
 #include "base/word_list.hpp"
-#include "train/sampling_tables.hpp"
+#include "train/examples/sampling_tables.hpp"
+#include "train/portable/model_rows.hpp"
 #include "vectors/subwords.hpp"
 #include "wordwarp/train.hpp"
 
@@ -19,13 +19,13 @@ struct Weights {
   base::Matrix output;
 };
 
-/// What a `base::WordLists` points to.
+/// What a `WordLists` points to.
 struct OwnedLists {
   std::vector<std::uint64_t> starts;
   std::vector<std::uint32_t> items;
 
-  [[nodiscard]] base::WordLists view() const {
-    return starts.empty() ? base::WordLists{} : base::WordLists{starts.data(), items.data()};
+  [[nodiscard]] WordLists view() const {
+    return starts.empty() ? WordLists{} : WordLists{starts.data(), items.data()};
   }
 };
 
@@ -42,9 +42,7 @@ class Layout {
   Layout(const base::WordList& words, const SamplingTables& tables, const TrainOptions& options);
 
   /// Points into this object.
-  [[nodiscard]] base::ModelRows rows() const {
-    return {pieces_.view(), paths_.view(), word_spacing_};
-  }
+  [[nodiscard]] ModelRows rows() const { return {pieces_.view(), paths_.view(), word_spacing_}; }
   [[nodiscard]] const OwnedLists& pieces() const { return pieces_; }
   [[nodiscard]] const OwnedLists& paths() const { return paths_; }
   /// In the order of the buckets.

@@ -1,8 +1,8 @@
 #include "wordwarp/checkpoint.hpp"
 
-#include "train/checkpoint_file.hpp"
-#include "train/driver.hpp"
+#include "train/checkpoint/checkpoint_file.hpp"
 #include "train/options.hpp"
+#include "train/run/driver.hpp"
 
 namespace wordwarp {
 

@@ -4,13 +4,13 @@
 #include <span>
 #include <vector>
 
-#include "base/model_rows.hpp"
+#include "train/portable/model_rows.hpp"
 
 namespace wordwarp::training {
 
 /// Windows that share their targets, a step after a step.
 struct Steps {
-  std::vector<base::Window> windows;
+  std::vector<Window> windows;
   std::vector<std::uint32_t> targets;
   /// Where each step starts in `windows`, and the last one ends. Empty if each window is a step.
   std::vector<std::uint32_t> starts;
@@ -22,14 +22,14 @@ struct Steps {
 class Combiner {
  public:
   /// Reorders `steps.windows`, and fills in the rest. `draws` are the words' own.
-  void combine(const base::WindowSampler& sampler, std::span<const std::uint32_t> words,
+  void combine(const WindowSampler& sampler, std::span<const std::uint32_t> words,
                std::span<const std::uint64_t> draws, std::size_t windows_per_step, Steps& steps);
 
  private:
   /// For each word, its first untrained window, and for each window the next of the same centre.
   std::vector<std::uint32_t> first_;
   std::vector<std::uint32_t> next_;
-  std::vector<base::Window> in_text_order_;
+  std::vector<Window> in_text_order_;
 };
 
 }  // namespace wordwarp::training

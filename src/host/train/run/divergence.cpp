@@ -1,4 +1,4 @@
-#include "train/divergence.hpp"
+#include "train/run/divergence.hpp"
 
 #include <fmt/core.h>
 

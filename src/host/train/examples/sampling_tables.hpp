@@ -4,24 +4,24 @@
 #include <span>
 #include <vector>
 
-#include "base/window_sampler.hpp"
+#include "train/portable/window_sampler.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::training {
 
-/// What a `base::WindowSampler` reads.
+/// What a `WindowSampler` reads.
 class SamplingTables {
  public:
   /// `counts` must fall from first to last.
   SamplingTables(std::span<const std::uint64_t> counts, const TrainOptions& options);
 
   /// Points into this object.
-  [[nodiscard]] base::WindowSampler sampler(std::uint64_t epoch_key) const;
+  [[nodiscard]] WindowSampler sampler(std::uint64_t epoch_key) const;
 
   [[nodiscard]] std::size_t words() const { return counts_.size(); }
   [[nodiscard]] std::span<const std::uint64_t> counts() const { return counts_; }
   [[nodiscard]] std::span<const std::uint32_t> keep_thresholds() const { return keep_thresholds_; }
-  [[nodiscard]] std::span<const base::AliasSlot> noise() const { return noise_; }
+  [[nodiscard]] std::span<const AliasSlot> noise() const { return noise_; }
 
   /// A word's share of the tokens that survive subsampling, and of the negatives.
   [[nodiscard]] double centre_share(std::size_t word) const;
@@ -40,7 +40,7 @@ class SamplingTables {
   double kept_tokens_ = 0;
   double noise_weight_ = 0;
   std::vector<std::uint32_t> keep_thresholds_;
-  std::vector<base::AliasSlot> noise_;
+  std::vector<AliasSlot> noise_;
 };
 
 }  // namespace wordwarp::training

@@ -1,4 +1,4 @@
-#include "train/settings.hpp"
+#include "train/checkpoint/settings.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "train/driver.hpp"
+#include "train/run/driver.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::training {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "corpus/corpus_data.hpp"
-#include "train/run_state.hpp"
+#include "train/run/run_state.hpp"
 
 namespace wordwarp::training {
 

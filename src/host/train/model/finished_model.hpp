@@ -1,6 +1,6 @@
 #pragma once
 
-#include "train/layout.hpp"
+#include "train/model/layout.hpp"
 #include "wordwarp/corpus.hpp"
 #include "wordwarp/train.hpp"
 

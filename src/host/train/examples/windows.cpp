@@ -1,4 +1,4 @@
-#include "train/windows.hpp"
+#include "train/examples/windows.hpp"
 
 #include <algorithm>
 
@@ -7,12 +7,11 @@
 namespace wordwarp::training {
 namespace {
 
-bool is_kept(const base::WindowSampler& sampler, const Batch& batch, std::size_t at) {
+bool is_kept(const WindowSampler& sampler, const Batch& batch, std::size_t at) {
   return sampler.keeps(base::word_of(batch.ids[at]), sampler.draws_at(batch.position + at));
 }
 
-std::size_t margin_before(const base::WindowSampler& sampler, const Batch& batch,
-                          std::size_t begin) {
+std::size_t margin_before(const WindowSampler& sampler, const Batch& batch, std::size_t begin) {
   const std::size_t limit = begin - std::min<std::size_t>(begin, base::kContextReach);
   std::size_t at = begin;
   for (std::uint32_t found = 0;
@@ -22,7 +21,7 @@ std::size_t margin_before(const base::WindowSampler& sampler, const Batch& batch
   return at;
 }
 
-std::size_t margin_after(const base::WindowSampler& sampler, const Batch& batch, std::size_t end) {
+std::size_t margin_after(const WindowSampler& sampler, const Batch& batch, std::size_t end) {
   const std::size_t limit = std::min(batch.ids.size(), end + base::kContextReach);
   std::size_t at = end;
   for (std::uint32_t found = 0;
@@ -41,7 +40,7 @@ Windows::Windows(const TrainOptions& options, const Layout& layout)
       row_per_block_(options.model == Model::kStructured),
       windows_per_step_(windows_per_step(options)) {}
 
-void Windows::form(const base::WindowSampler& sampler, const Batch& batch, std::size_t begin,
+void Windows::form(const WindowSampler& sampler, const Batch& batch, std::size_t begin,
                    std::size_t end) {
   const std::size_t from = margin_before(sampler, batch, begin);
   const std::size_t to = margin_after(sampler, batch, end);
@@ -74,9 +73,9 @@ void Windows::form(const base::WindowSampler& sampler, const Batch& batch, std::
 }
 
 /// With no branch, since whether a token stays cannot be predicted.
-void Windows::subsample(const base::WindowSampler& shared_sampler, const Batch& batch,
-                        std::size_t from, std::size_t to) {
-  const base::WindowSampler sampler = shared_sampler;  // Copies, which no store can alias.
+void Windows::subsample(const WindowSampler& shared_sampler, const Batch& batch, std::size_t from,
+                        std::size_t to) {
+  const WindowSampler sampler = shared_sampler;  // Copies, which no store can alias.
   const std::uint64_t position = batch.position;
   std::uint32_t kept = kept_;
   std::uint32_t start = pending_start_;
@@ -93,8 +92,7 @@ void Windows::subsample(const base::WindowSampler& shared_sampler, const Batch& 
   pending_start_ = start;
 }
 
-void Windows::add_sentence(const base::WindowSampler& sampler, std::uint32_t first,
-                           std::uint32_t end) {
+void Windows::add_sentence(const WindowSampler& sampler, std::uint32_t first, std::uint32_t end) {
   if (end - first < 2) return;
   for (std::uint32_t at = std::max(first, first_centre_); at < std::min(end, end_centre_); ++at) {
     const std::uint32_t radius = sampler.radius(draws_[at]);
@@ -105,7 +103,7 @@ void Windows::add_sentence(const base::WindowSampler& sampler, std::uint32_t fir
   }
 }
 
-void Windows::place_targets(const base::WindowSampler& sampler) {
+void Windows::place_targets(const WindowSampler& sampler) {
   std::uint32_t total = 0;
   for (Window& window : steps_.windows) {
     window.first_target = total;
@@ -117,8 +115,8 @@ void Windows::place_targets(const base::WindowSampler& sampler) {
 
 /// In two passes over a few windows at a time, because training has pushed the tables out of the
 /// cache: the first asks for what the second reads.
-void Windows::draw_targets(const base::WindowSampler& shared_sampler) {
-  const base::WindowSampler sampler = shared_sampler;
+void Windows::draw_targets(const WindowSampler& shared_sampler) {
+  const WindowSampler sampler = shared_sampler;
   const std::size_t most_draws = sampler.negatives * (fresh_negatives_ ? 2 * sampler.window : 1);
   const std::size_t at_once = (256 / (most_draws + 1)) + 1;
   noise_bits_.resize(at_once * most_draws);
@@ -141,17 +139,16 @@ void Windows::draw_targets(const base::WindowSampler& shared_sampler) {
   }
 }
 
-inline void Windows::write_targets(const base::WindowSampler& sampler, const Window& window,
+inline void Windows::write_targets(const WindowSampler& sampler, const Window& window,
                                    const std::uint64_t* bits) {
-  const base::ModelRows rows = rows_;
+  const ModelRows rows = rows_;
   const std::uint32_t centre = words_[window.centre];
   const std::uint32_t first_block = sampler.window - (window.centre - window.first);
   const std::uint32_t path_size = window.targets - sampler.noise_targets();
   std::uint32_t* target = steps_.targets.data() + window.first_target;
   for (std::uint32_t c = 0, lists = targets_by_pair_ ? window.context_size() : 1; c < lists; ++c) {
     const std::uint32_t block = row_per_block_ ? first_block + c : 0;
-    if (sampler.negatives > 0)
-      *target++ = ((centre * rows.word_spacing) + block) | base::kTrueTarget;
+    if (sampler.negatives > 0) *target++ = ((centre * rows.word_spacing) + block) | kTrueTarget;
     for (std::uint32_t i = 0; i < sampler.negatives; ++i)
       *target++ = (sampler.negative_from(bits[i], centre) * rows.word_spacing) + block;
     for (std::uint32_t i = 0; i < path_size; ++i) *target++ = rows.paths.of(centre)[i] + block;

@@ -1,4 +1,4 @@
-#include "train/step_check.hpp"
+#include "train/check/step_check.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "train/layout.hpp"
+#include "train/model/layout.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 
 #include "base/format.hpp"
 #include "base/pages.hpp"
-#include "train/huffman.hpp"
-#include "train/workload.hpp"
+#include "train/model/huffman.hpp"
+#include "train/model/workload.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {
@@ -30,11 +30,11 @@ Layout::Layout(const base::WordList& words, const SamplingTables& tables,
       kinds_(kinds_of_output(options)),
       word_spacing_(static_cast<std::uint32_t>(kinds_ * rows_per_output(options))),
       most_targets_(tables.sampler(0).noise_targets()) {
-  if (output_rows() > base::kTrueTarget) {
+  if (output_rows() > kTrueTarget) {
     throw MemoryError(
         fmt::format("the model would have {} output rows, and the limit is {}; raise --min-count "
                     "or lower --window",
-                    base::format_count(output_rows()), base::format_count(base::kTrueTarget)));
+                    base::format_count(output_rows()), base::format_count(kTrueTarget)));
   }
   if (options.subwords) lay_out_pieces(words, *options.subwords);
   if (options.hierarchical_softmax) lay_out_paths();
@@ -140,7 +140,7 @@ void Layout::lay_out_paths() {
     const auto share = static_cast<float>(tables_->centre_share(word));
     for (const auto& [node, to_heavier] : path) {
       paths_.items.push_back(((node * word_spacing_) + first_node_row) |
-                             (to_heavier ? base::kTrueTarget : 0));
+                             (to_heavier ? kTrueTarget : 0));
       node_shares_[node] += share;
     }
     paths_.starts.push_back(paths_.items.size());

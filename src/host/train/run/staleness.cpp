@@ -1,4 +1,4 @@
-#include "train/staleness.hpp"
+#include "train/run/staleness.hpp"
 
 #include <algorithm>
 
@@ -44,7 +44,7 @@ StalenessPlan plan_staleness(const Job& job, std::uint32_t capacity) {
       std::clamp<std::uint64_t>(windows / windows_per_step(options), 1, std::max(capacity, 1U)));
 
   const auto others = static_cast<double>((plan.steps_in_flight - 1) * windows_per_step(options));
-  const double alpha = base::kMostBoost * options.effective_alpha();
+  const double alpha = kMostBoost * options.effective_alpha();
   plan.input_ceilings =
       ceilings_for(layout.input_rows(), kInputBudget, alpha, [&](std::size_t row) {
         const double own = layout.leading_share(row);

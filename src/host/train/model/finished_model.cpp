@@ -1,10 +1,10 @@
-#include "train/finished_model.hpp"
+#include "train/model/finished_model.hpp"
 
 #include <algorithm>
 #include <memory>
 
 #include "corpus/corpus_data.hpp"
-#include "train/workload.hpp"
+#include "train/model/workload.hpp"
 #include "vectors/table.hpp"
 
 namespace wordwarp::training {

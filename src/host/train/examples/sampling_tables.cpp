@@ -1,10 +1,10 @@
-#include "train/sampling_tables.hpp"
+#include "train/examples/sampling_tables.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "train/workload.hpp"
+#include "train/model/workload.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -32,7 +32,7 @@ SamplingTables::SamplingTables(std::span<const std::uint64_t> counts, const Trai
   build_alias_table();
 }
 
-base::WindowSampler SamplingTables::sampler(std::uint64_t epoch_key) const {
+WindowSampler SamplingTables::sampler(std::uint64_t epoch_key) const {
   return {
       .epoch_key = epoch_key,
       .keep_thresholds = keep_thresholds_.data(),

@@ -5,8 +5,8 @@
 
 #include "corpus/corpus_data.hpp"
 #include "io/container.hpp"
-#include "train/run_state.hpp"
-#include "train/settings.hpp"
+#include "train/checkpoint/settings.hpp"
+#include "train/run/run_state.hpp"
 #include "wordwarp/checkpoint.hpp"
 
 /// The stored form of a run; docs/formats.md describes it.
