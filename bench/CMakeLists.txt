@@ -1,6 +1,7 @@
 find_package(Boost REQUIRED COMPONENTS context)
 
-add_library(wordwarp_simulations OBJECT interleaving.cpp lockstep_engine.cpp)
+add_library(wordwarp_simulations OBJECT interleaving.cpp lockstep_engine.cpp lockstep_parts.cpp
+  lockstep_tiles.cpp)
 target_include_directories(wordwarp_simulations PUBLIC .)
 target_link_libraries(wordwarp_simulations PUBLIC Boost::context PRIVATE wordwarp_train)
 

@@ -19,6 +19,8 @@ import contention
 import front_ends
 import growth
 import lists
+import small_corpora
+import threads
 import training
 import triples
 import vector_files
@@ -33,8 +35,12 @@ BENCHMARKS = {
     "reading": training.reading,
     "one-line": training.one_line,
     "simd": training.instruction_sets,
+    "small": small_corpora.small_corpora,
+    "threads": threads.speed_up,
+    "checksums": threads.checksums,
     "contention": contention.contention,
     "staleness": training.staleness,
+    "stale-subwords": training.stale_subwords,
     "loading": vector_files.loading,
     "queries": vector_files.queries,
     "portuguese": vector_files.portuguese,
@@ -69,7 +75,7 @@ def test_sets() -> Path:
 
 
 def main() -> None:
-    listing = "".join(f"\n  {name:<12}{run.__doc__}" for name, run in BENCHMARKS.items())
+    listing = "".join(f"\n  {name:<16}{run.__doc__}" for name, run in BENCHMARKS.items())
     parser = argparse.ArgumentParser(
         prog="bench/run",
         description=__doc__,

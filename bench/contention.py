@@ -22,7 +22,7 @@ def contention(setting: Setting) -> None:
                 lines.append(json.loads(output_of([*simulation, "--seed", seed + 1])))
                 runs.append(scored(setting, Cost(0, 0)))
             # Memory is the program's own, with as many real threads.
-            real = run_ours(replace(setting, threads=workers, repeat=1), model, "--epochs", "1")
+            real = run_ours(replace(setting, threads=workers, repeat=1), model)
             rows.append(
                 [
                     f"{model}, {workers}",

@@ -1,11 +1,11 @@
 #include "lockstep_engine.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 #include <vector>
 
 #include "base/format.hpp"
+#include "lockstep_parts.hpp"
 #include "train/examples/windows.hpp"
 #include "train/run/staleness.hpp"
 
@@ -16,78 +16,6 @@ using training::Batch;
 using training::Loss;
 using training::Window;
 using training::Windows;
-
-constexpr std::size_t kRunTokens = 64;
-
-/// One input meets the outputs, as in the CUDA kernel: they move, and `change` gets its move.
-/// Returns the loss.
-#ifdef __x86_64__
-[[gnu::target_clones("arch=x86-64-v3", "default")]]
-#endif
-float meet(const float* input, float* outputs, std::span<const float> signs, std::size_t stride,
-           float alpha, float* change) {
-  std::fill_n(change, stride, 0.0F);
-  double unlikelihood = 1;
-  for (std::size_t k = 0; k < signs.size(); ++k) {
-    float* output = outputs + (k * stride);
-    float score = 0;
-#pragma omp simd reduction(+ : score)
-    for (std::size_t j = 0; j < stride; ++j) score += input[j] * output[j];
-    const float sign = signs[k];
-    const float e = std::exp(std::clamp(-sign * score, -20.0F, 20.0F));
-    const float gradient = sign * alpha * e / (1 + e);
-    unlikelihood *= 1 + e;
-#pragma omp simd
-    for (std::size_t j = 0; j < stride; ++j) {
-      change[j] += gradient * output[j];
-      output[j] += gradient * input[j];
-    }
-  }
-  return static_cast<float>(std::log(unlikelihood));
-}
-
-void add_scaled(std::span<float> to, const float* from, float scale) {
-#pragma omp simd
-  for (std::size_t j = 0; j < to.size(); ++j) to[j] += scale * from[j];
-}
-
-/// A matrix whose updates stay unseen until `publish`.
-class StaleMatrix {
- public:
-  StaleMatrix(base::Matrix& seen, std::vector<float> ceilings)
-      : seen_(&seen),
-        latest_(seen.rows(), seen.columns()),
-        ceilings_(std::move(ceilings)),
-        is_touched_(seen.rows()) {
-    std::ranges::copy(seen.padded(), latest_.padded().begin());
-  }
-
-  [[nodiscard]] std::span<const float> row(std::uint32_t number) const {
-    return seen_->row(number);
-  }
-
-  void update(std::uint32_t number, const float* change, float alpha) {
-    const float ceiling = ceilings_[std::min<std::size_t>(number, ceilings_.size() - 1)];
-    add_scaled(latest_.row(number), change, std::min(1.0F, ceiling / alpha));
-    if (!is_touched_[number]) touched_.push_back(number);
-    is_touched_[number] = true;
-  }
-
-  void publish() {
-    for (const std::uint32_t number : touched_) {
-      std::ranges::copy(latest_.row(number), seen_->row(number).begin());
-      is_touched_[number] = false;
-    }
-    touched_.clear();
-  }
-
- private:
-  base::Matrix* seen_;
-  base::Matrix latest_;
-  std::vector<float> ceilings_;
-  std::vector<bool> is_touched_;
-  std::vector<std::uint32_t> touched_;
-};
 
 class LockstepEngine final : public training::Engine {
  public:
@@ -109,6 +37,7 @@ class LockstepEngine final : public training::Engine {
   [[nodiscard]] std::string hardware() const override {
     return base::count_of(warps_.size(), "step") + " in flight";
   }
+  [[nodiscard]] Batching batching() const override { return job_.options->batching; }
   [[nodiscard]] std::size_t batch_tokens() const override {
     return combines() ? 8 * job_.options->combine_tokens : std::size_t{1} << 22;
   }
@@ -223,7 +152,7 @@ class LockstepEngine final : public training::Engine {
   /// The context words from `first` up to `end` meet the rows that are held.
   void train_window(Warp& warp, const Window& window, std::uint32_t first, std::uint32_t end) {
     const TrainOptions& options = *job_.options;
-    const bool side_by_side = options.model == Model::kCwindow;
+    const bool side_by_side = training::join_of(options) == training::Join::kSideBySide;
     const std::span<float> joined = scratch_.row(0);
     float* change = scratch_.row(1).data();
     const auto column_of = [&](std::uint32_t c) {
@@ -278,11 +207,13 @@ class LockstepEngine final : public training::Engine {
 
 std::unique_ptr<training::Engine> make_lockstep_engine(const training::Job& job,
                                                        std::uint32_t capacity, Damping damping) {
-  training::StalenessPlan plan = training::plan_staleness(job, capacity);
+  const training::Job chosen = job.choosing(training::fastest_gpu_batching(*job.options));
+  training::StalenessPlan plan = training::plan_staleness(chosen, capacity);
   if (damping == Damping::kNone) {
     plan.input_ceilings = plan.output_ceilings = {plan.input_ceilings.back()};
   }
-  return std::make_unique<LockstepEngine>(job, plan);
+  if (chosen.options->batching == Batching::kTile) return make_lockstep_tiles(chosen, plan);
+  return std::make_unique<LockstepEngine>(chosen, plan);
 }
 
 }  // namespace wordwarp::bench

@@ -86,7 +86,7 @@ class SimulateCores final : public Simulation {
     std::optional<Interleaving> cores;
     const auto words = static_cast<double>(train_with(
         [&](const training::Job& job) {
-          return training::make_watched_cpu_engine(job, cores.emplace(*job.weights));
+          return training::make_cpu_engine_with(job, {.watch = &cores.emplace(*job.weights)});
         },
         context));
     if (!cores) return;

@@ -13,6 +13,7 @@ from measure import ROOT, Command, Cost, measure, output_of, print_table
 GPU_W2V = ROOT / "build/bin/gpu_w2v"
 SIMULATE = ROOT / "build/bench/simulate"
 SCORED_WORDS = 30_000
+H100_MULTIPROCESSORS = 132
 # A model, and its other flags.
 VARIANTS = {
     "skipgram": "skipgram",
@@ -81,6 +82,7 @@ def each_of_ours(setting: Setting, model: str, *options: str) -> Iterator[Run]:
         *(GPU_W2V, "--quiet", "--backend", "cpu", "--threads", setting.threads, "--model", model),
         *("--corpus", setting.corpus, "--output", setting.vectors),
         *("--window", "8", "--sample", "1e-4", *options),
+        *([] if "--epochs" in options else ["--epochs", "5"]),
     ]
     return (run(setting, [*command, "--seed", seed + 1]) for seed in range(setting.repeat))
 
@@ -226,17 +228,30 @@ def instruction_sets(setting: Setting) -> None:
 
 def staleness(setting: Setting) -> None:
     """A CPU simulation of a full H100's stale updates. Its times mean nothing."""
+    compare_with_simulated_card(setting, {model: [model] for model in setting.models}, 32)
+
+
+def stale_subwords(setting: Setting) -> None:
+    """The same for skip-gram with subwords."""
+    compare_with_simulated_card(setting, {"subwords": ["skipgram", "--subwords"]}, 16)
+
+
+def compare_with_simulated_card(
+    setting: Setting, variants: dict[str, list[str]], warps_per_multiprocessor: int
+) -> None:
     rows = []
-    for model in setting.models:
+    for variant, flags in variants.items():
         simulation: Command = [
-            *(SIMULATE, "card", "--corpus", setting.corpus),
-            *("--model", model, "--output", setting.vectors, "--capacity", 4224),
+            *(SIMULATE, "card", "--corpus", setting.corpus, "--output", setting.vectors),
+            *("--capacity", H100_MULTIPROCESSORS * warps_per_multiprocessor, "--model"),
+            *flags,
         ]
         simulated = run(setting, simulation)
-        for name, runs in ("CPU", run_ours(setting, model)), ("simulated", [simulated]):
+        on_cpu = run_ours(setting, *VARIANTS[variant].split())
+        for name, runs in ("CPU", on_cpu), ("simulated", [simulated]):
             analogies = fmean(each.analogies for each in runs)
             similarity = fmean(each.similarity for each in runs)
-            rows.append([f"{model}, {name}", f"{analogies:.3f}", f"{similarity:.3f}"])
+            rows.append([f"{variant}, {name}", f"{analogies:.3f}", f"{similarity:.3f}"])
     print_table("Stale updates", ["Run", "Analogies", "WordSim-353"], rows)
 
 

@@ -32,14 +32,15 @@ wordwarp_test(host_tests
     device/choose_test.cpp io/archive_test.cpp io/output_file_test.cpp sync/sync_test.cpp
     text/decode_test.cpp text/tokenizer_test.cpp train/checkpoint_test.cpp
     train/cpu_kernel_test.cpp train/layout_test.cpp train/merge_test.cpp train/reference_test.cpp
-    train/sampling_test.cpp train/train_test.cpp vectors/neighbours_test.cpp
-    vectors/vectors_test.cpp triples/store_test.cpp tune/tune_test.cpp
+    train/sampling_test.cpp train/sharing_test.cpp train/train_test.cpp
+    vectors/neighbours_test.cpp vectors/vectors_test.cpp triples/store_test.cpp tune/tune_test.cpp
   LINKS wordwarp_simulations wordwarp)
 
 if(WORDWARP_HAS_CUDA)
   add_subdirectory(emulator)
   add_library(kernel_test_objects OBJECT kernels/concordance_test.cpp kernels/merge_test.cpp
-    kernels/nearest_test.cpp kernels/train_fused_test.cpp kernels/train_models_test.cpp)
+    kernels/nearest_test.cpp kernels/shared_library_test.cpp kernels/train_fused_test.cpp
+    kernels/train_models_test.cpp)
   target_link_libraries(kernel_test_objects PRIVATE wordwarp_test_support)
   wordwarp_test(emulated_tests LINKS kernel_test_objects wordwarp_emulated)
   wordwarp_test(gpu_tests LINKS kernel_test_objects wordwarp)

@@ -24,7 +24,11 @@ inline void add_process_facts(Json& report) {
   if (const auto counts = device::emulator_counts()) {
     report["emulator"] = {{"launches", counts->launches},
                           {"cublas_calls", counts->cublas_calls},
-                          {"nccl_calls", counts->nccl_calls}};
+                          {"nccl_calls", counts->nccl_calls},
+                          {"bytes_to_device", counts->bytes_to_device},
+                          {"bytes_to_host", counts->bytes_to_host},
+                          {"allocations", counts->allocations},
+                          {"syncs", counts->syncs}};
   }
 }
 

@@ -14,6 +14,8 @@
 #include "gpu_w2v/word2vec_flags.hpp"
 #include "sync/communicator.hpp"
 #include "train/check/step_check.hpp"
+#include "train/early_start.hpp"
+#include "train/model/workload.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -30,12 +32,15 @@ void tell_time_split(const TrainResult& result, const Context& context) {
 
 TrainOutcome train_on_both(const Corpus& corpus, const TrainOptions& options,
                            const Context& context) {
-  TrainOptions on_cpu = options;
+  // Both must train the same examples, or their losses would differ for that reason.
+  TrainOptions on_gpu = options;
+  if (options.batching == Batching::kAuto)
+    on_gpu.batching = training::fastest_gpu_batching(options);
+  TrainOptions on_cpu = on_gpu;
   on_cpu.placement = {Backend::kCpu};
   on_cpu.kernel = Kernel::kFused;
   TrainResult cpu_result = train(corpus, on_cpu, context);
 
-  TrainOptions on_gpu = options;
   on_gpu.placement.backend = Backend::kCuda;
   if (const auto obstacle = device::why_no_gpu(on_gpu.placement)) {
     base::tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
@@ -55,6 +60,16 @@ void check_agreement(const TrainOutcome& outcome) {
                   gpu, 100 * training::kLossTolerance, cpu));
 }
 
+/// A device that is refused stops the reading, and is the error to show.
+Corpus read_during(training::EarlyStart& start, const TrainRequest& request) {
+  try {
+    return Corpus::read(request.corpus, request.reading, start.reading_context());
+  } catch (...) {
+    start.finish();
+    throw;
+  }
+}
+
 class Train final : public Command {
  public:
   void declare(Flags& flags) override { request_.declare(flags); }
@@ -63,12 +78,14 @@ class Train final : public Command {
     const base::Stopwatch whole_run;
     request_.complete(context);
     if (request_.dry_run) return;
+    training::EarlyStart start(request_.training, request_.chooses_effort(), context);
     std::optional<TrainOutputs> outputs;
     if (sync::is_first_rank(context)) outputs.emplace(request_, context);
 
     base::Stopwatch phase;
-    const Corpus corpus = Corpus::read(request_.corpus, request_.reading, context);
+    const Corpus corpus = read_during(start, request_);
     const double read_seconds = phase.lap();
+    start.finish();
     base::tell(context, Severity::kInfo,
                fmt::format("read {} ({}) in {:.2f} s; the vocabulary has {}",
                            base::count_of(corpus.tokens(), "token"),
@@ -80,6 +97,7 @@ class Train final : public Command {
         counts_ends ? corpus::count_sentences(corpus.data(), context) : 0;
     if (outputs) outputs->prepare(corpus, sentences);
     if (request_.count_only) return;
+    request_.settle_effort(corpus, context);
 
     try {
       TrainOutcome outcome = request_.compare

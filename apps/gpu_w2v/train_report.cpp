@@ -15,10 +15,10 @@
 namespace wordwarp::cli {
 namespace {
 
-Json settings_json(const TrainRequest& request, unsigned threads) {
+Json settings_json(const TrainRequest& request, Batching batching, unsigned threads) {
   const TrainOptions& training = request.training;
   const std::optional<SubwordOptions>& subwords = training.subwords;
-  const bool combines = training.batching == Batching::kCombined;
+  const bool combines = batching == Batching::kCombined;
   const TextOptions& text = request.reading.text;
   return {
       {"corpus", request.corpus},
@@ -34,7 +34,7 @@ Json settings_json(const TrainRequest& request, unsigned threads) {
       {"subwords",
        subwords ? Json(fmt::format("{}-{}", subwords->shortest, subwords->longest)) : Json()},
       {"buckets", subwords ? Json(subwords->buckets) : Json()},
-      {"batching", name_of(training::batching_names(), training.batching)},
+      {"batching", name_of(training::batching_names(), batching)},
       {"combine_windows", combines ? Json(training.combine_windows) : Json()},
       {"combine_tokens", combines ? Json(training.combine_tokens) : Json()},
       {"kernel", name_of(training::kernel_names(), training.kernel)},
@@ -60,7 +60,8 @@ Json settings_json(const TrainRequest& request, unsigned threads) {
       {"checkpoint", training.checkpoint.empty() ? Json() : Json(training.checkpoint)},
       {"update", request.update.empty() ? Json() : Json(request.update)},
       {"threads", threads},
-      {"simd", base::simd_target()}};
+      {"simd", base::simd_target()},
+      {"reproducible", training.reproducible}};
 }
 
 Json run_json(const TrainResult& result) {
@@ -87,7 +88,7 @@ double words_per_second(const TrainResult& result) {
 
 std::string report_json(const TrainRequest& request, const TrainOutcome& outcome,
                         unsigned threads) {
-  Json report{{"settings", settings_json(request, threads)},
+  Json report{{"settings", settings_json(request, outcome.result.batching, threads)},
               {"text_bytes", outcome.corpus.text_bytes()},
               {"tokens", outcome.corpus.tokens()},
               {"tokens_in_vocabulary", outcome.corpus.tokens_in_vocabulary()},

@@ -5,10 +5,14 @@
 #include <filesystem>
 #include <limits>
 
+#include "base/context.hpp"
+#include "base/format.hpp"
 #include "gpu_w2v/file_names.hpp"
 #include "gpu_w2v/vector_files.hpp"
 #include "sync/communicator.hpp"
 #include "train/checkpoint/checkpoint_file.hpp"
+#include "train/checkpoint/start.hpp"
+#include "train/effort.hpp"
 #include "train/limits.hpp"
 #include "train/model/workload.hpp"
 #include "train/options.hpp"
@@ -59,16 +63,16 @@ void TrainRequest::declare(Flags& flags) {
 
   declare_model_flags(flags);
   flags.section("Training");
-  flags.real("--sample", training.sample,
-             "Thin out words more frequent than this; 0 is off [1e-3]");
+  declare_effort_flags(flags);
   flags.integer("--min-count", reading.min_count, 0, kAny, "Leave out rarer words");
   flags.integer("--max-vocab", reading.max_vocabulary, 1, kAny,
                 "Keep only so many of the most frequent words");
-  flags.integer("--epochs", training.epochs, 1, training::kMaxEpochs, "Passes over the corpus");
   flags.real("--alpha", training.alpha,
              "First learning rate [0.025; 0.05 for cbow, cwindow and subwords]");
   flags.real("--min-alpha", training.min_alpha, "Last learning rate [1e-4 of the first]");
-  flags.integer("--seed", training.seed, 0, kAny, "With --threads 1 on the CPU, fixes every byte");
+  flags.integer("--seed", training.seed, 0, kAny, "Of every random choice");
+  flags.toggle("--reproducible", training.reproducible,
+               "The same bytes on any number of threads, on the CPU");
   declare_batching_flags(flags);
 
   declare_corpus_flags(flags, reading.text);
@@ -81,6 +85,50 @@ void TrainRequest::declare(Flags& flags) {
   flags.toggle("--compare", compare, "Train on the CPU and on the GPU, and print both times");
   flags.toggle("--profile", training.profile, "Say where the CPU's time in training went");
   declare_cluster_flags(flags);
+}
+
+void TrainRequest::declare_effort_flags(Flags& flags) {
+  flags.custom(
+      "--epochs", "auto|N",
+      [this](const std::string& typed) {
+        epochs_ =
+            typed == "auto" ? 0 : Flags::parse_integer("--epochs", typed, 1, training::kMaxEpochs);
+      },
+      "Passes over the corpus; auto gives a small one more than 5 [auto]");
+  flags.real("--sample", sample_,
+             "Thin out words more frequent than this; 0 is off [by auto, else 1e-3]");
+  flags.toggle("--advise-epochs", advises_effort_,
+               "Say if the corpus is too small for --epochs N, as -train does");
+}
+
+void TrainRequest::complete_effort(const Context& context) {
+  chooses_effort_ = epochs_ == 0 || (!epochs_ && update.empty());
+  if (const auto resumed = dry_run ? std::nullopt : training::effort_to_resume(training, context)) {
+    training.epochs = resumed->epochs;
+    training.sample = resumed->sample;
+    chooses_effort_ = false;
+  }
+  if (epochs_ > 0) training.epochs = epochs_.value_or(0);
+  training.sample = sample_.value_or(training.sample);
+}
+
+void TrainRequest::settle_effort(const Corpus& read, const Context& context) {
+  const std::string size = base::count_of(read.tokens_in_vocabulary(), "word");
+  if (chooses_effort_) {
+    const Effort effort = effort_for(read, training);
+    training.epochs = effort.epochs;
+    training.sample = sample_.value_or(effort.sample);
+    base::tell(context, Severity::kInfo,
+               fmt::format("chose --epochs {}{} for {}", effort.epochs,
+                           sample_ ? "" : fmt::format(" --sample {}", effort.sample), size));
+  } else if (const auto better = training::advise_effort(read, training);
+             better && advises_effort_) {
+    base::tell(context, Severity::kNote,
+               fmt::format("a corpus of {} is small for {}; -iter {} -sample {} should give far "
+                           "better vectors",
+                           size, base::count_of(training.epochs, "epoch"), better->epochs,
+                           better->sample));
+  }
 }
 
 void TrainRequest::declare_cluster_flags(Flags& flags) {
@@ -156,15 +204,18 @@ void TrainRequest::complete(const Context& context) {
   if (compare && training.placement.backend == Backend::kCpu) {
     throw UsageError("--compare uses both back ends; leave out --backend cpu");
   }
+  if (compare && training.reproducible) {
+    throw UsageError("--reproducible cannot go with --compare: it trains on the CPU alone");
+  }
   if (compare && (!training.checkpoint.empty() || sync::ranks_of(context) != nullptr)) {
     throw UsageError("--compare trains twice in one process; leave out --checkpoint and mpirun");
   }
   if (!update.empty()) take_defaults_from_update(context);
   complete_output();
   complete_training();
-  if (dry_run) return training::check_options(training);
-  check(training);
-  check_checkpoints(training, reading, context);
+  complete_effort(context);
+  training::check_options(training);
+  if (!dry_run) check_checkpoints(training, reading, context);
 }
 
 void TrainRequest::complete_training() {

@@ -84,11 +84,10 @@ class Tune final : public Command {
     const base::Stopwatch watch;
     check_goal();
     request_.complete(context);
-    TrainOptions options = request_.training;
-    options.checkpoint.clear();
-    options.resume = false;
-    const tuning::Space space = make_space(options, context);
-    const std::vector<tuning::Timing> past = tuning::read_past_runs(reports_, options, context);
+    if (!request_.dry_run) check(request_.training);
+    tuning::Space space = make_space(trial_options(), context);
+    // Which of them count depends on the subsampling, but a wrong file must fail before the work.
+    tuning::read_past_runs(reports_, trial_options(), {});
     if (request_.dry_run) return;
     std::vector<std::string> inputs = request_.corpus;
     inputs.insert(inputs.end(), {analogies_, similarity_, request_.update});
@@ -97,6 +96,10 @@ class Tune final : public Command {
 
     const Corpus corpus = Corpus::read(request_.corpus, request_.reading, context);
     const double read_seconds = watch.seconds();
+    request_.settle_effort(corpus, context);
+    space = make_space(trial_options(), context);
+    const std::vector<tuning::Timing> past =
+        tuning::read_past_runs(reports_, trial_options(), context);
     goal_.score = [&](const Vectors& vectors) { return score(vectors, context); };
     const tuning::Advice advice = tuning::tune(corpus, space, goal_, effort_, past, context);
     const std::string command = command_for(advice.setting);
@@ -107,6 +110,13 @@ class Tune final : public Command {
   }
 
  private:
+  [[nodiscard]] TrainOptions trial_options() const {
+    TrainOptions options = request_.training;
+    options.checkpoint.clear();
+    options.resume = false;
+    return options;
+  }
+
   void check_goal() const {
     const bool resizes = !searched_.empty() && *searched_.rbegin() >= tuning::kDim;
     if (resizes != (goal_.seconds || goal_.least_score) || (goal_.seconds && goal_.least_score)) {

@@ -85,7 +85,7 @@ void translate_model(OldFlags& flags) {
   if (cbow && type) throw UsageError("-cbow and -type both name the model; give one");
   // pWord2Vec, whose flag -batch-size is, has only skip-gram.
   flags.add("--model", kTypes.at(type.value_or(cbow.value_or(batch ? 0 : 1) != 0 ? 0 : 1)));
-  if (batch == 1) flags.add("--batching", "pair");
+  if (batch) flags.add("--batching", batch == 1 ? "pair" : "window");
   if (flags.take_number("-hs").value_or(0) != 0) flags.add("--hs");
   flags.add("--negative", std::to_string(flags.take_number("-negative").value_or(5)));
   for (const char* flag : {"-nce", "-cap"}) {
@@ -108,6 +108,8 @@ std::vector<std::string> from_word2vec_flags(std::vector<std::string> arguments)
   translate_model(flags);
   flags.rename("-size", "--dim");
   flags.rename("-iter", "--epochs");
+  flags.add("--epochs", "5");
+  flags.add("--advise-epochs");
   for (const std::string same : {"-window", "-sample", "-alpha", "-save-vocab", "-read-vocab"})
     flags.rename(same, "-" + same);
   flags.add("--format", flags.take_number("-binary").value_or(0) != 0 ? "word2vec" : "text");

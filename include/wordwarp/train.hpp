@@ -30,6 +30,12 @@ enum class Batching : std::uint8_t {
   kPair,
   /// Those of several windows, as in pSGNScc.
   kCombined,
+  /// Those of a few hundred tokens in a row, which train as dense products. For skip-gram.
+  kTile,
+  /// Those of some windows that lie far apart within two thousand tokens.
+  kPool,
+  /// Whichever is fastest for the model and the back end.
+  kAuto,
 };
 
 /// How a GPU trains.
@@ -82,7 +88,7 @@ struct TrainOptions {
   double ns_exponent = 0.75;
   std::optional<SubwordOptions> subwords;
 
-  Batching batching = Batching::kWindow;
+  Batching batching = Batching::kAuto;
   /// For `kCombined`: a window is joined by up to so many others, from a stretch of so many tokens.
   int combine_windows = 8;
   int combine_tokens = 500'000;
@@ -110,6 +116,8 @@ struct TrainOptions {
   bool keep_model = false;
   /// Training waits for it.
   std::function<void(const EpochEnd&)> on_epoch;
+  /// Gives the same bytes on any number of threads. It trains on the CPU, in one process.
+  bool reproducible = false;
 
   [[nodiscard]] double effective_alpha() const {
     return alpha.value_or(model == Model::kCbow || model == Model::kCwindow || subwords ? 0.05
@@ -157,7 +165,18 @@ struct TrainResult {
   double setup_seconds = 0;  ///< Tables, first weights and, for a GPU, its start and the upload.
   double train_seconds = 0;
   double finish_seconds = 0;  ///< The download and the last checks.
+  /// The one that was used, which is never `kAuto`.
+  Batching batching = Batching::kWindow;
 };
+
+/// How long to train, and how far to thin out frequent words.
+struct Effort {
+  int epochs = 5;
+  double sample = 1e-3;
+};
+
+/// What `gpu_w2v --epochs auto` chooses. A small corpus needs far more than the usual 5 epochs.
+Effort effort_for(const Corpus& corpus, const TrainOptions& options = {});
 
 /// Throws what `train` would for bad options or devices, with no need to read a corpus first.
 void check(const TrainOptions& options);
@@ -169,7 +188,7 @@ void check_checkpoints(const TrainOptions& options, const CorpusOptions& reading
 /// Throws what `train` would if the model does not fit in memory.
 void check_memory(const Corpus& corpus, const TrainOptions& options, const Context& context = {});
 
-/// On the CPU with one thread, a seed gives the same bytes every time.
+/// On the CPU with one thread, or with `reproducible`, a seed gives the same bytes every time.
 TrainResult train(const Corpus& corpus, const TrainOptions& options = {},
                   const Context& context = {});
 

@@ -1,9 +1,12 @@
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 
 #include <utility>
 
 #include "bindings/bindings.hpp"
 #include "bindings/runner.hpp"
+#include "train/effort.hpp"
+#include "train/model/models.hpp"
 #include "wordwarp/checkpoint.hpp"
 #include "wordwarp/error.hpp"
 
@@ -61,6 +64,14 @@ Corpus read_files(const std::vector<Path>& paths, const CorpusOptions& options, 
       [&](const Context& context) { return Corpus::read(to_strings(paths), options, context); });
 }
 
+/// The epochs and the sample.
+std::optional<std::pair<int, double>> advise_effort(const Corpus& corpus,
+                                                    const TrainOptions& options) {
+  const std::optional<Effort> better = training::advise_effort(corpus, options);
+  if (!better) return std::nullopt;
+  return std::pair(better->epochs, better->sample);
+}
+
 Checkpoint untrained(const Corpus& corpus, const TrainOptions& options, unsigned threads) {
   return Runner(threads).run(
       [&](const Context& context) { return Checkpoint::untrained(corpus, options, context); });
@@ -101,11 +112,9 @@ Vectors vectors_of(const Checkpoint& model) {
 }
 
 void bind_training_options(nb::module_& module) {
-  nb::enum_<Model>(module, "Model")
-      .value("skipgram", Model::kSkipGram)
-      .value("cbow", Model::kCbow)
-      .value("cwindow", Model::kCwindow)
-      .value("structured", Model::kStructured);
+  nb::enum_<Model> models(module, "Model");
+  for (const training::ModelRule& rule : training::model_rules())
+    models.value(rule.name, rule.model);
   nb::class_<SubwordOptions>(module, "SubwordOptions")
       .def(nb::init<>())
       .def_rw("shortest", &SubwordOptions::shortest)
@@ -134,6 +143,7 @@ void bind_training_options(nb::module_& module) {
       .def_rw("hierarchical_softmax", &TrainOptions::hierarchical_softmax)
       .def_rw("ns_exponent", &TrainOptions::ns_exponent)
       .def_rw("subwords", &TrainOptions::subwords)
+      .def_rw("reproducible", &TrainOptions::reproducible)
       .def("effective_alpha", &TrainOptions::effective_alpha)
       .def("effective_min_alpha", &TrainOptions::effective_min_alpha)
       .def("check", [](const TrainOptions& options) {
@@ -149,6 +159,7 @@ void bind_training(nb::module_& module) {
       .def_static("read", read_files)
       .def_static("from_sentences", from_sentences)
       .def("sentences", &Corpus::sentences)
+      .def("advise_effort", advise_effort)
       .def("tokens", &Corpus::tokens)
       .def("tokens_in_vocabulary", &Corpus::tokens_in_vocabulary);
   nb::class_<Checkpoint>(module, "Checkpoint")

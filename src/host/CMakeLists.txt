@@ -43,8 +43,8 @@ wordwarp_layer(text ROW 3 USES io
     documents/metadata_table.cpp documents/sink.cpp documents/table_reader.cpp documents/tagged.cpp
     documents/text_column.cpp documents/vertical.cpp documents/xml.cpp documents/xml_stream.cpp
     encoding_evidence.cpp icu_breaks.cpp named_encoding.cpp normalize.cpp prose_advice.cpp
-    query_text.cpp reading_log.cpp sentence_breaks.cpp shards.cpp simple_breaks.cpp tokenizer.cpp
-    unicode.cpp utf16.cpp utf8_or_1252.cpp
+    query_text.cpp reading_log.cpp sentence_breaks.cpp sharded_reader.cpp shards.cpp
+    simple_breaks.cpp tokenizer.cpp unicode.cpp utf16.cpp utf8_or_1252.cpp
   LINKS ICU::i18n ICU::uc ICU::data EXPAT::EXPAT LibXml2::LibXml2 nlohmann_json::nlohmann_json)
 
 wordwarp_layer(device ROW 3 USES base SOURCES architectures.cpp choose.cpp ${device_sources})
@@ -76,8 +76,8 @@ if(WORDWARP_MPI AND MPI_FOUND)
 endif()
 
 wordwarp_layer(corpus ROW 5 USES sync text
-  SOURCES corpus.cpp pair_counts.cpp phrases.cpp read_corpus.cpp read_shard.cpp synthetic.cpp
-    vocabulary.cpp vocabulary_file.cpp word_counter.cpp)
+  SOURCES corpus.cpp draft_ids.cpp pair_counts.cpp phrases.cpp read_corpus.cpp read_shard.cpp
+    synthetic.cpp vocabulary.cpp vocabulary_file.cpp word_counter.cpp word_totals.cpp)
 
 wordwarp_layer(vectors ROW 6 USES device text
   SOURCES analogies.cpp assin.cpp caseless_index.cpp correlation.cpp cosines.cpp ${cuda_nearest}
@@ -104,16 +104,20 @@ wordwarp_layer(triples ROW 7 USES sort sync vectors
   LINKS PkgConfig::Re2 PkgConfig::Serd)
 
 wordwarp_layer(train ROW 8 USES corpus device vectors
-  SOURCES batch.cpp options.cpp train.cpp
+  SOURCES choose_engine.cpp early_start.cpp effort.cpp engine.cpp options.cpp train.cpp
     check/selftest.cpp check/step_check.cpp
     checkpoint/checkpoint.cpp checkpoint/checkpoint_file.cpp checkpoint/settings.cpp
     checkpoint/start.cpp
-    cpu/bf16_products.cpp cpu/cpu_engine.cpp cpu/hot_rows.cpp cpu/kernel.cpp cpu/phases.cpp
+    cpu/bf16_products.cpp cpu/cpu_engine.cpp cpu/hand_over.cpp cpu/mean_kernel.cpp
+    cpu/phases.cpp cpu/row_copies.cpp cpu/sharing.cpp cpu/task_list.cpp cpu/tile_kernel.cpp
+    cpu/window_kernel.cpp cpu/worker.cpp
     ${cuda_engine}
-    examples/combiner.cpp examples/sampling_tables.cpp examples/windows.cpp
+    examples/combiner.cpp examples/kept_text.cpp examples/pooled_windows.cpp
+    examples/sampling_tables.cpp examples/tiles.cpp examples/windows.cpp
     merge/allreduce.cpp merge/downpour.cpp merge/host_replica.cpp merge/merger.cpp
     merge/parameter_shard.cpp merge/schedule.cpp
-    model/finished_model.cpp model/huffman.cpp model/layout.cpp
+    model/finished_model.cpp model/huffman.cpp model/layout.cpp model/models.cpp
+    model/workload.cpp
     run/divergence.cpp run/driver.cpp run/epochs.cpp run/staleness.cpp
   LINKS wordwarp_kernel_headers)
 # Without it a square root must be able to set errno, and cannot be vectorised.

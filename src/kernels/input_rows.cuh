@@ -52,4 +52,22 @@ struct WordRows {
   std::uint32_t word;
 };
 
+/// As `add_to_rows`, for the whole warp. Its lanes fetch the rows' numbers and ceilings side by
+/// side, so that a word's twenty pieces cost one wait for memory and not twenty.
+template <typename Row>
+__device__ __forceinline__ void add_to_many_rows(const ModelView& model, const Row& change,
+                                                 float alpha, const WordRows& rows) {
+#pragma unroll 1
+  for (unsigned first = 0; first < rows.count; first += kWarpSize) {
+    const auto some = static_cast<int>(min(kWarpSize, rows.count - first));
+    const std::uint32_t own_row = rows(min(first + lane_id(), rows.count - 1));
+    const float own_damping = damping(model.input_ceilings, model, own_row, alpha);
+#pragma unroll 1
+    for (int at = 0; at < some; ++at) {
+      change.add_to(Row::locate(model.input, model.stride, __shfl_sync(kWholeWarp, own_row, at)),
+                    model.dim, __shfl_sync(kWholeWarp, own_damping, at));
+    }
+  }
+}
+
 }  // namespace wordwarp::kernels

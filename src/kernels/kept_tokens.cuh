@@ -32,6 +32,16 @@ constexpr unsigned max_kept_tokens(unsigned window) {
   return kMaxRunTokens + (2 * (window + kWarpSize));
 }
 
+__device__ __forceinline__ float alpha_at(const TrainArguments& in, std::uint32_t index) {
+  return in.alpha + (in.alpha_step * static_cast<float>(index));
+}
+
+/// Tokens for which this is the same have the same negatives.
+__device__ __forceinline__ std::uint64_t noise_position(const TrainArguments& in,
+                                                        const KeptToken& token) {
+  return (in.position + token.index) & ~std::uint64_t{in.shared_noise_bits};
+}
+
 /// What the warp sees of the 32 tokens from `first` on, as far as `end`.
 struct TokenGroup {
   std::uint32_t word;

@@ -23,10 +23,16 @@ __device__ __forceinline__ float sign_of(std::uint32_t target) {
   return target >= training::kTrueTarget ? 1.0F : -1.0F;
 }
 
+/// A row's ceiling, as a multiple of the rate.
+__device__ __forceinline__ float headroom(const float* ceilings, const ModelView& model,
+                                          std::uint32_t row, float alpha) {
+  return __fdividef(__ldg(ceilings + min(row, model.damped_rows)), alpha);
+}
+
 /// What a row's update is multiplied by, so that its rate stays under its ceiling.
 __device__ __forceinline__ float damping(const float* ceilings, const ModelView& model,
                                          std::uint32_t row, float alpha) {
-  return fminf(1.0F, __fdividef(__ldg(ceilings + min(row, model.damped_rows)), alpha));
+  return fminf(1.0F, headroom(ceilings, model, row, alpha));
 }
 
 /// For the whole warp, with each lane's share of the loss.

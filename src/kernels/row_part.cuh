@@ -56,6 +56,14 @@ struct RowPart {
     for (unsigned i = 0; i < kSlices; ++i) add_slice(located, dim, i, scale * values[i]);
   }
 
+  /// This lane's share of the dot product.
+  [[nodiscard]] __device__ __forceinline__ float dot(const RowPart& other) const {
+    float sum = 0;
+#pragma unroll
+    for (unsigned i = 0; i < kSlices; ++i) sum += values[i] * other.values[i];
+    return sum;
+  }
+
   __device__ __forceinline__ void stash(float* place) const {
 #pragma unroll
     for (unsigned i = 0; i < kSlices; ++i) place[(i * kWarpSize) + lane_id()] = values[i];

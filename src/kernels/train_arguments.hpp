@@ -20,6 +20,8 @@ struct ModelView {
   const float* input_ceilings;
   const float* output_ceilings;
   std::uint32_t damped_rows;
+  /// How many times higher a tile may go for an output row, across the mean of the inputs.
+  float tolerance_across;
 
   std::uint32_t dim;
   /// Of both matrices, but for CWindow's output, whose rows are blocks of this.

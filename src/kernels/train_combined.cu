@@ -38,10 +38,12 @@ __global__ void __launch_bounds__(kWarpSize, Size::kResidentWarps)
   using Group = OutputGroup<Row, Size::kOutputs>;
   constexpr unsigned kStepsPerRun = 8;
   const PlannedSteps& steps = in.steps;
-  for (std::uint32_t first = 0; (first = take_task(in.totals) * kStepsPerRun) < steps.count;) {
+  while (true) {
+    const std::uint32_t first = in.first_step + (take_task(in.totals) * kStepsPerRun);
+    if (first >= in.end_step) return;
     float loss = 0;
     unsigned predictions = 0;
-    for (std::uint32_t step = first; step < min(steps.count, first + kStepsPerRun); ++step) {
+    for (std::uint32_t step = first; step < min(in.end_step, first + kStepsPerRun); ++step) {
       const training::Window* begin = steps.windows + steps.starts[step];
       const training::Window* end = steps.windows + steps.starts[step + 1];
       const float alpha = steps.alpha + (steps.alpha_step * static_cast<float>(step));

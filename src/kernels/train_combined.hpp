@@ -8,6 +8,9 @@ namespace wordwarp::kernels {
 struct CombinedArguments {
   ModelView model;
   PlannedSteps steps;
+  /// The ones to train in this launch.
+  std::uint32_t first_step;
+  std::uint32_t end_step;
   TrainTotals* totals;
 };
 

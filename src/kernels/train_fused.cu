@@ -1,6 +1,7 @@
 #include "kernels/train_fused.hpp"
 
 #include "kernels/subword_ring.cuh"
+#include "kernels/tile_step.cuh"
 #include "kernels/variants.cuh"
 #include "kernels/window_models.cuh"
 
@@ -14,9 +15,6 @@ __global__ void __launch_bounds__(kWarpSize, Size::kResidentWarps)
   auto* stash = reinterpret_cast<float*>(shared_memory());
   auto* tokens = reinterpret_cast<KeptToken*>(stash + Model::kStashFloats);
   const bool has_pieces = !Model::kPlain && in.model.rows.pieces.exist();
-  const auto alpha_at = [&](std::uint32_t index) {
-    return in.alpha + (in.alpha_step * static_cast<float>(index));
-  };
 
   while (true) {
     const std::uint32_t begin = in.begin + (take_task(in.totals) * in.run_tokens);
@@ -29,14 +27,54 @@ __global__ void __launch_bounds__(kWarpSize, Size::kResidentWarps)
     unsigned predictions = 0;
     for (const KeptToken* centre = tokens + run.first_centre; centre < tokens + run.end_centre;
          ++centre) {
-      const KeptWindow<Model::kPlain> window{centre, alpha_at(centre->index)};
+      const KeptWindow<Model::kPlain> window{centre, alpha_at(in, centre->index)};
       if (has_pieces) ring.move_to(in, run, static_cast<unsigned>(centre - tokens), window.alpha);
       if (window.context_size() > 0) predictions += Model::train(in, window, stash, loss);
     }
-    if (has_pieces) ring.write_all_back(in, run, alpha_at(begin));
+    if (has_pieces) ring.write_all_back(in, run, alpha_at(in, begin));
     add_to_totals(in.totals, loss, predictions);
   }
 }
+
+/// The same for a run's tiles. Runs that are taken together lie far apart, because one passage uses
+/// its own rare words and n-grams far more often than their ceilings allow for.
+template <typename Size>
+__global__ void __launch_bounds__(kWarpSize, Size::kResidentWarps)
+    tile_kernel(const TrainArguments in) {
+  using Step = TileStep<typename Size::Row, Size::kOutputs>;
+  auto* stash = reinterpret_cast<float*>(shared_memory());
+  auto* tokens = reinterpret_cast<KeptToken*>(stash + Step::kStashFloats);
+  Step::start(stash);
+  const std::uint32_t runs_in_stripe = ((in.end - in.begin - 1) / in.run_tokens / gridDim.x) + 1;
+  while (true) {
+    const std::uint32_t turn = take_task(in.totals);
+    if (turn / gridDim.x >= runs_in_stripe) return;
+    const std::uint32_t begin =
+        in.begin + (((turn % gridDim.x * runs_in_stripe) + (turn / gridDim.x)) * in.run_tokens);
+    if (begin >= in.end) continue;
+    const KeptRun run = subsample_run(in, begin, min(in.end, begin + in.run_tokens), tokens);
+    size_windows(in, run);
+
+    // The rate follows the order of training.
+    const float alpha =
+        alpha_at(in, in.begin + (turn / gridDim.x * ((in.end - in.begin) / runs_in_stripe)));
+    float loss = 0;
+    for (unsigned first = run.first_centre; first < run.end_centre;)
+      first = Step::train(in, run, first, alpha, stash, loss);
+    unsigned predictions = 0;
+    for (unsigned at = run.first_centre; at < run.end_centre; ++at)
+      predictions += tokens[at].before + tokens[at].after;
+    add_to_totals(in.totals, loss, predictions);
+  }
+}
+
+struct TileKernel {
+  template <typename Size>
+  static Variant<TrainArguments> of() {
+    return {tile_kernel<Size>, Size::Row::kColumns, Size::kOutputs,
+            TileStep<typename Size::Row, Size::kOutputs>::kStashFloats};
+  }
+};
 
 template <template <typename, unsigned> class Model>
 struct KernelOf {
@@ -47,25 +85,26 @@ struct KernelOf {
   }
 };
 
-std::vector<Variant<TrainArguments>> variants_of(Rule rule, bool plain) {
-  if (!plain) return roomy_variants<KernelOf<AnyModel>>();
-  return rule == Rule::kCbow ? tight_variants<KernelOf<Cbow>>()
-                             : tight_variants<KernelOf<SkipGram>>();
+std::vector<Variant<TrainArguments>> variants_of(const FusedKind& kind) {
+  if (kind.in_tiles) return tile_variants<TileKernel>();
+  if (!kind.is_plain) return roomy_variants<KernelOf<AnyModel>>();
+  return kind.join == training::Join::kMean ? tight_variants<KernelOf<Cbow>>()
+                                            : tight_variants<KernelOf<SkipGram>>();
 }
 
 }  // namespace
 
-FusedTrainer::FusedTrainer(Rule rule, bool plain, unsigned dim, unsigned window) {
-  const Variant<TrainArguments> chosen = variant_for(variants_of(rule, plain), dim);
+FusedTrainer::FusedTrainer(const FusedKind& kind, unsigned dim, unsigned window) {
+  const Variant<TrainArguments> chosen = variant_for(variants_of(kind), dim);
   kernel_ = chosen.kernel;
-  outputs_at_once_ = chosen.outputs;
+  rows_at_once_ = chosen.outputs;
   shared_bytes_ = static_cast<unsigned>((chosen.stash_floats * sizeof(float)) +
                                         (max_kept_tokens(window) * sizeof(KeptToken)));
 }
 
-std::vector<unsigned> FusedTrainer::dim_classes(bool plain) {
+std::vector<unsigned> FusedTrainer::dim_classes(const FusedKind& kind) {
   std::vector<unsigned> dims;
-  for (const auto& each : variants_of(Rule::kSkipGram, plain)) dims.push_back(each.max_dim);
+  for (const auto& each : variants_of(kind)) dims.push_back(each.max_dim);
   return dims;
 }
 

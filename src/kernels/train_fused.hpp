@@ -9,14 +9,13 @@
 
 namespace wordwarp::kernels {
 
-/// Which rows meet which.
-enum class Rule : std::uint8_t {
-  /// Each context word against the window's targets.
-  kSkipGram,
-  /// Each against targets of its own.
-  kEachPair,
-  kCbow,
-  kCwindow,
+/// Which kernel a job needs.
+struct FusedKind {
+  training::Join join;
+  /// One block, negatives alone, shared by a window, and a row to a word. For those there are
+  /// kernels that need half the registers.
+  bool is_plain;
+  bool in_tiles;
 };
 
 /// The sampler's pointers are to device memory too.
@@ -37,11 +36,15 @@ struct TrainArguments {
   float alpha;
   float alpha_step;
 
-  Rule rule;
-  /// For `kEachPair`: whether a pair draws its own negatives, and whether it has its place's rows.
+  training::Join join;
+  /// Whether each context word has targets of its own, and whether it also draws its own negatives.
+  bool targets_by_pair;
   bool fresh_negatives;
-  bool row_per_block;
-  /// With pieces, each warp has `ring_rows` rows of the input matrix to itself, from here on.
+  /// Tokens whose positions differ only in these bits have the same negatives.
+  std::uint32_t shared_noise_bits;
+  std::uint32_t negatives_per_tile;
+  /// For windows with pieces, each warp has `ring_rows` rows of the input matrix to itself, from
+  /// here on.
   std::uint32_t first_ring_row;
   TrainTotals* totals;
 };
@@ -51,25 +54,23 @@ inline constexpr std::uint32_t kMaxRunTokens = 64;
 /// A window's worth of means, and what each was at first.
 WORDWARP_PORTABLE std::uint32_t ring_rows(std::uint32_t window) { return 2 * ((2 * window) + 1); }
 
-/// Samples and trains in one kernel, a warp to a window. For the current device.
+/// Samples and trains in one kernel, a warp to a window or a tile. For the current device.
 class FusedTrainer {
  public:
-  /// `plain` promises skip-gram or CBOW with negatives alone and a row to a word, for which there
-  /// are kernels that need half the registers.
-  FusedTrainer(Rule rule, bool plain, unsigned dim, unsigned window);
+  FusedTrainer(const FusedKind& kind, unsigned dim, unsigned window);
 
   /// There is one kernel for each of these; it serves that many dimensions and fewer.
-  static std::vector<unsigned> dim_classes(bool plain);
-  /// Output rows that a warp holds at once. More targets make more passes over the context.
-  [[nodiscard]] unsigned outputs_at_once() const { return outputs_at_once_; }
+  static std::vector<unsigned> dim_classes(const FusedKind& kind);
+  /// Rows that a warp holds at once: a window's outputs, or a tile's inputs.
+  [[nodiscard]] unsigned rows_at_once() const { return rows_at_once_; }
   [[nodiscard]] unsigned resident_warps_per_multiprocessor() const;
 
-  /// At most `warps` windows are in flight.
+  /// At most `warps` steps are in flight.
   void launch(const TrainArguments& arguments, unsigned warps, const device::Stream& stream) const;
 
  private:
   void (*kernel_)(TrainArguments) = nullptr;
-  unsigned outputs_at_once_ = 0;
+  unsigned rows_at_once_ = 0;
   unsigned shared_bytes_ = 0;
 };
 

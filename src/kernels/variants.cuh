@@ -54,6 +54,14 @@ auto roomy_variants() {
       Kernel::template of<Width<10, 32, 3, 8>>(), Kernel::template of<Width<32, 64, 1, 8>>()};
 }
 
+/// For tiles, whose warps hold inputs and not outputs.
+template <typename Kernel>
+auto tile_variants() {
+  return std::vector{
+      Kernel::template of<Width<0, 4, 4, 16>>(), Kernel::template of<Width<4, 10, 4, 8>>(),
+      Kernel::template of<Width<10, 32, 2, 8>>(), Kernel::template of<Width<32, 64, 1, 8>>()};
+}
+
 template <typename Arguments>
 Variant<Arguments> variant_for(const std::vector<Variant<Arguments>>& variants, unsigned dim) {
   return *std::find_if(variants.begin(), variants.end() - 1,

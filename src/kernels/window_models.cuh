@@ -6,12 +6,12 @@
 #include "kernels/kept_tokens.cuh"
 #include "kernels/output_group.cuh"
 
-/// The models, for one window. Each `train` adds this lane's share to the loss, and returns the
-/// number of predictions.
+/// The ways to join a context, for one window. Each `train` adds this lane's share to the loss, and
+/// returns the number of predictions.
 namespace wordwarp::kernels {
 
 /// It reads shared memory anew for what it needs, which leaves the registers to the rows.
-/// `kPlain` is `FusedTrainer`'s promise.
+/// `kPlain` is `FusedKind::is_plain`.
 template <bool kPlain>
 struct KeptWindow {
   const KeptToken* centre;
@@ -30,7 +30,7 @@ struct KeptWindow {
     return centre[offset < 0 ? offset : offset + 1].row;
   }
 
-  [[nodiscard]] __device__ __forceinline__ unsigned block_of(const TrainArguments& in,
+  [[nodiscard]] __device__ __forceinline__ unsigned place_of(const TrainArguments& in,
                                                              unsigned ordinal) const {
     return in.sampler.window - centre->before + ordinal;
   }
@@ -42,12 +42,14 @@ struct KeptWindow {
   [[nodiscard]] __device__ __forceinline__ std::uint32_t target(const TrainArguments& in,
                                                                 unsigned number,
                                                                 unsigned first_draw = 0) const {
-    const std::uint64_t draws = in.sampler.draws_at(in.position + centre->index);
+    const std::uint64_t draws = in.sampler.draws_at(noise_position(in, *centre));
+    const std::uint32_t avoided =
+        in.shared_noise_bits == 0 ? centre->word : training::WindowSampler::kNoCentre;
     if constexpr (kPlain) {
       return number == 0 ? centre->word | training::kTrueTarget
-                         : in.sampler.negative(draws, number - 1, centre->word);
+                         : in.sampler.negative(draws, number - 1, avoided);
     } else {
-      return in.model.rows.target(in.sampler, centre->word, draws, first_draw, number);
+      return in.model.rows.target(in.sampler, centre->word, avoided, draws, first_draw, number);
     }
   }
 };
@@ -77,12 +79,12 @@ struct SkipGram {
   static __device__ __forceinline__ unsigned train(const TrainArguments& in,
                                                    const KeptWindow<false>& window, float* stash,
                                                    float& loss) {
-    const unsigned together = in.rule == Rule::kEachPair ? 1 : window.context_size();
+    const unsigned together = in.targets_by_pair ? 1 : window.context_size();
 #pragma unroll 1
     for (unsigned first = 0; first < window.context_size(); first += together) {
       const auto target_at = [&](unsigned number) {
         return window.target(in, number, in.fresh_negatives ? first * in.sampler.negatives : 0) +
-               (in.row_per_block ? window.block_of(in, first) : 0);
+               in.sampler.places[window.place_of(in, first)].block;
       };
       Group::for_each(in.model, window.target_count(in), target_at, window.alpha, stash,
                       [&](Group& group) {
@@ -177,7 +179,7 @@ struct Cwindow {
       const float scale = damping(model.input_ceilings, model, window(c), window.alpha);
 #pragma unroll 2
       for (unsigned j = lane_id(); j < model.dim; j += kWarpSize)
-        visit(input + j, (window.block_of(in, c) * model.stride) + j, scale);
+        visit(input + j, (window.place_of(in, c) * model.stride) + j, scale);
     }
   }
 };
@@ -191,8 +193,9 @@ struct AnyModel {
   static __device__ __forceinline__ unsigned train(const TrainArguments& in,
                                                    const KeptWindow<false>& window, float* stash,
                                                    float& loss) {
-    if (in.rule == Rule::kCwindow) return Cwindow::train(in, window, loss);
-    if (in.rule == Rule::kCbow) return Cbow<Row, kOutputs>::train(in, window, stash, loss);
+    if (in.join == training::Join::kSideBySide) return Cwindow::train(in, window, loss);
+    if (in.join == training::Join::kMean)
+      return Cbow<Row, kOutputs>::train(in, window, stash, loss);
     return SkipGram<Row, kOutputs>::train(in, window, stash, loss);
   }
 };

@@ -30,7 +30,7 @@ def test_a_finished_run_is_written_again_without_training(w2v, topics):
     w2v("--corpus", topics, *SAVING, "--report", "r.json")
     assert (w2v.folder / "v.bin").read_bytes() == first
     report = json.loads((w2v.folder / "r.json").read_text())
-    assert (report["words_by_worker"], len(report["loss"])) == ([0], 5)
+    assert (report["words_by_worker"], len(report["loss"])) == ([0], 30)
     assert "run will be replaced" in w2v("--corpus", topics, "--checkpoint", "run").stderr
 
 
@@ -39,7 +39,7 @@ def test_a_finished_run_is_written_again_without_training(w2v, topics):
     [
         ("--dim 50", "--dim was 100 and is now 50"),
         ("--model cbow", "--model was skipgram and is now cbow"),
-        ("--epochs 6", "--epochs was 5 and is now 6"),
+        ("--epochs 6", "--epochs was 30 and is now 6"),
         ("--lowercase", "--lowercase was off and is now on"),
         ("--min-count 2", "--min-count was 5 and is now 2"),
         ("--subwords 3-4", "--subwords was off and is now 3-4"),

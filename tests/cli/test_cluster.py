@@ -169,6 +169,22 @@ def test_without_nccl_cards_merge_through_the_host(cards, topics, fault):
     assert (cards.folder / "v.bin").read_bytes() == by_nccl
 
 
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [("HANGS", "did not finish a sum"), ("BREAKS", "NCCL failed"), ("MISCOUNTS", "sum wrong")],
+)
+def test_a_bad_trial_sum_falls_back_and_a_later_one_fails(cards, topics, fault, cause):
+    options = ["--corpus", topics, *QUICK, "--epochs", 1, "--devices", "0,1"]
+    machine = {"WORDWARP_EMULATED_GPUS": "2", "WORDWARP_NCCL_SECONDS": "1"}
+    variable = f"WORDWARP_EMULATED_NCCL_{fault}"
+    said = cards(*options, env={**machine, variable: "1"}).stderr
+    assert "through the host" in said
+    assert cause in said
+    assert report(cards)["backend"] == "cuda-emulated"
+    if fault != "MISCOUNTS":
+        assert cause in cards.error(*options, env={**machine, variable: "4"})
+
+
 def test_a_slow_card_gets_less_text(cards, topics):
     machine = {"WORDWARP_EMULATED_GPUS": "2", "WORDWARP_EMULATED_SLOW_GPU": "0"}
     cards("--corpus", topics, *QUICK, "--epochs", 2, "--devices", "0,1", env=machine)

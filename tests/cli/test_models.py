@@ -121,7 +121,7 @@ def test_the_output_matrix_predicts_the_topic(w2v, topics, tmp_path):
 def test_position_models_know_left_from_right(w2v, tmp_path, model):
     models = pytest.importorskip("gensim.models")
     (tmp_path / "t").write_text("".join(f"l{i % 7} m{i % 5} r{i % 3}\n" for i in range(2000)))
-    options = ["--model", model, "--dim", 10, "--window", 1, "--sample", 0]
+    options = ["--model", model, "--dim", 10, "--window", 1, "--sample", 0, "--epochs", 5]
     w2v("--corpus", "t", *options, "-o", "in.vec", "--save-output", "out.vec")
     inputs, outputs = (
         models.KeyedVectors.load_word2vec_format(tmp_path / name) for name in ("in.vec", "out.vec")

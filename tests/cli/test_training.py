@@ -146,6 +146,40 @@ def test_emulated_gpu_is_used_and_named_as_such(emulated_w2v, topics, tmp_path):
     assert read_report(tmp_path / "r")["emulator"]["launches"] == 0  # Too small a job.
 
 
+def test_emulated_ids_go_up_once_if_they_fit(emulated_w2v, topics, tmp_path):
+    def uploaded(epochs, **env):
+        flags = ["--backend", "cuda", "--dim", 500, "--window", 1, "--sample", 1e-5]
+        emulated_w2v("--corpus", topics, *flags, "--epochs", epochs, "--report", "r", env=env)
+        return read_report(tmp_path / "r")["emulator"]["bytes_to_device"]
+
+    assert uploaded(1) == uploaded(2) == uploaded(5)
+    # The weights take 164 kB, and the ids stay only if twice that would still fit.
+    no_room = {"WORDWARP_EMULATED_MEMORY": "500000"}
+    assert uploaded(3, **no_room) - uploaded(2, **no_room) >= 4 * 4000
+
+
+def test_emulated_kernels_end_before_a_watchdog_does(emulated_w2v, tmp_path):
+    (tmp_path / "few").write_text("a b c d e f g\n" * 3000)
+    options = [
+        "--corpus",
+        "few",
+        "--backend",
+        "cuda",
+        "--epochs",
+        1,
+        "--sample",
+        0,
+        "--report",
+        "r",
+    ]
+    for batching in "window", "combined":
+        emulated_w2v(*options, "--batching", batching, "--dim", 4)
+        # The trial step, and then at least two for an epoch that one warp trains alone.
+        assert read_report(tmp_path / "r")["emulator"]["launches"] >= 3
+    message = emulated_w2v.error(*options, env={"WORDWARP_EMULATED_WATCHDOG_MS": "5"})
+    assert "watchdog" in message
+
+
 def test_emulated_compare_and_selftest(emulated_w2v, topics):
     table = emulated_w2v("--corpus", topics, "--compare", "--epochs", 2, *LEARN).stdout.decode()
     assert table.split()[:3] == ["phase", "cpu", "cuda-emulated"]

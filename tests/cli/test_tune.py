@@ -25,7 +25,7 @@ def test_it_leaves_the_task_alone_and_prints_a_command_that_runs(w2v, topics):
     flags = ["--corpus", corpus, "--dim", 12, "--lowercase", "--output=-v.bin"]
     output, report = tune(w2v, *flags, "--lock", "negative=15")
     assert tried(report, *TASK) == {(12, 5, 15)}
-    assert tried(report, "batching") == {("window",), ("pair",), ("combined",)}
+    assert tried(report, "batching") == set(zip(["tile", "pool", "window", "pair", "combined"]))
     assert "# predicted: " in output
     assert "# measured: " in output
     assert "by a log-linear fit" in output

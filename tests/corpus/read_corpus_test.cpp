@@ -101,8 +101,7 @@ RC_GTEST_PROP(ReadCorpus, EqualsTheSlowTokenizerHoweverTheWorkIsCut,
                                *rc::gen::element(SentenceUnit::kLine, SentenceUnit::kParagraph)},
                               *rc::gen::element(1U, 2U),
                               *rc::gen::element(0U, 100U, 1U << 20)};
-  const ReadingGrain grain{*rc::gen::element(1U, 7U, 64U, 4096U), *rc::gen::element(3U, 1000U),
-                           *rc::gen::element(1U, 5U, 1000U)};
+  const ReadingGrain grain{*rc::gen::element(1U, 7U, 64U, 4096U), *rc::gen::element(3U, 1000U)};
   const test::Folder folder;
   Sentences expected;
   std::map<std::string, std::uint64_t> counts;
@@ -122,7 +121,7 @@ RC_GTEST_PROP(ReadCorpus, EqualsTheSlowTokenizerHoweverTheWorkIsCut,
 
   base::use_simd_target(*rc::gen::elementOf(base::simd_targets()));
   const CorpusData corpus = read_corpus(std::array{folder.path()}, options,
-                                        {.threads = *rc::gen::element(1U, 3U)}, grain);
+                                        {.threads = *rc::gen::element(1U, 3U, 8U)}, grain);
   base::use_simd_target("auto");
   RC_ASSERT(sentences_of(corpus) == expected);
   const auto& [words, found_counts] = corpus.vocabulary;
@@ -163,6 +162,42 @@ RC_GTEST_PROP(ReadCorpus, RanksBetweenThemHoldTheStreamOfOneProcess, ()) {
     RC_ASSERT(data.shard.own.size() - (whole.tokens_in_vocabulary() / shards.size()) <= 1);
   }
   RC_ASSERT(covered == whole.tokens_in_vocabulary());
+}
+
+TEST(ReadCorpus, ThreadsTellWhatOneWouldOfOddFiles) {
+  const test::Folder folder;
+  for (int i = 10; i < 40; ++i) {
+    const std::string name = std::to_string(i);
+    folder.write(name + ".txt",
+                 test::repeat("plain words\n", 20) + (i % 3 == 0 ? "caf\xE9\n" : ""));
+    if (i % 2 == 0) folder.write(name + ".bin", std::string(300, '\0'));
+  }
+  const auto read_on = [&](unsigned threads) {
+    std::string said;
+    Context context = test::listening(said);
+    context.threads = threads;
+    const CorpusData corpus =
+        read_corpus(std::array{folder.path()}, {}, context, {.chunk_bytes = 64});
+    return std::pair(sentences_of(corpus), said);
+  };
+  const auto alone = read_on(1);
+  EXPECT_CONTAINS(alone.second, "12.txt and 9 other files as Windows-1252");
+  EXPECT_CONTAINS(alone.second, "skipped 5 more files");
+  for (const unsigned threads : {2, 7, 16}) EXPECT_EQ(read_on(threads), alone);
+}
+
+TEST(ReadCorpus, ThreadsReportTheFirstBadFile) {
+  const test::Folder folder;
+  folder.write("1.txt", test::repeat("plain words\n", 3000));
+  for (const char* name : {"2.jsonl", "3.jsonl"})
+    folder.write(name, test::repeat("{\"text\": \"a\"}\n", *name == '2' ? 3000 : 1) + "{\n" +
+                           test::repeat("{\"text\": \"a\"}\n", 3000));
+  try {
+    read_corpus(std::array{folder.path()}, {}, {.threads = 8}, {.chunk_bytes = 64});
+    ADD_FAILURE() << "nothing was thrown";
+  } catch (const InputError& error) {
+    EXPECT_CONTAINS(error.what(), "2.jsonl");
+  }
 }
 
 TEST(ReadCorpus, SkipsAndCountsOverlongTokens) {

@@ -52,6 +52,12 @@ TEST_F(ChooseGpus, ListsTheDevicesForAWrongId) {
                   "device 0, old; device 1, new; device 2, newer");
 }
 
+TEST_F(ChooseGpus, SaysWhyADriverThatIsThereCannotBeUsed) {
+  machine = {.obstacle = "the driver is old", .software = "driver for CUDA 11.4"};
+  EXPECT_TRUE(choose({}, true).empty());
+  EXPECT_EQ(said, "running on the CPU, as no GPU is usable: the driver is old\n");
+}
+
 TEST_F(ChooseGpus, FallsBackOnlyUnderAuto) {
   machine = {.obstacle = "no driver"};
   EXPECT_TRUE(choose({}, true).empty());

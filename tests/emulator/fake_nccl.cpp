@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "emulator/fault.hpp"
@@ -40,6 +41,15 @@ std::map<ncclComm_t, std::unique_ptr<ncclComm>> communicators;
 thread_local int group_depth = 0;
 thread_local std::vector<Call> grouped;
 
+std::uint64_t sums = 0;
+ncclResult_t late_error = ncclSuccess;
+
+/// Whether the variable names the sum that is being queued, counted from 1.
+bool is_this_sum(const char* variable) {
+  const char* number = std::getenv(variable);
+  return number != nullptr && number == std::to_string(sums);
+}
+
 ncclResult_t create_all(ncclComm_t* handles, int count, const int* devices) {
   if (handles == nullptr || count < 1) return ncclInvalidArgument;
   if (std::getenv("WORDWARP_EMULATED_NCCL_FAILS") != nullptr) return ncclSystemError;
@@ -63,6 +73,18 @@ ncclResult_t destroy(ncclComm_t handle) {
   return communicators.erase(handle) == 1 ? ncclSuccess : ncclInvalidArgument;
 }
 
+ncclResult_t abort_sums(ncclComm_t handle) {
+  const ncclResult_t result = destroy(handle);
+  if (communicators.empty()) stop_hanging();
+  return result;
+}
+
+ncclResult_t get_late_error(ncclComm_t handle, ncclResult_t* error) {
+  if (!communicators.contains(handle) || error == nullptr) return ncclInvalidArgument;
+  *error = late_error;
+  return ncclSuccess;
+}
+
 void require_on_device(const void* address, int device) {
   const Allocation* allocation = allocation_near(address);
   if (allocation == nullptr || allocation->device != device)
@@ -72,6 +94,9 @@ void require_on_device(const void* address, int device) {
 /// Every stream reads its values, waits for all the others to have done so, and writes the sum.
 void enqueue_sum(const std::vector<Call>& members) {
   const auto total = std::make_shared<std::vector<float>>(members[0].count);
+  ++sums;
+  if (is_this_sum("WORDWARP_EMULATED_NCCL_BREAKS")) late_error = ncclSystemError;
+  if (is_this_sum("WORDWARP_EMULATED_NCCL_MISCOUNTS")) total->back() = 1;
   Clock all_have_read;
   for (const Call& call : members) {
     enqueue(*call.stream, [=] {
@@ -84,6 +109,8 @@ void enqueue_sum(const std::vector<Call>& members) {
     merge(call.stream->clock, all_have_read);
     enqueue(*call.stream,
             [=] { std::ranges::copy(*total, written_span(call.sum, call.count).begin()); });
+    if (late_error != ncclSuccess || is_this_sum("WORDWARP_EMULATED_NCCL_HANGS"))
+      hang(*call.stream);
   }
 }
 
@@ -148,6 +175,8 @@ void* nccl_function(std::string_view name) {
   const std::map<std::string_view, void*> functions{
       {"ncclCommInitAll", fake_of<decltype(ncclCommInitAll)>(create_all)},
       {"ncclCommDestroy", fake_of<decltype(ncclCommDestroy)>(destroy)},
+      {"ncclCommAbort", fake_of<decltype(ncclCommAbort)>(abort_sums)},
+      {"ncclCommGetAsyncError", fake_of<decltype(ncclCommGetAsyncError)>(get_late_error)},
       {"ncclGroupStart", fake_of<decltype(ncclGroupStart)>(start_group)},
       {"ncclGroupEnd", fake_of<decltype(ncclGroupEnd)>(end_group)},
       {"ncclAllReduce", fake_of<decltype(ncclAllReduce)>(all_reduce)},

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <mutex>
 #include <string>
@@ -20,9 +21,12 @@ Number setting(const char* name, Number fallback) {
   return value != nullptr && *value != '\0' ? static_cast<Number>(std::stoll(value)) : fallback;
 }
 
+std::atomic<std::uint64_t> allocations = 0;
+
 cudaError_t allocate_into(void** address, std::size_t bytes, int device) {
   if (address == nullptr) return cudaErrorInvalidValue;
   if (is_made_to_fail()) return cudaErrorMemoryAllocation;
+  ++allocations;
   const bool fits =
       device == Allocation::kPinnedHost || bytes_in_use(device) + bytes <= device_memory_bytes();
   *address = bytes > 0 && fits ? allocate(bytes, device) : nullptr;
@@ -53,6 +57,15 @@ std::uint64_t device_memory_bytes() {
 
 int slow_device() { return setting("WORDWARP_EMULATED_SLOW_GPU", -1); }
 
+int watchdog_milliseconds() { return setting("WORDWARP_EMULATED_WATCHDOG_MS", 0); }
+
+cudaError_t& sticky_error() {
+  static cudaError_t error = cudaSuccess;
+  return error;
+}
+
+std::uint64_t allocation_count() { return allocations; }
+
 int& current_device() {
   thread_local int device = 0;
   return device;
@@ -67,10 +80,11 @@ cudaError_t guarded(const std::function<cudaError_t()>& body) {
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   cudaError_t status = cudaErrorInsufficientDriver;
-  if (driver_version() / 1000 >= CUDART_VERSION / 1000) {
+  if (driver_version() / 1000 >= CUDART_VERSION / 1000 && sticky_error() == cudaSuccess) {
     status = device_count() > 0 ? body() : cudaErrorNoDevice;
   }
-  if (status != cudaSuccess) last_error() = status;
+  if (sticky_error() != cudaSuccess) status = sticky_error();
+  if (status != cudaSuccess && status != cudaErrorNotReady) last_error() = status;
   return status;
 }
 
@@ -94,6 +108,8 @@ const char* cudaGetErrorString(cudaError_t error) {
       return "invalid device ordinal";
     case cudaErrorInvalidResourceHandle:
       return "invalid resource handle";
+    case cudaErrorLaunchTimeout:
+      return "the launch timed out and was terminated";
     default:
       return "emulated error";
   }

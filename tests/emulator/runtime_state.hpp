@@ -8,14 +8,20 @@
 /// What the fakes of the runtime's functions share.
 namespace wordwarp::emulator {
 
-/// The machine, from the environment: WORDWARP_EMULATED_GPUS, _DRIVER, _CAPABILITY, _MEMORY and
-/// _SLOW_GPU.
+/// The machine, from the environment: WORDWARP_EMULATED_GPUS, _DRIVER, _CAPABILITY, _MEMORY,
+/// _SLOW_GPU and _WATCHDOG_MS.
 int device_count();
 int driver_version();
 int compute_capability();
 std::uint64_t device_memory_bytes();
 /// The device whose clock says that its work takes four times as long, or -1.
 int slow_device();
+/// How long a kernel may take by that clock, or 0 for any time.
+int watchdog_milliseconds();
+
+/// Once it is set, every later call of the process fails with it and does nothing.
+cudaError_t& sticky_error();
+std::uint64_t allocation_count();
 
 /// Counts an allocation or a launch, and tells whether it is WORDWARP_EMULATED_FAILING_CALL.
 bool is_made_to_fail();

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "device/emulation.hpp"
@@ -26,6 +27,9 @@ constexpr unsigned kMaxBlocks = 0x7FFFFFFF;
 constexpr std::size_t kMaxSharedBytes = std::size_t{48} << 10;
 
 std::atomic<std::uint64_t> launches = 0;
+std::atomic<std::uint64_t> bytes_to_device = 0;
+std::atomic<std::uint64_t> bytes_to_host = 0;
+std::atomic<std::uint64_t> syncs = 0;
 
 /// A device's time passes with its kernels' loads and stores, so that it is the same in every run.
 double& milliseconds_on(int device) {
@@ -91,6 +95,7 @@ void enqueue_copy(CUstream_st& stream, void* to, const void* from, std::size_t b
   const std::string_view on_host(static_cast<const char*>(upload ? from : to), bytes);
   device_side(on_device, bytes);
   check_host_side(on_host.data(), bytes);
+  (upload ? bytes_to_device : bytes_to_host) += bytes;
   const bool alone = std::ranges::none_of(in_flight, [&](std::string_view other) {
     return other.data() < on_host.data() + bytes && on_host.data() < other.data() + other.size();
   });
@@ -137,8 +142,11 @@ cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(co
             [grid, run, device = stream->device, copy = std::vector(bytes, bytes + call_bytes)] {
               const std::uint64_t before = accesses();
               run_kernel({grid, device, run, copy});
-              milliseconds_on(device) += static_cast<double>(accesses() - before) *
-                                         (device == slow_device() ? 4e-6 : 1e-6);
+              const double milliseconds = static_cast<double>(accesses() - before) *
+                                          (device == slow_device() ? 4e-6 : 1e-6);
+              milliseconds_on(device) += milliseconds;
+              if (watchdog_milliseconds() > 0 && milliseconds > watchdog_milliseconds())
+                sticky_error() = cudaErrorLaunchTimeout;
             });
     ++launches;
     return cudaSuccess;
@@ -151,7 +159,11 @@ cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(co
 std::optional<wordwarp::device::EmulatorCounts> wordwarp::device::emulator_counts() {
   return EmulatorCounts{.launches = emulator::launches,
                         .cublas_calls = emulator::cublas_calls(),
-                        .nccl_calls = emulator::nccl_calls()};
+                        .nccl_calls = emulator::nccl_calls(),
+                        .bytes_to_device = emulator::bytes_to_device,
+                        .bytes_to_host = emulator::bytes_to_host,
+                        .allocations = emulator::allocation_count(),
+                        .syncs = emulator::syncs};
 }
 
 void* wordwarp::device::emulated_function(std::string_view name) {
@@ -160,7 +172,9 @@ void* wordwarp::device::emulated_function(std::string_view name) {
 
 using namespace wordwarp::emulator;
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
+/// A priority is only a hint.
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned /*flags*/,
+                                         int /*priority*/) {
   static std::uint64_t streams = 0;
   return guarded([&] { return create(stream, {current_device(), ++streams, {}}); });
 }
@@ -183,6 +197,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
       });
     }
     event->clock = capture(*stream);
+    event->is_fresh = true;
     return cudaSuccess;
   };
   return with_handles(body, event, stream);
@@ -208,11 +223,22 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  ++syncs;
   return with_handles([&] { return finish(stream->clock), cudaSuccess; }, stream);
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  ++syncs;
   return with_handles([&] { return finish(event->clock), cudaSuccess; }, event);
+}
+
+/// The first answer after a record is that the work is not done, so that callers must ask again.
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  const auto body = [&] {
+    if (std::exchange(event->is_fresh, false) || would_hang(event->clock)) return cudaErrorNotReady;
+    return finish(event->clock), cudaSuccess;
+  };
+  return with_handles(body, event);
 }
 
 cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,

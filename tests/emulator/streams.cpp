@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <list>
 
+#include "emulator/fault.hpp"
+
 namespace wordwarp::emulator {
 namespace {
 
@@ -23,7 +25,23 @@ Clock& host_clock() {
   return clock;
 }
 
+/// For some streams, the number of the operation that does not end.
+Clock& hanging() {
+  static Clock operations;
+  return operations;
+}
+
 }  // namespace
+
+void hang(const CUstream_st& stream) { hanging().emplace(stream.id, stream.clock.at(stream.id)); }
+
+bool would_hang(const Clock& clock) {
+  return std::ranges::any_of(hanging(), [&](const auto& operation) {
+    return clock.contains(operation.first) && clock.at(operation.first) >= operation.second;
+  });
+}
+
+void stop_hanging() { hanging().clear(); }
 
 void merge(Clock& into, const Clock& other) {
   for (const auto& [stream, count] : other) into[stream] = std::max(into[stream], count);
@@ -42,6 +60,7 @@ void enqueue(CUstream_st& stream, std::function<void()> work) {
 }
 
 void finish(const Clock& clock) {
+  if (would_hang(clock)) fault("the host waits for work that will never end");
   merge(host_clock(), clock);
   pending().remove_if([](const Operation& operation) {
     if (operation.clock.at(operation.stream) > host_clock()[operation.stream]) return false;

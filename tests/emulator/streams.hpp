@@ -21,6 +21,7 @@ struct CUevent_st {
   bool has_timing;
   /// Once it has been recorded; negative until it has happened.
   std::shared_ptr<double> milliseconds;
+  bool is_fresh = false;
 };
 
 /// Work is put off until the host waits for it, and then only what it waits for is done.
@@ -32,6 +33,12 @@ void enqueue(CUstream_st& stream, std::function<void()> work);
 Clock capture(const CUstream_st& stream);
 void merge(Clock& into, const Clock& other);
 
+/// Faults if that would never end.
 void finish(const Clock& clock);
+
+/// The stream's last operation will not end until `stop_hanging` is called.
+void hang(const CUstream_st& stream);
+bool would_hang(const Clock& clock);
+void stop_hanging();
 
 }  // namespace wordwarp::emulator

@@ -26,8 +26,7 @@ class FusedKernel : public test::OnGpu<testing::TestWithParam<Model>> {
   void expect_agreement(test::StepTrial trial, CudaOverrides overrides = {}) const {
     trial.options.model = GetParam();
     trial.outputs_at_once =
-        kernels::FusedTrainer(kernels::Rule::kSkipGram, true, trial.options.dim, 1)
-            .outputs_at_once();
+        kernels::FusedTrainer({Join::kNone, true, false}, trial.options.dim, 1).rows_at_once();
     if (!overrides.staleness) overrides.staleness = {1, {kNoCeiling}, {kNoCeiling}};
     trial.expect_agreement([&](const Job& job) { return make_cuda_engine(job, gpu, overrides); });
   }
@@ -96,7 +95,12 @@ TEST_P(FusedKernel, HoldsFrequentRowsToTheirCeilings) {
 
 TEST_P(FusedKernel, LearnsTopicsAndEndsNearTheCpu) {
   const Corpus corpus = corpus::make_synthetic(160, 10'000, 1);
-  TrainOptions options{.model = GetParam(), .dim = 24, .window = 3, .sample = 0, .epochs = 2};
+  TrainOptions options{.model = GetParam(),
+                       .dim = 24,
+                       .window = 3,
+                       .sample = 0,
+                       .epochs = 2,
+                       .batching = Batching::kWindow};
   const TrainResult on_cpu = train(corpus, options, {.threads = 1});
   options.placement.backend = Backend::kCuda;
   const TrainResult on_gpu = train(corpus, options);

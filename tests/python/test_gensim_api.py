@@ -123,7 +123,7 @@ def test_errors_are_exceptions(lines, tmp_path):
 @pytest.mark.parametrize(("kind", "flags"), [(Word2Vec, []), (FastText, ["--subwords", "3-6"])])
 def test_every_way_in_gives_the_programs_vectors(w2v, topics, lines, kind, flags):
     same = ["--model=cbow", "--alpha=0.025", "--min-alpha=0.0001", "--threads=1", *flags]
-    w2v("--corpus", topics, *same, "--output", "v.bin", "--checkpoint", "run")
+    w2v("--corpus", topics, "--epochs=5", *same, "--output", "v.bin", "--checkpoint", "run")
     expected = gensim.models.KeyedVectors.load_word2vec_format(w2v.folder / "v.bin", binary=True)
     in_steps = kind(workers=1)
     in_steps.build_vocab(corpus_file=topics)

@@ -90,7 +90,7 @@ def test_a_job_from_start_to_end(command, place, topics, kind, tmp_path):
     command("wait", job, "--timeout", 120)
     (row,) = json.loads(command("status", "--format", "json").stdout)
     assert (row["job"], row["state"]) == (job, "done")
-    assert b"epoch 5/5" in command("logs", job).stdout
+    assert b"epoch 30/30" in command("logs", job).stdout
     command("fetch", job, "--to", ODD)
     assert topic_purity(tmp_path / ODD / f"{ODD}.bin") == 1
     assert not list(tmp_path.rglob("ran"))

@@ -20,6 +20,8 @@ struct Example {
   /// The words that negative sampling scores, of which the centre is the true one. There is one
   /// list, or one for each context word.
   std::vector<Words> candidates;
+  /// In a pool the first is the true one, and the centre may be among the false ones too.
+  bool is_pooled = false;
   bool operator==(const Example&) const = default;
 };
 
@@ -28,5 +30,18 @@ struct Example {
 std::vector<Example> form_examples(const training::WindowSampler& sampler,
                                    std::span<const std::uint32_t> ids, const TrainOptions& options,
                                    std::uint64_t origin = 0);
+
+/// A false pair's weight is negative.
+struct WeightedPair {
+  std::uint32_t input = 0;
+  std::uint32_t target = 0;
+  double weight = 0;
+};
+
+/// What training in tiles makes of the same stream.
+std::vector<WeightedPair> form_tile_pairs(const training::WindowSampler& sampler,
+                                          std::span<const std::uint32_t> ids,
+                                          const TrainOptions& options, std::uint32_t set_size,
+                                          std::uint64_t origin = 0);
 
 }  // namespace wordwarp::reference

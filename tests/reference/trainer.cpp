@@ -33,7 +33,8 @@ struct Target {
 std::vector<Target> targets_of(Network& network, const Example& example, std::size_t pair) {
   std::vector<Target> targets;
   for (const std::uint32_t word : example.candidates[pair % example.candidates.size()])
-    targets.push_back({network.words[word], word == example.centre});
+    targets.push_back(
+        {network.words[word], example.is_pooled ? targets.empty() : word == example.centre});
   for (const auto& [node, label] : network.paths[example.centre])
     targets.push_back({network.nodes[node], label});
   if (network.model != Model::kStructured) return targets;
@@ -141,6 +142,16 @@ double Network::train(const Example& example, double alpha, std::size_t inputs_a
       add(input[row], std::span(predictors[by_pairs ? c : 0]).subspan(column), 1);
   }
   return sum;
+}
+
+double Network::train(const WeightedPair& pair, double alpha) {
+  const Row mean = vector_of(*this, pair.input);
+  const Row target = words[pair.target];
+  const double right = sigmoid((pair.weight < 0 ? -1 : 1) * dot(mean, target));
+  const double gradient = alpha * pair.weight * (1 - right);
+  for (const std::uint32_t row : pieces[pair.input]) add(input[row], target, gradient);
+  add(words[pair.target], mean, gradient);
+  return -std::abs(pair.weight) * std::log(right);
 }
 
 }  // namespace wordwarp::reference

@@ -30,6 +30,8 @@ struct Network {
   /// block before left. Returns the loss that it met on the way.
   double train(const Example& example, double alpha, std::size_t inputs_at_once,
                std::size_t outputs_at_once);
+  /// One gradient step. Returns the loss before it.
+  double train(const WeightedPair& pair, double alpha);
 };
 
 }  // namespace wordwarp::reference

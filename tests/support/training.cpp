@@ -101,8 +101,19 @@ MadeUpWords::MadeUpWords(std::uint32_t count, const TrainOptions& options)
 std::vector<TrainOptions> algorithms() {
   std::vector<TrainOptions> all;
   for (const Model model : {Model::kSkipGram, Model::kCbow, Model::kCwindow, Model::kStructured}) {
-    const TrainOptions plain{
-        .model = model, .window = 3, .negative = 7, .combine_windows = 4, .combine_tokens = 70};
+    const TrainOptions plain{.model = model,
+                             .window = 3,
+                             .negative = 7,
+                             .batching = Batching::kWindow,
+                             .combine_windows = 4,
+                             .combine_tokens = 70};
+    all.emplace_back(plain).batching = Batching::kPool;
+    if (model == Model::kCbow)
+      all.emplace_back(TrainOptions(all.back())).hierarchical_softmax = true;
+    if (model == Model::kSkipGram) {
+      all.emplace_back(plain).batching = Batching::kTile;
+      all.emplace_back(TrainOptions(all.back())).subwords = SubwordOptions{1, 3, 97};
+    }
     all.push_back(plain);
     all.emplace_back(plain).subwords = SubwordOptions{1, 3, 97};
     all.emplace_back(plain).hierarchical_softmax = true;
@@ -170,18 +181,27 @@ void StepTrial::expect_agreement(const training::EngineFactory& make_engine) con
                   });
   const Weights before = to_weights();
 
-  constexpr std::uint64_t kKey = 77;
-  training::Loss expected;
-  for (const reference::Example& example :
-       reference::form_examples(made_up.tables.sampler(kKey), ids, options, origin)) {
-    expected += {network.train(example, alpha, inputs_at_once, outputs_at_once),
-                 network.predictions(example)};
-  }
-  const Weights after = to_weights();
-
   const Context context{.threads = threads};
   const auto engine =
       make_engine({&options, &made_up.tables, &made_up.layout, &weights, ids.size(), &context});
+  TrainOptions chosen = options;
+  chosen.batching = engine->batching();
+  const bool in_tiles = chosen.batching == Batching::kTile;
+
+  constexpr std::uint64_t kKey = 77;
+  const training::WindowSampler sampler = made_up.tables.sampler(kKey);
+  training::Loss expected;
+  for (const reference::Example& example : reference::form_examples(sampler, ids, chosen, origin)) {
+    expected += {in_tiles ? 0 : network.train(example, alpha, inputs_at_once, outputs_at_once),
+                 network.predictions(example)};
+  }
+  if (in_tiles) {
+    const std::uint32_t set_size = training::negatives_per_tile(chosen);
+    for (const auto& pair : reference::form_tile_pairs(sampler, ids, chosen, set_size, origin))
+      expected.sum += network.train(pair, alpha);
+  }
+  const Weights after = to_weights();
+
   training::Loss loss;
   for (std::size_t first = 0; first < ids.size(); first += engine->batch_tokens()) {
     training::Batch batch = training::cut_batch(ids, first, engine->batch_tokens());

@@ -139,6 +139,9 @@ TEST(Settings, AreStoredAsTheFlagsSpellThem) {
     EXPECT_CONTAINS(text, line);
   }
   EXPECT_EQ(Settings::from_text(text).value_or(Settings()).to_text(), text);
+  EXPECT_FALSE(Settings::from_text(text).value_or(Settings()).training.reproducible);
+  EXPECT_TRUE(
+      Settings::from_text(text + "reproducible on\n").value_or(Settings()).training.reproducible);
   EXPECT_FALSE(Settings::from_text(text + "model novel\n"));
   EXPECT_FALSE(Settings::from_text(text + "colour red\n"));
   EXPECT_FALSE(Settings::from_text(text.substr(text.find('\n'))));

@@ -33,8 +33,22 @@ class CpuKernel : public testing::TestWithParam<std::tuple<std::string, Model>> 
 
   static void expect_agreement(test::StepTrial trial) {
     trial.options.model = std::get<1>(GetParam());
-    trial.inputs_at_once = 200;
+    trial.options.batching = Batching::kWindow;
+    trial.inputs_at_once = 16;
     expect_cpu_agrees(trial);
+  }
+
+  /// Tiles for skip-gram, and the kernel for pooled means for CBOW.
+  static void expect_fastest_agrees(const TrainOptions& options, std::size_t tokens,
+                                    double alpha = 2e-5, std::uint64_t origin = 0) {
+    test::StepTrial trial{.options = options,
+                          .ids = test::random_ids(tokens, 60, 6),
+                          .alpha = alpha,
+                          .tolerance = 5e-3,
+                          .origin = origin};
+    trial.options.model = std::get<1>(GetParam());
+    trial.options.sample = 1e-2;
+    trial.expect_agreement(make_cpu_engine);
   }
 
   /// A word that stands twice in the ring is updated in another order than in the reference.
@@ -67,18 +81,32 @@ TEST_P(CpuKernel, AgreesForAnyNumberOfNegatives) {
 
 TEST_P(CpuKernel, AgreesAtTheNarrowestAndWidestWindow) {
   expect_agreement({{.dim = 9, .window = 1, .sample = 0}, distinct_words(40)});
+  // At a low rate, since the ring's order puts other inputs into each product of 16.
   expect_agreement({.options = {.dim = 9, .window = 100, .sample = 0},
                     .ids = distinct_words(400),
                     .words = 400,
-                    .alpha = 0.002,
-                    .tolerance = 1e-3});
+                    .alpha = 2e-4,
+                    .tolerance = 5e-3});
 }
 
-TEST_P(CpuKernel, AgreesThroughThePrivateCopiesOfSeveralThreads) {
-  // Sixteen tokens are one piece, so one thread does it all and nothing races.
-  expect_agreement({.options = {.dim = 37, .negative = 25, .sample = 0},
-                    .ids = distinct_words(16),
-                    .threads = 3});
+TEST_P(CpuKernel, TheFastestAgreesAtAnyWidth) {
+  for (const int dim : {1, 4, 16, 17, 37, 64, 80, 96, 100, 128, 129, 225, 300, 2048}) {
+    SCOPED_TRACE(dim);
+    expect_fastest_agrees({.dim = dim}, 70, 1e-4);
+  }
+}
+
+TEST_P(CpuKernel, TheFastestAgreesForAnyWindowAndNegatives) {
+  for (const auto& [window, negative] :
+       {std::pair{1, 1}, {2, 4}, {8, 5}, {9, 6}, {3, 11}, {5, 12}, {30, 2}, {100, 3}, {2, 100}}) {
+    SCOPED_TRACE(std::to_string(window) + " " + std::to_string(negative));
+    expect_fastest_agrees(
+        {.dim = 9, .window = window, .negative = negative, .fixed_window = window == 3}, 300);
+  }
+}
+
+TEST_P(CpuKernel, TheFastestAgreesOverManySetsOfNegativesAcrossTheFourBillionthToken) {
+  expect_fastest_agrees({.dim = 8}, 5000, 2e-5, (std::uint64_t{1} << 32) - 2500);
 }
 
 TEST_P(CpuKernel, AgreesToFirstOrderWhereWordsRepeat) {
@@ -91,7 +119,8 @@ TEST_P(CpuKernel, AgreesToFirstOrderWhereWordsRepeat) {
 TEST(CpuEngine, ThatChecksOthersKeepsSinglePrecision) {
   std::vector<std::uint32_t> ids(40);
   std::iota(ids.begin(), ids.end(), 0);
-  const test::StepTrial trial{.options = {.sample = 0}, .ids = ids, .inputs_at_once = 200};
+  const test::StepTrial trial{
+      .options = {.sample = 0, .batching = Batching::kWindow}, .ids = ids, .inputs_at_once = 16};
   trial.expect_agreement(make_precise_cpu_engine);
 }
 
@@ -108,10 +137,27 @@ TEST_P(CpuModels, AgreeWithTheScalarReferenceOnEveryInstructionSet) {
   base::use_simd_target("auto");
 }
 
-TEST_P(CpuModels, AgreeThroughThePrivateCopiesOfSeveralThreads) {
-  test::StepTrial trial = test::first_order_trial(GetParam(), 20, 16);
-  trial.threads = 2;
-  trial.expect_agreement(make_precise_cpu_engine);
+/// With half of the rows copied, or in rounds with all, and the first of each matrix held back.
+TEST_P(CpuModels, AgreeThroughPrivateCopies) {
+  for (const bool in_rounds : {false, true}) {
+    test::StepTrial trial = test::first_order_trial(GetParam(), 20, 300);
+    trial.threads = in_rounds ? 3 : 1;
+    trial.alpha /= 2;  // The order of the updates differs more than usual.
+    trial.first_input_share = 0.5;
+    trial.first_output_share = 0.25;
+    trial.expect_agreement([&](const Job& job) {
+      const auto copied = [&](const base::Matrix& matrix) {
+        return static_cast<std::uint32_t>(matrix.rows() / (in_rounds ? 1 : 2));
+      };
+      const auto alpha = static_cast<float>(trial.alpha);
+      const Sharing sharing{4,
+                            in_rounds,
+                            32,
+                            {copied(job.weights->input), {alpha / 2}, 1, 0.25},
+                            {copied(job.weights->output), {alpha / 100}, 1, 0.25}};
+      return make_cpu_engine_with(job, {.single_precision = true, .sharing = sharing});
+    });
+  }
 }
 
 TEST_P(CpuModels, LearnTopics) {

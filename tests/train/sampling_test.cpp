@@ -78,10 +78,11 @@ TEST(Sampling, RadiusIsUniformAmongKeptTokens) {
   }
 }
 
-void append_examples(const Windows& windows, std::uint32_t reach,
+void append_examples(const Windows& windows, std::uint32_t reach, bool is_pooled,
                      std::vector<reference::Example>& to) {
   for (const Window& window : windows.all()) {
     reference::Example& example = to.emplace_back();
+    example.is_pooled = is_pooled;
     example.centre = windows.words()[window.centre];
     std::ranges::transform(windows.targets().subspan(window.first_target, window.targets),
                            std::back_inserter(example.candidates.emplace_back()), row_of);
@@ -94,13 +95,14 @@ void append_examples(const Windows& windows, std::uint32_t reach,
 
 RC_GTEST_PROP(Windows, AreThoseOfTheUncutTextHoweverItIsCut, (unsigned seed)) {
   const auto ids = test::random_ids(*rc::gen::inRange(1, 400), kCounts.size(), seed);
-  const TrainOptions options{.window = *rc::gen::inRange(1, 20),
-                             .negative = *rc::gen::element(1, 5, 300),
-                             .sample = *rc::gen::element(0.0, 1e-2, 1e-4),
-                             .fixed_window = *rc::gen::arbitrary<bool>(),
-                             .batching = *rc::gen::element(Batching::kWindow, Batching::kCombined),
-                             .combine_windows = *rc::gen::inRange(1, 12),
-                             .combine_tokens = *rc::gen::inRange(1, 150)};
+  const TrainOptions options{
+      .window = *rc::gen::inRange(1, 20),
+      .negative = *rc::gen::element(1, 5, 300),
+      .sample = *rc::gen::element(0.0, 1e-2, 1e-4),
+      .fixed_window = *rc::gen::arbitrary<bool>(),
+      .batching = *rc::gen::element(Batching::kWindow, Batching::kPool, Batching::kCombined),
+      .combine_windows = *rc::gen::inRange(1, 12),
+      .combine_tokens = *rc::gen::inRange(1, 150)};
   const SamplingTables tables(kCounts, options);
   const std::size_t piece = options.combine_tokens;
 
@@ -110,7 +112,7 @@ RC_GTEST_PROP(Windows, AreThoseOfTheUncutTextHoweverItIsCut, (unsigned seed)) {
   for (std::size_t first = 0; first < ids.size(); first += piece) {
     const Batch batch = cut_batch(ids, first, piece);
     windows.form(tables.sampler(seed), batch, batch.begin, batch.end);
-    append_examples(windows, options.window, formed);
+    append_examples(windows, options.window, options.batching == Batching::kPool, formed);
   }
   RC_ASSERT(formed == reference::form_examples(tables.sampler(seed), ids, options));
 }

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cmath>
 #include <numbers>
@@ -11,6 +12,7 @@
 #include "lockstep_engine.hpp"
 #include "support/helpers.hpp"
 #include "support/training.hpp"
+#include "train/effort.hpp"
 #include "train/options.hpp"
 #include "train/run/staleness.hpp"
 #include "vectors/table.hpp"
@@ -63,6 +65,7 @@ class ScheduleSpy final : public Engine {
   explicit ScheduleSpy(std::vector<double>& rates) : rates_(&rates) {}
   [[nodiscard]] std::string backend() const override { return "spy"; }
   [[nodiscard]] std::string hardware() const override { return "none"; }
+  [[nodiscard]] Batching batching() const override { return Batching::kWindow; }
   [[nodiscard]] std::size_t batch_tokens() const override { return 5000; }
   Loss train(const Batch& batch) override {
     rates_->push_back(batch.alpha_at(batch.begin));
@@ -98,6 +101,24 @@ TEST(Train, StopsWhenItDiverges) {
   }
 }
 
+TEST(Train, NoWindowOrNumberOfNegativesDivergesAtTheDefaultRate) {
+  const test::Folder folder;
+  const Corpus three_words =
+      Corpus::read(std::array{folder.write("text", test::repeat("a b c ", 200))});
+  for (TrainOptions options : test::algorithms()) {
+    if (options.batching == Batching::kPair) continue;  // It is the slowest, and the gentlest.
+    for (const auto& [window, negative] : {std::pair{100, 5}, {100, 40}, {17, 40}, {1, 1000}}) {
+      options.dim = 16;
+      options.sample = 0;
+      options.epochs = 2;
+      options.window = window;
+      if (options.negative > 0) options.negative = negative;
+      EXPECT_NO_THROW(train(three_words, on_cpu(options), {.threads = 1}))
+          << describe_algorithm(options) << " " << window << " " << negative;
+    }
+  }
+}
+
 TEST(Train, CanBeCancelledFromAWorker) {
   std::atomic<int> polls = 0;
   const Context context{.threads = 2, .is_cancelled = [&] { return ++polls > 20; }};
@@ -114,6 +135,16 @@ TEST(Train, RefusesOptionsOutOfRange) {
                                       {.alpha = std::nan("")}}) {
     EXPECT_THROW(check(options), UsageError);
   }
+}
+
+TEST(Effort, RisesAsTheCorpusShrinksAndIsTheUsualForALargeOne) {
+  for (const std::uint64_t large : {12'000'000ULL, 17'000'000ULL, 1ULL << 40}) {
+    EXPECT_EQ(effort_for_size(large).epochs, 5);
+    EXPECT_EQ(effort_for_size(large).sample, 1e-3);
+  }
+  for (std::uint64_t tokens = 1; tokens < 1ULL << 30; tokens *= 2)
+    EXPECT_GE(effort_for_size(tokens).epochs, effort_for_size(2 * tokens).epochs);
+  EXPECT_GE(effort_for_size(2'000'000).epochs, 25);
 }
 
 TEST(Staleness, FillsAnH100OnALargeCorpusAndHoldsBackOnASmallOne) {
@@ -146,17 +177,20 @@ double simulated_loss_ratio(TrainOptions options, bench::Damping damping) {
     return bench::make_lockstep_engine(job, 4224, damping);
   };
   const double simulated = run_training(corpus, options, {}, engine).sample_loss;
+  if (options.batching == Batching::kAuto) options.batching = fastest_gpu_batching(options);
   return simulated / train(corpus, on_cpu(options), {.threads = 1}).sample_loss;
 }
 
 TEST(Staleness, TheRuleEndsNearTheCpu) {
-  for (const TrainOptions& options : {TrainOptions{.model = Model::kSkipGram},
-                                      {.model = Model::kCbow},
-                                      {.model = Model::kCwindow, .window = 2},
-                                      {.model = Model::kStructured, .window = 2},
-                                      {.window = 2, .negative = 0, .hierarchical_softmax = true},
-                                      {.window = 2, .subwords = SubwordOptions()},
-                                      {.window = 2, .batching = Batching::kCombined}}) {
+  for (const TrainOptions& options :
+       {TrainOptions{.model = Model::kSkipGram},
+        {.model = Model::kCbow},
+        {.model = Model::kCwindow, .window = 2},
+        {.model = Model::kStructured, .window = 2},
+        {.window = 2, .negative = 0, .hierarchical_softmax = true},
+        {.window = 2, .subwords = SubwordOptions()},
+        {.window = 2, .subwords = SubwordOptions(), .batching = Batching::kWindow},
+        {.window = 2, .batching = Batching::kCombined}}) {
     EXPECT_NEAR(simulated_loss_ratio(options, bench::Damping::kShippedRule), 1, 0.03)
         << describe_algorithm(options);
   }

@@ -43,10 +43,12 @@ TEST(Annealing, FindsTheBestAllowedSettingPastWorseOnes) {
   space.lock(kNegative, 15);
   const auto cost = [](const Setting& setting) {
     const double bumps = setting[kWindow] == 10 ? -0.5 : 0.1 * (setting[kWindow] % 3);
-    return bumps + std::abs(std::log(setting[kDim] / 190.0)) - setting[kBatching] -
-           (2 * setting[kKernel]) + setting[kNegative];
+    const int batching =
+        setting[kBatching] == static_cast<int>(Batching::kPool) ? -1 : setting[kBatching];
+    return bumps + std::abs(std::log(setting[kDim] / 190.0)) - batching - (2 * setting[kKernel]) +
+           setting[kNegative];
   };
-  // The cheapest batching does not go with --hs, and the next not with the cheaper kernel.
+  // The two cheapest batchings do not go with --hs, and the next not with the cheaper kernel.
   const Setting best{16,
                      static_cast<int>(Batching::kWindow),
                      static_cast<int>(Kernel::kGemm),

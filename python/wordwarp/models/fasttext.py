@@ -56,6 +56,7 @@ class FastText(Word2Vec):
         devices: Devices = None,
         backend: Backend = "auto",
         layer: Layer = "word",
+        reproducible: bool = False,
         **reading: Unpack[Reading],
     ) -> None:
         require_defaults(word_ngrams=(word_ngrams, 1))
@@ -88,6 +89,7 @@ class FastText(Word2Vec):
             shrink_windows=shrink_windows,
             devices=devices,
             backend=backend,
+            reproducible=reproducible,
             layer=layer,
             **reading,
         )

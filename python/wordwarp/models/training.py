@@ -71,6 +71,7 @@ class Model:
     comment: str | None = None
     devices: Devices = None
     backend: Backend = "auto"
+    reproducible: bool = False
     layer: Layer
     reading: Reading = {}
 
@@ -140,6 +141,7 @@ class Model:
         # Or a loop that trains an epoch at a time would draw the same negatives in each.
         options.seed = whole("seed", self.seed, most=2**63) + (self.train_count << 32)
         options.placement = to_placement(self.devices, self.backend)
+        options.reproducible = bool(self.reproducible)
         if subwords := self._subwords():
             options.subwords = subwords
         return options
@@ -252,6 +254,12 @@ class Model:
 
         before = self._model
         options = self._train_options(before() if before else None)
+        if self.train_count == 0 and (better := corpus.advise_effort(options)):
+            logger.warning(
+                "a corpus of %d words is small for epochs=%d; epochs=%d, sample=%g should give "
+                "far better vectors",
+                *(corpus.tokens_in_vocabulary(), options.epochs, *better),
+            )
         self.running_training_loss = 0.0
         announce("on_train_begin")
         announce("on_epoch_begin")
@@ -287,6 +295,7 @@ class Model:
         self.vector_size, self.window, self.epochs = training.dim, training.window, training.epochs
         self.alpha, self.min_alpha = training.effective_alpha(), training.effective_min_alpha()
         self.sample, self.seed = training.sample, training.seed
+        self.reproducible = training.reproducible
         self.sg = int(training.model in (_core.Model.skipgram, _core.Model.structured))
         self.hs, self.shrink_windows = int(training.hierarchical_softmax), not training.fixed_window
         self.negative, self.ns_exponent = training.negative, training.ns_exponent

@@ -45,6 +45,7 @@ class Word2Vec(Model):
         devices: Devices = None,
         backend: Backend = "auto",
         layer: Layer = "word",
+        reproducible: bool = False,
         **reading: Unpack[Reading],
     ) -> None:
         require_defaults(
@@ -62,5 +63,5 @@ class Word2Vec(Model):
         self.min_count, self.max_final_vocab, self.sample = min_count, max_final_vocab, sample
         self.workers, self.devices, self.backend = workers, devices, backend
         self.compute_loss, self.comment = compute_loss, comment
-        self.layer, self.reading = layer, reading
+        self.layer, self.reading, self.reproducible = layer, reading, reproducible
         self._start(sentences, corpus_file, callbacks)

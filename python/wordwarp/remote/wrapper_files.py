@@ -28,6 +28,7 @@ def translate(values: dict[str, Any], path: Path) -> dict[str, Any]:
             raise UsageError(f'"{key}" must be a whole number') from None
 
     settings = {flag: values[key] for key, flag in _FLAGS.items() if key in values}
+    settings.setdefault("epochs", 5)  # As in word2vec.c.
     # "type" is for wang2vec alone, and is 0 in the files of those who do not use it.
     model = "cbow" if number("cbow") else "skipgram"
     settings["model"] = {2: "cwindow", 3: "structured"}.get(number("type"), model)

@@ -32,6 +32,8 @@ HWY_INLINE Vector load_once(const float* from) {
 
 #if HWY_TARGET == HWY_SCALAR
 
+HWY_INLINE Vector sums_in_blocks(const Vector* one) { return *one; }
+
 HWY_INLINE void store_four_sums(const Vector* four, float* sums) {
   for (std::size_t i = 0; i < 4; ++i) sums[i] = hn::GetLane(four[i]);
 }
@@ -49,18 +51,21 @@ HWY_INLINE void store_sum_of_blocks(Tag d, hn::Vec<Tag> blocks, float* sums) {
   }
 }
 
-/// Transposes while it adds, which takes half the shuffles of four separate sums.
-HWY_INLINE void store_four_sums(const Vector* four, float* sums) {
+/// In each block of four lanes, lane `i` gets the sum of that block of `four[i]`. It transposes
+/// while it adds, which takes half the shuffles of four separate sums.
+HWY_INLINE Vector sums_in_blocks(const Vector* four) {
   const Floats d;
   const hn::Repartition<std::uint64_t, Floats> pairs;
   const auto ab = hn::BitCast(pairs, hn::Add(hn::InterleaveLower(d, four[0], four[1]),
                                              hn::InterleaveUpper(d, four[0], four[1])));
   const auto cd = hn::BitCast(pairs, hn::Add(hn::InterleaveLower(d, four[2], four[3]),
                                              hn::InterleaveUpper(d, four[2], four[3])));
-  store_sum_of_blocks(d,
-                      hn::Add(hn::BitCast(d, hn::InterleaveLower(pairs, ab, cd)),
-                              hn::BitCast(d, hn::InterleaveUpper(pairs, ab, cd))),
-                      sums);
+  return hn::Add(hn::BitCast(d, hn::InterleaveLower(pairs, ab, cd)),
+                 hn::BitCast(d, hn::InterleaveUpper(pairs, ab, cd)));
+}
+
+HWY_INLINE void store_four_sums(const Vector* four, float* sums) {
+  store_sum_of_blocks(Floats(), sums_in_blocks(four), sums);
 }
 
 #endif

@@ -112,9 +112,14 @@ std::string processor_name() {
   return {};
 }
 
+fs::path own_folder() {
+  std::error_code error;
+  return fs::weakly_canonical(own_binary(), error).parent_path();
+}
+
 std::string installed_path(const std::string& relative) {
   std::error_code error;
-  const fs::path own = fs::weakly_canonical(own_binary(), error).parent_path();
+  const fs::path own = own_folder();
   for (const fs::path& prefix : {own.parent_path(), own, own.parent_path().parent_path()}) {
     if (fs::exists(prefix / relative, error)) return prefix / relative;
   }

@@ -27,6 +27,9 @@ std::uint64_t peak_memory_bytes();
 /// As its maker names it; empty if the kernel does not say.
 std::string processor_name();
 
+/// The folder of the program or library that holds this code.
+std::filesystem::path own_folder();
+
 /// A file that comes with the program or library that holds this code, such as "share/wordwarp".
 /// A build tree, a prefix and a Python package are laid out alike.
 std::string installed_path(const std::string& relative);

@@ -20,4 +20,8 @@ namespace wordwarp::base {
   for (std::size_t j = 0; j < columns; j += Matrix::kLineFloats) prefetch_to_write(row + j);
 }
 
+[[gnu::always_inline]] inline void prefetch_row(const float* row, std::size_t columns) {
+  for (std::size_t j = 0; j < columns; j += Matrix::kLineFloats) __builtin_prefetch(row + j);
+}
+
 }  // namespace wordwarp::base

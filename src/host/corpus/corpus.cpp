@@ -39,8 +39,8 @@ void CorpusBuilder::add_sentence(std::span<const std::string_view> tokens) {
 }
 
 Corpus CorpusBuilder::finish() && {
-  const corpus::SharedWords& counted = draft_->words();
-  const base::WordList& words = counted.table.words();
+  const corpus::Vocabulary counted = draft_->count_words();
+  const base::WordList& words = counted.words;
   for (std::size_t id = 0; id < words.size(); ++id) {
     if (!text::is_utf8(words[id]))
       throw InputError(fmt::format("the token \"{}\" is not UTF-8", text::printable(words[id])));

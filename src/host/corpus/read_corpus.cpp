@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <map>
+#include <numeric>
 #include <utility>
 
 #include "base/bytes.hpp"
@@ -18,59 +21,49 @@
 namespace wordwarp::corpus {
 namespace {
 
-constexpr std::size_t kAdviceSampleBytes = std::size_t{128} << 10;
-constexpr std::uint32_t kDropped = WordCounter::kSkipped;
+/// One thread's means of turning chunks into ids.
+struct alignas(128) ChunkCounter {
+  static constexpr std::size_t kOpeningBytes = std::size_t{128} << 10;
 
-/// A piece of the id stream, made without knowledge of what came before it.
-struct Piece {
-  std::vector<std::uint32_t> ids;
-  /// A sentence starts after the last id.
-  bool ends_sentence = false;
-
-  /// Hands a sentence start that no token has carried yet from one piece to the next.
-  void follow(bool& start_pending) {
-    if (!ids.empty() && std::exchange(start_pending, false)) ids.front() |= base::kSentenceStart;
-    start_pending = start_pending || ends_sentence;
-  }
-};
-
-struct Worker {
   text::Tokenizer tokenizer;
-  WordCounter counter;
   text::Chunk chunk;
-  Piece piece;
+  /// Its earliest chunks, as far as they can be among the first `kOpeningBytes` of all the text.
+  std::map<text::ChunkPlace, std::string> opening;
+  std::size_t opening_bytes = 0;
 
-  void turn_chunk_into_ids() {
+  /// Returns whether a sentence starts after the last id.
+  bool count(WordCounter& counter, std::vector<std::uint32_t>& ids) {
     const std::span<const text::Token> tokens = tokenizer.split(chunk);
-    std::vector<std::uint32_t>& ids = piece.ids;
     counter.count(chunk.text(), tokens, ids);
-
     std::size_t next = 0;
-    piece.ends_sentence = false;
+    bool ends_sentence = false;
     for (const std::uint32_t end : tokenizer.sentence_ends(chunk)) {
       constexpr std::size_t kStride = 16;
       while (next + kStride < ids.size() && tokens[next + kStride].begin < end) next += kStride;
-      while (next < ids.size() && (tokens[next].begin < end || ids[next] == kDropped)) ++next;
+      while (next < ids.size() && tokens[next].begin < end) ++next;
       if (next < ids.size()) ids[next] |= base::kSentenceStart;
-      piece.ends_sentence = next == ids.size();
+      ends_sentence = next == ids.size();
     }
-    if (counter.has_skipped()) std::erase(ids, kDropped);
+    return ends_sentence;
+  }
+
+  void remember_opening(const text::ChunkPlace& place) {
+    const bool is_latest = opening.empty() || opening.rbegin()->first < place;
+    if (is_latest && opening_bytes >= kOpeningBytes) return;
+    opening_bytes +=
+        opening.emplace(place, chunk.text().substr(0, kOpeningBytes)).first->second.size();
   }
 };
 
-void renumber_piece(std::span<const std::uint32_t> ranks, Piece& piece) {
-  std::size_t kept = 0;
-  std::uint32_t start = 0;
-  for (const std::uint32_t token : piece.ids) {
-    const std::uint32_t rank = ranks[base::word_of(token)];
-    start |= token & base::kSentenceStart;
-    piece.ids[kept] = rank | start;
-    // The top bit of kDropped keeps the start pending, with no branch to mispredict.
-    kept += rank != kDropped ? 1 : 0;
-    start &= rank;
-  }
-  piece.ids.resize(kept);
-  piece.ends_sentence = start != 0;
+void advise_on_prose(std::span<ChunkCounter> counters, const TextOptions& options,
+                     const Context& context) {
+  std::map<text::ChunkPlace, std::string> all;
+  for (ChunkCounter& counter : counters) all.merge(counter.opening);
+  std::string sample;
+  for (const auto& [place, text] : all)
+    sample += std::string_view(text).substr(0, ChunkCounter::kOpeningBytes - sample.size());
+  if (const auto advice = text::prose_advice(sample, options))
+    base::tell(context, Severity::kNote, *advice);
 }
 
 }  // namespace
@@ -82,116 +75,143 @@ void warn_of_overlong_tokens(std::uint64_t count, const Context& context) {
                          base::format_count(text::kMaxWordBytes)));
 }
 
-Draft::Draft(const CorpusOptions& options, const Context& context) : context_(&context) {
+Draft::Draft(const CorpusOptions& options, const Context& context)
+    : context_(&context), totals_(std::nullopt) {
   corpus_.options = options;
-  corpus_.storage = std::make_unique<io::Spool>(options.memory_bytes, context.temp_directory);
+  add_workers(1, {});
+}
+
+Draft::Draft(std::span<const io::FilePart> files, const CorpusOptions& options,
+             const Context& context, const ReadingGrain& grain)
+    : context_(&context), totals_(options.text) {
+  corpus_.options = options;
+  add_workers(base::thread_count(context), grain);
+  text::ShardedReader reader(files, {options.text, options.layer}, context, grain.chunk_bytes);
+  read(reader);
+}
+
+void Draft::add_workers(unsigned count, const ReadingGrain& grain) {
+  for (unsigned i = 0; i < count; ++i) {
+    workers_.push_back({WordCounter(grain.remembered_spellings),
+                        DraftIds(corpus_.options.memory_bytes / count, context_->temp_directory)});
+  }
+}
+
+void Draft::read(text::ShardedReader& reader) {
+  const auto threads = static_cast<unsigned>(workers_.size());
+  std::vector<ChunkCounter> counters;
+  while (counters.size() < threads) counters.push_back({text::Tokenizer(corpus_.options.text)});
+  std::atomic<bool> some_is_full = true;
+  const auto read_until_full = [&](unsigned i) {
+    Worker& worker = workers_[i];
+    ChunkCounter& own = counters[i];
+    while (!some_is_full) {
+      const std::optional<text::ChunkPlace> place = reader.next(i, own.chunk);
+      if (!place) return;
+      const bool ends_sentence = own.count(worker.counter, worker.ids);
+      worker.stored.add({*place, own.chunk.starts_document(), ends_sentence}, worker.ids);
+      worker.ids.clear();
+      worker.text_bytes += own.chunk.size;
+      own.remember_opening(*place);
+      if (worker.counter.is_full()) some_is_full = true;
+    }
+  };
+  while (some_is_full.exchange(false)) {
+    base::parallel_for(threads, threads, [&](std::size_t i, unsigned) {
+      try {
+        read_until_full(static_cast<unsigned>(i));
+      } catch (...) {
+        reader.stop();
+        throw;
+      }
+    });
+    if (!some_is_full) reader.finish();
+    add_up_counts();
+  }
+  warn_of_overlong_tokens(totals_.overlong_tokens(), *context_);
+  advise_on_prose(counters, corpus_.options.text, *context_);
 }
 
 void Draft::add_sentence(std::span<const std::string_view> tokens) {
+  constexpr std::size_t kIdsInPassage = std::size_t{1} << 16;
+  Worker& worker = workers_.front();
   std::uint32_t start = base::kSentenceStart;
   for (const std::string_view token : tokens) {
-    const std::uint32_t id = words_.table.intern(token);
-    if (id == words_.counts.size()) words_.counts.push_back(0);
-    ++words_.counts[id];
-    corpus_.text_bytes += token.size() + 1;
-    pending_.push_back(id | std::exchange(start, 0));
+    worker.ids.push_back(worker.counter.count(token) | std::exchange(start, 0));
+    worker.text_bytes += token.size() + 1;
   }
-  if (pending_.size() >= grain_.renumbered_at_once) store_pending();
+  if (worker.ids.size() < kIdsInPassage) return;
+  store_sentences();
+  if (worker.counter.is_full()) add_up_counts();
 }
 
-void Draft::store_pending() {
-  corpus_.storage->append(base::bytes_of(pending_));
-  corpus_.tokens_read += pending_.size();
-  pending_.clear();
+void Draft::store_sentences() {
+  Worker& worker = workers_.front();
+  worker.stored.add({.place = {0, worker.stored.passages().size()}}, worker.ids);
+  worker.ids.clear();
 }
 
-/// The ids are at first in no useful order.
-Draft::Draft(text::ChunkReader& reader, const CorpusOptions& options, const Context& context,
-             const ReadingGrain& grain)
-    : Draft(options, context) {
-  grain_ = grain;
-  const unsigned threads = base::thread_count(context);
-  const auto normalize = [&](std::string_view token) {
-    return text::normalize(token, options.text);
-  };
-  std::vector<std::unique_ptr<Worker>> workers;
-  workers.reserve(threads);
-  for (unsigned i = 0; i < threads; ++i) {
-    workers.push_back(std::make_unique<Worker>(
-        Worker{text::Tokenizer(options.text), {words_, normalize, grain.remembered_spellings}}));
-  }
-
-  std::string sample;
-  const auto append = [&](unsigned index) {
-    Worker& worker = *workers[index];
-    ends_sentence_ = ends_sentence_ || worker.chunk.starts_document();
-    worker.piece.follow(ends_sentence_);
-    corpus_.storage->append(base::bytes_of(worker.piece.ids));
-    corpus_.text_bytes += worker.chunk.size;
-    sample += worker.chunk.text().substr(0, kAdviceSampleBytes - sample.size());
-  };
-  base::run_pipeline(threads,
-                     {.produce = [&](unsigned i) { return reader.next(workers[i]->chunk); },
-                      .transform = [&](unsigned i) { workers[i]->turn_chunk_into_ids(); },
-                      .consume = append});
-  for (const auto& worker : workers) worker->counter.flush();
-  corpus_.tokens_read = corpus_.storage->size() / sizeof(std::uint32_t);
-
-  warn_of_overlong_tokens(words_.overlong_tokens, context);
-  if (const auto advice = text::prose_advice(sample, options.text)) {
-    base::tell(context, Severity::kNote, *advice);
-  }
-}
-
-/// Rewrites the stream in place with ranks for ids, leaving out the words that have none.
-void Draft::renumber(std::span<const std::uint32_t> ranks) {
-  constexpr std::size_t kIdBytes = sizeof(std::uint32_t);
+void Draft::add_up_counts() {
   const unsigned threads = base::thread_count(*context_);
-  std::vector<Piece> pieces(threads);
-  std::vector<std::uint64_t> firsts(threads);
-  std::uint64_t taken = 0;
-  std::uint64_t written = 0;
-  bool start_pending = false;
+  std::vector<const WordCounter*> counters(workers_.size());
+  std::ranges::transform(workers_, counters.begin(), [](Worker& each) { return &each.counter; });
+  const std::vector<std::vector<std::uint32_t>> word_ids = totals_.add(counters, threads);
+  base::parallel_for(workers_.size(), threads, [&](std::size_t i, unsigned) {
+    workers_[i].stored.define(word_ids[i]);
+    workers_[i].counter.clear();
+  });
+}
 
-  const auto take = [&](unsigned i) {
-    base::throw_if_cancelled(*context_);
-    pieces[i].ids.resize(
-        std::min<std::uint64_t>(grain_.renumbered_at_once, corpus_.tokens_read - taken));
-    firsts[i] = std::exchange(taken, taken + pieces[i].ids.size());
-    return !pieces[i].ids.empty();
-  };
-  const auto translate = [&](unsigned i) {
-    corpus_.storage->read(firsts[i] * kIdBytes, base::writable_bytes_of(pieces[i].ids));
-    renumber_piece(ranks, pieces[i]);
-  };
-  const auto put_back = [&](unsigned i) {
-    pieces[i].follow(start_pending);
-    corpus_.storage->overwrite(written * kIdBytes, base::bytes_of(pieces[i].ids));
-    written += pieces[i].ids.size();
-  };
-  base::run_pipeline(threads, {take, translate, put_back});
-  corpus_.ids = base::values_in<std::uint32_t>(corpus_.storage->seal(written * kIdBytes));
-  corpus_.shard = Shard::whole(written);
-  ends_sentence_ = ends_sentence_ || start_pending;
+Vocabulary Draft::count_words() {
+  if (!workers_.front().ids.empty()) store_sentences();
+  if (!workers_.front().counter.counts().empty()) add_up_counts();
+  Vocabulary all = totals_.list();
+  corpus_.tokens_read = std::reduce(all.counts.begin(), all.counts.end());
+  for (const Worker& worker : workers_) corpus_.text_bytes += worker.text_bytes;
+  return all;
+}
+
+std::uint64_t Draft::place_passages() {
+  std::vector<DraftIds::Passage*> all;
+  for (Worker& worker : workers_) {
+    for (DraftIds::Passage& passage : worker.stored.passages()) all.push_back(&passage);
+  }
+  std::ranges::sort(all, {}, &DraftIds::Passage::place);
+  std::uint64_t size = 0;
+  for (DraftIds::Passage* passage : all) {
+    passage->first = std::exchange(size, size + passage->kept);
+    // A start that no id has carried yet passes from one passage to the next.
+    passage->starts_sentence = passage->starts_sentence || ends_sentence_;
+    ends_sentence_ = passage->ends_sentence || (passage->starts_sentence && passage->kept == 0);
+  }
+  return size;
 }
 
 CorpusData Draft::finish(Vocabulary vocabulary) {
-  store_pending();
-  std::vector<std::uint32_t> ranks(words_.table.size(), kDropped);
-  for (std::uint32_t rank = 0; rank < vocabulary.words.size(); ++rank) {
-    if (const auto id = words_.table.find(vocabulary.words[rank])) ranks[*id] = rank;
-  }
+  const unsigned threads = base::thread_count(*context_);
+  const std::vector<std::uint32_t> ranks = totals_.ranks_in(vocabulary.words, threads);
   corpus_.vocabulary = std::move(vocabulary);
-  renumber(ranks);
+  base::parallel_for(workers_.size(), threads, [&](std::size_t i, unsigned) {
+    workers_[i].stored.count_kept(ranks, *context_);
+  });
+  corpus_.shard = Shard::whole(place_passages());
+
+  corpus_.storage =
+      std::make_unique<io::Spool>(corpus_.options.memory_bytes, context_->temp_directory);
+  io::Spool& stream = *corpus_.storage;
+  stream.grow_to(corpus_.shard.all_ids * sizeof(std::uint32_t));
+  base::parallel_for(workers_.size(), threads, [&](std::size_t i, unsigned) {
+    workers_[i].stored.move_into(stream, ranks, *context_);
+  });
+  corpus_.ids = base::values_in<std::uint32_t>(stream.seal(stream.size()));
   return std::move(corpus_);
 }
 
 CorpusData read_corpus(std::span<const std::string> paths, const CorpusOptions& options,
                        const Context& context, const ReadingGrain& grain) {
-  text::ChunkReader reader(paths, {options.text, options.layer}, context, grain.chunk_bytes);
-  Draft draft(reader, options, context, grain);
-  const SharedWords& counted = draft.words();
-  return draft.finish(choose_vocabulary(counted.table.words(), counted.counts, options, paths));
+  Draft draft(io::list_files(paths, context), options, context, grain);
+  const Vocabulary counted = draft.count_words();
+  return draft.finish(choose_vocabulary(counted.words, counted.counts, options, paths));
 }
 
 }  // namespace wordwarp::corpus

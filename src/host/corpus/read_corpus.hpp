@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <span>
 #include <string>
 
 #include "corpus/corpus_data.hpp"
-#include "corpus/word_counter.hpp"
-#include "text/chunk_reader.hpp"
+#include "corpus/draft_ids.hpp"
+#include "corpus/word_totals.hpp"
 #include "wordwarp/corpus.hpp"
 
 namespace wordwarp::corpus {
@@ -15,35 +16,47 @@ namespace wordwarp::corpus {
 struct ReadingGrain {
   std::size_t chunk_bytes = text::ChunkReader::kDefaultChunkBytes;
   std::size_t remembered_spellings = WordCounter::kDefaultCapacity;
-  std::size_t renumbered_at_once = std::size_t{1} << 16;
 };
 
 void warn_of_overlong_tokens(std::uint64_t count, const Context& context);
 
-/// Text that has been tokenised and counted, and awaits its vocabulary.
+/// Text that is tokenised and counted, and awaits its vocabulary. Each thread counts and stores its
+/// own chunks. The threads meet only to add up their counts, when one has met too many spellings
+/// and at the end, and they share that work too.
 class Draft {
  public:
-  Draft(text::ChunkReader& reader, const CorpusOptions& options, const Context& context,
+  Draft(std::span<const io::FilePart> files, const CorpusOptions& options, const Context& context,
         const ReadingGrain& grain = {});
   /// Empty, for `add_sentence`.
   Draft(const CorpusOptions& options, const Context& context);
 
   void add_sentence(std::span<const std::string_view> tokens);
-  [[nodiscard]] const SharedWords& words() const { return words_; }
-  /// Numbers the tokens by the vocabulary, and drops those that are not in it. Call it once.
+  /// Every word with its count, in no useful order. No text may be added afterwards.
+  Vocabulary count_words();
+  /// After that: numbers the tokens by the vocabulary, and drops those that are not in it.
   CorpusData finish(Vocabulary vocabulary);
   /// After `finish`: whether a sentence starts after the last id.
   [[nodiscard]] bool ends_sentence() const { return ends_sentence_; }
 
  private:
-  void store_pending();
-  void renumber(std::span<const std::uint32_t> ranks);
+  struct alignas(128) Worker {
+    WordCounter counter;
+    DraftIds stored;
+    std::vector<std::uint32_t> ids;
+    std::uint64_t text_bytes = 0;
+  };
+
+  void add_workers(unsigned count, const ReadingGrain& grain);
+  void read(text::ShardedReader& reader);
+  void store_sentences();
+  void add_up_counts();
+  /// Returns the length of the whole stream.
+  std::uint64_t place_passages();
 
   const Context* context_;
-  ReadingGrain grain_;
-  SharedWords words_;
+  WordTotals totals_;
+  std::deque<Worker> workers_;
   CorpusData corpus_;
-  std::vector<std::uint32_t> pending_;
   bool ends_sentence_ = false;
 };
 

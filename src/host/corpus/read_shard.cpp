@@ -50,19 +50,17 @@ std::vector<io::FilePart> own_parts(std::string_view bytes, const TextOptions& o
   return parts();
 }
 
-Vocabulary agree_on_vocabulary(const SharedWords& own, const CorpusOptions& options,
+Vocabulary agree_on_vocabulary(const Vocabulary& own, const CorpusOptions& options,
                                std::span<const std::string> paths, sync::Communicator& ranks) {
   base::WordTable all;
   std::vector<std::uint64_t> counts;
-  ranks.gather(Packer().words(own.table.words()).values(own.counts).take(),
-               [&](const std::string& bytes) {
-                 Unpacker message(bytes);
-                 const base::WordList words = message.words();
-                 const auto added = message.values<std::uint64_t>();
-                 counts.resize(all.size() + words.size());
-                 for (std::size_t i = 0; i < words.size(); ++i)
-                   counts[all.intern(words[i])] += added[i];
-               });
+  ranks.gather(Packer().words(own.words).values(own.counts).take(), [&](const std::string& bytes) {
+    Unpacker message(bytes);
+    const base::WordList words = message.words();
+    const auto added = message.values<std::uint64_t>();
+    counts.resize(all.size() + words.size());
+    for (std::size_t i = 0; i < words.size(); ++i) counts[all.intern(words[i])] += added[i];
+  });
   std::string bytes;
   if (ranks.rank() == 0) {
     counts.resize(all.size());
@@ -172,9 +170,9 @@ CorpusData read_shard(std::span<const std::string> paths, const CorpusOptions& o
   } else if (is_first) {
     parts = io::list_files(paths, context);
   }
-  text::ChunkReader reader(parts, {options.text, options.layer}, context);
-  Draft draft(reader, options, context);
-  const CorpusData read = draft.finish(agree_on_vocabulary(draft.words(), options, paths, ranks));
+  Draft draft(parts, options, context);
+  const CorpusData read =
+      draft.finish(agree_on_vocabulary(draft.count_words(), options, paths, ranks));
 
   const auto readings = sync::gather_values<Reading>(
       context, {{read.ids.size(), read.tokens_read, read.text_bytes, draft.ends_sentence()}});

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "text/chunk_reader.hpp"
-#include "text/normalize.hpp"
+#include "text/chunk.hpp"
 
 namespace wordwarp::corpus {
 namespace {
@@ -11,7 +10,7 @@ namespace {
 static_assert(text::Chunk::kPadding >= base::WordTable::kKeyPadding);
 
 /// Leaves room for one more chunk before a 32-bit count could overflow.
-constexpr std::uint64_t kFlushAfterTokens = std::uint64_t{1} << 31;
+constexpr std::uint64_t kMostTokens = std::uint64_t{1} << 31;
 constexpr std::size_t kMeanSpellingBytes = 32;
 
 void intern_all(base::WordTable& table, std::string_view text, std::span<const text::Token> tokens,
@@ -32,58 +31,24 @@ void intern_all(base::WordTable& table, std::string_view text, std::span<const t
 
 void WordCounter::count(std::string_view text, std::span<const text::Token> tokens,
                         std::vector<std::uint32_t>& ids) {
-  if (table_.size() > capacity_ || tokens_counted_ > kFlushAfterTokens ||
-      table_.words().text_bytes() > capacity_ * kMeanSpellingBytes) {
-    flush();
-  }
   ids.resize(tokens.size());
   intern_all(table_, text, tokens, ids);
-  share_new_spellings();
-  for (std::uint32_t& id : ids) {
-    Spelling& spelling = spellings_[id];
-    ++spelling.count;
-    id = spelling.id;
-  }
-  tokens_counted_ += tokens.size();
+  counts_.resize(table_.size());
+  for (const std::uint32_t id : ids) ++counts_[id];
+  tokens_ += tokens.size();
 }
 
-void WordCounter::share_new_spellings() {
-  new_words_.clear();
-  for (std::size_t local = spellings_.size(); local < table_.size(); ++local) {
-    std::string word = normalize_(table_.words()[local]);
-    if (word.size() > text::kMaxWordBytes) {
-      overlong_.push_back(static_cast<std::uint32_t>(local));
-      word.clear();
-    }
-    has_skipped_ = has_skipped_ || word.empty();
-    new_words_.push_back(word);
-  }
-  if (new_words_.size() == 0) return;
-
-  constexpr std::size_t kAhead = 8;
-  const std::scoped_lock lock(shared_->mutex);
-  for (std::size_t i = 0; i < new_words_.size(); ++i) {
-    if (i + kAhead < new_words_.size()) {
-      shared_->table.prefetch(base::WordTable::key_of(new_words_[i + kAhead]));
-    }
-    const std::string_view word = new_words_[i];
-    spellings_.push_back({word.empty() ? kSkipped : shared_->table.intern(word), 0});
-  }
+std::uint32_t WordCounter::count(std::string_view token) {
+  const std::uint32_t id = table_.intern(token);
+  if (id == counts_.size()) counts_.push_back(0);
+  ++counts_[id];
+  ++tokens_;
+  return id;
 }
 
-void WordCounter::flush() {
-  {
-    const std::scoped_lock lock(shared_->mutex);
-    shared_->counts.resize(shared_->table.size());
-    for (const Spelling& spelling : spellings_) {
-      if (spelling.id != kSkipped) shared_->counts[spelling.id] += spelling.count;
-    }
-    for (const std::uint32_t local : overlong_) shared_->overlong_tokens += spellings_[local].count;
-  }
-  table_ = {};
-  spellings_ = std::vector<Spelling>();
-  overlong_.clear();
-  tokens_counted_ = 0;
+bool WordCounter::is_full() const {
+  return table_.size() > capacity_ || tokens_ > kMostTokens ||
+         table_.words().text_bytes() > capacity_ * kMeanSpellingBytes;
 }
 
 }  // namespace wordwarp::corpus

@@ -70,7 +70,8 @@ std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
   }
   if (placement.backend == Backend::kAuto && !named && !repays_start_up) return {};
 
-  auto [usable, obstacle] = sift(placement, survey());
+  const GpuSurvey found = survey();
+  auto [usable, obstacle] = sift(placement, found);
   if (!usable.empty()) {
     if (!named) usable.resize(1);
     if (named && !obstacle.empty()) base::tell(context, Severity::kNote, "left out " + obstacle);
@@ -79,7 +80,8 @@ std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
   if (placement.backend == Backend::kCuda) {
     throw DeviceError("--backend cuda found no usable GPU: " + obstacle);
   }
-  if (named) {
+  // Someone who has a driver and a card expects them to be used.
+  if (named || !found.software.empty()) {
     base::tell(context, Severity::kNote, "running on the CPU, as no GPU is usable: " + obstacle);
   }
   return {};

@@ -11,6 +11,12 @@ struct EmulatorCounts {
   std::uint64_t launches = 0;
   std::uint64_t cublas_calls = 0;
   std::uint64_t nccl_calls = 0;
+  std::uint64_t bytes_to_device = 0;
+  std::uint64_t bytes_to_host = 0;
+  /// Of device memory and of pinned memory.
+  std::uint64_t allocations = 0;
+  /// Waits of the host for a stream or an event.
+  std::uint64_t syncs = 0;
 };
 
 /// Nothing, unless the program was linked against the tests' emulator, which defines it anew.

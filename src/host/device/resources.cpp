@@ -15,6 +15,9 @@ std::string_view remedy_for(cudaError_t error) {
       return "see with nvidia-smi what else uses the GPU, or give --backend cpu";
     case cudaErrorDevicesUnavailable:
       return "another process holds the GPU; name another with --devices";
+    case cudaErrorLaunchTimeout:
+      return "the watchdog of the display that it drives ended a kernel; name another GPU with "
+             "--devices, or give --backend cpu";
     case cudaErrorNoKernelImageForDevice:
     case cudaErrorUnsupportedPtxVersion:
       return "update the driver, or rebuild with this card in WORDWARP_GPU_ARCHITECTURES";
@@ -31,9 +34,11 @@ cudaEvent_t create_event(Timing timing) {
   return event;
 }
 
-cudaStream_t create_stream() {
+cudaStream_t create_stream(Priority priority) {
+  // Lower numbers are more urgent, and CUDA clamps them to the device's range.
+  const int number = priority == Priority::kUrgent ? -100 : 0;
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, number), "creating a stream");
   return stream;
 }
 
@@ -75,14 +80,20 @@ Event::Event(Timing timing)
 
 void Event::synchronize() const { check(cudaEventSynchronize(handle()), "working"); }
 
+bool Event::has_happened() const {
+  const cudaError_t status = cudaEventQuery(handle());
+  if (status != cudaErrorNotReady) check(status, "working");
+  return status == cudaSuccess;
+}
+
 double Event::seconds_since(const Event& earlier) const {
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, earlier.handle(), handle()), "timing its work");
   return milliseconds / 1e3;
 }
 
-Stream::Stream()
-    : handle_(create_stream(), [](cudaStream_t stream) {
+Stream::Stream(Priority priority)
+    : handle_(create_stream(priority), [](cudaStream_t stream) {
         cudaStreamSynchronize(stream);
         cudaStreamDestroy(stream);
       }) {}

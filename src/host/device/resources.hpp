@@ -55,6 +55,8 @@ class Event {
   explicit Event(Timing timing);
   /// Waits for the work before the last `Stream::record`, if there was one.
   void synchronize() const;
+  /// Whether that work is done, with no wait.
+  [[nodiscard]] bool has_happened() const;
   /// Both must have timing, and have happened on the same device.
   [[nodiscard]] double seconds_since(const Event& earlier) const;
   [[nodiscard]] CUevent_st* handle() const { return handle_.get(); }
@@ -63,15 +65,19 @@ class Event {
   std::unique_ptr<CUevent_st, void (*)(CUevent_st*)> handle_;
 };
 
+/// Where blocks of two streams wait for room on a device, those of an urgent one go first.
+enum class Priority : std::uint8_t { kUsual, kUrgent };
+
 /// Finishes its work when destroyed, so declare it after the memory that the work uses.
 /// Host memory given to a copy must be left alone until the copy has been waited for.
 class Stream {
  public:
-  Stream();
+  Stream() : Stream(Priority::kUsual) {}
+  explicit Stream(Priority priority);
 
   template <typename T>
-  void upload(std::span<const T> from, const Buffer<T>& to) const {
-    copy(to.data(), from.data(), from.size_bytes(), true);
+  void upload(std::span<const T> from, const Buffer<T>& to, std::size_t first = 0) const {
+    copy(to.data() + first, from.data(), from.size_bytes(), true);
   }
   template <typename T>
   void download(const Buffer<T>& from, std::span<T> to) const {
@@ -80,6 +86,10 @@ class Stream {
   template <typename T>
   void zero(const Buffer<T>& buffer) const {
     zero_bytes(buffer.data(), buffer.size() * sizeof(T));
+  }
+  template <typename T>
+  void zero_at(T* on_device) const {
+    zero_bytes(on_device, sizeof(T));
   }
 
   void record(const Event& event) const;

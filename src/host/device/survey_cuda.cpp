@@ -64,10 +64,12 @@ Gpu describe_gpu(int id) {
 GpuSurvey survey_gpus() {
   int count = 0;
   const cudaError_t error = cudaGetDeviceCount(&count);
-  if (error != cudaSuccess || count == 0) return {.obstacle = explain_no_gpus(error)};
-  GpuSurvey survey{.software =
-                       fmt::format("CUDA runtime {}, driver for CUDA {}",
-                                   version_text(CUDART_VERSION), version_text(driver_version()))};
+  GpuSurvey survey;
+  if (error != cudaSuccess || count == 0) survey.obstacle = explain_no_gpus(error);
+  if (driver_version() == 0 || error == cudaErrorStubLibrary || error == cudaErrorNoDevice)
+    return survey;
+  survey.software = fmt::format("CUDA runtime {}, driver for CUDA {}", version_text(CUDART_VERSION),
+                                version_text(driver_version()));
   for (int id = 0; id < count; ++id) survey.gpus.push_back(describe_gpu(id));
   return survey;
 }

@@ -117,7 +117,8 @@ ByteStream open_part(const FilePart& part, const Context& context, std::uint64_t
     throw_unreadable(part.path, errno);
   if (static_cast<std::uint64_t>(size) != part.file_size) {
     throw InputError(
-        fmt::format("{} has {}, and had {} when rank 0 looked; give every rank the same file",
+        fmt::format("{} has {}, and had {} when it was listed; let nothing write to it meanwhile, "
+                    "and give every rank the same file",
                     part.path, base::count_of(size, "byte"), base::format_count(part.file_size)));
   }
   return {part.path, std::make_unique<FileSource>(part.path, std::move(file), context, counter,

@@ -1,5 +1,6 @@
 #include "io/spool.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -37,13 +38,31 @@ Spool::~Spool() {
 }
 
 void Spool::append(std::string_view bytes) {
-  const std::uint64_t needed = size_ + bytes.size();
-  if (!is_on_disk() && needed > memory_budget_) move_to_disk();
-  if (!is_on_disk() && needed > memory_.size()) {
-    memory_.resize(std::min(memory_budget_, std::max(needed, 2 * memory_.size())));
+  const std::uint64_t offset = size_;
+  grow_to(size_ + bytes.size());
+  overwrite(offset, bytes);
+}
+
+void Spool::grow_to(std::uint64_t size) {
+  if (!is_on_disk() && size > memory_budget_) move_to_disk();
+  if (!is_on_disk() && size > memory_.size()) {
+    memory_.resize(std::min(memory_budget_, std::max(size, 2 * memory_.size())));
   }
-  overwrite(size_, bytes);
-  size_ = needed;
+  size_ = size;
+}
+
+/// Both calls are only advice, so a failure is no error.
+void Spool::discard_before(std::uint64_t offset) {
+  constexpr std::uint64_t kHugePageBytes = std::uint64_t{2} << 20;
+  const std::uint64_t end = offset / kHugePageBytes * kHugePageBytes;
+  if (end <= discarded_) return;
+  if (is_on_disk()) {
+    fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+              static_cast<off_t>(discarded_), static_cast<off_t>(end - discarded_));
+  } else {
+    madvise(memory_.data() + discarded_, end - discarded_, MADV_DONTNEED);
+  }
+  discarded_ = end;
 }
 
 void Spool::read(std::uint64_t offset, std::span<char> out) const {

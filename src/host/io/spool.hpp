@@ -23,9 +23,13 @@ class Spool {
   [[nodiscard]] bool is_on_disk() const { return static_cast<bool>(file_); }
 
   void append(std::string_view bytes);
+  /// Makes room up to that size, which `overwrite` must fill before it is read.
+  void grow_to(std::uint64_t size);
   void read(std::uint64_t offset, std::span<char> out) const;
-  /// Replaces bytes that are already there. Other threads may read other bytes meanwhile.
+  /// Replaces bytes that are already there. Other threads may use other bytes meanwhile.
   void overwrite(std::uint64_t offset, std::string_view bytes);
+  /// Gives back the memory or the disk of the bytes before `offset`, which are not needed again.
+  void discard_before(std::uint64_t offset);
 
   /// Cuts the contents to `size` and maps them. Nothing may be written afterwards.
   std::string_view seal(std::uint64_t size);
@@ -39,6 +43,7 @@ class Spool {
   std::uint64_t memory_budget_;
   std::string folder_;
   std::uint64_t size_ = 0;
+  std::uint64_t discarded_ = 0;
   base::PageArray<char> memory_;
   Descriptor file_;
   char* mapping_ = nullptr;

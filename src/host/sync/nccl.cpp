@@ -3,6 +3,13 @@
 #include <fmt/core.h>
 #include <nccl.h>
 
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <deque>
+#include <thread>
+
+#include "base/stopwatch.hpp"
 #include "device/shared_library.hpp"
 #include "wordwarp/error.hpp"
 
@@ -15,6 +22,8 @@ struct Functions {
                                         "WORDWARP_NCCL", "use one GPU");
     library.find("ncclCommInitAll", create_all);
     library.find("ncclCommDestroy", destroy);
+    library.find("ncclCommAbort", abort);
+    library.find("ncclCommGetAsyncError", get_late_error);
     library.find("ncclGroupStart", start_group);
     library.find("ncclGroupEnd", end_group);
     library.find("ncclAllReduce", all_reduce);
@@ -23,6 +32,8 @@ struct Functions {
 
   decltype(&ncclCommInitAll) create_all = nullptr;
   decltype(&ncclCommDestroy) destroy = nullptr;
+  decltype(&ncclCommAbort) abort = nullptr;
+  decltype(&ncclCommGetAsyncError) get_late_error = nullptr;
   decltype(&ncclGroupStart) start_group = nullptr;
   decltype(&ncclGroupEnd) end_group = nullptr;
   decltype(&ncclAllReduce) all_reduce = nullptr;
@@ -40,6 +51,23 @@ void check_result(ncclResult_t result, std::string_view doing) {
                                 doing, nccl().describe(result)));
 }
 
+double seconds_for_sum() {
+  const char* given = std::getenv("WORDWARP_NCCL_SECONDS");
+  const double seconds = given != nullptr ? std::strtod(given, nullptr) : 0;
+  return seconds > 0 ? seconds : 60;
+}
+
+/// One device's part in the trial sum, which is large enough to go the way that real ones do.
+struct TrialPart {
+  static constexpr std::size_t kValues = std::size_t{1} << 16;
+
+  device::PinnedBuffer<float> on_host{kValues};
+  device::Buffer<float> values{kValues};
+  device::Buffer<float> sum{kValues};
+  device::Event summed;
+  device::Stream stream;
+};
+
 }  // namespace
 
 DeviceGroup::DeviceGroup(std::span<const int> devices) {
@@ -49,6 +77,60 @@ DeviceGroup::DeviceGroup(std::span<const int> devices) {
                "starting");
   for (ncclComm_t handle : handles)
     communicators_.emplace_back(handle, [](ncclComm_t used) { nccl().destroy(used); });
+  try_small_sum(devices);
+}
+
+void DeviceGroup::try_small_sum(std::span<const int> devices) {
+  std::deque<TrialPart> parts;
+  std::vector<Member> members;
+  for (const int id : devices) {
+    device::use_device(id);
+    const TrialPart& part = parts.emplace_back();
+    std::ranges::fill(part.on_host.span(), static_cast<float>(parts.size()));
+    part.stream.upload<float>(part.on_host.span(), part.values);
+    members.push_back({part.values.data(), part.sum.data(), &part.stream});
+  }
+  try {
+    sum(members, TrialPart::kValues);
+    for (const TrialPart& part : parts) part.stream.record(part.summed);
+    for (const TrialPart& part : parts) wait_for(part.summed);
+  } catch (const DeviceError&) {
+    abort();
+    throw;
+  }
+  const auto expected = static_cast<float>(parts.size() * (parts.size() + 1)) / 2;
+  for (const TrialPart& part : parts) {
+    part.stream.download(part.sum, part.on_host.span());
+    part.stream.synchronize();
+    if (std::ranges::count(part.on_host.span(), expected) != TrialPart::kValues)
+      throw DeviceError("NCCL got a trial sum wrong; try NCCL_P2P_DISABLE=1");
+  }
+}
+
+void DeviceGroup::wait_for(const device::Event& summed) {
+  const base::Stopwatch watch;
+  while (!summed.has_happened()) {
+    for (const auto& communicator : communicators_) {
+      ncclResult_t late = ncclSuccess;
+      const ncclResult_t result = nccl().get_late_error(communicator.get(), &late);
+      if (result == ncclSuccess && late == ncclSuccess) continue;
+      abort();
+      check_result(result != ncclSuccess ? result : late, "summing");
+    }
+    if (watch.seconds() > seconds_for_sum()) {
+      abort();
+      throw DeviceError(fmt::format(
+          "NCCL did not finish a sum in {} s, as happens where an IOMMU stands between the GPUs; "
+          "try NCCL_P2P_DISABLE=1, or allow longer in WORDWARP_NCCL_SECONDS",
+          seconds_for_sum()));
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  }
+}
+
+void DeviceGroup::abort() noexcept {
+  for (auto& communicator : communicators_) nccl().abort(communicator.release());
+  communicators_.clear();
 }
 
 void DeviceGroup::sum(std::span<const Member> members, std::size_t count) const {

@@ -16,4 +16,8 @@ void DeviceGroup::sum(std::span<const Member> /*members*/, std::size_t /*count*/
   throw_missing();
 }
 
+void DeviceGroup::wait_for(const device::Event& /*summed*/) { throw_missing(); }
+
+void DeviceGroup::abort() noexcept { communicators_.clear(); }
+
 }  // namespace wordwarp::sync

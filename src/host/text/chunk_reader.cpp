@@ -55,12 +55,15 @@ ChunkReader::ChunkReader(std::span<const io::FilePart> files, ReadingOptions opt
 }
 
 bool ChunkReader::next(Chunk& chunk) {
+  if (next_untold(chunk)) return true;
+  log_.tell_user();
+  return false;
+}
+
+bool ChunkReader::next_untold(Chunk& chunk) {
   while (!plain_ && !(structured_ && take_structured(chunk))) {
     std::optional<io::Input> input = inputs_.next();
-    if (!input) {
-      log_.tell_user();
-      return false;
-    }
+    if (!input) return false;
     open(std::move(*input));
   }
   if (plain_) take_plain(*plain_, chunk);

@@ -30,6 +30,9 @@ class ChunkReader {
 
   /// False at the end, by when the user has been told what was odd about the files.
   bool next(Chunk& chunk);
+  /// The same, but it leaves to the caller to tell the user what `log()` has gathered.
+  bool next_untold(Chunk& chunk);
+  [[nodiscard]] ReadingLog& log() { return log_; }
 
   /// The metadata.csv and metadata.tsv that it met in folders, and did not take for text.
   [[nodiscard]] const std::vector<MetadataTable>& tables() const { return tables_; }

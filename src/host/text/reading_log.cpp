@@ -16,13 +16,35 @@ void ReadingLog::Tally::add(const std::string& file) {
   if (files++ == 0) first = file;
 }
 
+void ReadingLog::Tally::append(const Tally& later) {
+  if (files == 0) first = later.first;
+  files += later.files;
+}
+
 std::string ReadingLog::Tally::describe() const {
   return files == 1 ? first : first + " and " + base::count_of(files - 1, "other file");
 }
 
 void ReadingLog::skipped(const std::string& file, std::string_view what_it_is) {
-  if (++skipped_ > kSkipsNamed) return;
-  base::tell(*context_, Severity::kWarning, fmt::format("skipped {}: it is {}", file, what_it_is));
+  ++skipped_;
+  name_skip(fmt::format("skipped {}: it is {}", file, what_it_is));
+}
+
+void ReadingLog::name_skip(const std::string& message) {
+  if (named_skips_.size() == kSkipsNamed) return;
+  named_skips_.push_back(message);
+  base::tell(*context_, Severity::kWarning, message);
+}
+
+void ReadingLog::append(const ReadingLog& later) {
+  skipped_ += later.skipped_;
+  for (const std::string& message : later.named_skips_) name_skip(message);
+  windows_1252_.append(later.windows_1252_);
+  damaged_.append(later.damaged_);
+  bad_bytes_ += later.bad_bytes_;
+  if (guessed_.files == 0) guessed_column_ = later.guessed_column_;
+  guessed_.append(later.guessed_);
+  textless_.append(later.textless_);
 }
 
 void ReadingLog::read_as_windows_1252(const std::string& file) { windows_1252_.add(file); }

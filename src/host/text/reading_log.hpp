@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "wordwarp/context.hpp"
 
@@ -19,6 +20,8 @@ class ReadingLog {
   void replaced(const std::string& file, std::uint64_t bad_bytes);
   void guessed_text_column(const std::string& file, const std::string& column);
   void passed_record_without_text(const std::string& file);
+  /// Takes over what a reader of later files has gathered, whose context had no messages.
+  void append(const ReadingLog& later);
   void tell_user() const;
 
   [[nodiscard]] const Context& context() const { return *context_; }
@@ -28,11 +31,15 @@ class ReadingLog {
     std::string first;
     std::uint64_t files = 0;
     void add(const std::string& file);
+    void append(const Tally& later);
     [[nodiscard]] std::string describe() const;
   };
 
+  void name_skip(const std::string& message);
+
   const Context* context_;
   std::uint64_t skipped_ = 0;
+  std::vector<std::string> named_skips_;
   Tally windows_1252_;
   Tally damaged_;
   std::uint64_t bad_bytes_ = 0;

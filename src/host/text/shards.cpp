@@ -26,7 +26,7 @@ std::uint64_t next_cut(io::FilePart file, std::uint64_t offset, const Context& c
     if (code < 0) break;
     in_token = !is_separator(static_cast<char32_t>(code));
   }
-  return file.file_size;
+  return file.bytes.end;
 }
 
 }  // namespace
@@ -34,16 +34,18 @@ std::uint64_t next_cut(io::FilePart file, std::uint64_t offset, const Context& c
 std::vector<std::uint64_t> cut_shards(std::span<const io::FilePart> files, std::size_t shards,
                                       const Context& context) {
   base::Stretch all;
-  for (const io::FilePart& file : files) all.end += file.file_size;
+  for (const io::FilePart& file : files) all.end += file.bytes.size();
   std::vector<std::uint64_t> cuts{0};
   std::uint64_t start = 0;
   for (const io::FilePart& file : files) {
-    while (cuts.size() < shards && all.part(cuts.size(), shards).begin < start + file.file_size) {
-      const std::uint64_t wanted = all.part(cuts.size(), shards).begin;
-      cuts.push_back(std::max(
-          cuts.back(), wanted == start ? start : start + next_cut(file, wanted - start, context)));
+    const std::uint64_t end = start + file.bytes.size();
+    while (cuts.size() < shards && all.part(cuts.size(), shards).begin < end) {
+      const std::uint64_t into = all.part(cuts.size(), shards).begin - start;
+      const std::uint64_t cut =
+          into == 0 ? 0 : next_cut(file, file.bytes.begin + into, context) - file.bytes.begin;
+      cuts.push_back(std::max(cuts.back(), start + cut));
     }
-    start += file.file_size;
+    start = end;
   }
   cuts.resize(shards + 1, all.end);
   return cuts;
@@ -53,7 +55,7 @@ void keep_whole(std::span<const io::FilePart> files, const std::string& path,
                 std::span<std::uint64_t> cuts) {
   std::uint64_t start = 0;
   for (const io::FilePart& file : files) {
-    const std::uint64_t end = start + file.file_size;
+    const std::uint64_t end = start + file.bytes.size();
     if (file.path == path) {
       std::ranges::replace_if(cuts, [&](auto cut) { return cut > start && cut < end; }, end);
     }
@@ -65,9 +67,10 @@ std::vector<io::FilePart> parts_between(std::span<const io::FilePart> files, bas
   std::vector<io::FilePart> parts;
   std::uint64_t start = 0;
   for (io::FilePart file : files) {
-    const base::Stretch own = cuts.within({start, start + file.file_size});
-    file.bytes = {own.begin - start, own.end - start};
-    start += file.file_size;
+    const base::Stretch whole = file.bytes;
+    const base::Stretch own = cuts.within({start, start + whole.size()});
+    file.bytes = {whole.begin + own.begin - start, whole.begin + own.end - start};
+    start += whole.size();
     if (own.size() > 0) parts.push_back(std::move(file));
   }
   return parts;

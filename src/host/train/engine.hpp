@@ -14,6 +14,10 @@
 #include "train/model/workload.hpp"
 #include "wordwarp/train.hpp"
 
+namespace wordwarp::corpus {
+struct CorpusData;
+}
+
 namespace wordwarp::training {
 
 /// A stretch of the id stream to train, with the tokens on either side that its windows reach.
@@ -62,6 +66,13 @@ struct Job {
   /// In an epoch, over all ranks.
   std::uint64_t tokens;
   const Context* context;
+  /// Where every batch comes from, for an engine that keeps a copy. It may be null.
+  const corpus::CorpusData* corpus = nullptr;
+  /// Keeps alive the options of a job that `choosing` made.
+  std::shared_ptr<const TrainOptions> chosen_options;
+
+  /// The same job, with this batching if its own is `kAuto`.
+  [[nodiscard]] Job choosing(Batching batching) const;
 };
 
 /// A back end. Schedules, progress and the watch for divergence are the driver's.
@@ -75,6 +86,7 @@ class Engine {
   /// As `TrainResult::backend` and `TrainResult::hardware`.
   [[nodiscard]] virtual std::string backend() const = 0;
   [[nodiscard]] virtual std::string hardware() const = 0;
+  [[nodiscard]] virtual Batching batching() const = 0;
   /// How many centres a batch should have at most.
   [[nodiscard]] virtual std::size_t batch_tokens() const = 0;
 

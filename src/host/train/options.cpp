@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sync/communicator.hpp"
 #include "train/limits.hpp"
 #include "train/model/workload.hpp"
 #include "wordwarp/error.hpp"
@@ -60,6 +61,10 @@ void refuse_if(bool both_given, std::string_view first, std::string_view second,
   if (both_given) throw UsageError(fmt::format("{} cannot go with {}: {}", first, second, why));
 }
 
+bool is_usual(Batching batching) {
+  return batching == Batching::kAuto || batching == Batching::kWindow;
+}
+
 void check_combinations(const TrainOptions& options) {
   const std::string model = "--model " + name_in(model_names(), options.model);
   const std::string batching = "--batching " + name_in(batching_names(), options.batching);
@@ -67,7 +72,7 @@ void check_combinations(const TrainOptions& options) {
   if (options.negative == 0 && !options.hierarchical_softmax) {
     throw UsageError("--negative 0 leaves nothing to train; add --hs, or give some negatives");
   }
-  refuse_if(options.negative == 0 && options.batching != Batching::kWindow, batching, "--hs alone",
+  refuse_if(options.negative == 0 && !is_usual(options.batching), batching, "--hs alone",
             "it says how negatives are shared, and there are none; leave it out");
   if (options.batching == Batching::kCombined) {
     refuse_if(options.hierarchical_softmax, batching, "--hs",
@@ -77,6 +82,20 @@ void check_combinations(const TrainOptions& options) {
     refuse_if(options.subwords.has_value(), batching, "--subwords",
               "out of the text's order, every window would sum its words' n-grams anew; choose "
               "--batching window");
+  }
+  if (options.batching == Batching::kTile) {
+    refuse_if(options.hierarchical_softmax, batching, "--hs",
+              "different words have no path in common to share; choose --batching window");
+    refuse_if(!allows_tiles(options), batching, model,
+              "in a tile each word meets its neighbours' own rows; choose --batching pool");
+    refuse_if(options.kernel == Kernel::kGemm, batching, kernel,
+              "cuBLAS is given one window at a time; choose --kernel fused");
+  }
+  if (options.reproducible) {
+    refuse_if(options.placement.backend == Backend::kCuda || options.placement.all_devices ||
+                  !options.placement.devices.empty() || options.kernel == Kernel::kGemm,
+              "--reproducible", "a GPU",
+              "its updates come in no fixed order; leave out --backend, --devices and --kernel");
   }
   if (options.kernel == Kernel::kGemm) {
     refuse_if(options.placement.backend == Backend::kCpu, kernel, "--backend cpu",
@@ -97,15 +116,15 @@ void check_combinations(const TrainOptions& options) {
 }  // namespace
 
 Names<Model> model_names() {
-  return {{"skipgram", Model::kSkipGram},
-          {"cbow", Model::kCbow},
-          {"cwindow", Model::kCwindow},
-          {"structured", Model::kStructured}};
+  Names<Model> names;
+  for (const ModelRule& rule : model_rules()) names.emplace_back(rule.name, rule.model);
+  return names;
 }
 
 Names<Batching> batching_names() {
-  return {
-      {"window", Batching::kWindow}, {"pair", Batching::kPair}, {"combined", Batching::kCombined}};
+  return {{"auto", Batching::kAuto}, {"tile", Batching::kTile},
+          {"pool", Batching::kPool}, {"window", Batching::kWindow},
+          {"pair", Batching::kPair}, {"combined", Batching::kCombined}};
 }
 
 Names<Kernel> kernel_names() { return {{"fused", Kernel::kFused}, {"gemm", Kernel::kGemm}}; }
@@ -119,12 +138,16 @@ void check_options(const TrainOptions& options) {
   check_combinations(options);
 }
 
+void check_cluster(const TrainOptions& options, const Context& context) {
+  refuse_if(options.reproducible && sync::ranks_of(context) != nullptr, "--reproducible",
+            "several ranks", "the result would depend on their number; run one process");
+}
+
 std::string describe_algorithm(const TrainOptions& options) {
   std::string words = name_in(model_names(), options.model);
   if (options.subwords) words += " subwords";
   if (options.hierarchical_softmax) words += options.negative > 0 ? " hs+negatives" : " hs";
-  if (options.batching != Batching::kWindow)
-    words += " " + name_in(batching_names(), options.batching);
+  if (!is_usual(options.batching)) words += " " + name_in(batching_names(), options.batching);
   if (options.kernel != Kernel::kFused) words += " " + name_in(kernel_names(), options.kernel);
   return words;
 }

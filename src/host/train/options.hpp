@@ -15,6 +15,9 @@ base::Names<Sync> sync_names();
 /// Refuses a value out of range, or a combination that makes no sense.
 void check_options(const TrainOptions& options);
 
+/// The same for what cannot go with several ranks.
+void check_cluster(const TrainOptions& options, const Context& context);
+
 /// The model, and whatever else departs from the default: "cbow subwords hs".
 std::string describe_algorithm(const TrainOptions& options);
 

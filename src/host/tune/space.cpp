@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/random.hpp"
+#include "train/model/workload.hpp"
 #include "train/options.hpp"
 #include "wordwarp/error.hpp"
 
@@ -19,11 +20,21 @@ base::Names<int> value_names(Parameter parameter) {
   const auto add = [&](const auto& typed) {
     for (const auto& [name, value] : typed) names.emplace_back(name, static_cast<int>(value));
   };
-  if (parameter == kBatching) add(training::batching_names());
+  if (parameter == kBatching) {
+    base::Names<Batching> batchings = training::batching_names();
+    std::erase_if(batchings, [](const auto& named) { return named.second == Batching::kAuto; });
+    add(batchings);
+  }
   if (parameter == kKernel) add(training::kernel_names());
   if (parameter == kBackend)
     add(base::Names<Backend>{{"cpu", Backend::kCpu}, {"cuda", Backend::kCuda}});
   return names;
+}
+
+Batching first_batching(const TrainOptions& options, bool has_gpu) {
+  if (options.batching != Batching::kAuto) return options.batching;
+  return has_gpu ? training::fastest_gpu_batching(options)
+                 : training::fastest_cpu_batching(options);
 }
 
 }  // namespace
@@ -56,7 +67,7 @@ int parse_value(Parameter parameter, const std::string& typed) {
 Space::Space(TrainOptions given, unsigned most_threads, bool has_gpu)
     : options_(std::move(given)),
       given_{static_cast<int>(most_threads),
-             static_cast<int>(options_.batching),
+             static_cast<int>(first_batching(options_, has_gpu)),
              static_cast<int>(options_.kernel),
              static_cast<int>(has_gpu ? Backend::kCuda : Backend::kCpu),
              options_.dim,

@@ -18,7 +18,7 @@
 namespace wordwarp::tuning {
 namespace {
 
-constexpr std::size_t kPlainFeatures = 9;
+constexpr std::size_t kPlainFeatures = 11;
 
 /// The parameters, as logarithms or as 0 and 1. After those come hints from how a step works, which
 /// spare the perceptron from learning them from a few noisy trials.
@@ -35,6 +35,8 @@ std::vector<double> features_of(const Setting& setting, std::uint64_t vocabulary
   return {std::log(setting[kThreads]),
           is(kBatching, Batching::kPair),
           is(kBatching, Batching::kCombined),
+          is(kBatching, Batching::kTile),
+          is(kBatching, Batching::kPool),
           is(kKernel, Kernel::kGemm),
           is(kBackend, Backend::kCuda),
           dim,

@@ -22,15 +22,23 @@ constexpr int kNegatives = 8;  // More than a kernel holds at once.
 
 /// Between them they run every model, loss and batching.
 std::vector<TrainOptions> algorithms() {
-  std::vector<TrainOptions> all{{.model = Model::kSkipGram, .negative = kNegatives},
-                                {.model = Model::kCbow, .negative = kNegatives},
-                                {.model = Model::kCwindow, .negative = kNegatives},
-                                {.model = Model::kStructured, .negative = kNegatives},
-                                {.negative = kNegatives, .batching = Batching::kPair}};
+  std::vector<TrainOptions> all{
+      {.model = Model::kSkipGram, .negative = kNegatives},
+      {.model = Model::kCbow, .negative = kNegatives},
+      {.model = Model::kCwindow, .negative = kNegatives},
+      {.model = Model::kStructured, .negative = kNegatives},
+      {.negative = kNegatives, .batching = Batching::kPair},
+      {.negative = kNegatives, .batching = Batching::kTile},
+      {.subwords = SubwordOptions(), .batching = Batching::kTile},
+      {.model = Model::kCbow, .negative = kNegatives, .batching = Batching::kPool}};
   for (const Model model : {Model::kSkipGram, Model::kCbow}) {
     all.push_back({.model = model, .negative = 0, .hierarchical_softmax = true});
     all.push_back({.model = model, .hierarchical_softmax = true, .subwords = SubwordOptions()});
     all.push_back({.model = model, .negative = kNegatives, .batching = Batching::kCombined});
+  }
+  // Left open, it would differ between the back ends.
+  for (TrainOptions& options : all) {
+    if (options.batching == Batching::kAuto) options.batching = Batching::kWindow;
   }
   return all;
 }
@@ -47,7 +55,9 @@ std::vector<TrainOptions> gpu_algorithms(const Context& context) {
   }
   for (TrainOptions options : algorithms()) {
     options.kernel = Kernel::kGemm;
-    if (!has_position_blocks(options) && !has_targets_by_pair(options)) all.push_back(options);
+    if (!has_position_blocks(options) && !has_targets_by_pair(options) &&
+        options.batching != Batching::kTile)
+      all.push_back(options);
   }
   return all;
 }
@@ -73,6 +83,7 @@ class MergingEngine final : public Engine {
 
   [[nodiscard]] std::string backend() const override { return engine_->backend(); }
   [[nodiscard]] std::string hardware() const override { return engine_->hardware(); }
+  [[nodiscard]] Batching batching() const override { return engine_->batching(); }
   [[nodiscard]] std::size_t batch_tokens() const override { return engine_->batch_tokens(); }
   Loss drain() override { return engine_->drain(); }
   void store_weights() override { engine_->store_weights(); }
@@ -158,7 +169,8 @@ void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::Check
 void check_gpu_team(std::span<const Gpu> gpus, const Context& context,
                     const base::CheckSink& sink) {
   const EngineFactory on_all = [&](const Job& job) { return make_cuda_engine(job, gpus); };
-  sink({"skipgram run, final loss", compare_runs(trial_corpus(), {}, on_all, context),
+  sink({"skipgram run, final loss",
+        compare_runs(trial_corpus(), {.batching = Batching::kWindow}, on_all, context),
         kLossTolerance});
 }
 

@@ -59,6 +59,7 @@ double compare_small_step(const TrainOptions& options, const EngineFactory& trus
   small.alpha = kAlpha;
   small.combine_tokens = kTokens;
   small.profile = false;
+  if (small.batching == Batching::kAuto) small.batching = fastest_gpu_batching(options);
   if (small.subwords) small.subwords = {2, 3, 64};
   std::vector<std::uint64_t> counts;
   base::WordList words;

@@ -18,6 +18,10 @@ using Values = std::map<std::string, std::string, std::less<>>;
 
 base::Names<bool> switch_names() { return {{"off", false}, {"on", true}}; }
 
+/// Settings that the first checkpoints did not have, each with the value that those were made with.
+/// A missing line means that value.
+Values later_settings() { return {{"reproducible", "off"}}; }
+
 /// Calls `visit(flag, number)` or `visit(flag, value, names)`. The flags are part of the format.
 template <typename Visit>
 void visit_plain(Settings& settings, const Visit& visit) {
@@ -35,6 +39,7 @@ void visit_plain(Settings& settings, const Visit& visit) {
   visit("batching", training.batching, batching_names());
   visit("combine-windows", training.combine_windows);
   visit("combine-tokens", training.combine_tokens);
+  visit("reproducible", training.reproducible, switch_names());
   visit("min-count", settings.reading.min_count);
   visit("max-vocab", settings.reading.max_vocabulary);
   TextOptions& text = settings.reading.text;
@@ -78,12 +83,16 @@ void parse(std::string_view text, Value& value, const base::Names<Value>& names)
 
 std::string Settings::to_text() const {
   std::string text;
-  for (const auto& [flag, value] : values_of(*this)) text += fmt::format("{} {}\n", flag, value);
+  const Values implied = later_settings();
+  for (const auto& [flag, value] : values_of(*this)) {
+    if (!implied.contains(flag) || implied.at(flag) != value)
+      text += fmt::format("{} {}\n", flag, value);
+  }
   return text;
 }
 
 std::optional<Settings> Settings::from_text(std::string_view text) {
-  Values values;
+  Values values = later_settings();
   std::istringstream lines{std::string(text)};
   for (std::string flag, value; lines >> flag >> value;) values[flag] = value;
 

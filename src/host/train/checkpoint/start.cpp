@@ -60,8 +60,10 @@ bool has_file_to_resume(const TrainOptions& options) {
   return options.resume && fs::status(options.checkpoint, error).type() != fs::file_type::not_found;
 }
 
-CheckpointFile open_to_resume(const Settings& now, const Context& context) {
+CheckpointFile open_to_resume(Settings now, const Context& context) {
   CheckpointFile file(now.training.checkpoint, context);
+  if (now.training.batching == Batching::kAuto)
+    now.training.batching = file.settings().training.batching;
   const std::string changes = describe_changes(file.settings(), now);
   if (changes.empty()) return file;
   throw UsageError(
@@ -102,10 +104,11 @@ void require_same_corpus(const CheckpointFile& file, const corpus::CorpusData& c
                   file.path(), change));
 }
 
-RunState resume(const Job& job, const corpus::CorpusData& corpus, std::uint64_t fingerprint) {
+RunState resume(Job& job, const corpus::CorpusData& corpus, std::uint64_t fingerprint) {
   const CheckpointFile file = open_to_resume({corpus.options, *job.options}, *job.context);
   require_same_corpus(file, corpus, fingerprint);
   file.load_weights(job, corpus.vocabulary.words, true);
+  job = job.choosing(file.settings().training.batching);
   const RunState& state = file.state();
   base::tell(*job.context, Severity::kInfo,
              fmt::format("resuming {} {} epoch {} of {}", file.path(),
@@ -140,7 +143,13 @@ void check_start(const TrainOptions& options, const CorpusOptions& reading,
   }
 }
 
-RunState start_run(const Job& job, const corpus::CorpusData& corpus) {
+std::optional<Effort> effort_to_resume(const TrainOptions& options, const Context& context) {
+  if (!has_file_to_resume(options)) return std::nullopt;
+  const CheckpointFile file(options.checkpoint, context);
+  return Effort{file.settings().training.epochs, file.settings().training.sample};
+}
+
+RunState start_run(Job& job, const corpus::CorpusData& corpus) {
   const TrainOptions& options = *job.options;
   RunState state;
   if (!options.checkpoint.empty()) {

@@ -1,19 +1,32 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
+#include "train/cpu/sharing.hpp"
 #include "train/cpu/worker_watch.hpp"
 #include "train/engine.hpp"
 
 namespace wordwarp::training {
 
-/// Hogwild on the context's threads, straight on the job's weights.
-std::unique_ptr<Engine> make_cpu_engine(const Job& job);
+/// What the engine would otherwise work out for itself.
+struct CpuOverrides {
+  /// Whatever the instruction set offers.
+  bool single_precision = false;
+  std::optional<Sharing> sharing;
+  /// Takes the place of the threads. It must outlive the engine.
+  WorkerWatch* watch = nullptr;
+};
 
-/// The same, in single precision whatever the instruction set, for checking other engines.
-std::unique_ptr<Engine> make_precise_cpu_engine(const Job& job);
+/// Trains on the context's threads. The job's weights are up to date after every batch.
+std::unique_ptr<Engine> make_cpu_engine_with(const Job& job, const CpuOverrides& overrides);
+inline std::unique_ptr<Engine> make_cpu_engine(const Job& job) {
+  return make_cpu_engine_with(job, {});
+}
 
-/// The same, with a watch in place of the threads. It must outlive the engine.
-std::unique_ptr<Engine> make_watched_cpu_engine(const Job& job, WorkerWatch& watch);
+/// For checking other engines.
+inline std::unique_ptr<Engine> make_precise_cpu_engine(const Job& job) {
+  return make_cpu_engine_with(job, {.single_precision = true});
+}
 
 }  // namespace wordwarp::training

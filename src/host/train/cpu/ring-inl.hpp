@@ -11,30 +11,28 @@
 #include <algorithm>
 
 #include "base/prefetch.hpp"
-#include "train/cpu/kernel.hpp"
 #include "train/cpu/rows-inl.hpp"
+#include "train/cpu/window_kernel.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wordwarp::training::HWY_NAMESPACE {
 
-/// The inputs around the current centre. A word that is a mean of pieces, or that other threads are
-/// likely to hold too, gets a stand-in, which is loaded once and written back once. Any other is
-/// used where it lies.
+/// The inputs around the current centre. A word that is a mean of pieces gets a stand-in, which is
+/// loaded once and written back once. Any other is used where it lies.
 class Ring {
  public:
-  Ring(const Job& job, std::span<const std::uint32_t> words, KernelScratch& scratch)
+  Ring(const Job& job, std::span<const std::uint32_t> words, const Workplace& place,
+       WindowScratch& scratch)
       : words_(words),
         pieces_(job.layout->rows().pieces),
-        input_(job.weights->input.padded().data()),
-        stride_(job.weights->input.stride()),
+        find_(place.input),
         columns_(hwy::RoundUpTo(job.weights->input.columns(), kLanes)),
-        copied_words_(pieces_.exist() ? ~std::uint32_t{0} : scratch.contended_words),
-        copies_(scratch.ring_copies.padded().data()),
+        means_(scratch.ring_means.padded().data()),
         rows_(scratch.ring.data()),
         size_(scratch.ring.size() / 2),
         summed_(scratch.summed.data()),
-        phase_(scratch.phase.get()),
-        watch_(scratch.watch) {}
+        phase_(place.phase),
+        watch_(place.watch) {}
 
   /// The rows of the window from its first word on. Centres must not go backwards.
   HWY_INLINE float** rows_of(const Window& window) {
@@ -56,64 +54,53 @@ class Ring {
     return words_[std::min(loaded_ + places, words_.size() - 1)];
   }
 
-  [[nodiscard]] HWY_INLINE Rows shared_rows(std::uint32_t word) const {
-    if (!pieces_.exist()) {
-      summed_[0] = input_ + (word * stride_);
-      return {summed_, 1};
-    }
-    const std::span rows(pieces_.of(word), pieces_.size_of(word));
-    std::ranges::transform(rows, summed_,
-                           [&](std::uint32_t row) { return input_ + (row * stride_); });
-    return {summed_, rows.size()};
+  [[nodiscard]] HWY_INLINE Rows pieces_of(std::uint32_t word) const {
+    return find_pieces(pieces_, word, find_, summed_);
   }
 
   [[nodiscard]] StandIn stand_in(std::size_t slot) const {
-    return {copies_ + (slot * stride_), copies_ + ((slot + size_) * stride_), columns_};
+    return {means_ + (slot * find_.stride), means_ + ((slot + size_) * find_.stride), columns_};
   }
 
   HWY_INLINE void write_back(std::size_t at, std::size_t slot) const {
-    if (words_[at] >= copied_words_) return;
+    if (!pieces_.exist()) return;
     phase_->enter(Phase::kWriteBack);
-    stand_in(slot).pass_change_to(shared_rows(words_[at]));
+    stand_in(slot).pass_change_to(pieces_of(words_[at]));
     if (watch_ == nullptr) return;
-    for (const float* row : shared_rows(words_[at])) watch_->write(row);
+    for (const float* row : pieces_of(words_[at])) watch_->write(row);
   }
 
-  HWY_INLINE void prefetch() const {
-    if (pieces_.exist()) {
-      __builtin_prefetch(pieces_.starts + word_ahead(kPrefetchAhead + 2));
-      __builtin_prefetch(pieces_.of(word_ahead(kPrefetchAhead + 1)));
-      __builtin_prefetch(pieces_.of(word_ahead(kPrefetchAhead + 1)) + 16);
+  [[nodiscard]] HWY_INLINE float* load_mean() const {
+    stand_in(slot_).become_mean_of(pieces_of(words_[loaded_]));
+    if (watch_ != nullptr) {
+      for (const float* row : pieces_of(words_[loaded_])) watch_->read(row);
     }
-    for (const float* row : shared_rows(word_ahead(kPrefetchAhead)))
+    __builtin_prefetch(pieces_.starts + word_ahead(kPrefetchAhead + 2));
+    __builtin_prefetch(pieces_.of(word_ahead(kPrefetchAhead + 1)));
+    __builtin_prefetch(pieces_.of(word_ahead(kPrefetchAhead + 1)) + 16);
+    for (const float* row : pieces_of(word_ahead(kPrefetchAhead)))
       base::prefetch_row_to_write(row, columns_);
+    return stand_in(slot_).now;
+  }
+
+  [[nodiscard]] HWY_INLINE float* find_own_row() const {
+    base::prefetch_row_to_write(find_(word_ahead(kPrefetchAhead)), columns_);
+    return find_(words_[loaded_]);
   }
 
   HWY_INLINE void advance() {
     if (loaded_ >= size_) write_back(loaded_ - size_, slot_);
     phase_->enter(Phase::kGathering);
-    const std::uint32_t word = words_[loaded_];
-    float* row = input_ + (word * stride_);
-    if (word < copied_words_) {
-      stand_in(slot_).become_mean_of(shared_rows(word));
-      row = stand_in(slot_).now;
-      if (watch_ != nullptr) {
-        for (const float* piece : shared_rows(word)) watch_->read(piece);
-      }
-    }
-    rows_[slot_] = rows_[slot_ + size_] = row;
-    prefetch();
+    rows_[slot_] = rows_[slot_ + size_] = pieces_.exist() ? load_mean() : find_own_row();
     ++loaded_;
     slot_ = slot_ + 1 == size_ ? 0 : slot_ + 1;
   }
 
   std::span<const std::uint32_t> words_;
   WordLists pieces_;
-  float* input_;
-  std::size_t stride_;
+  RowFinder find_;
   std::size_t columns_;
-  std::uint32_t copied_words_;
-  float* copies_;
+  float* means_;
   float** rows_;
   std::size_t size_;
   float** summed_;

@@ -8,11 +8,14 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <type_traits>
 
 #include "base/dot-inl.hpp"
+#include "train/cpu/row_copies.hpp"
+#include "train/portable/model_rows.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wordwarp::training::HWY_NAMESPACE {
@@ -31,6 +34,22 @@ HWY_INLINE void with_constant(std::size_t value, const Visit& visit) {
   } else if constexpr (kMost > 1) {
     with_constant<kMost - 1>(value, visit);
   }
+}
+
+/// Left alone, GCC addresses a row's vectors by a base and an index. On Intel's cores each such
+/// instruction takes two slots.
+template <typename Float>
+HWY_INLINE Float* own_register(Float* address) {
+  asm("" : "+r"(address));
+  return address;
+}
+
+/// Lists in `room` the rows whose mean is the word.
+HWY_INLINE Rows find_pieces(const WordLists& pieces, std::uint32_t word, const RowFinder& find,
+                            float** room) {
+  const std::span rows(pieces.of(word), pieces.size_of(word));
+  std::ranges::transform(rows, room, find);
+  return {room, rows.size()};
 }
 
 /// A private row that stands in for some shared ones, and what it was before training moved it.

@@ -10,103 +10,51 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <numbers>
 #include <span>
 
 #include "base/dot-inl.hpp"
 #include "base/matrix.hpp"
 #include "base/prefetch.hpp"
-#include "train/cpu/kernel.hpp"
+#include "train/cpu/logistic-inl.hpp"
 #include "train/cpu/rows-inl.hpp"
+#include "train/cpu/window_kernel.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace wordwarp::training::HWY_NAMESPACE {
 
 using base::HWY_NAMESPACE::dot_block;
-using Integers = hn::RebindToSigned<Floats>;
 using Targets = std::span<const std::uint32_t>;
-
-/// Sums logarithms with none taken: it keeps a running product, whose exponent it moves to an
-/// integer after each factor.
-class LogSum {
- public:
-  LogSum() : mantissas_(hn::Set(Floats(), 1)), exponents_(hn::Zero(Integers())) {}
-
-  HWY_INLINE void add_log_of(Vector factors) {
-    const auto bits = hn::BitCast(Integers(), hn::Mul(mantissas_, factors));
-    const auto exponents = hn::Sub(hn::ShiftRight<23>(bits), hn::Set(Integers(), 127));
-    exponents_ = hn::Add(exponents_, exponents);
-    mantissas_ = hn::BitCast(Floats(), hn::Sub(bits, hn::ShiftLeft<23>(exponents)));
-  }
-
-  [[nodiscard]] double total() const {
-    HWY_ALIGN float mantissas[kLanes];
-    HWY_ALIGN std::int32_t exponents[kLanes];
-    hn::Store(mantissas_, Floats(), mantissas);
-    hn::Store(exponents_, Integers(), exponents);
-    double sum = 0;
-    for (std::size_t i = 0; i < kLanes; ++i) {
-      sum += std::log(mantissas[i]) + (exponents[i] * std::numbers::ln2);
-    }
-    return sum;
-  }
-
- private:
-  Vector mantissas_;
-  hn::Vec<Integers> exponents_;
-};
-
-/// 2^x to four parts in a million, for x within 30 of 0.
-HWY_INLINE Vector exp2(Vector x) {
-  const Floats d;
-  // Adding this leaves the nearest integer in the low bits.
-  const Vector rounder = hn::Set(d, 0x1.8p23F);
-  const Vector rounded = hn::Add(x, rounder);
-  const auto whole = hn::BitCast(Integers(), rounded);
-  const Vector f = hn::Sub(x, hn::Sub(rounded, rounder));
-  const Vector f2 = hn::Mul(f, f);
-  const Vector low = hn::MulAdd(f, hn::Set(d, 0.69312181F), hn::Set(d, 0.99999926F));
-  const Vector high = hn::MulAdd(f, hn::Set(d, 0.05591786F), hn::Set(d, 0.24024745F));
-  const Vector power = hn::MulAdd(hn::MulAdd(f2, hn::Set(d, 0.00957010F), high), f2, low);
-  return hn::BitCast(d, hn::Add(hn::BitCast(Integers(), power), hn::ShiftLeft<23>(whole)));
-}
 
 /// One thread's means of taking steps.
 class Stepper {
  public:
-  Stepper(Weights& weights, KernelScratch& scratch, float alpha)
-      : outputs_{weights.output.padded().data(), scratch.hot_rows.copies()},
-        hot_rows_(&scratch.hot_rows),
-        hot_count_(scratch.hot_rows.count()),
-        stride_(weights.output.stride()),
-        columns_(hwy::RoundUpTo(weights.output.columns(), kLanes)),
+  Stepper(std::size_t columns, const Workplace& place, WindowScratch& scratch)
+      : find_(place.output),
+        columns_(hwy::RoundUpTo(columns, kLanes)),
         gradients_(scratch.gradients.data()),
         output_bits_(scratch.output_bits.data()),
-        most_pairs_(scratch.pairs),
         bf16_(scratch.bf16 ? &*scratch.bf16 : nullptr),
-        phase_(scratch.phase.get()),
-        watch_(scratch.watch),
-        alpha_(alpha) {}
+        phase_(place.phase),
+        watch_(place.watch),
+        alpha_(place.alpha) {}
 
   /// Trains the inputs against the targets, which must lie in a `Windows`. With `centres`, each
   /// input's true target is the row of its centre.
   HWY_INLINE void train(Rows inputs, Targets targets, const std::uint32_t* centres = nullptr) {
     phase_->enter(Phase::kArithmetic);
     for (std::size_t done = 0; done < targets.size(); done += kOutputsAtOnce) {
-      const Group group{inputs.data(), inputs.size(), targets.data() + done, centres};
-      with_constant<kOutputsAtOnce>(targets.size() - done,
-                                    [&](auto rows) HWY_ATTR { step<rows>(group); });
+      for (std::size_t first = 0; first < inputs.size(); first += kInputsAtOnce) {
+        const Group group{inputs.data() + first, std::min(kInputsAtOnce, inputs.size() - first),
+                          targets.data() + done, centres == nullptr ? nullptr : centres + first};
+        with_constant<kOutputsAtOnce>(targets.size() - done,
+                                      [&](auto rows) HWY_ATTR { step<rows>(group); });
+      }
     }
     predictions_ += inputs.size();
-    if (watch_ != nullptr) {
-      for (const std::uint32_t target : targets) watch_->write(output_row(target));
-    }
-    if (hot_count_ == 0) return;
-    phase_->enter(Phase::kWriteBack);
-    hot_rows_->note_use(targets);
+    if (watch_ == nullptr) return;
+    for (const std::uint32_t target : targets) watch_->write(output_row(target));
   }
 
   [[nodiscard]] Loss loss() const { return {loss_.total(), predictions_}; }
@@ -126,8 +74,7 @@ class Stepper {
   };
 
   [[nodiscard]] HWY_INLINE float* output_row(std::uint32_t target) const {
-    const std::uint32_t row = row_of(target);
-    return outputs_[row < hot_count_ ? 1 : 0] + (row * stride_);
+    return find_(row_of(target));
   }
 
   template <std::size_t kOutputs>
@@ -135,7 +82,7 @@ class Stepper {
     if (group.centres == nullptr) {
       std::uint32_t truths = 0;
       for (std::size_t k = 0; k < kOutputs; ++k) truths |= (group.targets[k] / kTrueTarget) << k;
-      return {output_bits_ + (kOutputs * most_pairs_), static_cast<std::int32_t>(truths)};
+      return {output_bits_ + (kOutputs * WindowScratch::kPairs), static_cast<std::int32_t>(truths)};
     }
     for (std::size_t c = 0; c < group.input_count; ++c) {
       for (std::size_t k = 0; k < kOutputs; ++k)
@@ -177,11 +124,9 @@ class Stepper {
     }
   }
 
-  /// With e = exp(-sign * score), a pair's loss is log(1 + e) and its gradient sign * e / (1 + e).
   HWY_INLINE void scores_to_gradients(std::size_t pairs, const Labels& labels) {
     const Floats d;
     const Vector one = hn::Set(d, 1);
-    const Vector limit = hn::Set(d, 30);
     const Vector alpha = hn::Set(d, alpha_);
     float* gradients = gradients_;
     LogSum loss = loss_;
@@ -190,10 +135,8 @@ class Stepper {
           hn::Eq(hn::And(hn::Load(Integers(), labels.bits + i), hn::Set(Integers(), labels.truths)),
                  hn::Zero(Integers()));
       const Vector sign = hn::IfThenElse(hn::RebindMask(d, is_false), hn::Neg(one), one);
-      const Vector power = hn::Mul(hn::Load(d, gradients + i),
-                                   hn::Mul(sign, hn::Set(d, -std::numbers::log2e_v<float>)));
       const Vector e = hn::IfThenElseZero(hn::FirstN(d, pairs - i),
-                                          exp2(hn::Min(hn::Max(power, hn::Neg(limit)), limit)));
+                                          odds_against(hn::Mul(hn::Load(d, gradients + i), sign)));
       const Vector denominator = hn::Add(one, e);
       hn::Store(hn::Div(hn::Mul(e, hn::Mul(sign, alpha)), denominator), d, gradients + i);
       loss.add_log_of(denominator);
@@ -262,14 +205,10 @@ class Stepper {
 
   LogSum loss_;
   std::uint64_t predictions_ = 0;
-  float* outputs_[2];  ///< The shared rows, and this thread's copies.
-  HotRows* hot_rows_;
-  std::uint32_t hot_count_;
-  std::size_t stride_;
+  RowFinder find_;
   std::size_t columns_;
   float* gradients_;
   std::int32_t* output_bits_;
-  std::size_t most_pairs_;
   Bf16Products* bf16_;
   PhaseMarker* phase_;
   WorkerWatch* watch_;

@@ -5,12 +5,20 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/bytes.hpp"
+#include "base/context.hpp"
 #include "base/format.hpp"
+#include "corpus/corpus_data.hpp"
 #include "device/choose.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::training {
 namespace {
+
+constexpr std::uint64_t kMostBatchTokens = std::uint64_t{1} << 22;
+
+/// So that a slightly longer batch needs no new buffer.
+std::size_t with_slack(std::size_t values) { return values + (values / 8); }
 
 std::unique_ptr<Launcher> make_launcher(const Job& job, const device::Stream& stream) {
   if (job.options->kernel == Kernel::kGemm) return make_gemm_launcher(job, stream);
@@ -20,24 +28,16 @@ std::unique_ptr<Launcher> make_launcher(const Job& job, const device::Stream& st
 
 }  // namespace
 
-std::size_t default_batch_tokens(const Job& job) {
-  constexpr double kFlopsPerBatch = 2e11;
-  constexpr std::uint64_t kMostTokens = std::uint64_t{1} << 22;
-  const TrainOptions& options = *job.options;
-  const auto affordable = static_cast<std::uint64_t>(kFlopsPerBatch / flops_per_window(options));
-  const std::uint64_t tokens = std::min({affordable, kMostTokens, job.tokens});
-  if (options.batching != Batching::kCombined) return tokens;
-  // Whole stretches, so that the same windows are combined as on the CPU, and not too many.
-  return std::clamp<std::uint64_t>(tokens / options.combine_tokens, 1, 64) * options.combine_tokens;
-}
-
 Card::Card(const Job& job, Gpu gpu, const CudaOverrides& overrides)
-    : gpu_(std::move(gpu)),
+    : job_(job),
+      gpu_(std::move(gpu)),
       launcher_(make_launcher(job, compute_)),
       plan_(overrides.staleness ? *overrides.staleness
                                 : plan_staleness(job, launcher_->capacity(gpu_))),
-      model_(allocate_model(job)) {
+      model_(allocate_model()) {
   model_.upload(plan_, compute_);
+  if (job.corpus != nullptr && launcher_->takes_ids() && job.options->epochs > 1)
+    make_ids_resident();
 }
 
 /// cuBLAS asks that a handle's device be current when it is destroyed.
@@ -51,12 +51,50 @@ void Card::require_memory(std::uint64_t bytes) const {
       base::format_bytes(bytes), device::describe(gpu_), base::format_bytes(free)));
 }
 
-DeviceModel Card::allocate_model(const Job& job) const {
+DeviceModel Card::allocate_model() const {
   const std::size_t spare_rows = plan_.steps_in_flight * launcher_->spare_rows_per_step();
-  require_memory(
-      DeviceModel::bytes_needed(job, spare_rows) +
-      (2 * sizeof(std::uint32_t) * std::min<std::uint64_t>(default_batch_tokens(job), job.tokens)));
-  return {job, plan_, spare_rows};
+  require_memory(DeviceModel::bytes_needed(job_, spare_rows) +
+                 (2 * sizeof(std::uint32_t) * with_slack(std::min(kMostBatchTokens, job_.tokens))));
+  return {job_, plan_, spare_rows};
+}
+
+/// If they fit beside what merging would need, with a quarter of the free memory to spare.
+void Card::make_ids_resident() {
+  const std::span<const std::uint32_t> ids = job_.corpus->ids;
+  if (ids.size_bytes() + (2 * job_.layout->weight_bytes()) > device::free_memory_bytes() / 4 * 3)
+    return;
+  resident_ids_ = device::Buffer<std::uint32_t>(ids.size());
+  for (std::size_t first = 0; first < ids.size(); first += kMostBatchTokens) {
+    base::throw_if_cancelled(*job_.context);
+    const auto some = ids.subspan(first, std::min(kMostBatchTokens, ids.size() - first));
+    uploads_.upload(some, resident_ids_, first);
+    uploads_.synchronize();
+    job_.corpus->storage->release(base::bytes_of(some));
+  }
+}
+
+const std::uint32_t* Card::find_resident(const Batch& batch) const {
+  return resident_ids_.data() + (batch.position - job_.corpus->shard.first);
+}
+
+/// A desktop's watchdog ends a kernel after about two seconds, and the process cannot use the GPU
+/// again. Time goes by the warps at work, of which a small vocabulary allows few.
+std::size_t Card::tokens_per_kernel() const {
+  constexpr double kSeconds = 0.1;
+  double words_in_a_second = words_per_second();
+  if (words_in_a_second == 0) {
+    words_in_a_second =
+        plan_.steps_in_flight * windows_per_warp_second(*job_.options) / job_.tables->kept_share();
+  }
+  return static_cast<std::size_t>(
+      std::clamp<double>(kSeconds * words_in_a_second, plan_.steps_in_flight, kMostBatchTokens));
+}
+
+std::size_t Card::batch_tokens() const {
+  const std::size_t stretch = job_.options->combine_tokens;
+  if (job_.options->batching != Batching::kCombined) return tokens_per_kernel();
+  // Whole stretches, so that the same windows are combined as on the CPU, and not too many.
+  return std::clamp<std::size_t>(tokens_per_kernel() / stretch, 1, 64) * stretch;
 }
 
 Loss Card::wait(Slot& slot) {
@@ -68,14 +106,16 @@ Loss Card::wait(Slot& slot) {
   return {slot.fetched_totals.data()->loss, slot.fetched_totals.data()->predictions};
 }
 
-void Card::upload(std::span<const std::uint32_t> values, Slot& slot) const {
+const std::uint32_t* Card::upload(std::span<const std::uint32_t> values, Slot& slot) const {
   if (values.size() > slot.staged.size()) {
-    slot.staged = device::PinnedBuffer<std::uint32_t>(values.size() + (values.size() / 8));
+    slot.staged = device::PinnedBuffer<std::uint32_t>(with_slack(values.size()));
     slot.payload = device::Buffer<std::uint32_t>(slot.staged.size());
   }
   std::ranges::copy(values, slot.staged.data());
   uploads_.upload<std::uint32_t>(slot.staged.span().first(values.size()), slot.payload);
   uploads_.record(slot.uploaded);
+  compute_.wait_for(slot.uploaded);
+  return slot.payload.data();
 }
 
 Loss Card::train(const Batch& batch) {
@@ -83,13 +123,13 @@ Loss Card::train(const Batch& batch) {
   const std::span<const std::uint32_t> payload = launcher_->prepare(batch);
   Slot& slot = slots_.at(batches_++ % slots_.size());
   const Loss finished = wait(slot);
-  upload(payload, slot);
+  const std::uint32_t* on_device =
+      resident_ids_.size() > 0 ? find_resident(batch) : upload(payload, slot);
 
   compute_.zero(slot.totals);
-  compute_.wait_for(slot.uploaded);
   compute_.record(slot.started);
   launcher_->launch(
-      {&batch, slot.payload.data(), &model_, plan_.steps_in_flight, slot.totals.data()});
+      {&batch, on_device, &model_, plan_.steps_in_flight, tokens_per_kernel(), slot.totals.data()});
   compute_.download(slot.totals, slot.fetched_totals.span());
   compute_.record(slot.trained);
   slot.words = batch.end - batch.begin;

@@ -31,6 +31,7 @@ class Card {
   }
 
   /// As `Engine`'s.
+  [[nodiscard]] std::size_t batch_tokens() const;
   Loss train(const Batch& batch);
   Loss drain();
   void store_weights();
@@ -53,9 +54,14 @@ class Card {
   };
 
   Loss wait(Slot& slot);
-  void upload(std::span<const std::uint32_t> values, Slot& slot) const;
-  [[nodiscard]] DeviceModel allocate_model(const Job& job) const;
+  /// Both return where the device will have the batch's payload.
+  const std::uint32_t* upload(std::span<const std::uint32_t> values, Slot& slot) const;
+  [[nodiscard]] const std::uint32_t* find_resident(const Batch& batch) const;
+  void make_ids_resident();
+  [[nodiscard]] std::size_t tokens_per_kernel() const;
+  [[nodiscard]] DeviceModel allocate_model() const;
 
+  Job job_;
   Gpu gpu_;
   std::size_t batches_ = 0;
   std::uint64_t words_ = 0;
@@ -66,13 +72,11 @@ class Card {
   std::unique_ptr<Launcher> launcher_;
   StalenessPlan plan_;
   DeviceModel model_;
+  /// All that this process has of the corpus, or none of it.
+  device::Buffer<std::uint32_t> resident_ids_{0};
   std::array<Slot, 2> slots_;
   device::Stream uploads_;
   device::Finisher finisher_{compute_};
 };
-
-/// For one card: long enough to hide a launch, and short enough for Ctrl-C and a desktop's
-/// watchdog.
-std::size_t default_batch_tokens(const Job& job);
 
 }  // namespace wordwarp::training

@@ -39,8 +39,9 @@ struct Port {
   device::Buffer<float> received;
   device::PinnedBuffer<float> fetched;
   device::Event packed;
+  device::Event leaving;
   device::Event moved;
-  device::Stream link;
+  device::Stream link{device::Priority::kUrgent};
   device::Finisher finisher{card->stream()};
 };
 
@@ -72,6 +73,12 @@ class CardReplicas final : public Replicas {
     }
     if (reaches_host) incoming_ = device::PinnedBuffer<float>(most_floats);
   }
+  CardReplicas(const CardReplicas&) = delete;
+  CardReplicas& operator=(const CardReplicas&) = delete;
+  /// After an error a sum may be under way, and if it hung, its stream would never finish.
+  ~CardReplicas() override {
+    if (group_ && is_summing_) group_->abort();
+  }
 
   void pack(const Selection& rows) override {
     rows_ = rows;
@@ -82,8 +89,12 @@ class CardReplicas final : public Replicas {
         kernels::pack_changes(part, port.card->stream());
       port.card->stream().record(port.packed);
       port.link.wait_for(port.packed);
+      // A training kernel takes every register until it ends, so NCCL's must be first in line.
+      port.link.record(port.leaving);
+      port.card->stream().wait_for(port.leaving);
       members.push_back({port.sent.data(), port.received.data(), &port.link});
     });
+    is_summing_ = true;
     if (group_) group_->sum(members, floats_);
     for_each_port([&](const Port& port) {
       if (port.fetched.size() > 0)
@@ -96,7 +107,7 @@ class CardReplicas final : public Replicas {
 
   /// The wait also tells that the last answer has left `incoming_`.
   void fetch_sum(std::span<float> sum) override {
-    for_each_port([](const Port& port) { port.moved.synchronize(); });
+    wait_for_sum();
     constexpr std::size_t kFloatsPerTask = std::size_t{1} << 16;
     base::parallel_ranges(floats_, kFloatsPerTask, base::thread_count(*job_.context),
                           [&](std::size_t begin, std::size_t end) {
@@ -116,7 +127,9 @@ class CardReplicas final : public Replicas {
   }
 
   void apply_own_sum(const MergeRule& rule) override {
-    if (!group_) {
+    if (group_) {
+      wait_for_sum();
+    } else {
       fetch_sum(incoming_.span());
       upload_incoming();
     }
@@ -130,6 +143,16 @@ class CardReplicas final : public Replicas {
       device::use_device(port.card->gpu().id);
       visit(port);
     }
+  }
+
+  /// On the host, which can tell a sum that hangs. The cards have later batches to go on with.
+  void wait_for_sum() {
+    for_each_port([](const Port& port) { port.packed.synchronize(); });
+    for_each_port([&](const Port& port) {
+      if (group_) group_->wait_for(port.moved);
+      port.moved.synchronize();
+    });
+    is_summing_ = false;
   }
 
   [[nodiscard]] std::array<kernels::MergedRows, 2> parts_on(const Port& port) const {
@@ -162,6 +185,7 @@ class CardReplicas final : public Replicas {
   Job job_;
   Selection rows_;
   std::size_t floats_ = 0;
+  bool is_summing_ = false;
   std::optional<sync::DeviceGroup> group_;
   device::PinnedBuffer<float> incoming_{0};
   /// Last, so that their streams finish before what they use is freed.

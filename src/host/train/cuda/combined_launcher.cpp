@@ -1,3 +1,4 @@
+#include "base/stretch.hpp"
 #include "kernels/train_combined.hpp"
 #include "train/cuda/launcher.hpp"
 #include "train/cuda/step_planner.hpp"
@@ -20,8 +21,15 @@ class CombinedLauncher final : public Launcher {
   }
 
   void launch(const Launch& work) override {
-    trainer_.launch({work.model->view(), planner_.steps_at(work.payload, *work.batch), work.totals},
-                    work.steps_in_flight, *stream_);
+    const kernels::PlannedSteps steps = planner_.steps_at(work.payload, *work.batch);
+    const std::size_t parts = ((work.batch->end - work.batch->begin - 1) / work.most_tokens) + 1;
+    for (std::size_t i = 0; i < parts; ++i) {
+      const base::Stretch part = base::Stretch{0, steps.count}.part(i, parts);
+      stream_->zero_at(&work.totals->tasks_taken);
+      trainer_.launch({work.model->view(), steps, static_cast<std::uint32_t>(part.begin),
+                       static_cast<std::uint32_t>(part.end), work.totals},
+                      work.steps_in_flight, *stream_);
+    }
   }
 
  private:

@@ -20,17 +20,18 @@ namespace {
 class CudaEngine final : public Engine {
  public:
   CudaEngine(const Job& job, std::span<const Gpu> gpus, const CudaOverrides& overrides)
-      : job_(job),
-        batch_tokens_(overrides.batch_tokens.value_or(default_batch_tokens(job)) * gpus.size()) {
+      : job_(job.choosing(fastest_gpu_batching(*job.options))),
+        tokens_per_card_(overrides.batch_tokens) {
     for (const Gpu& gpu : gpus) {
       device::use_device(gpu.id);
-      cards_.push_back(std::make_unique<Card>(job, gpu, overrides));
+      cards_.push_back(std::make_unique<Card>(job_, gpu, overrides));
     }
   }
 
   [[nodiscard]] std::string backend() const override { return device::gpu_backend_name(); }
   [[nodiscard]] std::string hardware() const override {
     const char* unit = windows_per_step(*job_.options) > 1 ? "step" : "window";
+    if (batching() == Batching::kTile) unit = "tile";
     std::vector<std::string> names(cards_.size());
     std::ranges::transform(cards_, names.begin(), [&](const auto& card) {
       return fmt::format("{}, {} in flight", device::describe(card->gpu()),
@@ -38,7 +39,12 @@ class CudaEngine final : public Engine {
     });
     return fmt::to_string(fmt::join(names, "; "));
   }
-  [[nodiscard]] std::size_t batch_tokens() const override { return batch_tokens_; }
+  [[nodiscard]] Batching batching() const override { return job_.options->batching; }
+  [[nodiscard]] std::size_t batch_tokens() const override {
+    std::size_t tokens = 0;
+    for (const auto& card : cards_) tokens += tokens_per_card_.value_or(card->batch_tokens());
+    return tokens;
+  }
 
   Loss train(const Batch& batch) override {
     if (cards_.size() == 1) return cards_[0]->train(batch);
@@ -91,7 +97,7 @@ class CudaEngine final : public Engine {
   }
 
   Job job_;
-  std::size_t batch_tokens_;
+  std::optional<std::size_t> tokens_per_card_;
   std::vector<std::unique_ptr<Card>> cards_;
 };
 
@@ -102,11 +108,15 @@ std::unique_ptr<Engine> make_cuda_engine(const Job& job, std::span<const Gpu> gp
   return std::make_unique<CudaEngine>(job, gpus, overrides);
 }
 
+void start_device(const Gpu& gpu) { device::use_device(gpu.id); }
+
 void require_cublas() { device::Blas::require(); }
 
 std::vector<unsigned> cuda_dim_classes(const TrainOptions& options) {
   if (options.kernel == Kernel::kGemm) return {160};  // More than a tile.
-  return kernels::FusedTrainer::dim_classes(is_plain(options));
+  TrainOptions chosen = options;
+  if (chosen.batching == Batching::kAuto) chosen.batching = fastest_gpu_batching(options);
+  return kernels::FusedTrainer::dim_classes(fused_kind(chosen));
 }
 
 }  // namespace wordwarp::training

@@ -18,13 +18,17 @@ struct CudaOverrides {
   std::optional<StalenessPlan> staleness;
 };
 
-/// Keeps the weights on each device and streams the corpus to them, so only the model has to fit.
+/// Keeps the weights on each device, and the corpus too if it fits. Otherwise it streams the
+/// corpus.
 std::unique_ptr<Engine> make_cuda_engine(const Job& job, std::span<const Gpu> gpus,
                                          const CudaOverrides& overrides = {});
 inline std::unique_ptr<Engine> make_cuda_engine(const Job& job, const Gpu& gpu,
                                                 const CudaOverrides& overrides = {}) {
   return make_cuda_engine(job, std::span(&gpu, 1), overrides);
 }
+
+/// Makes CUDA's context for it, which takes tenths of a second the first time.
+void start_device(const Gpu& gpu);
 
 /// Loads it now. Throws `DeviceError` if it is not there.
 void require_cublas();

@@ -15,8 +15,11 @@ DeviceModel::DeviceModel(const Job& job, const StalenessPlan& plan, std::size_t 
       output_(job.weights->output.padded().size()),
       keep_thresholds_(job.tables->keep_thresholds().size()),
       noise_(job.tables->noise().size()),
+      places_(job.tables->places().size()),
+      radii_(job.tables->radii().size()),
       input_ceilings_(plan.input_ceilings.size()),
       output_ceilings_(plan.output_ceilings.size()),
+      tolerance_across_(plan.tolerance_across),
       pieces_(job.layout->pieces()),
       paths_(job.layout->paths()) {}
 
@@ -40,6 +43,8 @@ void DeviceModel::upload(const StalenessPlan& plan, const device::Stream& stream
   stream.upload<float>(job_.weights->output.padded(), output_);
   stream.upload(job_.tables->keep_thresholds(), keep_thresholds_);
   stream.upload(job_.tables->noise(), noise_);
+  stream.upload(job_.tables->places(), places_);
+  stream.upload(job_.tables->radii(), radii_);
   stream.upload<float>(plan.input_ceilings, input_ceilings_);
   stream.upload<float>(plan.output_ceilings, output_ceilings_);
   pieces_.upload(job_.layout->pieces(), stream);
@@ -58,6 +63,7 @@ kernels::ModelView DeviceModel::view() const {
           .input_ceilings = input_ceilings_.data(),
           .output_ceilings = output_ceilings_.data(),
           .damped_rows = static_cast<std::uint32_t>(input_ceilings_.size() - 1),
+          .tolerance_across = tolerance_across_,
           .dim = static_cast<std::uint32_t>(job_.options->dim),
           .stride = static_cast<std::uint32_t>(job_.weights->input.stride()),
           .input = input_.data(),
@@ -68,6 +74,8 @@ WindowSampler DeviceModel::sampler(std::uint64_t epoch_key) const {
   WindowSampler sampler = job_.tables->sampler(epoch_key);
   sampler.keep_thresholds = keep_thresholds_.data();
   sampler.noise = noise_.data();
+  sampler.places = places_.data();
+  sampler.radii = radii_.data();
   return sampler;
 }
 

@@ -42,8 +42,11 @@ class DeviceModel {
   device::Buffer<float> output_;
   device::Buffer<std::uint32_t> keep_thresholds_;
   device::Buffer<AliasSlot> noise_;
+  device::Buffer<Place> places_;
+  device::Buffer<std::uint8_t> radii_;
   device::Buffer<float> input_ceilings_;
   device::Buffer<float> output_ceilings_;
+  float tolerance_across_;
   Lists pieces_;
   Lists paths_;
 };

@@ -6,22 +6,13 @@
 namespace wordwarp::training {
 namespace {
 
-using kernels::Rule;
-
-Rule rule_of(const TrainOptions& options) {
-  if (options.model == Model::kCbow) return Rule::kCbow;
-  if (options.model == Model::kCwindow) return Rule::kCwindow;
-  return has_targets_by_pair(options) ? Rule::kEachPair : Rule::kSkipGram;
-}
-
 /// The device gets the ids, and does its own sampling.
 class FusedLauncher final : public Launcher {
  public:
   FusedLauncher(const Job& job, const device::Stream& stream)
       : job_(job),
         stream_(&stream),
-        trainer_(rule_of(*job.options), is_plain(*job.options), job.options->dim,
-                 job.options->window) {}
+        trainer_(fused_kind(*job.options), job.options->dim, job.options->window) {}
 
   [[nodiscard]] std::uint32_t capacity(const Gpu& gpu) const override {
     const std::size_t ring_bytes =
@@ -30,9 +21,11 @@ class FusedLauncher final : public Launcher {
                     static_cast<unsigned>(kScratchBytes / (ring_bytes + 1)));
   }
   [[nodiscard]] std::size_t spare_rows_per_step() const override {
-    return job_.options->subwords ? kernels::ring_rows(job_.options->window) : 0;
+    const bool has_ring = job_.options->subwords && job_.options->batching != Batching::kTile;
+    return has_ring ? kernels::ring_rows(job_.options->window) : 0;
   }
 
+  [[nodiscard]] bool takes_ids() const override { return true; }
   std::span<const std::uint32_t> prepare(const Batch& batch) override { return batch.ids; }
 
   void launch(const Launch& work) override {
@@ -40,9 +33,11 @@ class FusedLauncher final : public Launcher {
     const TrainOptions& options = *job_.options;
     // Several runs for each warp, so that all finish at about the same time.
     constexpr std::size_t kRunsPerWarp = 8;
+    // A shorter run would leave its tiles mostly empty.
+    const std::size_t shortest_run = options.batching == Batching::kTile ? 32 : 1;
     const std::size_t run_tokens =
         std::clamp<std::size_t>((batch.end - batch.begin) / (kRunsPerWarp * work.steps_in_flight),
-                                1, kernels::kMaxRunTokens);
+                                shortest_run, kernels::kMaxRunTokens);
     trainer_.launch({.sampler = work.model->sampler(batch.epoch_key),
                      .model = work.model->view(),
                      .ids = work.payload,
@@ -53,9 +48,11 @@ class FusedLauncher final : public Launcher {
                      .run_tokens = static_cast<std::uint32_t>(run_tokens),
                      .alpha = static_cast<float>(batch.alpha),
                      .alpha_step = static_cast<float>(batch.alpha_step),
-                     .rule = rule_of(options),
+                     .join = join_of(options),
+                     .targets_by_pair = has_targets_by_pair(options),
                      .fresh_negatives = options.batching == Batching::kPair,
-                     .row_per_block = options.model == Model::kStructured,
+                     .shared_noise_bits = shared_noise_bits(options),
+                     .negatives_per_tile = negatives_per_tile(options),
                      .first_ring_row = static_cast<std::uint32_t>(job_.weights->input.rows()),
                      .totals = work.totals},
                     work.steps_in_flight, *stream_);
@@ -69,9 +66,12 @@ class FusedLauncher final : public Launcher {
 
 }  // namespace
 
-bool is_plain(const TrainOptions& options) {
-  return !has_position_blocks(options) && !has_targets_by_pair(options) && !options.subwords &&
-         !options.hierarchical_softmax && options.batching != Batching::kCombined;
+kernels::FusedKind fused_kind(const TrainOptions& options) {
+  return {.join = join_of(options),
+          .is_plain = !has_position_blocks(options) && !has_targets_by_pair(options) &&
+                      !options.subwords && !options.hierarchical_softmax &&
+                      options.batching != Batching::kCombined,
+          .in_tiles = options.batching == Batching::kTile};
 }
 
 std::unique_ptr<Launcher> make_fused_launcher(const Job& job, const device::Stream& stream) {

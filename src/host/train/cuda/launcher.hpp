@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "kernels/train_fused.hpp"
 #include "train/cuda/device_model.hpp"
 #include "wordwarp/devices.hpp"
 
@@ -17,6 +18,8 @@ struct Launch {
   const std::uint32_t* payload;
   const DeviceModel* model;
   std::uint32_t steps_in_flight;
+  /// Only a batch of combined windows can be longer than this, which one kernel may train.
+  std::size_t most_tokens;
   kernels::TrainTotals* totals;
 };
 
@@ -33,6 +36,8 @@ class Launcher {
   /// Rows that each of them needs after the input matrix.
   [[nodiscard]] virtual std::size_t spare_rows_per_step() const { return 0; }
 
+  /// Whether `prepare` returns the batch's ids as they are.
+  [[nodiscard]] virtual bool takes_ids() const { return false; }
   /// What the device needs of a batch. It lasts until the next call.
   virtual std::span<const std::uint32_t> prepare(const Batch& batch) = 0;
   /// Queues the batch that was prepared last.
@@ -47,7 +52,6 @@ std::unique_ptr<Launcher> make_fused_launcher(const Job& job, const device::Stre
 std::unique_ptr<Launcher> make_combined_launcher(const Job& job, const device::Stream& stream);
 std::unique_ptr<Launcher> make_gemm_launcher(const Job& job, const device::Stream& stream);
 
-/// Whether the options are those of `kernels::FusedTrainer`'s plain kernels.
-bool is_plain(const TrainOptions& options);
+kernels::FusedKind fused_kind(const TrainOptions& options);
 
 }  // namespace wordwarp::training

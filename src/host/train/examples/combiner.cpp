@@ -4,9 +4,9 @@
 
 namespace wordwarp::training {
 
-void Combiner::combine(const WindowSampler& sampler, std::span<const std::uint32_t> words,
-                       std::span<const std::uint64_t> draws, std::size_t windows_per_step,
-                       Steps& steps) {
+void Combiner::combine(const WindowSampler& sampler, const KeptText& text,
+                       std::size_t windows_per_step, Steps& steps) {
+  const std::span<const std::uint32_t> words = text.words();
   constexpr std::uint32_t kNone = ~std::uint32_t{0};
   in_text_order_.swap(steps.windows);
   steps.windows.clear();
@@ -24,8 +24,9 @@ void Combiner::combine(const WindowSampler& sampler, std::span<const std::uint32
     if (first_[centre] != at) continue;
     const auto first_target = static_cast<std::uint32_t>(steps.targets.size());
     steps.targets.push_back(centre);
+    const std::uint64_t draws = sampler.draws_at(text.position_of(place));
     for (std::uint32_t i = 0; i < sampler.negatives; ++i)
-      steps.targets.push_back(sampler.negative(draws[place], i, centre));
+      steps.targets.push_back(sampler.negative(draws, i, centre));
 
     const std::size_t full = steps.windows.size() + windows_per_step;
     const auto take_window_of = [&](std::uint32_t word) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
+#include "train/examples/kept_text.hpp"
 #include "train/portable/model_rows.hpp"
 
 namespace wordwarp::training {
@@ -21,9 +21,9 @@ struct Steps {
 /// target is the one that is its own centre.
 class Combiner {
  public:
-  /// Reorders `steps.windows`, and fills in the rest. `draws` are the words' own.
-  void combine(const WindowSampler& sampler, std::span<const std::uint32_t> words,
-               std::span<const std::uint64_t> draws, std::size_t windows_per_step, Steps& steps);
+  /// Reorders `steps.windows`, and fills in the rest.
+  void combine(const WindowSampler& sampler, const KeptText& text, std::size_t windows_per_step,
+               Steps& steps);
 
  private:
   /// For each word, its first untrained window, and for each window the next of the same centre.

@@ -30,18 +30,35 @@ SamplingTables::SamplingTables(std::span<const std::uint64_t> counts, const Trai
   }
   keep_thresholds_.push_back(kAlways);
   build_alias_table();
+  describe_window();
 }
 
 WindowSampler SamplingTables::sampler(std::uint64_t epoch_key) const {
-  return {
-      .epoch_key = epoch_key,
-      .keep_thresholds = keep_thresholds_.data(),
-      .noise = noise_.data(),
-      .subsampled_words = static_cast<std::uint32_t>(keep_thresholds_.size() - 1),
-      .vocabulary = static_cast<std::uint32_t>(noise_.size()),
-      .window = static_cast<std::uint32_t>(options_.window),
-      .negatives = static_cast<std::uint32_t>(options_.negative),
-      .least_radius = static_cast<std::uint32_t>(has_fixed_window(options_) ? options_.window : 1)};
+  return {.epoch_key = epoch_key,
+          .keep_thresholds = keep_thresholds_.data(),
+          .noise = noise_.data(),
+          .places = places_.data(),
+          .radii = radii_.data(),
+          .subsampled_words = static_cast<std::uint32_t>(keep_thresholds_.size() - 1),
+          .vocabulary = static_cast<std::uint32_t>(noise_.size()),
+          .window = static_cast<std::uint32_t>(options_.window),
+          .negatives = static_cast<std::uint32_t>(options_.negative)};
+}
+
+void SamplingTables::describe_window() {
+  const int window = options_.window;
+  for (int offset = -window; offset <= window; ++offset) {
+    if (offset == 0) continue;
+    places_.push_back({static_cast<float>(weight_at(options_, std::abs(offset))),
+                       static_cast<std::uint32_t>(rule_of(options_.model).block(offset, window))});
+  }
+  // The share of the radii that reach a place is its weight.
+  radii_.resize(std::size_t{WindowSampler::kRadiiPerPlace} * window);
+  for (int distance = 1; distance <= window; ++distance) {
+    const auto reaching =
+        std::lround(weight_at(options_, distance) * static_cast<double>(radii_.size()));
+    std::fill(radii_.end() - reaching, radii_.end(), distance);
+  }
 }
 
 double SamplingTables::noise_weight_of(std::uint64_t count) const {

@@ -22,6 +22,8 @@ class SamplingTables {
   [[nodiscard]] std::span<const std::uint64_t> counts() const { return counts_; }
   [[nodiscard]] std::span<const std::uint32_t> keep_thresholds() const { return keep_thresholds_; }
   [[nodiscard]] std::span<const AliasSlot> noise() const { return noise_; }
+  [[nodiscard]] std::span<const Place> places() const { return places_; }
+  [[nodiscard]] std::span<const std::uint8_t> radii() const { return radii_; }
 
   /// A word's share of the tokens that survive subsampling, and of the negatives.
   [[nodiscard]] double centre_share(std::size_t word) const;
@@ -33,6 +35,7 @@ class SamplingTables {
   [[nodiscard]] double keep_probability(std::size_t word) const;
   [[nodiscard]] double noise_weight_of(std::uint64_t count) const;
   void build_alias_table();
+  void describe_window();
 
   std::span<const std::uint64_t> counts_;
   TrainOptions options_;
@@ -41,6 +44,8 @@ class SamplingTables {
   double noise_weight_ = 0;
   std::vector<std::uint32_t> keep_thresholds_;
   std::vector<AliasSlot> noise_;
+  std::vector<Place> places_;
+  std::vector<std::uint8_t> radii_;
 };
 
 }  // namespace wordwarp::training

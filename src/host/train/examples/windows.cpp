@@ -2,69 +2,21 @@
 
 #include <algorithm>
 
-#include "base/token_id.hpp"
-
 namespace wordwarp::training {
-namespace {
-
-bool is_kept(const WindowSampler& sampler, const Batch& batch, std::size_t at) {
-  return sampler.keeps(base::word_of(batch.ids[at]), sampler.draws_at(batch.position + at));
-}
-
-std::size_t margin_before(const WindowSampler& sampler, const Batch& batch, std::size_t begin) {
-  const std::size_t limit = begin - std::min<std::size_t>(begin, base::kContextReach);
-  std::size_t at = begin;
-  for (std::uint32_t found = 0;
-       at > limit && found < sampler.window && !base::starts_sentence(batch.ids[at]);) {
-    found += is_kept(sampler, batch, --at) ? 1 : 0;
-  }
-  return at;
-}
-
-std::size_t margin_after(const WindowSampler& sampler, const Batch& batch, std::size_t end) {
-  const std::size_t limit = std::min(batch.ids.size(), end + base::kContextReach);
-  std::size_t at = end;
-  for (std::uint32_t found = 0;
-       at < limit && found < sampler.window && !base::starts_sentence(batch.ids[at]);) {
-    found += is_kept(sampler, batch, at++) ? 1 : 0;
-  }
-  return at;
-}
-
-}  // namespace
 
 Windows::Windows(const TrainOptions& options, const Layout& layout)
     : rows_(layout.rows()),
       targets_by_pair_(has_targets_by_pair(options)),
       fresh_negatives_(targets_by_pair_ && options.batching == Batching::kPair),
-      row_per_block_(options.model == Model::kStructured),
+      shared_noise_bits_(shared_noise_bits(options)),
       windows_per_step_(windows_per_step(options)) {}
 
 void Windows::form(const WindowSampler& sampler, const Batch& batch, std::size_t begin,
                    std::size_t end) {
-  const std::size_t from = margin_before(sampler, batch, begin);
-  const std::size_t to = margin_after(sampler, batch, end);
-  words_.resize(std::max(words_.size(), to - from));
-  draws_.resize(words_.size());
-  kept_ = 0;
-  pending_start_ = 0;
-  subsample(sampler, batch, from, begin);
-  first_centre_ = kept_;
-  subsample(sampler, batch, begin, end);
-  end_centre_ = kept_;
-  subsample(sampler, batch, end, to);
-
-  steps_.windows.clear();
-  std::uint32_t sentence = 0;
-  for (std::uint32_t at = 0; at < kept_; ++at) {
-    if (!base::starts_sentence(words_[at])) continue;
-    words_[at] = base::word_of(words_[at]);
-    add_sentence(sampler, sentence, at);
-    sentence = at;
-  }
-  add_sentence(sampler, sentence, kept_);
+  text_.keep(sampler, batch, begin, end);
+  text_.form_windows(sampler, steps_.windows);
   if (windows_per_step_ > 1) {
-    combiner_.combine(sampler, words(), draws_, windows_per_step_, steps_);
+    combiner_.combine(sampler, text_, windows_per_step_, steps_);
     steps_.targets.resize(steps_.targets.size() + kTargetsAhead);
   } else {
     place_targets(sampler);
@@ -72,42 +24,20 @@ void Windows::form(const WindowSampler& sampler, const Batch& batch, std::size_t
   }
 }
 
-/// With no branch, since whether a token stays cannot be predicted.
-void Windows::subsample(const WindowSampler& shared_sampler, const Batch& batch, std::size_t from,
-                        std::size_t to) {
-  const WindowSampler sampler = shared_sampler;  // Copies, which no store can alias.
-  const std::uint64_t position = batch.position;
-  std::uint32_t kept = kept_;
-  std::uint32_t start = pending_start_;
-  for (std::size_t at = from; at < to; ++at) {
-    const std::uint32_t token = batch.ids[at];
-    const std::uint64_t draws = sampler.draws_at(position + at);
-    const auto keep = static_cast<std::uint32_t>(sampler.keeps(base::word_of(token), draws));
-    words_[kept] = token | start;
-    draws_[kept] = draws;
-    start = (token | start) & base::kSentenceStart & (keep - 1);
-    kept += keep;
-  }
-  kept_ = kept;
-  pending_start_ = start;
-}
-
-void Windows::add_sentence(const WindowSampler& sampler, std::uint32_t first, std::uint32_t end) {
-  if (end - first < 2) return;
-  for (std::uint32_t at = std::max(first, first_centre_); at < std::min(end, end_centre_); ++at) {
-    const std::uint32_t radius = sampler.radius(draws_[at]);
-    Window& window = steps_.windows.emplace_back();
-    window.first = at - std::min(radius, at - first);
-    window.centre = at;
-    window.last = std::min(at + radius, end - 1);
-  }
+std::span<const std::uint32_t> Windows::targets_of(std::size_t first_step,
+                                                   std::size_t end_step) const {
+  const auto start_of = [&](std::size_t step) -> std::size_t {
+    return step < steps() ? all()[first_window_of(step)].first_target
+                          : targets().size() - kTargetsAhead;
+  };
+  return targets().first(start_of(end_step)).subspan(start_of(first_step));
 }
 
 void Windows::place_targets(const WindowSampler& sampler) {
   std::uint32_t total = 0;
   for (Window& window : steps_.windows) {
     window.first_target = total;
-    window.targets = rows_.target_count(sampler, words_[window.centre]);
+    window.targets = rows_.target_count(sampler, words()[window.centre]);
     total += window.targets * (targets_by_pair_ ? window.context_size() : 1);
   }
   steps_.targets.resize(total + kTargetsAhead);
@@ -124,12 +54,13 @@ void Windows::draw_targets(const WindowSampler& shared_sampler) {
     const auto some = all().subspan(first, std::min(at_once, all().size() - first));
     std::uint64_t* bits = noise_bits_.data();
     for (const Window& window : some) {
-      const std::uint64_t draws = draws_[window.centre];
+      const std::uint64_t draws =
+          sampler.draws_at(text_.position_of(window.centre) & ~shared_noise_bits_);
       for (std::uint32_t i = 0, count = draws_of(sampler, window); i < count; ++i, ++bits) {
         *bits = base::random_bits(draws, i);
         __builtin_prefetch(sampler.noise + base::below(*bits, sampler.vocabulary));
       }
-      if (rows_.paths.exist()) __builtin_prefetch(rows_.paths.of(words_[window.centre]));
+      if (rows_.paths.exist()) __builtin_prefetch(rows_.paths.of(words()[window.centre]));
     }
     bits = noise_bits_.data();
     for (const Window& window : some) {
@@ -142,15 +73,16 @@ void Windows::draw_targets(const WindowSampler& shared_sampler) {
 inline void Windows::write_targets(const WindowSampler& sampler, const Window& window,
                                    const std::uint64_t* bits) {
   const ModelRows rows = rows_;
-  const std::uint32_t centre = words_[window.centre];
-  const std::uint32_t first_block = sampler.window - (window.centre - window.first);
+  const std::uint32_t centre = words()[window.centre];
+  const Place* places = sampler.places + (sampler.window - (window.centre - window.first));
   const std::uint32_t path_size = window.targets - sampler.noise_targets();
+  const std::uint32_t avoided = shared_noise_bits_ == 0 ? centre : WindowSampler::kNoCentre;
   std::uint32_t* target = steps_.targets.data() + window.first_target;
   for (std::uint32_t c = 0, lists = targets_by_pair_ ? window.context_size() : 1; c < lists; ++c) {
-    const std::uint32_t block = row_per_block_ ? first_block + c : 0;
+    const std::uint32_t block = targets_by_pair_ ? places[c].block : 0;
     if (sampler.negatives > 0) *target++ = ((centre * rows.word_spacing) + block) | kTrueTarget;
     for (std::uint32_t i = 0; i < sampler.negatives; ++i)
-      *target++ = (sampler.negative_from(bits[i], centre) * rows.word_spacing) + block;
+      *target++ = (sampler.negative_from(bits[i], avoided) * rows.word_spacing) + block;
     for (std::uint32_t i = 0; i < path_size; ++i) *target++ = rows.paths.of(centre)[i] + block;
     if (fresh_negatives_) bits += sampler.negatives;
   }

@@ -22,11 +22,13 @@ class Windows {
   void form(const WindowSampler& sampler, const Batch& batch, std::size_t begin, std::size_t end);
 
   /// The tokens that survived subsampling, those of the margins included.
-  [[nodiscard]] std::span<const std::uint32_t> words() const { return {words_.data(), kept_}; }
+  [[nodiscard]] std::span<const std::uint32_t> words() const { return text_.words(); }
   /// Only those that have a context. They are in the text's order unless they were combined.
   [[nodiscard]] std::span<const Window> all() const { return steps_.windows; }
   /// Where each pair has targets of its own, a window's lists follow each other from the left.
   [[nodiscard]] std::span<const std::uint32_t> targets() const { return steps_.targets; }
+  [[nodiscard]] std::span<const std::uint32_t> targets_of(std::size_t first_step,
+                                                          std::size_t end_step) const;
 
   /// A step is a window, or several combined.
   [[nodiscard]] std::size_t steps() const {
@@ -40,9 +42,6 @@ class Windows {
   }
 
  private:
-  void subsample(const WindowSampler& sampler, const Batch& batch, std::size_t from,
-                 std::size_t to);
-  void add_sentence(const WindowSampler& sampler, std::uint32_t first, std::uint32_t end);
   void place_targets(const WindowSampler& sampler);
   void draw_targets(const WindowSampler& sampler);
   [[nodiscard]] std::uint32_t draws_of(const WindowSampler& sampler, const Window& window) const {
@@ -53,15 +52,10 @@ class Windows {
   ModelRows rows_;
   bool targets_by_pair_;
   bool fresh_negatives_;
-  bool row_per_block_;
+  std::uint64_t shared_noise_bits_;
   std::size_t windows_per_step_;
 
-  std::vector<std::uint32_t> words_;
-  std::vector<std::uint64_t> draws_;
-  std::uint32_t kept_ = 0;
-  std::uint32_t first_centre_ = 0;
-  std::uint32_t end_centre_ = 0;
-  std::uint32_t pending_start_ = 0;
+  KeptText text_;
   std::vector<std::uint64_t> noise_bits_;
   Steps steps_;
   Combiner combiner_;

@@ -18,7 +18,7 @@ std::uint32_t kinds_of_output(const TrainOptions& options) {
 }
 
 std::size_t rows_per_output(const TrainOptions& options) {
-  return options.model == Model::kStructured ? output_blocks(options) : 1;
+  return predicts_by_pairs(options) ? output_blocks(options) : 1;
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ std::uint64_t Layout::weight_bytes(const TrainOptions& options, std::size_t word
 }
 
 Weights Layout::zero_weights() const {
-  const std::size_t columns = options_.model == Model::kCwindow
+  const std::size_t columns = join_of(options_) == Join::kSideBySide
                                   ? output_blocks(options_) * base::Matrix::stride_for(options_.dim)
                                   : options_.dim;
   return {base::Matrix(input_rows(), options_.dim), base::Matrix(output_rows(), columns)};
@@ -72,6 +72,16 @@ double Layout::input_share(std::size_t row) const {
 
 double Layout::leading_share(std::size_t row) const {
   return leading_shares_.empty() ? input_share(row) : leading_shares_[row];
+}
+
+double Layout::input_overlap() const {
+  double common = 0;
+  double all = 0;
+  for (std::size_t row = 0; row < input_rows(); ++row) {
+    common += input_share(row) * input_share(row);
+    all += input_share(row);
+  }
+  return common / all;
 }
 
 double Layout::output_share(std::size_t row) const {

@@ -68,6 +68,8 @@ class Layout {
   [[nodiscard]] double output_share(std::size_t row) const;
   /// The part of `input_share` that is due to the row's most frequent word.
   [[nodiscard]] double leading_share(std::size_t row) const;
+  /// The share of their input rows that two such tokens have in common, on average.
+  [[nodiscard]] double input_overlap() const;
   /// The most that one prediction has.
   [[nodiscard]] std::size_t most_targets() const { return most_targets_; }
   /// The most input rows that one word has.

@@ -1,35 +1,30 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
-#include "base/matrix.hpp"
-#include "wordwarp/train.hpp"
+#include "train/model/models.hpp"
 
 /// What follows from the options about the shape and the cost of training.
 namespace wordwarp::training {
 
-inline bool has_position_blocks(const TrainOptions& options) {
-  return options.model == Model::kCwindow || options.model == Model::kStructured;
+inline Join join_of(const TrainOptions& options) { return rule_of(options.model).join; }
+
+/// Whether each context word makes a prediction, or the window one for all of them.
+inline bool predicts_by_pairs(const TrainOptions& options) {
+  return join_of(options) == Join::kNone;
 }
 
 /// Vectors in the output matrix for each word or node.
 inline std::size_t output_blocks(const TrainOptions& options) {
-  return has_position_blocks(options) ? 2 * options.window : 1;
+  return rule_of(options.model).block(options.window, options.window) + 1;
 }
+inline bool has_position_blocks(const TrainOptions& options) { return output_blocks(options) > 1; }
 
-inline bool has_fixed_window(const TrainOptions& options) {
-  return options.fixed_window || has_position_blocks(options);
-}
-
-/// Whether each context word makes a prediction, or the window one for all of them.
-inline bool predicts_by_pairs(const TrainOptions& options) {
-  return options.model == Model::kSkipGram || options.model == Model::kStructured;
-}
-
-/// Whether each of those predictions has targets of its own.
+/// Whether each context word's prediction has targets of its own.
 inline bool has_targets_by_pair(const TrainOptions& options) {
-  return options.model == Model::kStructured ||
-         (options.model == Model::kSkipGram && options.batching == Batching::kPair);
+  return predicts_by_pairs(options) &&
+         (has_position_blocks(options) || options.batching == Batching::kPair);
 }
 
 /// The most windows that share one set of targets.
@@ -37,29 +32,29 @@ inline std::size_t windows_per_step(const TrainOptions& options) {
   return options.batching == Batching::kCombined ? options.combine_windows + 1 : 1;
 }
 
-inline double mean_context(const TrainOptions& options) {
-  return has_fixed_window(options) ? 2 * options.window : options.window + 1;
-}
+/// The model's own, unless the window is fixed.
+double weight_at(const TrainOptions& options, int distance);
+bool has_fixed_window(const TrainOptions& options);
+/// The sum of the weights of a window's places.
+double mean_context(const TrainOptions& options);
+/// How many words' worth of input a window brings to its targets. A mean counts as one.
+double inputs_per_window(const TrainOptions& options);
 
-/// How many words' worth of input a window brings to its targets: CBOW's have become one mean.
-inline double inputs_per_window(const TrainOptions& options) {
-  return options.model == Model::kCbow ? 1 : mean_context(options);
-}
-
-/// The same for one use of an output row.
-inline double inputs_per_step(const TrainOptions& options) {
-  if (has_targets_by_pair(options)) return 1;
-  return inputs_per_window(options) * static_cast<double>(windows_per_step(options));
-}
+/// Whether the model and its loss can be trained in tiles.
+bool allows_tiles(const TrainOptions& options);
+/// What `Batching::kAuto` means on each back end.
+Batching fastest_cpu_batching(const TrainOptions& options);
+Batching fastest_gpu_batching(const TrainOptions& options);
+/// How many negatives the tokens of a tile share.
+std::uint32_t negatives_per_tile(const TrainOptions& options);
+/// Tokens whose positions differ only in these bits have the same negatives.
+std::uint32_t shared_noise_bits(const TrainOptions& options);
 
 /// Roughly, the arithmetic for a token that subsampling keeps.
-inline double flops_per_window(const TrainOptions& options) {
-  constexpr int kUsualPath = 12;
-  constexpr int kUsualPieces = 20;
-  const int targets = options.negative + 1 + (options.hierarchical_softmax ? kUsualPath : 0);
-  return static_cast<double>(base::Matrix::stride_for(options.dim)) *
-         ((6 * inputs_per_window(options) * targets) + (2.0 * options.window) +
-          (options.subwords ? 2 * kUsualPieces : 0));
-}
+double flops_per_window(const TrainOptions& options);
+/// A low estimate of how many such tokens one warp of a GPU trains in a second.
+double windows_per_warp_second(const TrainOptions& options);
+/// Roughly, the floats in the rows that such a token adds to those of its neighbours.
+double floats_per_window(const TrainOptions& options);
 
 }  // namespace wordwarp::training

@@ -7,6 +7,19 @@
 
 namespace wordwarp::training {
 
+/// How the words of a context become the input of a prediction.
+enum class Join : std::uint8_t {
+  /// Each word makes a prediction of its own.
+  kNone,
+  kMean,
+  kSideBySide,
+};
+
+/// In a pool, the tokens whose positions differ only in these bits share a set of negatives. They
+/// are 32, and lie 64 apart, since neighbours would push a row the same way many times over.
+inline constexpr std::uint32_t kPoolSets = 64;
+inline constexpr std::uint32_t kPoolBits = 31 * kPoolSets;
+
 /// A target is a row of the output matrix, with this bit set if its label is 1.
 inline constexpr std::uint32_t kTrueTarget = 0x80000000U;
 
@@ -57,15 +70,16 @@ struct ModelRows {
     return sampler.noise_targets() + (paths.exist() ? paths.size_of(centre) : 0);
   }
 
-  /// Negatives are the centre's draws from number `first_draw` on.
+  /// Negatives are those of `draws` from number `first_draw` on, and are never `avoided`.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t target(const WindowSampler& sampler,
-                                                       std::uint32_t centre, std::uint64_t draws,
+                                                       std::uint32_t centre, std::uint32_t avoided,
+                                                       std::uint64_t draws,
                                                        std::uint32_t first_draw,
                                                        std::uint32_t number) const {
     if (number >= sampler.noise_targets())
       return paths.of(centre)[number - sampler.noise_targets()];
     if (number == 0) return (centre * word_spacing) | kTrueTarget;
-    return sampler.negative(draws, first_draw + number - 1, centre) * word_spacing;
+    return sampler.negative(draws, first_draw + number - 1, avoided) * word_spacing;
   }
 };
 

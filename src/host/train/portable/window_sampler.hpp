@@ -14,6 +14,12 @@ struct alignas(8) AliasSlot {
   std::uint32_t alias;
 };
 
+/// What the model says of one place in the window.
+struct Place {
+  float weight;
+  std::uint32_t block;
+};
+
 /// Every random choice of training, as a function of a token's position. However the text is cut
 /// among threads, warps and devices, all of them train the same windows against the same negatives.
 struct WindowSampler {
@@ -21,12 +27,16 @@ struct WindowSampler {
   /// One for each word that may be dropped, which are the first, and a last one for all others.
   const std::uint32_t* keep_thresholds;
   const AliasSlot* noise;
+  /// One for each of the places around a centre, from the left.
+  const Place* places;
+  /// `kRadiiPerPlace * window` of them, all equally likely.
+  const std::uint8_t* radii;
   std::uint32_t subsampled_words;
   std::uint32_t vocabulary;
   std::uint32_t window;
   std::uint32_t negatives;
-  /// The radius is drawn from this up to `window`.
-  std::uint32_t least_radius;
+
+  static constexpr std::uint32_t kRadiiPerPlace = 16;
 
   /// The centre and its negatives, or nothing where there are no negatives.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t noise_targets() const {
@@ -44,8 +54,11 @@ struct WindowSampler {
   }
 
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t radius(std::uint64_t draws) const {
-    return least_radius + base::below(draws, window + 1 - least_radius);
+    return radii[base::below(draws, kRadiiPerPlace * window)];
   }
+
+  /// For `negative`, where the draws serve many centres.
+  static constexpr std::uint32_t kNoCentre = ~0U;
 
   /// A draw of the centre word itself takes its neighbour in rank, so no negative is lost.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t negative(std::uint64_t draws, std::uint32_t index,

@@ -19,6 +19,25 @@ namespace {
 
 }  // namespace
 
+double safe_share_of_rate(const Job& job) {
+  const TrainOptions& options = *job.options;
+  TrainOptions by_default = options;
+  by_default.alpha.reset();
+  if (options.effective_alpha() > by_default.effective_alpha()) return 1;
+
+  // A word that stands many times in a window gets as many changes, all from its old value.
+  const double repeats = job.layout->input_overlap() * mean_context(options) *
+                         static_cast<double>(windows_per_step(options));
+  // Means of pieces are held for many windows, and so gather more changes.
+  const double safe_rate = (options.subwords ? 0.075 : 0.3) / repeats;
+  if (options.effective_alpha() <= 1.001 * safe_rate) return 1;
+  base::tell(*job.context, Severity::kNote,
+             fmt::format("lowered the rate to {:.2g}, as {} stands about {:.0f} times in one "
+                         "step; a smaller --window avoids that",
+                         safe_rate, options.subwords ? "an n-gram" : "a word", repeats));
+  return safe_rate / options.effective_alpha();
+}
+
 void check_loss(const Loss& loss, const Job& job, int epoch) {
   const TrainOptions& options = *job.options;
   const double untrained = static_cast<double>(job.layout->most_targets()) * std::numbers::ln2;

@@ -13,8 +13,7 @@
 #include "sync/communicator.hpp"
 #include "train/checkpoint/checkpoint_file.hpp"
 #include "train/checkpoint/start.hpp"
-#include "train/cpu/kernel.hpp"
-#include "train/examples/windows.hpp"
+#include "train/cpu/worker.hpp"
 #include "train/model/finished_model.hpp"
 #include "train/run/epochs.hpp"
 #include "wordwarp/error.hpp"
@@ -32,8 +31,7 @@ double measure_sample_loss(Job job, const corpus::CorpusData& corpus) {
   const auto tokens = std::clamp<std::size_t>(
       static_cast<std::size_t>(kFlopsPerPlace / flops_per_window(*job.options)), 1, 256);
   const std::uint64_t spacing = std::max<std::uint64_t>(tokens, job.tokens / kPlaces);
-  KernelScratch scratch(job);
-  Windows windows(by_window, *job.layout);
+  Worker worker(job, {}, false, nullptr);
   Loss own;
   const corpus::Shard& shard = corpus.shard;
   for (std::uint64_t first = 0; first < shard.own.end; first += spacing) {
@@ -41,8 +39,7 @@ double measure_sample_loss(Job job, const corpus::CorpusData& corpus) {
     base::throw_if_cancelled(*job.context);
     Batch batch = cut_batch(corpus.ids, first - shard.first, tokens);
     batch.position += shard.first;
-    windows.form(job.tables->sampler(0), batch, batch.begin, batch.end);
-    own += train_steps(job, {&windows, 0, windows.steps(), 0}, scratch);
+    own += worker.train(batch, {.tokens = {batch.begin, batch.end}}, 0);
     corpus.storage->release(base::bytes_of(corpus.ids));
   }
   Loss loss;
@@ -54,6 +51,7 @@ double measure_sample_loss(Job job, const corpus::CorpusData& corpus) {
 void name_hardware(const Engine& engine, const Context& context, TrainResult& result) {
   result.backend = engine.backend();
   result.hardware = engine.hardware();
+  result.batching = engine.batching();
   sync::Communicator* ranks = sync::ranks_of(context);
   if (ranks == nullptr) return;
   const std::vector<std::string> backends = ranks->all_gather(result.backend);
@@ -108,7 +106,7 @@ Checkpoint first_weights(const Corpus& corpus, const TrainOptions& options,
   const Layout layout(data.vocabulary.words, tables, options);
   require_memory(options, corpus.vocabulary_size(), layout.bucket_rows().size(), context);
   Weights weights = layout.zero_weights();
-  const Job job{&options, &tables, &layout, &weights, data.shard.all_ids, &context};
+  Job job{&options, &tables, &layout, &weights, data.shard.all_ids, &context};
   RunState state = start_run(job, data);
   if (state.epoch() == 0) state = {{Loss()}, {{0, job.tokens}}, state.corpus_fingerprint};
   return copy_model(job, data, state);
@@ -126,7 +124,7 @@ TrainResult run_training(const Corpus& corpus, const TrainOptions& options, cons
     OutputFile(options.checkpoint).reserve(checkpoint_bytes(options, layout));
   Weights weights = layout.zero_weights();
   const Context engine_context = for_engine(context, options);
-  const Job job{&options, &tables, &layout, &weights, data.shard.all_ids, &engine_context};
+  Job job{&options, &tables, &layout, &weights, data.shard.all_ids, &engine_context, &data};
   RunState state = start_run(job, data);
   std::unique_ptr<Engine> engine = make_engine(job);
 

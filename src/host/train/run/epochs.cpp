@@ -45,7 +45,12 @@ class Epochs {
  public:
   Epochs(const Job& job, const corpus::CorpusData& corpus, Engine& engine, const Context& caller,
          RunState& state)
-      : job_(job), corpus_(&corpus), engine_(&engine), caller_(&caller), state_(&state) {
+      : job_(job),
+        corpus_(&corpus),
+        engine_(&engine),
+        caller_(&caller),
+        state_(&state),
+        share_of_rate_(safe_share_of_rate(job)) {
     if (sync::ranks_of(caller) != nullptr || engine.replica_count() > 1)
       merger_.emplace(job, engine);
   }
@@ -152,7 +157,7 @@ class Epochs {
     Batch batch = cut_batch(corpus_->ids, next.begin - corpus_->shard.first, tokens);
     batch.position += corpus_->shard.first;
     batch.epoch_key = base::random_bits(job_.options->seed, state_->epoch());
-    const double boost = merger_ ? merger_->boost() : 1;
+    const double boost = share_of_rate_ * (merger_ ? merger_->boost() : 1);
     batch.alpha =
         boost * alpha_after(words_done(leg) - (pace(leg) * static_cast<double>(batch.begin)));
     batch.alpha_step = boost * alpha_step() * pace(leg);
@@ -188,11 +193,20 @@ class Epochs {
     }
     if (state_->left.empty()) {
       check_loss(loss, job_, state_->epoch());
-      base::tell(*caller_, Severity::kInfo,
-                 fmt::format("epoch {}/{}: loss {:.4f}", state_->epoch(), job_.options->epochs,
-                             loss.mean()));
+      tell_loss(loss);
     }
     return stops;
+  }
+
+  /// Of many epochs that take a moment each, only a few get a line.
+  void tell_loss(const Loss& loss) {
+    constexpr int kFewEpochs = 10;
+    const int epoch = state_->epoch();
+    const int epochs = job_.options->epochs;
+    if (epochs > kFewEpochs && epoch > 1 && epoch < epochs && since_told_.seconds() < 1) return;
+    since_told_.lap();
+    base::tell(*caller_, Severity::kInfo,
+               fmt::format("epoch {}/{}: loss {:.4f}", epoch, epochs, loss.mean()));
   }
 
   void announce_epoch(bool is_stored) {
@@ -222,8 +236,10 @@ class Epochs {
   Engine* engine_;
   const Context* caller_;
   RunState* state_;
+  double share_of_rate_;
   std::optional<Merger> merger_;
   base::Stopwatch since_save_;
+  base::Stopwatch since_told_;
   bool is_saving_ = false;
   std::uint64_t words_ = 0;
 };

@@ -1,10 +1,10 @@
-#include "train/cpu/kernel.hpp"
+#include "train/cpu/window_kernel.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "train/cpu/kernel.cpp"
+#define HWY_TARGET_INCLUDE "train/cpu/window_kernel.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -34,20 +34,21 @@ struct LoadedWindow {
   }
 };
 
-/// The models: which rows meet which.
-class Models {
+/// Turns a window's rows into the inputs of an update, in each of the ways that a model may ask.
+class Joiner {
  public:
-  Models(const Job& job, KernelScratch& scratch, float alpha)
+  Joiner(const Job& job, const Workplace& place, WindowScratch& scratch)
       : job_(&job),
         scratch_(&scratch),
-        phase_(scratch.phase.get()),
-        stepper_(*job.weights, scratch, alpha),
+        find_input_(place.input),
+        phase_(place.phase),
+        stepper_(job.weights->output.columns(), place, scratch),
         columns_(hwy::RoundUpTo(job.weights->input.columns(), kLanes)) {}
 
   [[nodiscard]] Loss loss() const { return stepper_.loss(); }
 
   /// Each context word predicts the centre, all against the same targets.
-  HWY_INLINE void skip_gram(const LoadedWindow& loaded) {
+  HWY_INLINE void each_word(const LoadedWindow& loaded) {
     loaded.with_context([&](Rows context) HWY_ATTR { stepper_.train(context, loaded.targets); });
   }
 
@@ -61,19 +62,19 @@ class Models {
   }
 
   /// The context's mean predicts the centre, and each context word gets the whole gradient.
-  HWY_INLINE void cbow(const LoadedWindow& loaded) {
+  HWY_INLINE void mean(const LoadedWindow& loaded) {
     loaded.with_context([&](Rows context) HWY_ATTR {
-      const StandIn mean = joined(0);
+      const StandIn input = joined(0);
       phase_->enter(Phase::kGathering);
-      mean.become_mean_of(context);
-      stepper_.train({&mean.now, 1}, loaded.targets);
+      input.become_mean_of(context);
+      stepper_.train({&input.now, 1}, loaded.targets);
       phase_->enter(Phase::kWriteBack);
-      mean.pass_change_to(context);
+      input.pass_change_to(context);
     });
   }
 
   /// The context's rows, side by side, predict the centre. Places with no word hold zeros.
-  HWY_INLINE void cwindow(const LoadedWindow& loaded) {
+  HWY_INLINE void side_by_side(const LoadedWindow& loaded) {
     const Window& window = loaded.window;
     const StandIn wide = joined(0);
     const std::size_t stride = job_->weights->input.stride();
@@ -133,56 +134,60 @@ class Models {
   }
 
   [[nodiscard]] Rows context_in_place(const Windows& windows, const Window& window) const {
-    for (std::uint32_t c = 0; c < window.context_size(); ++c) {
-      scratch_->summed[c] = job_->weights->input.row(windows.words()[window.context_at(c)]).data();
-    }
+    for (std::uint32_t c = 0; c < window.context_size(); ++c)
+      scratch_->summed[c] = find_input_(windows.words()[window.context_at(c)]);
     return {scratch_->summed.data(), window.context_size()};
   }
 
   const Job* job_;
-  KernelScratch* scratch_;
+  WindowScratch* scratch_;
+  RowFinder find_input_;
   PhaseMarker* phase_;
   Stepper stepper_;
   std::size_t columns_;
 };
 
-template <void (Models::*kModel)(const LoadedWindow&)>
-Loss slide_window(const Job& job, const StepRange& range, KernelScratch& scratch) {
-  Models models(job, scratch, range.alpha);
-  Ring ring(job, range.windows->words(), scratch);
-  const Targets targets = range.windows->targets();
-  for (const Window& window : range.windows->all()) {
+template <void (Joiner::*kJoin)(const LoadedWindow&)>
+Loss slide_window(const Job& job, const Windows& windows, const Workplace& place,
+                  WindowScratch& scratch) {
+  Joiner joiner(job, place, scratch);
+  Ring ring(job, windows.words(), place, scratch);
+  const Targets targets = windows.targets();
+  for (const Window& window : windows.all()) {
     const LoadedWindow loaded{window, ring.rows_of(window),
                               targets.subspan(window.first_target, window.targets)};
-    (models.*kModel)(loaded);
-    if (scratch.watch == nullptr) continue;
+    (joiner.*kJoin)(loaded);
+    if (place.watch == nullptr) continue;
     for (std::uint32_t c = 0; c < window.context_size(); ++c)
-      scratch.watch->write(loaded.context_row(c));
-    scratch.watch->end_step();
+      place.watch->write(loaded.context_row(c));
+    place.watch->end_step();
   }
   ring.write_all_back();
-  return models.loss();
+  return joiner.loss();
 }
 
-Loss train_combined(const Job& job, const StepRange& range, KernelScratch& scratch) {
-  Models models(job, scratch, range.alpha);
+Loss train_combined(const Job& job, const StepRange& range, const Workplace& place,
+                    WindowScratch& scratch) {
+  Joiner joiner(job, place, scratch);
   const Windows& windows = *range.windows;
   for (std::size_t step = range.first; step < range.end; ++step) {
     // Each window's words are a cache miss of their own.
     for (const Window& window : windows.step(std::min(step + 2, range.end - 1)))
       __builtin_prefetch(&windows.words()[window.centre]);
-    models.combined(windows, windows.step(step), windows.step(std::min(step + 1, range.end - 1)));
+    joiner.combined(windows, windows.step(step), windows.step(std::min(step + 1, range.end - 1)));
   }
-  return models.loss();
+  return joiner.loss();
 }
 
-Loss train_any(const Job& job, const StepRange& range, KernelScratch& scratch) {
+Loss train_any(const Job& job, const StepRange& range, const Workplace& place,
+               WindowScratch& scratch) {
   const TrainOptions& options = *job.options;
-  if (options.batching == Batching::kCombined) return train_combined(job, range, scratch);
-  if (has_targets_by_pair(options)) return slide_window<&Models::each_pair>(job, range, scratch);
-  if (options.model == Model::kCbow) return slide_window<&Models::cbow>(job, range, scratch);
-  if (options.model == Model::kCwindow) return slide_window<&Models::cwindow>(job, range, scratch);
-  return slide_window<&Models::skip_gram>(job, range, scratch);
+  if (options.batching == Batching::kCombined) return train_combined(job, range, place, scratch);
+  auto* slide = slide_window<&Joiner::each_word>;
+  if (has_targets_by_pair(options)) slide = slide_window<&Joiner::each_pair>;
+  if (join_of(options) == Join::kMean) slide = slide_window<&Joiner::mean>;
+  if (join_of(options) == Join::kSideBySide) slide = slide_window<&Joiner::side_by_side>;
+  return slide(job, *range.windows, place, scratch);
 }
 
 }  // namespace wordwarp::training::HWY_NAMESPACE
@@ -193,25 +198,26 @@ namespace wordwarp::training {
 
 HWY_EXPORT(train_any);
 
-KernelScratch::KernelScratch(const Job& job) {
+WindowScratch::WindowScratch(const Job& job, [[maybe_unused]] bool uses_bf16) {
   const TrainOptions& options = *job.options;
   const std::size_t widest_context = 2 * options.window;
-  ring_copies = base::Matrix(2 * (widest_context + 1), options.dim);
-  ring.resize(ring_copies.rows());
+  ring_means = base::Matrix(2 * (widest_context + 1), options.dim);
+  ring.resize(ring_means.rows());
   joined = base::Matrix(2 * windows_per_step(options), job.weights->output.columns());
   summed.resize(std::max(widest_context, job.layout->most_pieces()));
   inputs.resize(widest_context * windows_per_step(options));
   centres.resize(inputs.size());
 
-  pairs = base::Matrix::stride_for(inputs.size() * kOutputsAtOnce);
-  gradients.resize(pairs + base::Matrix::kLineFloats);
-  output_bits.resize((kOutputsAtOnce + 1) * pairs);
-  for (std::size_t at = pairs; at < output_bits.size(); ++at)
-    output_bits[at] = 1 << (at % pairs % (at / pairs));
+  for (std::size_t at = kPairs; at < output_bits.size(); ++at)
+    output_bits[at] = 1 << (at % kPairs % (at / kPairs));
+#ifdef __x86_64__
+  if (uses_bf16) bf16.emplace(job.weights->output.stride(), kInputsAtOnce);
+#endif
 }
 
-Loss train_steps(const Job& job, const StepRange& range, KernelScratch& scratch) {
-  return HWY_DYNAMIC_DISPATCH(train_any)(job, range, scratch);
+Loss train_windows(const Job& job, const StepRange& range, const Workplace& place,
+                   WindowScratch& scratch) {
+  return HWY_DYNAMIC_DISPATCH(train_any)(job, range, place, scratch);
 }
 
 }  // namespace wordwarp::training

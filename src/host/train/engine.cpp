@@ -1,6 +1,6 @@
-#include <algorithm>
-
 #include "train/engine.hpp"
+
+#include <algorithm>
 
 namespace wordwarp::training {
 
@@ -21,6 +21,16 @@ Batch Batch::part(std::size_t first, std::size_t tokens) const {
   part.alpha_step = alpha_step;
   part.position += position;
   return part;
+}
+
+Job Job::choosing(Batching batching) const {
+  if (options->batching != Batching::kAuto) return *this;
+  const auto chosen = std::make_shared<TrainOptions>(*options);
+  chosen->batching = batching;
+  Job job = *this;
+  job.options = chosen.get();
+  job.chosen_options = chosen;
+  return job;
 }
 
 }  // namespace wordwarp::training

@@ -1,0 +1,110 @@
+#include "train/cpu/sharing.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/context.hpp"
+#include "train/cpu/mean_kernel.hpp"
+#include "train/run/staleness.hpp"
+
+namespace wordwarp::training {
+namespace {
+
+// Lengths here count the tokens that subsampling keeps. `bench/run contention` shows their effect.
+constexpr double kShortestTask = 16;
+constexpr double kLongestTask = 4096;
+constexpr double kLongestTaskInRounds = 512;
+constexpr unsigned kWorkersInRounds = 16;
+
+/// What a model bears of changes that the other workers have not seen.
+struct Allowance {
+  double tokens_in_flight = 2048;
+  double input_budget = kInputBudget;
+  double output_budget = kOutputBudget;
+  float tolerance_across = 1;
+};
+
+/// Whole words with shared negatives bear long tasks, which pass few rows between cores. Pieces,
+/// paths and places would lose much of their scores by them, or diverge.
+Allowance allowance_of(const Job& job) {
+  const TrainOptions& options = *job.options;
+  // Long tasks slow the first few million tokens, for which a short run cannot make up.
+  constexpr double kLongRun = 4e7;
+  const double kept = static_cast<double>(job.tokens) * job.tables->kept_share() * options.epochs;
+  const auto up_to = [&](double most) {
+    return std::clamp(most * kept / kLongRun, Allowance().tokens_in_flight, most);
+  };
+  if (options.batching == Batching::kTile && !options.subwords)
+    return {up_to(16'384), 4, 4, tolerance_across(job, 4)};
+  // A mean has so little arithmetic that only still longer tasks keep its traffic in bounds.
+  if (suits_mean_kernel(options)) return {up_to(54'000), 2, 2, tolerance_across(job, 2)};
+  return {};
+}
+
+/// How many tokens all workers may be training at once.
+double most_in_flight(const Job& job, double usual) {
+  constexpr double kMostUsesOfOneWord = 250;
+  constexpr double kLeastTasksInEpoch = 64;
+  return std::min(
+      {usual, kMostUsesOfOneWord / job.tables->centre_share(0),
+       static_cast<double>(job.tokens) * job.tables->kept_share() / kLeastTasksInEpoch});
+}
+
+double affordable_task(const TrainOptions& options) {
+  // A few milliseconds of work, on rows whose copies take a few megabytes at most.
+  constexpr double kFlops = 2e8;
+  constexpr double kFloats = 2e6;
+  return std::min(kFlops / flops_per_window(options), kFloats / floats_per_window(options));
+}
+
+/// Tasks that start where a set of negatives does need the fewest sets.
+std::size_t whole_sets(double tokens, const TrainOptions& options) {
+  const auto count = static_cast<std::size_t>(tokens);
+  const std::size_t set = std::bit_ceil(std::size_t{shared_noise_bits(options)} + 1);
+  return count < set ? std::bit_floor(count) : (count + (set / 2)) / set * set;
+}
+
+/// Up to the last row that the other workers use often during a task. A copy costs two more passes
+/// over its row, which pays sooner the more cores there are to take the row away.
+template <typename Share>
+std::uint32_t count_copied(const Sharing& sharing, std::size_t rows, double others_tokens,
+                           const Share& share_of) {
+  const double often = std::max(2.0, 32.0 / sharing.workers);
+  while (!sharing.in_rounds && rows > 0 && others_tokens * share_of(rows - 1) < often) --rows;
+  return static_cast<std::uint32_t>(rows);
+}
+
+}  // namespace
+
+Sharing plan_sharing(const Job& job) {
+  const TrainOptions& options = *job.options;
+  const Layout& layout = *job.layout;
+  const double kept_share = job.tables->kept_share();
+  const Allowance allowance = allowance_of(job);
+  const double in_flight = most_in_flight(job, allowance.tokens_in_flight);
+  Sharing sharing{.in_rounds = options.reproducible};
+  sharing.workers = static_cast<unsigned>(
+      std::clamp<double>(in_flight / kShortestTask, 1,
+                         sharing.in_rounds ? kWorkersInRounds : base::thread_count(*job.context)));
+  const double task = std::min({sharing.in_rounds ? kLongestTaskInRounds : kLongestTask,
+                                in_flight / sharing.workers, affordable_task(options)});
+  // Subsampling that keeps next to nothing must not make a task as long as the corpus.
+  constexpr double kMostTokens = 32'768;
+  sharing.task_tokens =
+      whole_sets(std::min(std::max(task, kShortestTask) / kept_share, kMostTokens), options);
+
+  const double others_tokens =
+      static_cast<double>((sharing.workers - 1) * sharing.task_tokens) * kept_share;
+  const float least_share = 1.0F / static_cast<float>(sharing.workers);
+  sharing.input = {count_copied(sharing, layout.input_rows(), others_tokens,
+                                [&](std::size_t row) { return layout.input_share(row); }),
+                   input_ceilings(job, others_tokens, allowance.input_budget),
+                   allowance.tolerance_across, least_share};
+  sharing.output = {count_copied(sharing, layout.output_rows(), others_tokens,
+                                 [&](std::size_t row) { return layout.output_share(row); }),
+                    output_ceilings(job, others_tokens, allowance.output_budget),
+                    allowance.tolerance_across, least_share};
+  return sharing;
+}
+
+}  // namespace wordwarp::training
