@@ -44,4 +44,10 @@ WORDWARP_ALSO_FOR_AVX2 float dot(std::span<const float> one, const float* other)
   return sum;
 }
 
+void StaleMatrix::add(std::uint32_t number, const float* change, float scale) {
+  add_scaled(latest_.row(number), change, scale);
+  if (!is_touched_[number]) touched_.push_back(number);
+  is_touched_[number] = true;
+}
+
 }  // namespace wordwarp::bench

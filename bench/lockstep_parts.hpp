@@ -52,11 +52,7 @@ class StaleMatrix {
     add(number, change, share(number, alpha));
   }
 
-  void add(std::uint32_t number, const float* change, float scale) {
-    add_scaled(latest_.row(number), change, scale);
-    if (!is_touched_[number]) touched_.push_back(number);
-    is_touched_[number] = true;
-  }
+  void add(std::uint32_t number, const float* change, float scale);
 
   void publish() {
     constexpr std::size_t kAhead = 8;

@@ -142,7 +142,9 @@ TEST_P(CpuModels, AgreeThroughPrivateCopies) {
   for (const bool in_rounds : {false, true}) {
     test::StepTrial trial = test::first_order_trial(GetParam(), 20, 300);
     trial.threads = in_rounds ? 3 : 1;
-    trial.alpha /= 2;  // The order of the updates differs more than usual.
+    // The order of the updates differs more than usual.
+    trial.alpha /= 2;
+    trial.tolerance *= 2;
     trial.first_input_share = 0.5;
     trial.first_output_share = 0.25;
     trial.expect_agreement([&](const Job& job) {

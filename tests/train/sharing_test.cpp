@@ -45,12 +45,15 @@ struct Interleaved {
   std::uint64_t lines;
 };
 
+/// The rows are shared as they would be on a corpus `scale` times as long.
 Interleaved interleave(const Corpus& corpus, const TrainOptions& options, unsigned workers,
-                       bool copies_rows = true) {
+                       unsigned scale = 1, bool copies_rows = true) {
   std::unique_ptr<bench::Interleaving> cores;
   const auto engine = [&](const Job& job) {
     cores = std::make_unique<bench::Interleaving>(*job.weights);
-    Sharing sharing = plan_sharing(job.choosing(fastest_cpu_batching(options)));
+    Job planned = job;
+    planned.tokens *= scale;
+    Sharing sharing = plan_sharing(planned.choosing(fastest_cpu_batching(options)));
     if (!copies_rows) sharing.input = sharing.output = {};
     return make_cpu_engine_with(job, {.sharing = sharing, .watch = cores.get()});
   };
@@ -80,8 +83,8 @@ TEST(Sharing, ManyWorkersEndNearOne) {
 TEST(Sharing, CopiesKeepCacheLinesFromChangingHands) {
   const Corpus corpus = corpus::make_synthetic(8'000, 500'000, 1);
   const TrainOptions options{.model = Model::kCbow, .dim = 16, .epochs = 1};
-  EXPECT_LT(3 * interleave(corpus, options, 16).lines,
-            2 * interleave(corpus, options, 16, false).lines);
+  EXPECT_LT(2 * interleave(corpus, options, 16, 200).lines,
+            interleave(corpus, options, 16, 200, false).lines);
 }
 
 using Reproducible = testing::TestWithParam<TrainOptions>;

@@ -1,6 +1,7 @@
 #include "base/pages.hpp"
 
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/mman.h>
 
 #include "base/format.hpp"
@@ -36,5 +37,7 @@ void Pages::resize(std::size_t bytes) {
   size_ = bytes;
   if (size_ >= kHugePageBytes) madvise(data_, size_, MADV_HUGEPAGE);
 }
+
+void trim_heap() { malloc_trim(0); }
 
 }  // namespace wordwarp::base

@@ -32,6 +32,9 @@ class Pages {
   std::size_t size_ = 0;
 };
 
+/// Gives the system back what the heap holds free, which `Pages` could not otherwise reuse.
+void trim_heap();
+
 /// A zeroed, page-aligned array.
 template <typename T>
 class PageArray {

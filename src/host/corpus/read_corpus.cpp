@@ -11,6 +11,7 @@
 #include "base/bytes.hpp"
 #include "base/context.hpp"
 #include "base/format.hpp"
+#include "base/pages.hpp"
 #include "base/parallel.hpp"
 #include "base/token_id.hpp"
 #include "corpus/vocabulary.hpp"
@@ -209,9 +210,13 @@ CorpusData Draft::finish(Vocabulary vocabulary) {
 
 CorpusData read_corpus(std::span<const std::string> paths, const CorpusOptions& options,
                        const Context& context, const ReadingGrain& grain) {
-  Draft draft(io::list_files(paths, context), options, context, grain);
-  const Vocabulary counted = draft.count_words();
-  return draft.finish(choose_vocabulary(counted.words, counted.counts, options, paths));
+  CorpusData corpus = [&] {
+    Draft draft(io::list_files(paths, context), options, context, grain);
+    const Vocabulary counted = draft.count_words();
+    return draft.finish(choose_vocabulary(counted.words, counted.counts, options, paths));
+  }();
+  base::trim_heap();
+  return corpus;
 }
 
 }  // namespace wordwarp::corpus
