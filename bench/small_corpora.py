@@ -21,7 +21,8 @@ def small_corpora(setting: Setting) -> None:
     ]
     groups: list[dict[str, list[Run]]] = []
     for size in SIZES:
-        part.write_bytes(b"".join(word[0] for word in islice(re.finditer(rb"\S+\s*", text), size)))
+        last_word = next(islice(re.finditer(rb"\S+\s*", text), size - 1, None), None)
+        part.write_bytes(text[: last_word.end()] if last_word else text)
         groups.append(
             {
                 f"{size / 1e6:g} M, {flags or 'no flags'}": [

@@ -104,14 +104,21 @@ void HeldChanges::take(const TaskChanges& changes) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::uint32_t at = next[rows[i] % kShards]++;
     rows_[at] = rows[i];
+    // The shard's next place is needed some rows later, by when it has arrived.
+    if (at + 1 < rows.size())
+      base::prefetch_row_to_write(changes_.row(at + 1).data(), changes_.columns());
     changes.store(i, changes_.row(at).data());
   }
 }
 
 void HeldChanges::add_shard(std::size_t shard) const {
-  for (std::size_t i = starts_[shard], end = starts_[shard + 1]; i < end; ++i) {
-    if (i + kRowsAhead < end)
-      base::prefetch_row_to_write(shared_->row(rows_[i + kRowsAhead]).data(), shared_->columns());
+  constexpr std::size_t kFarAhead = 8;
+  const std::size_t end = starts_[shard + 1];
+  for (std::size_t i = starts_[shard], fetched = i; i < end; ++i) {
+    for (; fetched < std::min(end, i + kFarAhead); ++fetched) {
+      base::prefetch_row(changes_.row(fetched).data(), changes_.columns());
+      base::prefetch_row_to_write(shared_->row(rows_[fetched]).data(), shared_->columns());
+    }
     HWY_DYNAMIC_DISPATCH(add_row)
     (changes_.row(i).data(), changes_.columns(), shared_->row(rows_[i]).data());
   }

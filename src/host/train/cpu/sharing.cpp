@@ -13,7 +13,6 @@ namespace {
 // Lengths here count the tokens that subsampling keeps. `bench/run contention` shows their effect.
 constexpr double kShortestTask = 16;
 constexpr double kLongestTask = 4096;
-constexpr double kLongestTaskInRounds = 512;
 constexpr unsigned kWorkersInRounds = 16;
 
 /// What a model bears of changes that the other workers have not seen.
@@ -69,7 +68,7 @@ std::size_t whole_sets(double tokens, const TrainOptions& options) {
 template <typename Share>
 std::uint32_t count_copied(const Sharing& sharing, std::size_t rows, double others_tokens,
                            const Share& share_of) {
-  const double often = std::max(2.0, 32.0 / sharing.workers);
+  const double often = std::max(2.0, 8.0 / sharing.workers);
   while (!sharing.in_rounds && rows > 0 && others_tokens * share_of(rows - 1) < often) --rows;
   return static_cast<std::uint32_t>(rows);
 }
@@ -86,8 +85,10 @@ Sharing plan_sharing(const Job& job) {
   sharing.workers = static_cast<unsigned>(
       std::clamp<double>(in_flight / kShortestTask, 1,
                          sharing.in_rounds ? kWorkersInRounds : base::thread_count(*job.context)));
-  const double task = std::min({sharing.in_rounds ? kLongestTaskInRounds : kLongestTask,
-                                in_flight / sharing.workers, affordable_task(options)});
+  // In rounds every task is a whole round behind, where free workers are half of one on average.
+  const double longest =
+      sharing.in_rounds ? std::max(512.0, in_flight / (2 * kWorkersInRounds)) : kLongestTask;
+  const double task = std::min({longest, in_flight / sharing.workers, affordable_task(options)});
   // Subsampling that keeps next to nothing must not make a task as long as the corpus.
   constexpr double kMostTokens = 32'768;
   sharing.task_tokens =
