@@ -33,10 +33,12 @@ Allowance allowance_of(const Job& job) {
   const auto up_to = [&](double most) {
     return std::clamp(most * kept / kLongRun, Allowance().tokens_in_flight, most);
   };
+  // Rounds copy every row, which only longer tasks repay. That costs 0.01 on analogies.
   if (options.batching == Batching::kTile && !options.subwords)
-    return {up_to(16'384), 4, 4, tolerance_across(job, 4)};
+    return {up_to(options.reproducible ? 8192 : 4096), 4, 4, tolerance_across(job, 4)};
   // A mean has so little arithmetic that only still longer tasks keep its traffic in bounds.
-  if (suits_mean_kernel(options)) return {up_to(54'000), 2, 2, tolerance_across(job, 2)};
+  if (suits_mean_kernel(options))
+    return {up_to(options.reproducible ? 27'000 : 54'000), 2, 2, tolerance_across(job, 2)};
   return {};
 }
 
@@ -85,10 +87,8 @@ Sharing plan_sharing(const Job& job) {
   sharing.workers = static_cast<unsigned>(
       std::clamp<double>(in_flight / kShortestTask, 1,
                          sharing.in_rounds ? kWorkersInRounds : base::thread_count(*job.context)));
-  // In rounds every task is a whole round behind, where free workers are half of one on average.
-  const double longest =
-      sharing.in_rounds ? std::max(512.0, in_flight / (2 * kWorkersInRounds)) : kLongestTask;
-  const double task = std::min({longest, in_flight / sharing.workers, affordable_task(options)});
+  const double task =
+      std::min({kLongestTask, in_flight / sharing.workers, affordable_task(options)});
   // Subsampling that keeps next to nothing must not make a task as long as the corpus.
   constexpr double kMostTokens = 32'768;
   sharing.task_tokens =
