@@ -24,8 +24,8 @@ endif()
 wordwarp_app_objects(wordwarp_cli
   common/console.cpp common/flag_groups.cpp common/flags.cpp common/program.cpp common/selftest.cpp)
 wordwarp_program(gpu_concord
-  compare.cpp destination.cpp index.cpp kwic.cpp lines_job.cpp list_command.cpp lists.cpp main.cpp
-  query_flags.cpp serve.cpp sort.cpp source.cpp)
+  compare.cpp destination.cpp index.cpp info.cpp kwic.cpp lines_job.cpp list_command.cpp lists.cpp
+  main.cpp query_flags.cpp serve.cpp sort.cpp source.cpp)
 set_target_properties(gpu_concord PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/wordwarp)
 wordwarp_program(gpu_w2v
   analogy.cpp charts.cpp cluster.cpp convert.cpp eval.cpp file_names.cpp main.cpp phrases.cpp

@@ -18,6 +18,7 @@ import concordance
 import contention
 import front_ends
 import growth
+import index_versions
 import lists
 import small_corpora
 import threads
@@ -47,6 +48,8 @@ BENCHMARKS = {
     "concord": concordance.jobs,
     "lists": lists.lists,
     "scaling": concordance.scaling,
+    "append": index_versions.append,
+    "earlier": index_versions.against_earlier,
     "growth": growth.growth,
     "lancaster": concordance.lancaster,
     "python": front_ends.python,
@@ -89,6 +92,7 @@ def main() -> None:
     parser.add_argument("--raw-corpus", type=Path, help="prose as it was written [the corpus]")
     parser.add_argument("--pt-corpus", type=Path, help="Portuguese prose")
     parser.add_argument("--pt-tests", type=Path, help="a folder with its analogies and ASSIN")
+    parser.add_argument("--earlier", type=Path, help="the gpu_concord of an earlier version")
     parser.add_argument("--model", choices=["skipgram", "cbow"], help="[both]")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeat", type=int, default=3, help="our runs, each with its seed [3]")
@@ -113,6 +117,7 @@ def main() -> None:
             repeat=arguments.repeat,
             pt_corpus=arguments.pt_corpus,
             pt_tests=arguments.pt_tests,
+            earlier=arguments.earlier,
         )
         for name in arguments.names:
             BENCHMARKS[name](setting)

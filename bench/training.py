@@ -42,6 +42,7 @@ class Setting:
     repeat: int
     pt_corpus: Path | None
     pt_tests: Path | None
+    earlier: Path | None = None
     ranks: int = 1
 
     @property

@@ -9,8 +9,8 @@
 #include <sstream>
 
 #include "common/console.hpp"
-#include "text/decode.hpp"
-#include "text/delimited.hpp"
+#include "text/encoding/decode.hpp"
+#include "text/tables/delimited.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -137,6 +137,10 @@ void Flags::choose_by_name(const std::string& name, const std::vector<std::strin
   parser_->choices[name] = names;
   custom(name, fmt::to_string(fmt::join(names, "|")), find_and_set,
          fmt::format("{} [{}]", help, names.front()));
+}
+
+void Flags::suggest(const std::string& name, std::vector<std::string> values) {
+  parser_->choices[name] = std::move(values);
 }
 
 bool Flags::parse(std::span<const std::string> arguments) {

@@ -79,6 +79,9 @@ class Flags {
     choose_by_name(name, names, [=, &value](std::size_t i) { value = choices[i].second; }, help);
   }
 
+  /// What a shell offers for a flag that takes other values too.
+  void suggest(const std::string& name, std::vector<std::string> values);
+
   /// Reads the arguments and any --config file. Returns false if it printed the help or the
   /// version instead. Throws `UsageError`.
   bool parse(std::span<const std::string> arguments);

@@ -5,6 +5,7 @@
 namespace wordwarp::cli {
 
 CommandEntry kwic_command();
+CommandEntry info_command();
 CommandEntry index_command();
 CommandEntry verify_command();
 CommandEntry sort_command();

@@ -8,7 +8,7 @@
 #include "base/context.hpp"
 #include "base/format.hpp"
 #include "common/flag_groups.hpp"
-#include "concord/format_names.hpp"
+#include "concord/output/format_names.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::cli {

@@ -17,17 +17,25 @@ class MakeIndex final : public Command {
  public:
   void declare(Flags& flags) override {
     flags.text("-o,--output", "FILE", output_, "The index");
+    flags.text("--append", "INDEX", append_, "In place of --output: add the text to this index");
     source_.declare_corpus(flags);
   }
 
   void run(const Context& context) override {
-    if (output_.empty())
-      throw UsageError("name the index with --output; see `gpu_concord index --help`");
+    if (output_.empty() == append_.empty()) {
+      throw UsageError(
+          "name the index with --output, or else with --append; see `gpu_concord index --help`");
+    }
     const base::Stopwatch watch;
-    source_.complete(context);
-    OutputFile file(output_, source_.inputs());
-    Index::build(source_.corpus, file, source_.options, context);
-    file.commit();
+    if (append_.empty()) {
+      source_.complete(context);
+      OutputFile file(output_, source_.inputs());
+      Index::build(source_.corpus, file, source_.options, context);
+      file.commit();
+    } else {
+      if (source_.corpus.empty()) throw UsageError("name the text to add with --corpus");
+      Index::append(source_.corpus, output_ = append_, source_.options, context);
+    }
     if (std::error_code error; output_ == "-" || !std::filesystem::is_regular_file(output_, error))
       return;
     base::tell(context, Severity::kInfo,
@@ -38,6 +46,7 @@ class MakeIndex final : public Command {
  private:
   Source source_;
   std::string output_;
+  std::string append_;
 };
 
 class Verify final : public Command {
@@ -63,6 +72,7 @@ CommandEntry index_command() {
   return {
       "index", "Make an index that holds the whole text",
       "  gpu_concord index --corpus novels/ --output novels.index\n"
+      "  gpu_concord index --corpus more-novels/ --append novels.index\n"
       "  gpu_concord index --corpus wiki.txt.xz --tokenize words+punct --memory 4G -o wiki.index\n",
       make_command<MakeIndex>};
 }

@@ -1,8 +1,8 @@
 #include <array>
 
 #include "common/flag_groups.hpp"
-#include "concord/senses.hpp"
-#include "concord/sort_spec.hpp"
+#include "concord/lines/senses.hpp"
+#include "concord/lines/sort_spec.hpp"
 #include "gpu_concord/commands.hpp"
 #include "gpu_concord/lines_job.hpp"
 #include "gpu_concord/query_flags.hpp"
@@ -15,7 +15,7 @@ class Kwic final : public Command {
  public:
   void declare(Flags& flags) override {
     query_.declare(flags);
-    declare_layer_flag(flags, query_.query.layer, "Where --word and --near look");
+    declare_any_layer_flag(flags, query_.query.layer_name, "Where --word and --near look");
     declare_where_flag(flags, query_.query.where);
     flags.text("--with", "WORD", with_, "Keep the hits that have this word within --span");
     declare_span_flag(flags, query_.query.span);
@@ -36,7 +36,7 @@ class Kwic final : public Command {
     job_.ordering().vectors = query_.load_vectors(context);
     Query query = query_.resolve(index, job_.ordering().vectors, context);
     if (!with_.empty())
-      query.with = cql_for_any(std::array{with_}, query.layer, query.case_sensitive);
+      query.with = cql_for_any_on(query.layer_name, std::array{with_}, query.case_sensitive);
     if (count_only_) {
       job_.write_count(Concordance::count(index, query, context), index, context);
       return;

@@ -8,7 +8,7 @@
 #include "common/console.hpp"
 #include "common/flag_groups.hpp"
 #include "common/json.hpp"
-#include "concord/format_names.hpp"
+#include "concord/output/format_names.hpp"
 #include "gpu_concord/compare.hpp"
 #include "wordwarp/error.hpp"
 

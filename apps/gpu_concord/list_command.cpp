@@ -7,10 +7,9 @@
 #include "common/console.hpp"
 #include "common/flag_groups.hpp"
 #include "common/json.hpp"
-#include "concord/format_names.hpp"
+#include "concord/output/format_names.hpp"
 #include "device/choose.hpp"
 #include "gpu_concord/query_flags.hpp"
-#include "text/option_names.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -30,7 +29,7 @@ std::uint64_t digest(const List& list, const Context& context) {
 void ListCommand::declare(Flags& flags) {
   declare_own(flags);
   flags.section("List");
-  declare_layer_flag(flags, options_.layer, "What to count");
+  declare_any_layer_flag(flags, options_.layer_name, "What to count");
   if (query() == nullptr)
     flags.toggle("--case-sensitive", options_.case_sensitive, "Count The apart from the");
   declare_where_flag(flags, options_.where);
@@ -110,7 +109,7 @@ List ListCommand::compare_back_ends(const Counter& count, const Context& context
 void ListCommand::write_report(const Index& index, const List& list,
                                const std::vector<double>& laps, const Context& context) {
   Json report{{"settings",
-               {{"layer", name_of(text::layer_names(), options_.layer)},
+               {{"layer", options_.layer_name},
                 {"case_sensitive", options_.case_sensitive},
                 {"where", options_.where},
                 {"min_count", options_.min_count},

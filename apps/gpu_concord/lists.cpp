@@ -84,7 +84,7 @@ class Dispersion final : public ListCommand {
   [[nodiscard]] const Query* query() const override { return &query_.query; }
   Counter prepare(const Index& index, const Source& /*source*/, const Context& context) override {
     return [&](const ListOptions& options) {
-      query_.query.layer = options.layer;
+      query_.query.layer_name = options.layer_name;
       std::optional<Query> query;
       if (query_.is_given()) query = query_.resolve(index, query_.load_vectors(context), context);
       return List::dispersion(index, query, parts_, options, context);

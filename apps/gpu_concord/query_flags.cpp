@@ -6,9 +6,21 @@
 #include <array>
 
 #include "base/context.hpp"
+#include "text/option_names.hpp"
+#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
+namespace {
+
+Layer layer_for_vectors(const std::string& name) {
+  for (const auto& [each, layer] : text::layer_names()) {
+    if (name.empty() || each == text::to_lower(text::printable(name))) return layer;
+  }
+  throw UsageError("--near looks among the words, the lemmas or pos, which vectors are trained on");
+}
+
+}  // namespace
 
 void QueryFlags::declare(Flags& flags) {
   flags.section("Search");
@@ -48,16 +60,23 @@ std::optional<Vectors> QueryFlags::load_vectors(const Context& context) const {
 Query QueryFlags::resolve(const Index& index, const std::optional<Vectors>& loaded,
                           const Context& context) const {
   if (near.empty() || !loaded) return query;
-  const std::vector<std::string> words = near_words(index, *loaded, near, neighbours, query.layer);
+  const Layer layer = layer_for_vectors(query.layer_name);
+  const std::vector<std::string> words = near_words(index, *loaded, near, neighbours, layer);
   base::tell(context, Severity::kNote, fmt::format("searching for {}", fmt::join(words, ", ")));
   Query resolved = query;
-  resolved.cql = cql_for_any(words, query.layer);
+  resolved.cql = cql_for_any(words, layer);
   return resolved;
+}
+
+void declare_any_layer_flag(Flags& flags, std::string& name, const std::string& help) {
+  name = "word";
+  flags.text("--layer", "NAME", name, help + ": lemma, pos, or any that `info` lists [word]");
+  flags.suggest("--layer", {"word", "lemma", "pos"});
 }
 
 void declare_where_flag(Flags& flags, std::string& where) {
   flags.text("--where", "FILTER", where,
-             R"(Only some documents, such as 'year >= 1900 & genre = "news"')");
+             R"(Only some documents or regions, such as 'year >= 1900 & u_who = "A"')");
 }
 
 void declare_span_flag(Flags& flags, Span& span) {

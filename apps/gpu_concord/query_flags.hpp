@@ -30,6 +30,7 @@ struct QueryFlags {
                               const Context& context) const;
 };
 
+void declare_any_layer_flag(Flags& flags, std::string& name, const std::string& help);
 void declare_where_flag(Flags& flags, std::string& where);
 void declare_span_flag(Flags& flags, Span& span);
 

@@ -9,7 +9,6 @@
 #include "base/format.hpp"
 #include "base/machine.hpp"
 #include "common/flag_groups.hpp"
-#include "text/option_names.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -91,10 +90,8 @@ Index Source::open(const Context& context) const {
 
 std::string describe(const Index& index) {
   std::string more;
-  for (const Layer layer : index.layers()) {
-    if (index.layers().size() > 1)
-      more += (more.empty() ? "; layers " : ", ") + name_of(text::layer_names(), layer);
-  }
+  if (const auto layers = index.layer_names(); layers.size() > 1)
+    more += fmt::format("; layers {}", fmt::join(layers, ", "));
   if (const auto fields = index.fields(); fields.size() > 1)
     more += fmt::format("; fields {}", fmt::join(fields, ", "));
   return fmt::format("{}, {}, {}, {}{}", base::count_of(index.tokens(), "token"),

@@ -9,7 +9,7 @@
 #include "common/console.hpp"
 #include "gpu_triples/commands.hpp"
 #include "gpu_triples/store_flags.hpp"
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 

@@ -10,7 +10,7 @@
 #include "gpu_w2v/file_names.hpp"
 #include "gpu_w2v/vector_files.hpp"
 #include "gpu_w2v/word_lookup.hpp"
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/neighbours.hpp"
 

@@ -10,7 +10,7 @@
 
 #include "base/context.hpp"
 #include "io/byte_stream.hpp"
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 

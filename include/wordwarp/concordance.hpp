@@ -44,11 +44,13 @@ struct Query {
   std::string cql;
   /// From each start, as in CWB, the shortest match is the hit unless this is set.
   bool longest_match = false;
-  /// Only in the documents that fit a filter, such as `year >= 1900 & genre != "news"`.
+  /// Only in the documents and regions that fit a filter, such as `year >= 1900 & u_who != "A"`.
   std::string where;
   /// CQL for one token. Only the hits that have it within the span are kept.
   std::string with;
   Span span;
+  /// In place of `layer`: any of `Index::layer_names`, or `lc` or `lemma_lc` for lower case.
+  std::string layer_name;
 };
 
 /// Throws if the query is past a limit, with no need for an index. Other faults wait for the
@@ -58,6 +60,9 @@ void check(const Query& query);
 /// CQL for a token that is any of the words.
 std::string cql_for_any(std::span<const std::string> words, Layer layer = Layer::kWord,
                         bool case_sensitive = false);
+/// The same on a layer of any name.
+std::string cql_for_any_on(const std::string& layer, std::span<const std::string> words,
+                           bool case_sensitive = false);
 
 /// The word, and then its nearest neighbours of those that the corpus has on that layer.
 std::vector<std::string> near_words(const Index& index, const Vectors& vectors,

@@ -31,17 +31,37 @@ struct CacheOptions {
   std::uint64_t max_bytes = std::uint64_t{8} << 30;
 };
 
+/// What all the values of a field are. `kAmbiguous` is for numbers or dates that can be read in two
+/// ways, such as 01/02/2005, and that therefore cannot be compared by size.
+enum class FieldType : std::uint8_t { kText, kNumber, kDate, kAmbiguous };
+
+struct FieldInfo {
+  std::string name;
+  FieldType type = FieldType::kText;
+};
+
+/// The regions of one name, such as "p" or "u".
+struct RegionInfo {
+  std::string name;
+  std::uint64_t count = 0;
+  std::vector<FieldInfo> attributes;
+};
+
 /// A corpus made ready for searching, with its whole text. Immutable; copies share the mapping.
 class Index {
  public:
   /// Paths are as for `Corpus::read`. The caller commits the file.
   static void build(std::span<const std::string> paths, OutputFile& file,
                     const IndexOptions& options = {}, const Context& context = {});
+  /// Adds documents to the index at `path`, wholly or not at all, in a time that follows the new
+  /// text. They are cut into words as the index's own were. An `Index` that is open stays as it is.
+  static void append(std::span<const std::string> paths, const std::string& path,
+                     const IndexOptions& options = {}, const Context& context = {});
   /// Takes constant time, and so cannot notice all damage; `verify` does.
   static Index open(const std::string& path);
   /// Whether the file is in one of the project's own formats, and so is no text.
   static bool is_index(const std::string& path);
-  /// From the cache, where it is built if a file or an option has changed. Safe among processes.
+  /// From the cache, where it is built or extended if something has changed. Safe among processes.
   static Index open_cached(std::span<const std::string> paths, const IndexOptions& options = {},
                            const CacheOptions& cache = {}, const Context& context = {});
 
@@ -54,7 +74,13 @@ class Index {
   [[nodiscard]] std::uint64_t file_bytes() const;
   /// How its text was cut into words.
   [[nodiscard]] TextOptions text_options() const;
+  /// One, and one more for each `append`.
+  [[nodiscard]] std::uint64_t segments() const;
+  /// Those of `layer_names` that `Layer` can name.
   [[nodiscard]] std::vector<Layer> layers() const;
+  [[nodiscard]] std::vector<std::string> layer_names() const;
+  /// The documents as "doc", the sentences as "s", and then the others. It reads every value.
+  [[nodiscard]] std::vector<RegionInfo> regions(const Context& context = {}) const;
   /// The names of the documents' metadata, "document" first.
   [[nodiscard]] std::vector<std::string> fields() const;
 

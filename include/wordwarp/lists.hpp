@@ -34,6 +34,8 @@ struct ListOptions {
   std::uint64_t memory_bytes = std::uint64_t{1} << 30;
   Placement placement;
   std::optional<std::uint64_t> gpu_memory_bytes;
+  /// As `Query::layer_name`.
+  std::string layer_name;
 };
 
 struct CollocateOptions {

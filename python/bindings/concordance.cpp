@@ -67,7 +67,7 @@ void bind_query_options(nb::module_& module) {
       .def_rw("words", &Query::words)
       .def_rw("case_sensitive", &Query::case_sensitive)
       .def_rw("ignore_accents", &Query::ignore_accents)
-      .def_rw("layer", &Query::layer)
+      .def_rw("layer", &Query::layer_name)
       .def_rw("cql", &Query::cql)
       .def_rw("where", &Query::where);
   nb::class_<Ordering>(module, "Ordering")
@@ -81,7 +81,7 @@ void bind_query_options(nb::module_& module) {
       .def_rw("vectors", &Ordering::vectors);
   nb::class_<ListOptions>(module, "ListOptions")
       .def(nb::init<>())
-      .def_rw("layer", &ListOptions::layer)
+      .def_rw("layer", &ListOptions::layer_name)
       .def_rw("case_sensitive", &ListOptions::case_sensitive)
       .def_rw("where", &ListOptions::where)
       .def_rw("stop_words", &ListOptions::stop_words)
@@ -103,6 +103,10 @@ void bind_query_options(nb::module_& module) {
 
 void bind_concordance(nb::module_& module) {
   bind_query_options(module);
+  nb::class_<FieldInfo>(module, "FieldInfo").def_ro("name", &FieldInfo::name);
+  nb::class_<RegionInfo>(module, "RegionInfo")
+      .def_ro("name", &RegionInfo::name)
+      .def_ro("attributes", &RegionInfo::attributes);
   nb::class_<Index>(module, "Index")
       .def_static("open", [](const Path& path) { return Index::open(path); })
       .def_static("is_index", [](const Path& path) { return Index::is_index(path); })
@@ -110,7 +114,11 @@ void bind_concordance(nb::module_& module) {
       .def("tokens", &Index::tokens)
       .def("vocabulary_size", &Index::vocabulary_size)
       .def("documents", &Index::documents)
-      .def("layers", &Index::layers)
+      .def("layers", &Index::layer_names)
+      .def("regions",
+           [](const Index& index) {
+             return Runner().run([&](const Context& context) { return index.regions(context); });
+           })
       .def("fields", &Index::fields)
       .def("count", count_hits)
       .def("lines", lines_of);

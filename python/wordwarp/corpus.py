@@ -10,12 +10,10 @@ from wordwarp import _core, programs
 from wordwarp.arguments import (
     Backend,
     Devices,
-    Layer,
     Paths,
     Reading,
     StrPath,
     apply_reading,
-    choose,
     to_paths,
     to_placement,
     to_threads,
@@ -32,14 +30,16 @@ _ANY = 2**63
 class Matching(TypedDict, total=False):
     case_sensitive: bool
     ignore_accents: bool
-    layer: Layer
-    #: A filter on the documents' metadata, such as 'year >= 1900'.
+    #: Any of `Corpus.layers`.
+    layer: str
+    #: A filter on documents and regions, such as 'year >= 1900 & u_who = A'.
     where: str
 
 
 class Listing(TypedDict, total=False):
     case_sensitive: bool
-    layer: Layer
+    #: Any of `Corpus.layers`.
+    layer: str
     where: str
     stop_words: Iterable[str]
     min_count: int
@@ -57,7 +57,7 @@ def _query(word: str | None, query: str | None, matching: Matching) -> _core.Que
     made.words, made.cql, made.where = word or "", query or "", matching.get("where", "")
     made.case_sensitive = bool(matching.get("case_sensitive"))
     made.ignore_accents = bool(matching.get("ignore_accents"))
-    made.layer = choose("layer", matching.get("layer", "word"), _core.Layer)
+    made.layer = matching.get("layer", "word")
     return made
 
 
@@ -119,7 +119,12 @@ class Corpus:
 
     @property
     def layers(self) -> list[str]:
-        return [layer.name for layer in self._index.layers()]
+        return self._index.layers()
+
+    @property
+    def regions(self) -> dict[str, list[str]]:
+        """The attributes of each, which `where` knows as REGION_ATTRIBUTE."""
+        return {each.name: [a.name for a in each.attributes] for each in self._index.regions()}
 
     @property
     def fields(self) -> list[str]:
@@ -222,7 +227,7 @@ class Corpus:
         options = _core.ListOptions()
         options.placement = self._placement
         options.case_sensitive = bool(listing.get("case_sensitive"))
-        options.layer = choose("layer", listing.get("layer", "word"), _core.Layer)
+        options.layer = listing.get("layer", "word")
         options.where, options.sort = listing.get("where", ""), listing.get("sort", "")
         options.stop_words = list(listing.get("stop_words", []))
         options.min_count = whole("min_count", listing.get("min_count", 1), most=_ANY)

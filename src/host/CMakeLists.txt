@@ -16,13 +16,13 @@ if(WORDWARP_HAS_CUDA)
     cuda/step_planner.cpp)
   set(cuda_nearest cuda_nearest.cpp)
   set(cuda_sort cuda_sort.cpp cuda_tally.cpp)
-  set(gpu_search gpu_search.cpp)
+  set(gpu_search lines/gpu_search.cpp)
 else()
   set(device_sources survey_without_cuda.cpp)
   set(cuda_engine cuda/no_cuda_engine.cpp)
   set(cuda_nearest no_cuda_nearest.cpp)
   set(cuda_sort no_cuda_sort.cpp)
-  set(gpu_search no_gpu_search.cpp)
+  set(gpu_search lines/no_gpu_search.cpp)
 endif()
 
 wordwarp_layer(base ROW 1
@@ -31,20 +31,26 @@ wordwarp_layer(base ROW 1
   LINKS fmt::fmt OpenMP::OpenMP_CXX PkgConfig::XxHash wordwarp_highway ${CMAKE_DL_LIBS})
 
 wordwarp_layer(io ROW 2 USES base
-  SOURCES archive.cpp byte_stream.cpp container.cpp decompress.cpp descriptor.cpp file_kinds.cpp
-    inputs.cpp libarchive_reader.cpp output_file.cpp spool.cpp update_lock.cpp
+  SOURCES archive.cpp byte_stream.cpp container.cpp container_format.cpp container_growth.cpp
+    container_writer.cpp decompress.cpp descriptor.cpp file_kinds.cpp inputs.cpp
+    joined_section.cpp libarchive_reader.cpp output_file.cpp spool.cpp update_lock.cpp
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
 
 wordwarp_layer(text ROW 3 USES io
-  SOURCES byte_classes.cpp cells.cpp chunk.cpp chunk_reader.cpp collation.cpp decode.cpp
-    delimited.cpp dialect.cpp
-    documents/conllu.cpp documents/csv.cpp documents/detect.cpp documents/docx.cpp
-    documents/entities.cpp documents/html.cpp documents/json_lines.cpp documents/lines.cpp
-    documents/metadata_table.cpp documents/sink.cpp documents/table_reader.cpp documents/tagged.cpp
-    documents/text_column.cpp documents/vertical.cpp documents/xml.cpp documents/xml_stream.cpp
-    encoding_evidence.cpp icu_breaks.cpp named_encoding.cpp normalize.cpp prose_advice.cpp
-    query_text.cpp reading_log.cpp sentence_breaks.cpp sharded_reader.cpp shards.cpp
-    simple_breaks.cpp tokenizer.cpp unicode.cpp utf16.cpp utf8_or_1252.cpp
+  SOURCES collation.cpp query_text.cpp unicode.cpp
+    annotated/conllu.cpp annotated/labels.cpp annotated/tagged.cpp annotated/vertical.cpp
+    annotated/vertical_columns.cpp
+    documents/csv.cpp documents/detect.cpp documents/docx.cpp documents/entities.cpp
+    documents/html.cpp documents/json_lines.cpp documents/lines.cpp documents/sink.cpp
+    encoding/decode.cpp encoding/encoding_evidence.cpp encoding/named_encoding.cpp
+    encoding/utf16.cpp encoding/utf8_or_1252.cpp
+    reading/chunk.cpp reading/chunk_reader.cpp reading/reading_log.cpp reading/sharded_reader.cpp
+    reading/shards.cpp
+    tables/cells.cpp tables/delimited.cpp tables/dialect.cpp tables/metadata_table.cpp
+    tables/table_reader.cpp tables/text_column.cpp
+    tokens/byte_classes.cpp tokens/icu_breaks.cpp tokens/normalize.cpp tokens/prose_advice.cpp
+    tokens/sentence_breaks.cpp tokens/simple_breaks.cpp tokens/tokenizer.cpp
+    xml/tei_filters.cpp xml/xml.cpp xml/xml_stream.cpp xml/xml_token.cpp
   LINKS ICU::i18n ICU::uc ICU::data EXPAT::EXPAT LibXml2::LibXml2 nlohmann_json::nlohmann_json)
 
 wordwarp_layer(device ROW 3 USES base SOURCES architectures.cpp choose.cpp ${device_sources})
@@ -87,13 +93,21 @@ wordwarp_layer(vectors ROW 6 USES device text
   LINKS EXPAT::EXPAT wordwarp_kernel_headers)
 
 wordwarp_layer(concord ROW 7 USES corpus sort vectors
-  SOURCES build_attributes.cpp build_index.cpp concordance.cpp document_fields.cpp
-    exported_table.cpp file_lines.cpp form_key.cpp form_reader.cpp ${gpu_search} hit_lines.cpp
-    index.cpp index_cache.cpp index_data.cpp line_keys.cpp near_words.cpp postings.cpp
-    query/anchors.cpp query/automaton.cpp query/parser.cpp query/plan.cpp query/scanner.cpp
-    query/search.cpp query/subcorpus.cpp query/token_test.cpp query/value_matcher.cpp
-    query/words.cpp selftest.cpp senses.cpp sentences.cpp sort_spec.cpp span.cpp
-    table_formats.cpp text_format.cpp
+  SOURCES selftest.cpp
+    index/column.cpp index/index.cpp index/index_data.cpp index/layer_view.cpp index/postings.cpp
+    index/regions.cpp index/schema.cpp index/spellings.cpp index/typed_values.cpp
+    indexing/annotations.cpp indexing/attribute_rows.cpp indexing/build_index.cpp
+    indexing/form_key.cpp indexing/form_layers.cpp indexing/form_reader.cpp
+    indexing/index_cache.cpp indexing/segment_writer.cpp indexing/sentences.cpp
+    indexing/upgrade.cpp indexing/write_dictionary.cpp indexing/write_postings.cpp
+    indexing/write_segment.cpp
+    lines/concordance.cpp lines/exported_table.cpp lines/file_lines.cpp ${gpu_search}
+    lines/hit_lines.cpp lines/line_keys.cpp lines/senses.cpp lines/sort_spec.cpp
+    output/table_formats.cpp output/text_format.cpp
+    query/anchors.cpp query/automaton.cpp query/field.cpp query/filter.cpp query/near_words.cpp
+    query/parser.cpp query/plan.cpp query/scanner.cpp query/search.cpp query/span.cpp
+    query/subcorpus.cpp query/test_compiler.cpp query/token_test.cpp query/value_matcher.cpp
+    query/words.cpp
   LINKS PkgConfig::Re2)
 
 wordwarp_layer(triples ROW 7 USES sort sync vectors

@@ -128,7 +128,7 @@ def test_a_corpus_cannot_bring_markup(page):
     follow(page, ATTACK)
     expect(page.locator(".node")).to_have_text(ATTACK)
     search(page, ATTACK)
-    expect(page.get_by_role("alert")).to_contain_text("column 1")
+    expect(page.get_by_role("alert")).to_contain_text("column 9")
     expect(page.get_by_role("alert")).to_contain_text("<script>")
     assert page.locator("main script, main img").count() == 0
     assert page.evaluate("window.ran") is None

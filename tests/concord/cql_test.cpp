@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "concord/hit_lines.hpp"
-#include "concord/result.hpp"
+#include "concord/lines/hit_lines.hpp"
+#include "concord/lines/result.hpp"
 #include "support/annotated.hpp"
 #include "wordwarp/concordance.hpp"
 #include "wordwarp/error.hpp"
@@ -93,7 +93,7 @@ TEST_F(SmallText, ErrorsPointAtTheirColumn) {
       {R"("a"%x)", 5, "flags are"},
       {"a b", 1, "expected a token"},
       {R"("a"))", 4, "never opened"},
-      {R"("a" within p)", 12, "expected s"},
+      {R"("a" within p)", 12, "no region \"p\"; the regions are doc, s"},
       {R"("a" within <doc year="1"/>)", 17, "the fields are document"},
       {"<s>", 4, "no token"},
       {test::repeat("(", 101) + "[]" + test::repeat(")", 101), 102, "100 deep"},

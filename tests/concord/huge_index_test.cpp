@@ -2,12 +2,11 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "base/bytes.hpp"
-#include "concord/index_data.hpp"
+#include "concord/indexing/segment_writer.hpp"
+#include "io/container_growth.hpp"
 #include "support/helpers.hpp"
 #include "wordwarp/concordance.hpp"
 
@@ -15,65 +14,38 @@ namespace wordwarp::concord {
 namespace {
 
 constexpr std::uint64_t kGap = std::uint64_t{1} << 32;
-/// One type, whose list is empty.
-constexpr std::array<std::uint32_t, 3> kEmptySegment{1, 0, 12};
 
-/// Nothing, unless the section holds positions or offsets.
-std::vector<std::uint64_t> moved_past_gap(std::size_t section, std::string_view old,
-                                          std::uint64_t new_segments) {
-  std::vector<std::uint64_t> moved;
-  if (section == kDocumentStarts) {
-    for (const std::uint64_t start : base::values_in<std::uint64_t>(old))
-      moved.push_back(moved.empty() ? 0 : start + kGap);
+/// Gives an index a segment that moves all its tokens `kGap` places on. No posting names those
+/// before them.
+void move_past_gap(const std::string& path) {
+  const IndexData small(path);
+  io::ContainerGrowth growth(small.file(), kIndexKind);
+  SegmentWriter out(growth.writer(), nullptr);
+  out.schema = small.schema();
+  for (const auto& [name, at] :
+       {std::pair("tokens", kGap * sizeof(std::uint32_t)), std::pair("sentences", kGap / 8),
+        std::pair("postings.text", kGap)}) {
+    out.write_bytes(name, 0, {});
+    out.write_bytes(name, at, small.file().section(name));
   }
-  if (section == kSegmentOffsets) {
-    for (std::uint64_t i = 0; i < new_segments; ++i) moved.push_back(i * sizeof kEmptySegment);
-    for (const std::uint64_t offset : base::values_in<std::uint64_t>(old))
-      moved.push_back(offset + (new_segments * sizeof kEmptySegment) + kGap);
+  for (const char* name : {"blocks", "postings.starts"}) {
+    const Column old(small.file(), name);
+    out.write_column(name, 0, old.size(), [&](std::uint64_t i) { return old[i] + kGap; });
   }
-  return moved;
-}
-
-/// Copies an index with `kGap` more tokens at its start, which no posting names.
-void write_with_gap(const IndexData& small, const std::string& path) {
-  const std::string zeros(std::size_t{1} << 16, '\0');
-  std::ofstream file(path, std::ios::binary);
-  const auto write_or_skip = [&](std::string_view bytes) {
-    const auto size = static_cast<std::streamsize>(bytes.size());
-    if (bytes.data() == zeros.data()) {
-      file.seekp(size, std::ios::cur);
-    } else {
-      file.write(bytes.data(), size);
-    }
-  };
-  io::ContainerWriter writer(write_or_skip, kIndexKind);
-  const auto add_zeros = [&](std::uint64_t bytes) {
-    for (; bytes > 0; bytes -= zeros.size()) writer.append(zeros);
-  };
-  const std::uint64_t new_segments = kGap / small.setting(kSegmentTokens);
-
-  for (std::size_t section = 0; section < kSectionCount; ++section) {
-    const std::string_view old = small.file().section(section);
-    if (section == kFormOfToken) add_zeros(kGap * sizeof(std::uint32_t));
-    if (section == kSentenceBits) add_zeros(kGap / 8);
-    if (section == kSegmentBytes) {
-      for (std::uint64_t i = 0; i < new_segments; ++i) writer.append(base::bytes_of(kEmptySegment));
-      add_zeros(kGap);
-    }
-    const std::vector<std::uint64_t> moved = moved_past_gap(section, old, new_segments);
-    writer.add_section(moved.empty() ? old : base::bytes_of(moved));
-  }
-  writer.finish();
+  out.write_bytes("documents", sizeof(std::uint64_t),
+                  base::bytes_of(std::array{small.document(0).end + kGap, small.tokens() + kGap}));
+  out.finish();
+  growth.commit();
 }
 
 TEST(HugeIndex, FindsSortsAndPrintsHitsPastFourBillionTokens) {
   const test::Folder folder;
-  OutputFile file(folder.path("small"));
+  OutputFile file(folder.path("huge"));
   Index::build(std::array{folder.write("text/a", "one red fox and one red ant"),
                           folder.write("text/b", "a red bee")},
                file);
   file.commit();
-  write_with_gap(IndexData(folder.path("small")), folder.path("huge"));
+  move_past_gap(folder.path("huge"));
   const Index index = Index::open(folder.path("huge"));
   EXPECT_EQ(index.tokens(), 4'294'967'306);
 

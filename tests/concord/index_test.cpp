@@ -10,6 +10,7 @@
 #include "support/concordance.hpp"
 #include "support/helpers.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/lists.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -60,6 +61,9 @@ class StoredIndex : public testing::Test {
                             folder.write("b", "há mais")},
                  file);
     file.commit();
+    const std::string annotated =
+        "<text year='1,5'>\n<u who='A'>\nhá\tV\thaver\troot\nzelo\tN\tzelo\tobj\n</u>\n</text>";
+    Index::append(std::array{folder.write("c.vrt", annotated)}, folder.path("whole"));
     whole = folder.read("whole");
   }
   Index open(const std::string& bytes) { return Index::open(folder.write("changed", bytes)); }
@@ -81,11 +85,16 @@ TEST_F(StoredIndex, EveryFlippedByteIsNoticedAndNoneCrashesASearch) {
     for (const int flip : {0x01, 0xC0}) {
       std::string damaged = whole;
       damaged[at] = static_cast<char>(damaged[at] ^ flip);
-      EXPECT_THROW(open(damaged).verify({.threads = 1}), InputError) << at;
-      for (const Query& query : {Query{"há"}, Query{"n* *", true, true}}) {
+      const std::string path = folder.write("changed", damaged);
+      EXPECT_THROW(Index::open(path).verify({.threads = 1}), InputError) << at;
+      test::error_of([&] { static_cast<void>(Index::open(path).regions({.threads = 1})); });
+      test::error_of([&] { List::frequencies(Index::open(path), {}, {.threads = 1}); });
+      for (const Query& query : {Query{"há"}, Query{"n* *", true, true},
+                                 Query{.cql = R"(<u> [column4="r.*" & lemma="h.*"] within u)",
+                                       .where = "year > 1 & u_who = A"}}) {
         test::error_of([&] {
           OutputFile nowhere("/dev/null");
-          Concordance::search(open(damaged), query, {.keys = "R1:freq,doc,L1"}, {.threads = 1})
+          Concordance::search(Index::open(path), query, {.keys = "R1:freq,doc,L1"}, {.threads = 1})
               .write(nowhere, {LineFormat::kText}, {.threads = 1});
         });
       }

@@ -4,8 +4,8 @@
 #include <array>
 #include <set>
 
-#include "concord/build_index.hpp"
-#include "concord/index_data.hpp"
+#include "concord/index/index_data.hpp"
+#include "concord/indexing/build_index.hpp"
 #include "support/dice.hpp"
 #include "support/helpers.hpp"
 
@@ -18,7 +18,7 @@ std::vector<std::pair<std::size_t, bool>> indexed(const std::string& text,
                                                   std::size_t chunk_bytes = 4096) {
   const test::Folder folder;
   OutputFile file(folder.path("index"));
-  concord::build_index(std::array{folder.write("in", text)}, file, options, {}, 0, chunk_bytes);
+  concord::build_index(std::array{folder.write("in", text)}, file, options, {}, {}, chunk_bytes);
   file.commit();
   const concord::IndexData index(folder.path("index"));
   std::vector<std::pair<std::size_t, bool>> tokens;

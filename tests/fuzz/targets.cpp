@@ -76,6 +76,25 @@ void open_stored(const std::string& bytes) {
   });
 }
 
+/// Layers, regions and the spellings of numbers and dates, which training does not read.
+void index_as(InputFormat format, const std::string& bytes) {
+  const std::array paths{file_of("text", bytes)};
+  const std::string path = file_of("index", {});
+  const IndexOptions options{{.tokenization = Tokenization::kWords, .format = format}};
+  OutputFile file(path);
+  Index::build(paths, file, options, bounded());
+  file.commit();
+  Index::append(paths, path, options, bounded());
+  const Index index = Index::open(path);
+  for (const std::string& layer : index.layer_names())
+    List::frequencies(index, {.layer_name = layer}, bounded()).write(ignore);
+  for (const RegionInfo& region : index.regions(bounded())) {
+    attempt([&] { search(index, "[] [] within " + region.name); });
+    for (const FieldInfo& field : region.attributes)
+      attempt([&] { search(index, "[] :: " + region.name + "_" + field.name + " > 1900"); });
+  }
+}
+
 void ask_index(const std::string& query) {
   static const Index index = Index::open("tests/formats/1/index");
   attempt([&] { search(index, query); });
@@ -104,6 +123,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"text", std::bind_front(read_as, InputFormat::kAuto)},
       {"csv", std::bind_front(read_as, InputFormat::kCsv)},
       {"conllu", std::bind_front(read_as, InputFormat::kConllu)},
+      {"annotated", std::bind_front(index_as, InputFormat::kAuto)},
+      {"tei", std::bind_front(index_as, InputFormat::kXml)},
       {"vectors", load_vectors},
       {"container", open_stored},
       {"cql", ask_index},

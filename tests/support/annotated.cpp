@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "concord/build_index.hpp"
+#include "concord/indexing/build_index.hpp"
 
 namespace wordwarp::test {
 namespace {
@@ -19,6 +19,27 @@ reference::WordTest random_test(Dice& dice, int depth) {
   const reference::WordTest first = random_test(dice, depth - 1);
   if (kind == 3) return reference::opposite(first);
   return (kind == 1 ? reference::either : reference::both)(first, random_test(dice, depth - 1));
+}
+
+std::string write_documents(const reference::AnnotatedCorpus& corpus, std::size_t first,
+                            std::size_t end, Dice& dice) {
+  std::string conllu;
+  std::string vertical = "<!-- #vrt positional-attributes: word pos lemma -->\n";
+  for (std::size_t number = first; number < end; ++number) {
+    const auto& [year, words] = corpus[number];
+    conllu += fmt::format("\n# newdoc id = {}\n# meta::year = {}", number + 1, year);
+    vertical += fmt::format("<text id=\"{}\" year=\"{}\">\n<s>\n", number + 1, year);
+    int id = 0;
+    for (const auto& [layers, starts_sentence] : words) {
+      if (starts_sentence && id > 0) vertical += "</s>\n<s>\n";
+      id = starts_sentence ? 1 : id + 1;
+      conllu += fmt::format("{}{}\t{}\t{}\t{}\t_\t_\t_\t_\t_\t_\n", starts_sentence ? "\n" : "", id,
+                            layers[0], layers[1], layers[2]);
+      vertical += fmt::format("{}\t{}\t{}\n", layers[0], layers[2], layers[1]);
+    }
+    vertical += "</s>\n</text>\n";
+  }
+  return dice.below(2) == 0 ? conllu : vertical;
 }
 
 }  // namespace
@@ -48,27 +69,22 @@ reference::AnnotatedCorpus random_corpus(Dice& dice, std::size_t most_words) {
   return corpus;
 }
 
+/// In one segment or in several, each of either format.
 Index index_of(const reference::AnnotatedCorpus& corpus, const Folder& folder, Dice& dice) {
-  std::string conllu;
-  std::string vertical;
-  for (const auto& [year, words] : corpus) {
-    conllu += fmt::format("\n# newdoc\n# meta::year = {}", year);
-    vertical += fmt::format("<text year=\"{}\">\n<s>\n", year);
-    int id = 0;
-    for (const auto& [layers, starts_sentence] : words) {
-      if (starts_sentence && id > 0) vertical += "</s>\n<s>\n";
-      id = starts_sentence ? 1 : id + 1;
-      conllu += fmt::format("{}{}\t{}\t{}\t{}\t_\t_\t_\t_\t_\t_\n", starts_sentence ? "\n" : "", id,
-                            layers[0], layers[1], layers[2]);
-      vertical += fmt::format("{}\t{}\t{}\n", layers[0], layers[2], layers[1]);
+  const bool grows = dice.below(2) == 0;
+  for (std::size_t first = 0, end = 0; first < corpus.size(); first = end) {
+    end = grows ? first + 1 + dice.below(corpus.size() - first) : corpus.size();
+    const std::array paths{folder.write("in", write_documents(corpus, first, end, dice))};
+    const IndexOptions options{.memory_bytes = dice.among({0U, 1U << 30})};
+    const Context context{.threads = dice.among({1U, 3U})};
+    if (first > 0) {
+      Index::append(paths, folder.path("index"), options, context);
+      continue;
     }
-    vertical += "</s>\n</text>\n";
+    OutputFile file(folder.path("index"));
+    concord::build_index(paths, file, options, context, {}, dice.among({1U, 50U, 9000U}));
+    file.commit();
   }
-  const std::string path = folder.write("in", dice.below(2) == 0 ? conllu : vertical);
-  OutputFile file(folder.path("index"));
-  concord::build_index(std::array{path}, file, {.memory_bytes = dice.among({0U, 1U << 30})},
-                       {.threads = dice.among({1U, 3U})}, 0, dice.among({1U, 50U, 9000U}));
-  file.commit();
   return Index::open(folder.path("index"));
 }
 

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "concord/build_index.hpp"
+#include "concord/indexing/build_index.hpp"
 #include "reference/concordance.hpp"
 #include "support/dice.hpp"
 #include "support/helpers.hpp"
@@ -57,7 +57,7 @@ void expect_reference_concordance(unsigned seed, std::size_t most_words, Orderin
   const Context context{.threads = dice.among({1U, 2U, 5U})};
   OutputFile file(folder.path("index"));
   concord::build_index(std::array{folder.path("in")}, file,
-                       {.memory_bytes = dice.among({0U, 30'000U, 1U << 30})}, context, 0,
+                       {.memory_bytes = dice.among({0U, 30'000U, 1U << 30})}, context, {},
                        dice.among({1U, 50U, 9000U}));
   file.commit();
 

@@ -1,4 +1,4 @@
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 
 #include <gtest/gtest.h>
 #include <unicode/unistr.h>

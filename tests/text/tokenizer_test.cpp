@@ -1,11 +1,11 @@
-#include "text/tokenizer.hpp"
+#include "text/tokens/tokenizer.hpp"
 
 #include <gtest/gtest.h>
 
 #include "reference/tokenizer.hpp"
 #include "support/helpers.hpp"
-#include "text/normalize.hpp"
-#include "text/prose_advice.hpp"
+#include "text/tokens/normalize.hpp"
+#include "text/tokens/prose_advice.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::text {

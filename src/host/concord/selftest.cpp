@@ -5,7 +5,7 @@
 #include <array>
 
 #include "base/token_id.hpp"
-#include "concord/build_index.hpp"
+#include "concord/indexing/build_index.hpp"
 #include "corpus/corpus_data.hpp"
 #include "corpus/synthetic.hpp"
 #include "device/emulation.hpp"

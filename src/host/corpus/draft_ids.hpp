@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/spool.hpp"
-#include "text/sharded_reader.hpp"
+#include "text/reading/sharded_reader.hpp"
 
 namespace wordwarp::corpus {
 

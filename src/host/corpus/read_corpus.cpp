@@ -15,9 +15,9 @@
 #include "base/parallel.hpp"
 #include "base/token_id.hpp"
 #include "corpus/vocabulary.hpp"
-#include "text/normalize.hpp"
-#include "text/prose_advice.hpp"
-#include "text/tokenizer.hpp"
+#include "text/tokens/normalize.hpp"
+#include "text/tokens/prose_advice.hpp"
+#include "text/tokens/tokenizer.hpp"
 
 namespace wordwarp::corpus {
 namespace {

@@ -7,7 +7,7 @@
 #include "base/token_id.hpp"
 #include "corpus/read_corpus.hpp"
 #include "corpus/vocabulary.hpp"
-#include "text/shards.hpp"
+#include "text/reading/shards.hpp"
 
 namespace wordwarp::corpus {
 namespace {

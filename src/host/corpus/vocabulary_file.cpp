@@ -10,8 +10,8 @@
 #include "base/word_table.hpp"
 #include "corpus/vocabulary.hpp"
 #include "sync/communicator.hpp"
-#include "text/decode.hpp"
-#include "text/delimited.hpp"
+#include "text/encoding/decode.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 

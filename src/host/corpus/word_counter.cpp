@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "text/chunk.hpp"
+#include "text/reading/chunk.hpp"
 
 namespace wordwarp::corpus {
 namespace {

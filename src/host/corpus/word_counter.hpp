@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/word_table.hpp"
-#include "text/token.hpp"
+#include "text/tokens/token.hpp"
 
 namespace wordwarp::corpus {
 

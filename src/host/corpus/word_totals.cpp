@@ -8,7 +8,7 @@
 
 #include "base/format.hpp"
 #include "base/parallel.hpp"
-#include "text/normalize.hpp"
+#include "text/tokens/normalize.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::corpus {

@@ -4,14 +4,12 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <xxhash.h>
+#include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <new>
 
-#include "base/bytes.hpp"
 #include "base/context.hpp"
 #include "base/format.hpp"
 #include "base/parallel.hpp"
@@ -21,27 +19,23 @@
 namespace wordwarp::io {
 namespace {
 
-/// The high byte and the line end show a transfer in text mode.
-constexpr std::string_view kMagic = "\x89WWARP\r\n";
-constexpr std::string_view kEndMagic = "WWARPEND";
-constexpr std::size_t kAlignment = 64;
-constexpr std::size_t kKindAt = 8;
-constexpr std::size_t kVersionAt = 12;
-constexpr std::size_t kHeaderChecksumAt = kAlignment - 8;
+constexpr std::size_t kHeaderBytes = sizeof(ContainerHeader);
+/// A table's size, its checksum and the end mark.
+constexpr std::size_t kTrailerBytes = 24;
+constexpr std::uint64_t kLongestSection = std::uint64_t{1} << 46;
 
-std::uint64_t padded(std::uint64_t bytes) {
-  return (bytes + kAlignment - 1) / kAlignment * kAlignment;
-}
-
-std::uint64_t checksum(std::string_view bytes, std::uint64_t seed = 0) {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-}
-
-template <typename Number>
-Number load(std::string_view bytes, std::size_t at) {
-  Number value = 0;
-  std::memcpy(&value, bytes.data() + at, sizeof value);
+template <typename Plain>
+Plain load(std::string_view bytes, std::size_t at) {
+  Plain value{};
+  std::memcpy(static_cast<void*>(&value), bytes.data() + at, sizeof value);
   return value;
+}
+
+/// What a short file lacks of it is zeros.
+ContainerHeader read_header(const Descriptor& file, const std::string& path) {
+  ContainerHeader header;
+  if (pread(file.get(), &header, sizeof header, 0) < 0) throw_unreadable(path, errno);
+  return header;
 }
 
 }  // namespace
@@ -50,134 +44,201 @@ bool is_container(const std::string& path) {
   struct stat status{};
   const Context silent;
   return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
-         open_file(path, silent).peek(kMagic.size()).starts_with(kMagic);
+         open_file(path, silent).peek(kContainerMagic.size()).starts_with(kContainerMagic);
 }
 
-ContainerWriter::ContainerWriter(Sink sink, const FileKind& kind)
-    : sink_(std::move(sink)),
-      hash_(XXH3_createState(), [](XXH3_state_t* state) { XXH3_freeState(state); }) {
-  if (!hash_) throw std::bad_alloc();
-  XXH3_64bits_reset(hash_.get());
-  std::string header(kMagic);
-  header += base::bytes_of(std::array{kind.number, kind.version});
-  header.resize(kHeaderChecksumAt);
-  header_checksum_ = checksum(header);
-  sink_(header.append(base::bytes_of(std::array{header_checksum_})));
-}
-
-void ContainerWriter::append(std::string_view bytes) {
-  constexpr std::size_t kStepBytes = std::size_t{1} << 20;  // Written while still in the cache.
-  for (std::size_t at = 0; at < bytes.size(); at += kStepBytes) {
-    const std::string_view step = bytes.substr(at, kStepBytes);
-    XXH3_64bits_update(hash_.get(), step.data(), step.size());
-    sink_(step);
-  }
-  section_bytes_ += bytes.size();
-}
-
-void ContainerWriter::end_section() {
-  table_.push_back(section_bytes_);
-  append(std::string(padded(section_bytes_) - section_bytes_, '\0'));
-  table_.push_back(XXH3_64bits_digest(hash_.get()));
-  XXH3_64bits_reset(hash_.get());
-  section_bytes_ = 0;
-}
-
-void ContainerWriter::finish() {
-  table_.push_back(checksum(base::bytes_of(table_), header_checksum_));
-  sink_(base::bytes_of(table_));
-  sink_(kEndMagic);
-}
-
-Container::Container(const std::string& path, const FileKind& kind, std::size_t sections)
-    : path_(path), kind_(kind) {
+Container::Container(const std::string& path, const FileKind& kind) : path_(path), kind_(kind) {
   map();
   check_header();
-  read_table(sections);
+  find_end();
+  if (header_.version == 1) {
+    read_first_table();
+  } else {
+    read_volumes();
+  }
 }
 
-Container::Container(std::shared_ptr<Spool> spool, const FileKind& kind, std::size_t sections)
-    : path_("the copy in memory"), kind_(kind), bytes_(spool->seal(spool->size())) {
+Container::Container(std::shared_ptr<Spool> spool, const FileKind& kind)
+    : path_("the copy in memory"),
+      kind_(kind),
+      bytes_(spool->seal(spool->size())),
+      header_(ContainerHeader::make(kind)) {
   mapping_ = std::move(spool);
-  read_table(sections);
+  read_volumes();
 }
 
 void Container::map() {
-  const Descriptor file(open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  const Descriptor& file = shared_->file =
+      Descriptor(open(path_.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) throw_unreadable(path_, errno);
   if (!S_ISREG(status.st_mode) || status.st_size == 0) return;
+  // Another process may be adding a volume, so the size counts only between two equal headers.
+  do {
+    header_ = read_header(file, path_);
+    if (fstat(file.get(), &status) != 0) throw_unreadable(path_, errno);
+  } while (header_ != read_header(file, path_));
   const auto size = static_cast<std::size_t>(status.st_size);
   void* memory = mmap(nullptr, size, PROT_READ, MAP_SHARED, file.get(), 0);
   if (memory == MAP_FAILED) throw_unreadable(path_, errno);
   mapping_.reset(memory, [size](void* mapped) { munmap(mapped, size); });
   bytes_ = {static_cast<const char*>(memory), size};
-  scanned_ = std::make_shared<std::atomic<std::uint64_t>>();
+}
+
+void Container::check_header() const {
+  if (bytes_.empty() || !kContainerMagic.starts_with(bytes_.substr(0, kContainerMagic.size()))) {
+    throw InputError(
+        fmt::format("{} is not {} of wordwarp's; {}", path_, kind_.name, kind_.remedy));
+  }
+  if (bytes_.size() < kHeaderBytes) throw_truncated();
+  if (header_.checksum != header_.expected_checksum()) throw_damaged("its header");
+  if (header_.kind != kind_.number) {
+    throw InputError(
+        fmt::format("{} is a file of wordwarp's, but not {}; {}", path_, kind_.name, kind_.remedy));
+  }
+  if (header_.version > kind_.version) {
+    throw InputError(
+        fmt::format("{} is in format {}, and this program reads up to {}; upgrade wordwarp", path_,
+                    header_.version, kind_.version));
+  }
+}
+
+void Container::find_end() {
+  if (bytes_.size() < header_.length) throw_truncated();
+  if (header_.is_growing != 0) bytes_ = bytes_.substr(0, header_.length);
+  if (header_.length != 0 && bytes_.size() != header_.length) throw_damaged("its length");
+  if (bytes_.size() < kHeaderBytes + kTrailerBytes || !bytes_.ends_with(kVolumeMagic))
+    throw_truncated();
+}
+
+/// Version 1 has a size and a checksum for each section, whose padding follows it.
+void Container::read_first_table() {
+  constexpr std::uint64_t kAlignment = 64;
+  const std::size_t table_bytes = 16 * kind_.first_sections.size();
+  const std::size_t tail_bytes = table_bytes + 8 + kVolumeMagic.size();
+  if (bytes_.size() < kHeaderBytes + tail_bytes) throw_truncated();
+  const std::size_t end = bytes_.size() - tail_bytes;
+  const std::string_view table = bytes_.substr(end, table_bytes);
+  if (load<std::uint64_t>(bytes_, end + table_bytes) != checksum_of(table, header_.checksum))
+    throw_damaged("its table of sections");
+  std::uint64_t offset = kHeaderBytes;
+  for (std::size_t i = 0; i < kind_.first_sections.size(); ++i) {
+    const auto size = load<std::uint64_t>(table, 16 * i);
+    const std::uint64_t padded = (size + kAlignment - 1) / kAlignment * kAlignment;
+    if (std::max(size, padded) > end - offset) throw_damaged("its length");
+    const std::string_view name = kind_.first_sections[i];
+    sections_[name] = {{0, size, bytes_.substr(offset, size), offset, false}};
+    checked_.push_back(
+        {name, bytes_.substr(offset, padded), load<std::uint64_t>(table, (16 * i) + 8)});
+    offset += padded;
+  }
+  if (offset != end) throw_damaged("its length");
+}
+
+void Container::read_volumes() {
+  std::vector<std::pair<std::uint64_t, Table>> tables;
+  for (std::string_view rest = bytes_.substr(kHeaderBytes); !rest.empty();) {
+    Table table = take_table(rest);
+    tables.emplace_back(kHeaderBytes + rest.size(), std::move(table));
+  }
+  volumes_ = tables.size();
+  std::ranges::reverse(tables);
+  for (auto& [offset, table] : tables) {
+    for (const auto& [name, entry] : table) {
+      add_piece(name, entry, offset);
+      offset += entry.padding + entry.stored_size;
+    }
+  }
+}
+
+Container::Table Container::take_table(std::string_view& volumes) const {
+  if (volumes.size() < kTrailerBytes || !volumes.ends_with(kVolumeMagic))
+    throw_damaged("its length");
+  const std::size_t end = volumes.size() - kTrailerBytes;
+  const auto size = load<std::uint64_t>(volumes, end);
+  if (size > end || load<std::uint64_t>(volumes, end + 8) !=
+                        checksum_of(volumes.substr(end - size, size + 8), kind_.number))
+    throw_damaged("its table of sections");
+  std::string_view rows = volumes.substr(end - size, size);
+  volumes = volumes.substr(0, end - size);
+  Table table;
+  while (!rows.empty()) {
+    if (rows.size() < sizeof(PieceEntry)) throw_damaged("its table of sections");
+    const auto entry = load<PieceEntry>(rows, 0);
+    table.emplace_back(rows.substr(sizeof entry, entry.name_size), entry);
+    rows.remove_prefix(sizeof entry + table.back().first.size());
+    if (entry.stored_size > volumes.size() || entry.padding > volumes.size() - entry.stored_size)
+      throw_damaged("its length");
+    volumes.remove_suffix(entry.padding + entry.stored_size);
+  }
+  return table;
+}
+
+void Container::add_piece(std::string_view name, const PieceEntry& entry, std::uint64_t offset) {
+  if ((entry.flags & ~PieceEntry::kIsDeflated) != 0) {
+    throw InputError(fmt::format(
+        "{} has a section that this program does not know and cannot do without; upgrade wordwarp",
+        path_));
+  }
+  checked_.push_back(
+      {name, bytes_.substr(offset, entry.padding + entry.stored_size), entry.checksum});
+  offset += entry.padding;
+  const bool is_deflated = entry.flags == PieceEntry::kIsDeflated;
+  if (entry.at > kLongestSection || (offset - entry.at) % 16 != 0 ||
+      (is_deflated ? entry.size > PieceEntry::kMostDeflatedBytes : entry.size != entry.stored_size))
+    throw_damaged("its table of sections");
+  std::vector<SectionPiece>& pieces = sections_[name];
+  while (!pieces.empty() && pieces.back().at >= entry.at) pieces.pop_back();
+  if (!pieces.empty())
+    pieces.back().size = std::min(pieces.back().size, entry.at - pieces.back().at);
+  pieces.push_back(
+      {entry.at, entry.size, bytes_.substr(offset, entry.stored_size), offset, is_deflated});
+}
+
+std::string_view Container::section(std::string_view name) const {
+  const auto found = sections_.find(name);
+  if (found == sections_.end()) return {};
+  const std::vector<SectionPiece>& pieces = found->second;
+  if (pieces.back().at == 0 && !pieces.back().is_deflated) return pieces.back().stored;
+  const std::scoped_lock lock(shared_->mutex);
+  const JoinedSection& joined =
+      shared_->joined.try_emplace(std::string(name), pieces, shared_->file).first->second;
+  if (!joined.is_whole()) throw_damaged("a compressed section");
+  return joined.bytes();
+}
+
+std::uint64_t Container::size_of(std::string_view name) const {
+  const auto found = sections_.find(name);
+  return found == sections_.end() ? 0 : found->second.back().at + found->second.back().size;
 }
 
 void Container::note_scanned(std::uint64_t bytes) const {
   constexpr std::uint64_t kKeptBytes = std::uint64_t{256} << 20;
-  if (!scanned_ || size() <= 2 * kKeptBytes) return;
-  const std::uint64_t before = scanned_->fetch_add(bytes, std::memory_order_relaxed);
-  if (before / kKeptBytes != (before + bytes) / kKeptBytes)
-    madvise(mapping_.get(), size(), MADV_DONTNEED);
-}
-
-void Container::check_header() const {
-  if (bytes_.empty() || !kMagic.starts_with(bytes_.substr(0, kMagic.size()))) {
-    throw InputError(
-        fmt::format("{} is not {} of wordwarp's; {}", path_, kind_.name, kind_.remedy));
-  }
-  if (bytes_.size() < kAlignment) return;  // Reported with the missing table.
-  if (load<std::uint64_t>(bytes_, kHeaderChecksumAt) !=
-      checksum(bytes_.substr(0, kHeaderChecksumAt))) {
-    throw_damaged("its header");
-  }
-  if (load<std::uint32_t>(bytes_, kKindAt) != kind_.number) {
-    throw InputError(
-        fmt::format("{} is a file of wordwarp's, but not {}; {}", path_, kind_.name, kind_.remedy));
-  }
-  if (const auto version = load<std::uint32_t>(bytes_, kVersionAt); version > kind_.version) {
-    throw InputError(
-        fmt::format("{} is in format {}, and this program reads up to {}; upgrade wordwarp", path_,
-                    version, kind_.version));
-  }
-}
-
-void Container::read_table(std::size_t sections) {
-  const std::size_t table_bytes = 16 * sections;
-  const std::size_t tail_bytes = table_bytes + 8 + kEndMagic.size();
-  if (bytes_.size() < kAlignment + tail_bytes || !bytes_.ends_with(kEndMagic)) {
-    throw InputError(fmt::format("{} is truncated: it stops after {} with no end mark; {}", path_,
-                                 base::format_bytes(bytes_.size()), kind_.remedy));
-  }
-  const std::string_view table = bytes_.substr(bytes_.size() - tail_bytes);
-  if (load<std::uint64_t>(table, table_bytes) !=
-      checksum(table.substr(0, table_bytes), load<std::uint64_t>(bytes_, kHeaderChecksumAt))) {
-    throw_damaged("its table of sections");
-  }
-  std::string_view rest = bytes_.substr(kAlignment, bytes_.size() - tail_bytes - kAlignment);
-  for (std::size_t at = 0; at < table_bytes; at += 16) {
-    const auto size = load<std::uint64_t>(table, at);
-    if (size > rest.size() || padded(size) > rest.size()) throw_damaged("its length");
-    sections_.push_back({rest.substr(0, size), load<std::uint64_t>(table, at + 8)});
-    rest.remove_prefix(padded(size));
-  }
-  if (!rest.empty()) throw_damaged("its length");
+  if (!shared_->file || size() <= 2 * kKeptBytes) return;
+  const std::uint64_t before = shared_->scanned.fetch_add(bytes, std::memory_order_relaxed);
+  if (before / kKeptBytes == (before + bytes) / kKeptBytes) return;
+  madvise(mapping_.get(), size(), MADV_DONTNEED);
+  const std::scoped_lock lock(shared_->mutex);
+  for (const auto& [name, joined] : shared_->joined) joined.release();
 }
 
 void Container::verify(const Context& context) const {
-  base::parallel_for(sections_.size(), base::thread_count(context), [&](std::size_t i, unsigned) {
+  base::parallel_for(checked_.size(), base::thread_count(context), [&](std::size_t i, unsigned) {
     base::throw_if_cancelled(context);
-    const auto& [bytes, expected] = sections_[i];
-    if (checksum({bytes.data(), padded(bytes.size())}) == expected) return;
-    throw_damaged(fmt::format("section {}, from byte {}", i,
+    const auto& [section, bytes, expected] = checked_[i];
+    if (checksum_of(bytes) == expected) return;
+    throw_damaged(fmt::format("section {}, from byte {}", section,
                               base::format_count(bytes.data() - bytes_.data())));
   });
 }
 
 void Container::throw_damaged(std::string_view where) const {
   throw InputError(fmt::format("{} is damaged in {}; {}", path_, where, kind_.remedy));
+}
+
+void Container::throw_truncated() const {
+  throw InputError(fmt::format("{} is truncated: it stops after {} with no end mark; {}", path_,
+                               base::format_bytes(bytes_.size()), kind_.remedy));
 }
 
 }  // namespace wordwarp::io

@@ -3,71 +3,45 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
-#include <span>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "io/container_format.hpp"
+#include "io/joined_section.hpp"
 #include "io/spool.hpp"
 #include "wordwarp/context.hpp"
-#include "wordwarp/output_file.hpp"
 
-struct XXH3_state_s;
-
-/// The envelope of every format of the project's own; docs/formats.md describes it.
 namespace wordwarp::io {
-
-struct FileKind {
-  std::uint32_t number;
-  std::uint32_t version;
-  /// For messages: "an index", and what to do about a bad one.
-  std::string_view name;
-  std::string_view remedy;
-};
-
-/// Writes sections one after another, so a large one need never be whole in memory.
-class ContainerWriter {
- public:
-  using Sink = std::function<void(std::string_view)>;
-
-  ContainerWriter(Sink sink, const FileKind& kind);
-  ContainerWriter(OutputFile& file, const FileKind& kind)
-      : ContainerWriter([&file](std::string_view bytes) { file.write(bytes); }, kind) {}
-
-  void append(std::string_view bytes);
-  void end_section();
-  void add_section(std::string_view bytes) {
-    append(bytes);
-    end_section();
-  }
-  /// The caller then commits the file.
-  void finish();
-
- private:
-  Sink sink_;
-  std::unique_ptr<XXH3_state_s, void (*)(XXH3_state_s*)> hash_;
-  std::uint64_t header_checksum_ = 0;
-  std::uint64_t section_bytes_ = 0;
-  std::vector<std::uint64_t> table_;
-};
 
 /// Whether a regular file starts as one does.
 bool is_container(const std::string& path);
 
-/// A mapped container. Opening checks its header, table and length, in constant time.
+/// A mapped container. Opening checks its header, its tables and its length, and reads no section.
+/// Sections that are never asked for are ignored, so later versions may add some.
 class Container {
  public:
-  Container(const std::string& path, const FileKind& kind, std::size_t sections);
+  Container(const std::string& path, const FileKind& kind);
   /// Seals the spool, which holds all that a writer wrote.
-  Container(std::shared_ptr<Spool> spool, const FileKind& kind, std::size_t sections);
+  Container(std::shared_ptr<Spool> spool, const FileKind& kind);
 
   [[nodiscard]] const std::string& path() const { return path_; }
-  /// Aligned to 64 bytes. Its contents are unchecked, and must not be trusted.
-  [[nodiscard]] std::string_view section(std::size_t number) const {
-    return sections_.at(number).bytes;
-  }
+  [[nodiscard]] const Descriptor& descriptor() const { return shared_->file; }
+  [[nodiscard]] const ContainerHeader& header() const { return header_; }
   [[nodiscard]] std::uint64_t size() const { return bytes_.size(); }
+  [[nodiscard]] std::size_t volumes() const { return volumes_; }
+
+  /// Empty if there is none. It is aligned to 16 bytes, and 8 more may be read after its end.
+  /// Its contents are unchecked, and must not be trusted. Threads may ask at once.
+  [[nodiscard]] std::string_view section(std::string_view name) const;
+  /// By its place in the kind's `first_sections`.
+  [[nodiscard]] std::string_view section(std::size_t number) const {
+    return section(kind_.first_sections[number]);
+  }
+  [[nodiscard]] std::uint64_t size_of(std::string_view name) const;
 
   /// For a scan. After every so many bytes the process lets go of the file's pages, which stay in
   /// the system's cache, so a file far larger than memory never counts as resident.
@@ -78,22 +52,38 @@ class Container {
   [[noreturn]] void throw_damaged(std::string_view where) const;
 
  private:
-  struct Section {
+  struct Shared {
+    Descriptor file;
+    std::atomic<std::uint64_t> scanned = 0;
+    std::mutex mutex;
+    std::map<std::string, JoinedSection, std::less<>> joined;
+  };
+  struct CheckedBytes {
+    std::string_view section;
     std::string_view bytes;
     std::uint64_t checksum;
   };
+  using Table = std::vector<std::pair<std::string_view, PieceEntry>>;
 
   void map();
   void check_header() const;
-  void read_table(std::size_t sections);
+  void find_end();
+  void read_first_table();
+  void read_volumes();
+  /// Takes the last volume off the bytes.
+  Table take_table(std::string_view& volumes) const;
+  void add_piece(std::string_view name, const PieceEntry& entry, std::uint64_t offset);
+  [[noreturn]] void throw_truncated() const;
 
   std::string path_;
   FileKind kind_;
+  std::shared_ptr<Shared> shared_ = std::make_shared<Shared>();
   std::shared_ptr<void> mapping_;
-  /// Null unless a file is mapped.
-  std::shared_ptr<std::atomic<std::uint64_t>> scanned_;
   std::string_view bytes_;
-  std::vector<Section> sections_;
+  ContainerHeader header_;
+  std::size_t volumes_ = 1;
+  std::map<std::string_view, std::vector<SectionPiece>> sections_;
+  std::vector<CheckedBytes> checked_;
 };
 
 }  // namespace wordwarp::io

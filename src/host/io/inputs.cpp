@@ -158,18 +158,18 @@ std::optional<Input> Inputs::next() {
   return std::nullopt;
 }
 
-std::optional<std::uint64_t> fingerprint(std::span<const std::string> paths) {
+std::optional<std::vector<std::uint64_t>> fingerprints(std::span<const std::string> paths) {
   const Context silent;
   const Lister lister(paths, silent);
-  std::uint64_t hash = 0;
+  std::vector<std::uint64_t> hashes;
   for (const ListedFile& file : lister.files()) {
     if (!file.size || file.path == "-") return std::nullopt;
     // The time of the last change, which unlike that of modification cannot be set back.
     const std::string facts = fmt::format("{} {} {} {} {}", file.path, file.id.second, *file.size,
                                           file.changed.tv_sec, file.changed.tv_nsec);
-    hash = XXH3_64bits_withSeed(facts.data(), facts.size(), hash);
+    hashes.push_back(XXH3_64bits(facts.data(), facts.size()));
   }
-  return hash;
+  return hashes;
 }
 
 bool is_read_as_text(const std::string& file, std::span<const std::string> paths) {

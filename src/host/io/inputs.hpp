@@ -57,8 +57,8 @@ class Inputs {
   std::uint64_t total_bytes_ = 0;
 };
 
-/// Changes when a file under the paths is added, removed or written. None if there is a pipe.
-std::optional<std::uint64_t> fingerprint(std::span<const std::string> paths);
+/// For each of `list_files`, a number that changes when it is written. None if there is a pipe.
+std::optional<std::vector<std::uint64_t>> fingerprints(std::span<const std::string> paths);
 
 /// Whether the existing `file` is one of `paths`, or a text file in one of their folders.
 bool is_read_as_text(const std::string& file, std::span<const std::string> paths);

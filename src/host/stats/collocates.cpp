@@ -41,7 +41,7 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
   const stats::Lexicon lexicon(index.data(), options, context);
   const concord::Hits hits = concord::find_hits(plan, context);
   stats::WindowCounts windows =
-      stats::count_in_windows(index.data(), hits, span, lexicon, options, context);
+      stats::count_in_windows(plan, hits, span, lexicon, options, context);
   list.backend = windows.backend;
   stats::WordColumns table{lexicon.words(), std::move(windows.words)};
 

@@ -22,10 +22,11 @@ class Division {
  public:
   Division(const Subcorpus& subcorpus, const Parts& parts)
       : subcorpus_(&subcorpus),
-        is_by_document_(parts.count == 0 && subcorpus.documents().size() != 1) {
+        documents_(subcorpus.documents()),
+        is_by_document_(parts.count == 0 && documents_.size() != 1) {
     constexpr std::uint64_t kUsualParts = 10;
     size_ = is_by_document_
-                ? subcorpus.documents().size()
+                ? documents_.size()
                 : std::min(parts.count == 0 ? kUsualParts : parts.count, subcorpus.tokens());
   }
 
@@ -33,16 +34,14 @@ class Division {
 
   /// Counted within the subcorpus.
   [[nodiscard]] base::Stretch places(std::uint64_t part) const {
-    if (!is_by_document_) return base::Stretch{0, subcorpus_->tokens()}.part(part, size_);
-    const concord::Document& document = subcorpus_->documents()[part];
-    const std::uint64_t first = subcorpus_->place_of(document.begin);
-    return {first, first + (document.end - document.begin)};
+    return is_by_document_ ? documents_[part].places
+                           : base::Stretch{0, subcorpus_->tokens()}.part(part, size_);
   }
   [[nodiscard]] double share(std::uint64_t part) const {
     return static_cast<double>(places(part).size()) / static_cast<double>(subcorpus_->tokens());
   }
   [[nodiscard]] std::string name(const concord::IndexData& index, std::uint64_t part) const {
-    return is_by_document_ ? text::printable(index.name(subcorpus_->documents()[part]))
+    return is_by_document_ ? text::printable(index.name({documents_[part].document}))
                            : std::to_string(part + 1);
   }
   [[nodiscard]] std::string describe() const {
@@ -51,6 +50,7 @@ class Division {
 
  private:
   const Subcorpus* subcorpus_;
+  std::vector<Subcorpus::Share> documents_;
   bool is_by_document_;
   std::uint64_t size_;
 };
@@ -59,11 +59,12 @@ class Division {
 WordCount count_within(const Subcorpus& subcorpus, base::Stretch places,
                        const concord::Hits& hits) {
   WordCount own;
-  subcorpus.for_each(places, [&](std::uint64_t /*document*/, base::Stretch positions) {
+  std::uint64_t last_counted = UINT64_MAX;
+  subcorpus.for_each(places, [&](std::uint64_t document, base::Stretch positions) {
     const auto count = std::ranges::lower_bound(hits.starts, positions.end) -
                        std::ranges::lower_bound(hits.starts, positions.begin);
     own.count += count;
-    own.documents += count > 0 ? 1 : 0;
+    own.documents += count > 0 && std::exchange(last_counted, document) != document ? 1 : 0;
   });
   return own;
 }

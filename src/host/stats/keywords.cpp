@@ -11,7 +11,7 @@
 #include "stats/measures.hpp"
 #include "stats/reference_list.hpp"
 #include "stats/word_rows.hpp"
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
@@ -35,7 +35,11 @@ FrequencyList read_reference(const Index& index, const Reference& reference,
   const concord::IndexData& data = reference.index ? reference.index->data() : index.data();
   concord::Subcorpus subcorpus(data, is_rest ? options.where : reference.where, context);
   if (is_rest) subcorpus.invert();
-  const Lexicon lexicon(data, {options.layer, options.case_sensitive}, context);
+  const Lexicon lexicon(data,
+                        {.layer = options.layer,
+                         .case_sensitive = options.case_sensitive,
+                         .layer_name = options.layer_name},
+                        context);
   return {lexicon.words(), count_tokens(lexicon, subcorpus, context), subcorpus.tokens()};
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/word_list.hpp"
-#include "concord/index_data.hpp"
+#include "concord/index/layer_view.hpp"
 #include "wordwarp/lists.hpp"
 
 namespace wordwarp::stats {
@@ -17,14 +18,17 @@ class Lexicon {
  public:
   Lexicon(const concord::IndexData& index, const ListOptions& options, const Context& context);
 
-  /// Null unless its ids are the types of that index.
+  /// Null unless its words are the types of that index.
   [[nodiscard]] const concord::IndexData* index_of_types() const {
     return is_types_ ? index_ : nullptr;
+  }
+  [[nodiscard]] std::uint32_t id_of_type(std::uint32_t type) const {
+    return type_ranks_.empty() ? type : type_ranks_[type];
   }
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
   [[nodiscard]] const base::WordList& words() const { return words_; }
   [[nodiscard]] std::uint32_t id_at(std::uint64_t position) const {
-    return id_of_form_[index_->form_at(position)];
+    return ids_[by_token_ ? by_token_->value_of(position) : index_->form_at(position)];
   }
   /// Many at once, which is faster.
   void ids_from(std::uint64_t position, std::span<std::uint32_t> ids) const;
@@ -40,15 +44,20 @@ class Lexicon {
   [[nodiscard]] std::string spell(std::string_view word) const;
 
  private:
-  void take_values(const concord::AttributeView& layer, const Context& context);
+  void take_types();
+  void take_values(const concord::LayerView& layer, const Context& context);
   void leave_out(std::span<const std::string> stop_words);
 
   const concord::IndexData* index_;
   TextOptions spelling_;
-  bool folds_case_;
-  bool is_types_;
+  bool folds_case_ = false;
+  bool is_types_ = false;
   base::WordList words_;
-  std::vector<std::uint32_t> id_of_form_;
+  std::vector<std::uint32_t> type_ranks_;
+  /// The layer, if it has a value for each token.
+  std::optional<concord::LayerView> by_token_;
+  /// For each of its values then, and otherwise for each form.
+  std::vector<std::uint32_t> ids_;
   std::vector<bool> unlisted_;
   bool lists_all_ = true;
 };

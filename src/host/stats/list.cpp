@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "stats/list_data.hpp"
-#include "text/decode.hpp"
 #include "text/documents/lines.hpp"
-#include "text/tokenizer.hpp"
+#include "text/encoding/decode.hpp"
+#include "text/tokens/tokenizer.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 

@@ -9,8 +9,8 @@
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "stats/list_data.hpp"
-#include "text/cells.hpp"
 #include "text/markup.hpp"
+#include "text/tables/cells.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::stats {

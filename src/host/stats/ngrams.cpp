@@ -190,10 +190,9 @@ List List::ngrams(const Index& index, int n, const ListOptions& options, const C
   const auto lexicon = std::make_shared<const stats::Lexicon>(index.data(), options, context);
   const stats::GramCode code(n, *lexicon, index.documents());
   std::vector<stats::GramStarts> starts;
-  for (const concord::Document& document : subcorpus.documents()) {
-    if (document.end - document.begin >= code.n())
-      starts.push_back(
-          {document.begin, document.end - document.begin + 1 - code.n(), document.number});
+  for (const concord::Document& part : subcorpus.parts()) {
+    if (part.end - part.begin >= code.n())
+      starts.push_back({part.begin, part.end - part.begin + 1 - code.n(), part.number});
   }
 
   const std::size_t sort_word = column == 0 ? 0 : code.shape().words + (column == 3 ? 1 : 0);

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "text/dialect.hpp"
 #include "text/documents/lines.hpp"
+#include "text/tables/dialect.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "concord/span.hpp"
+#include "concord/query/span.hpp"
 #include "stats/gram_counts.hpp"
 
 namespace wordwarp::stats {
@@ -88,19 +88,24 @@ class WindowCounter {
 }  // namespace
 
 /// The windows on each side rise with their hits, so the two sides are merged as they come.
-WindowCounts count_in_windows(const concord::IndexData& index, const concord::Hits& hits,
+WindowCounts count_in_windows(const concord::Plan& plan, const concord::Hits& hits,
                               const Span& span, const Lexicon& lexicon, const ListOptions& options,
                               const Context& context) {
+  const concord::IndexData& index = *plan.index;
   WindowCounter counter(index, lexicon, options, context);
   counter.expect(2 * hits.size());
   for (std::size_t first = 0, end = 0; first < hits.size(); first = end) {
     const concord::Document document = index.document_at(hits.starts[first]);
     while (end < hits.size() && document.holds(hits.starts[end])) ++end;
+    // A window stops where the subcorpus does.
+    const auto room_of = [&](std::size_t hit) {
+      return plan.subcorpus ? plan.part_at(hits.starts[hit]) : document;
+    };
     const auto left_of = [&](std::size_t hit) {
-      return concord::span_before(span, hits.starts[hit], document);
+      return concord::span_before(span, hits.starts[hit], room_of(hit));
     };
     const auto right_of = [&](std::size_t hit) {
-      return concord::span_after(span, hits.starts[hit] + hits.length(hit), document);
+      return concord::span_after(span, hits.starts[hit] + hits.length(hit), room_of(hit));
     };
     counter.start_document(document.number, 2 * (end - first));
     for (std::size_t left = first, right = first; left < end || right < end;) {

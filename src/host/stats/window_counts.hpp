@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "concord/hits.hpp"
+#include "concord/query/hits.hpp"
+#include "concord/query/plan.hpp"
 #include "stats/lexicon.hpp"
 #include "stats/word_counts.hpp"
 
@@ -17,7 +18,7 @@ struct WindowCounts {
 };
 
 /// Counts the tokens within the span of any hit, each once, and within the memory budget.
-WindowCounts count_in_windows(const concord::IndexData& index, const concord::Hits& hits,
+WindowCounts count_in_windows(const concord::Plan& plan, const concord::Hits& hits,
                               const Span& span, const Lexicon& lexicon, const ListOptions& options,
                               const Context& context);
 

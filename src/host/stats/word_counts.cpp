@@ -6,7 +6,7 @@
 #include "base/context.hpp"
 #include "base/pages.hpp"
 #include "base/parallel.hpp"
-#include "concord/postings.hpp"
+#include "concord/index/postings.hpp"
 
 namespace wordwarp::stats {
 namespace {
@@ -26,8 +26,10 @@ class Share {
     counters_ = base::PageArray<Counter>(lexicon_->size());
     documents_ = 0;
     subcorpus.for_each(places, [&](std::uint64_t document, base::Stretch positions) {
-      if (documents_ == 1) note_first_document();
-      if (++documents_ == 1) first_document_ = document;
+      if (documents_ == 0 || document != last_document_) {
+        if (documents_ == 1) note_first_document();
+        if (++documents_ == 1) first_document_ = document;
+      }
       last_document_ = document;
       count_in_document(positions, context);
     });
@@ -112,7 +114,7 @@ std::vector<WordCount> count_in_text(const Lexicon& lexicon, const concord::Subc
 
 std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
                                    const Context& context) {
-  if (subcorpus.documents().size() != 1 || !can_use_postings(lexicon, subcorpus))
+  if (subcorpus.parts().size() != 1 || !can_use_postings(lexicon, subcorpus))
     return count_in_text(lexicon, subcorpus, context);
   std::vector<WordCount> words(lexicon.size());
   std::ranges::transform(count_tokens(lexicon, subcorpus, context), words.begin(),
@@ -122,9 +124,14 @@ std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcor
 
 std::vector<std::uint64_t> count_tokens(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
                                         const Context& context) {
-  if (can_use_postings(lexicon, subcorpus))
-    return concord::count_occurrences(*lexicon.index_of_types(), context);
   std::vector<std::uint64_t> counts(lexicon.size());
+  if (can_use_postings(lexicon, subcorpus)) {
+    const std::vector<std::uint64_t> by_type =
+        concord::count_occurrences(*lexicon.index_of_types(), context);
+    for (std::uint32_t type = 0; type < by_type.size(); ++type)
+      counts[lexicon.id_of_type(type)] = by_type[type];
+    return counts;
+  }
   std::ranges::transform(count_in_text(lexicon, subcorpus, context), counts.begin(),
                          &WordCount::count);
   return counts;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <ranges>
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
@@ -35,6 +36,22 @@ base::Wide prefix_and_id(const icu::Collator& collator, std::string_view word, s
   return (key << kIdBits) | id;
 }
 
+std::unique_ptr<icu::Collator> make_collator(const std::string& locale) {
+  check_locale(locale);
+  UErrorCode status = U_ZERO_ERROR;
+  std::unique_ptr<icu::Collator> collator(icu::Collator::createInstance(
+      locale.empty() ? icu::Locale::getRoot() : icu::Locale::createCanonical(locale.c_str()),
+      status));
+  check_icu(status);
+  return collator;
+}
+
+bool comes_before(const icu::Collator& collator, std::string_view first, std::string_view second) {
+  UErrorCode ignored = U_ZERO_ERROR;
+  const UCollationResult order = collator.compareUTF8(to_piece(first), to_piece(second), ignored);
+  return order != UCOL_EQUAL ? order == UCOL_LESS : first < second;
+}
+
 }  // namespace
 
 void check_locale(const std::string& locale) {
@@ -47,12 +64,7 @@ void check_locale(const std::string& locale) {
 std::vector<std::uint32_t> collation_ranks(std::size_t count,
                                            const std::function<std::string_view(std::size_t)>& word,
                                            const std::string& locale, const Context& context) {
-  check_locale(locale);
-  UErrorCode status = U_ZERO_ERROR;
-  const std::unique_ptr<icu::Collator> collator(icu::Collator::createInstance(
-      locale.empty() ? icu::Locale::getRoot() : icu::Locale::createCanonical(locale.c_str()),
-      status));
-  check_icu(status);
+  const std::unique_ptr<icu::Collator> collator = make_collator(locale);
 
   base::PageArray<base::Wide> keys(count);
   const unsigned threads = base::thread_count(context);
@@ -62,12 +74,8 @@ std::vector<std::uint32_t> collation_ranks(std::size_t count,
   });
   base::sort_in_parallel(keys, threads);
   const auto precedes = [&](base::Wide a, base::Wide b) {
-    const std::string_view first = word(static_cast<std::uint32_t>(a));
-    const std::string_view second = word(static_cast<std::uint32_t>(b));
-    UErrorCode ignored = U_ZERO_ERROR;
-    const UCollationResult order =
-        collator->compareUTF8(to_piece(first), to_piece(second), ignored);
-    return order != UCOL_EQUAL ? order == UCOL_LESS : first < second;
+    return comes_before(*collator, word(static_cast<std::uint32_t>(a)),
+                        word(static_cast<std::uint32_t>(b)));
   };
   base::for_all_ties(keys.span(), kIdBits, threads, [&](const base::Runs& ties) {
     for (const std::span<base::Wide> tied : ties) std::ranges::sort(tied, precedes);
@@ -76,6 +84,24 @@ std::vector<std::uint32_t> collation_ranks(std::size_t count,
   for (std::uint32_t rank = 0; rank < count; ++rank)
     ranks[static_cast<std::uint32_t>(keys[rank])] = rank;
   return ranks;
+}
+
+std::vector<std::uint32_t> count_preceding(
+    const base::WordList& words, std::size_t sorted_count,
+    const std::function<std::string_view(std::size_t)>& sorted_word, const Context& context) {
+  const std::unique_ptr<icu::Collator> collator = make_collator("");
+  std::vector<std::uint32_t> counts(words.size());
+  base::parallel_ranges(
+      words.size(), 1024, base::thread_count(context), [&](std::size_t begin, std::size_t end) {
+        base::throw_if_cancelled(context);
+        for (std::size_t i = begin; i < end; ++i) {
+          const auto places = std::views::iota(0U, static_cast<std::uint32_t>(sorted_count));
+          counts[i] = *std::ranges::partition_point(places, [&](std::uint32_t place) {
+            return comes_before(*collator, sorted_word(place), words[i]);
+          });
+        }
+      });
+  return counts;
 }
 
 }  // namespace wordwarp::text

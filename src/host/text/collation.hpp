@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/word_list.hpp"
 #include "wordwarp/context.hpp"
 
 namespace wordwarp::text {
@@ -17,5 +18,10 @@ void check_locale(const std::string& locale);
 std::vector<std::uint32_t> collation_ranks(std::size_t count,
                                            const std::function<std::string_view(std::size_t)>& word,
                                            const std::string& locale, const Context& context);
+
+/// For each word, how many come before it of others that are in the root locale's order.
+std::vector<std::uint32_t> count_preceding(
+    const base::WordList& words, std::size_t sorted_count,
+    const std::function<std::string_view(std::size_t)>& sorted_word, const Context& context);
 
 }  // namespace wordwarp::text

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "text/cells.hpp"
+#include "text/tables/cells.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 

@@ -11,7 +11,7 @@
 #include <memory>
 #include <utility>
 
-#include "text/delimited.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "triples/terms.hpp"
 #include "wordwarp/error.hpp"

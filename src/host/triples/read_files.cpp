@@ -8,7 +8,7 @@
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "sync/communicator.hpp"
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 #include "text/unicode.hpp"
 #include "triples/tsv_reader.hpp"
 #include "wordwarp/error.hpp"

@@ -35,7 +35,7 @@ base::Stretch Pairs::find(TermId first, TermId second, std::uint64_t near) const
 }
 
 StoreFile::StoreFile(const std::string& path)
-    : container_(path, kStoreKind, kSections),
+    : container_(path, kStoreKind),
       offsets_(base::values_in<std::uint64_t>(container_.section(kTermOffsets))),
       text_(container_.section(kTermText)),
       predicates_(base::values_in<TermId>(container_.section(kPredicates))),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -15,9 +16,6 @@
 /// The stored form of a triple store; docs/formats.md describes it.
 namespace wordwarp::triples {
 
-inline constexpr io::FileKind kStoreKind{3, 1, "a triple store",
-                                         "name one that `gpu_triples load` made, or a new file"};
-
 enum Section : std::uint8_t {
   kTermOffsets,
   kTermText,
@@ -28,6 +26,11 @@ enum Section : std::uint8_t {
   kFilesLoaded,
   kSections,
 };
+inline constexpr std::array<std::string_view, kSections> kSectionNames{
+    "terms.starts", "terms.text", "predicates", "predicates.starts",
+    "by_subject",   "by_object",  "files"};
+inline constexpr io::FileKind kStoreKind{
+    3, 2, "a triple store", "name one that `gpu_triples load` made, or a new file", kSectionNames};
 
 /// A term's place in byte order.
 using TermId = std::uint32_t;

@@ -4,6 +4,7 @@
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
+#include "io/container_writer.hpp"
 #include "sync/communicator.hpp"
 
 namespace wordwarp::triples {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/format.hpp"
-#include "text/delimited.hpp"
 #include "text/documents/lines.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "triples/terms.hpp"
 

@@ -10,7 +10,7 @@
 #include "base/machine.hpp"
 #include "base/simd.hpp"
 #include "io/inputs.hpp"
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 #include "train/model/workload.hpp"
 #include "train/options.hpp"
 #include "wordwarp/error.hpp"

@@ -5,7 +5,7 @@
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 #include "vectors/caseless_index.hpp"
 #include "vectors/cosines.hpp"
 #include "vectors/table.hpp"

@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "base/context.hpp"
-#include "text/decode.hpp"
-#include "text/normalize.hpp"
-#include "text/tokenizer.hpp"
+#include "text/encoding/decode.hpp"
+#include "text/tokens/normalize.hpp"
+#include "text/tokens/tokenizer.hpp"
 #include "vectors/caseless_index.hpp"
 #include "vectors/correlation.hpp"
 #include "vectors/cosines.hpp"

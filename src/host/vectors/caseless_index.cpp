@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "text/normalize.hpp"
+#include "text/tokens/normalize.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::vectors {

@@ -6,7 +6,7 @@
 #include "base/format.hpp"
 #include "io/archive.hpp"
 #include "io/decompress.hpp"
-#include "text/named_encoding.hpp"
+#include "text/encoding/named_encoding.hpp"
 #include "text/unicode.hpp"
 #include "vectors/fasttext_format.hpp"
 #include "vectors/word2vec_format.hpp"

@@ -7,7 +7,7 @@
 #include <memory>
 #include <new>
 
-#include "text/delimited.hpp"
+#include "text/tables/delimited.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::vectors {

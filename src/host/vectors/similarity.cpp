@@ -1,6 +1,6 @@
 #include <vector>
 
-#include "text/decode.hpp"
+#include "text/encoding/decode.hpp"
 #include "vectors/caseless_index.hpp"
 #include "vectors/correlation.hpp"
 #include "vectors/cosines.hpp"

@@ -9,7 +9,7 @@
 #include <optional>
 
 #include "base/context.hpp"
-#include "text/delimited.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 

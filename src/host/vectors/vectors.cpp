@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "text/delimited.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "vectors/fasttext_format.hpp"
 #include "vectors/row_writer.hpp"

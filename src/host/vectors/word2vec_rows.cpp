@@ -11,8 +11,8 @@
 #include <optional>
 
 #include "base/format.hpp"
+#include "text/encoding/utf16.hpp"
 #include "text/unicode.hpp"
-#include "text/utf16.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::vectors {

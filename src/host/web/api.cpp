@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <sstream>
 
-#include "concord/format_names.hpp"
-#include "concord/formatter.hpp"
-#include "concord/hit_lines.hpp"
+#include "concord/index/regions.hpp"
+#include "concord/lines/hit_lines.hpp"
+#include "concord/lines/result.hpp"
+#include "concord/output/format_names.hpp"
+#include "concord/output/formatter.hpp"
 #include "concord/query/search.hpp"
-#include "concord/result.hpp"
-#include "text/option_names.hpp"
 
 namespace wordwarp::web {
 namespace {
@@ -51,11 +51,12 @@ std::vector<std::string> split_at_spaces(std::string text) {
 std::string cql_of_row(const std::string& label, const Parameters& in) {
   std::string cql;
   const bool is_ngram = in.text("view") == "ngrams";
-  const Layer layer = in.choice("layer", text::layer_names());
+  const std::string layer = in.text("layer", "word");
   for (std::size_t at = 0, end = 0; at <= label.size(); at = end + 1) {
     end = is_ngram ? std::min(label.find(' ', at), label.size()) : label.size();
-    cql += (at > 0 ? " " : "") + cql_for_any(std::array{label.substr(at, end - at)}, layer,
-                                             in.is_set("case") || layer == Layer::kPos);
+    cql += (at > 0 ? " " : "") +
+           cql_for_any_on(layer, std::array{label.substr(at, end - at)},
+                          in.is_set("case") || (layer != "word" && layer != "lemma"));
   }
   return cql;
 }
@@ -81,15 +82,12 @@ std::optional<Response> Api::answer(const Request& request, const Context& conte
 }
 
 Response Api::corpus() const {
-  Json layers = Json::array();
-  for (const Layer layer : index_->layers())
-    layers.push_back(base::name_of(text::layer_names(), layer));
   return respond(
       {{"title", options_->title},
        {"tokens", index_->tokens()},
        {"types", index_->vocabulary_size()},
        {"documents", index_->documents()},
-       {"layers", layers},
+       {"layers", index_->layer_names()},
        {"fields", index_->fields()},
        {"vectors", options_->vectors.has_value()},
        {"reference", options_->reference.index || !options_->reference.frequency_list.empty()},
@@ -156,10 +154,13 @@ Response Api::wider_context(const Parameters& in) const {
   one.fill(0, {}, {.context = static_cast<int>(in.number("words", 80, concord::kMaxContext))},
            line);
   Json fields = Json::array();
-  const std::vector<std::string> names = data.field_names();
-  for (std::size_t field = 0; field < names.size(); ++field) {
-    const std::string_view value = data.field_value(data.document_at(at), field);
-    if (!value.empty()) fields.push_back(Json::array({names[field], clipped(value)}));
+  const concord::Document document = data.document_at(at);
+  fields.push_back(Json::array({"document", clipped(data.name(document))}));
+  const concord::AttributeTable table(data.file(), "fields.");
+  for (std::size_t field = 0; field < data.schema().fields.size(); ++field) {
+    const std::string_view value = table.value(document.number, field);
+    if (!value.empty())
+      fields.push_back(Json::array({data.schema().fields[field], clipped(value)}));
   }
   return respond({{"left", clipped(line.cells[2], true)},
                   {"node", clipped(line.cells[3])},
@@ -186,9 +187,8 @@ Response Api::plot(const Parameters& in, const Context& context) const {
     strips.push_back({document, {first, std::find_if_not(first, hits.starts.end(), [&](auto at) {
                                    return document.holds(at);
                                  })}});
-    const std::uint64_t shift = subcorpus.place_of(*first) - *first;
     for (const std::uint64_t at : strips.back().starts)
-      ++whole.at((at + shift) * kBins / subcorpus.tokens());
+      ++whole.at(subcorpus.place_of(at) * kBins / subcorpus.tokens());
   }
   std::ranges::stable_sort(strips, std::greater(),
                            [](const Strip& strip) { return strip.starts.size(); });
@@ -210,13 +210,13 @@ Response Api::plot(const Parameters& in, const Context& context) const {
 }
 
 List Api::count(const Parameters& in, const Context& context) const {
-  const ListOptions options{.layer = in.choice("layer", text::layer_names()),
-                            .case_sensitive = in.is_set("case"),
+  const ListOptions options{.case_sensitive = in.is_set("case"),
                             .where = in.text("where"),
                             .stop_words = split_at_spaces(in.text("stop")),
                             .min_count = in.number("min", 1, UINT64_MAX),
                             .sort = in.text("by"),
-                            .memory_bytes = options_->memory_bytes};
+                            .memory_bytes = options_->memory_bytes,
+                            .layer_name = in.text("layer")};
   const std::string view = in.text("view");
   if (view == "freq") return List::frequencies(*index_, options, context);
   if (view == "ngrams")

@@ -6,16 +6,16 @@
 
 #include "base/stretch.hpp"
 #include "base/vector_sort.hpp"
-#include "concord/postings.hpp"
+#include "concord/index/postings.hpp"
 
 namespace wordwarp::concord {
 namespace {
 
-/// In tokens scanned: the cost of finding one type's list in one segment.
+/// In tokens scanned: the cost of finding one type's list in one block.
 constexpr std::uint64_t kCostOfLookup = 64;
 
 bool is_worth_postings(const IndexData& index, std::size_t types) {
-  return types <= 1 || types * kCostOfLookup <= index.setting(kSegmentTokens);
+  return types <= 1 || types * kCostOfLookup <= index.schema().block_tokens;
 }
 
 struct Choice {
@@ -29,7 +29,8 @@ std::optional<Choice> choose(const Plan& plan, const Node& node) {
     const IndexData& index = *plan.index;
     const TokenTest& test = plan.tests[node.test];
     // Even a scan had better look for something.
-    if (test.accepts_any()) return Choice{{node.test}, (3 * index.tokens()) + 1};
+    if (test.accepts_any_form())
+      return Choice{{node.test}, (3 * index.tokens()) + (test.is_decided_by_form() ? 1 : 0)};
     return Choice{{node.test},
                   is_worth_postings(index, test.types().size())
                       ? estimate_occurrences(index, test.types())
@@ -64,7 +65,7 @@ Anchors::Anchors(const Plan& plan)
   for (const std::size_t number : tests_) {
     const TokenTest& test = plan.tests[number];
     is_decided_by_type_ = is_decided_by_type_ && test.is_decided_by_type();
-    needs_scan_ = needs_scan_ || test.accepts_any() ||
+    needs_scan_ = needs_scan_ || test.accepts_any_form() ||
                   !is_worth_postings(*plan.index, types_.size() + test.types().size());
     if (!needs_scan_) types_.insert(types_.end(), test.types().begin(), test.types().end());
   }
@@ -72,30 +73,30 @@ Anchors::Anchors(const Plan& plan)
   types_.erase(std::ranges::unique(types_).begin(), types_.end());
 }
 
-std::vector<std::uint64_t> Anchors::find(std::uint64_t segment) const {
+std::vector<std::uint64_t> Anchors::find(std::uint64_t block) const {
   const IndexData& index = *plan_->index;
-  const std::uint64_t first = segment * index.setting(kSegmentTokens);
-  const base::Stretch own{first,
-                          first + std::min(index.setting(kSegmentTokens), index.tokens() - first)};
+  const base::Stretch own = index.tokens_of_block(block);
   std::vector<std::uint64_t> positions;
   if (plan_->subcorpus && !plan_->subcorpus->overlaps(own)) return positions;
   const auto fails = [&](std::uint64_t at) {
-    const std::uint32_t form = index.form_at(at);
     return std::ranges::none_of(tests_,
-                                [&](std::size_t test) { return plan_->tests[test].matches(form); });
+                                [&](std::size_t test) { return plan_->tests[test].matches(at); });
   };
   if (needs_scan_) {
     for (std::uint64_t at = own.begin; at < own.end; ++at) {
       if (!fails(at)) positions.push_back(at);
     }
   } else {
-    for (const std::uint32_t type : types_) append_occurrences(index, segment, type, positions);
+    for (const std::uint32_t type : types_) append_occurrences(index, block, type, positions);
     if (types_.size() > 1) base::sort_ascending(positions);
     if (!is_decided_by_type_) std::erase_if(positions, fails);
   }
-  if (plan_->subcorpus)
-    std::erase_if(positions,
-                  [&](std::uint64_t at) { return !plan_->subcorpus->overlaps({at, at + 1}); });
+  if (plan_->subcorpus || !plan_->bounds.empty()) {
+    Document scope;
+    std::erase_if(positions, [&](std::uint64_t at) {
+      return !scope.holds(at) && !(scope = plan_->scope_at(at)).holds(at);
+    });
+  }
   return positions;
 }
 

@@ -17,7 +17,7 @@ class Anchors {
   /// Roughly, from above.
   [[nodiscard]] std::uint64_t occurrences() const { return occurrences_; }
   /// Where they are passed, in order: from the postings, or by a scan if they are very common.
-  [[nodiscard]] std::vector<std::uint64_t> find(std::uint64_t segment) const;
+  [[nodiscard]] std::vector<std::uint64_t> find(std::uint64_t block) const;
 
  private:
   const Plan* plan_;

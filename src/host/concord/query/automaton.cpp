@@ -1,5 +1,6 @@
 #include "concord/query/automaton.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "wordwarp/error.hpp"
@@ -69,15 +70,26 @@ void Run::clear() {
   waiting_.clear();
 }
 
+bool Run::passes(const Automaton::State& state, std::uint64_t edge) const {
+  switch (state.kind) {
+    case Kind::kSentenceEdge:
+      return plan_->index->starts_sentence(edge);
+    case Kind::kRegionEdge:
+      return std::ranges::binary_search(plan_->edges[state.other], edge);
+    case Kind::kWordEdge:
+      return !plan_->index->continues_contraction(edge);
+    default:
+      return state.kind == Kind::kChoice;
+  }
+}
+
 void Run::enter(std::uint32_t state, std::uint64_t edge) {
   while (true) {
     const Automaton::State& own = automaton_->states[state];
     if (std::exchange(seen_[state], generation_) != generation_) {
       if (own.kind == Kind::kToken) waiting_.push_back(state);
       if (own.kind == Kind::kChoice) stack_.push_back(own.other);
-      if (own.kind == Kind::kChoice ||
-          (own.kind == Kind::kSentenceEdge && plan_->index->starts_sentence(edge)) ||
-          (own.kind == Kind::kWordEdge && !plan_->index->continues_contraction(edge))) {
+      if (passes(own, edge)) {
         state = own.next;
         continue;
       }
@@ -89,12 +101,11 @@ void Run::enter(std::uint32_t state, std::uint64_t edge) {
 }
 
 void Run::step(std::uint64_t position, std::uint64_t edge) {
-  const std::uint32_t form = plan_->index->form_at(position);
   std::swap(waiting_, stepping_);
   clear();
   for (const std::uint32_t state : stepping_) {
     const Automaton::State& own = automaton_->states[state];
-    if (plan_->tests[own.other].matches(form)) enter(own.next, edge);
+    if (plan_->tests[own.other].matches(position)) enter(own.next, edge);
   }
 }
 

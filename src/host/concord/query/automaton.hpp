@@ -15,7 +15,7 @@ struct Automaton {
     /// `kChoice` goes on to `next` and to `other` at once.
     Node::Kind kind;
     std::uint32_t next;
-    /// For a token, its test.
+    /// For a token, its test; for a region's edge, its tag.
     std::uint32_t other;
   };
   /// The state that has no way out.
@@ -43,6 +43,9 @@ class Run {
   [[nodiscard]] bool is_alive() const { return !waiting_.empty(); }
 
  private:
+  /// Whether the state leads on without reading a token.
+  [[nodiscard]] bool passes(const Automaton::State& state, std::uint64_t edge) const;
+
   const Plan* plan_;
   const Automaton* automaton_;
   std::vector<std::uint64_t> seen_;

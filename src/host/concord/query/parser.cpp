@@ -114,7 +114,7 @@ class QueryParser {
     query_.root = choice();
     while (in_.sees("within") || in_.sees("::")) {
       if (in_.take("::")) {
-        query_.documents.parts.push_back(ConditionParser(in_, true).any());
+        query_.filter.parts.push_back(ConditionParser(in_, true).any());
       } else {
         in_.take("within");
         within();
@@ -131,20 +131,33 @@ class QueryParser {
       R"(expected a token, such as "go", [word="go"] or [])";
 
   void within() {
-    const bool is_tag = in_.take("<");
-    const std::size_t at = in_.offset();
-    const std::string name = in_.take_name();
-    const bool has_filter = is_tag && !in_.sees("/") && !in_.sees(">");
-    if (name == "s" && !has_filter) {
-      query_.within_sentence = true;
-    } else if (has_filter && name != "s" && !name.empty()) {
-      query_.documents.parts.push_back(ConditionParser(in_, true).all(true));
-    } else if (name != "doc" && name != "text") {
-      in_.fail_at(at, R"(expected s, or a filter such as <doc year="1900"/>)");
-    }
-    if (!is_tag) return;
+    if (!in_.take("<")) return query_.within.push_back(region_name());
+    query_.within.push_back(inside_of_tag());
     in_.take("/");
     in_.expect(">");
+  }
+
+  Tag region_name() {
+    Tag tag{.offset = in_.offset()};
+    tag.name = in_.take_name();
+    if (tag.name.empty()) in_.fail(R"(expected a region, such as s or <doc year="1900"/>)");
+    return tag;
+  }
+
+  Tag inside_of_tag() {
+    const bool is_end = in_.take("/");
+    Tag tag = region_name();
+    tag.is_end = is_end;
+    if (!in_.sees("/") && !in_.sees(">")) tag.attributes = ConditionParser(in_, true).all(true);
+    return tag;
+  }
+
+  Node edge() {
+    Tag tag = inside_of_tag();
+    in_.expect(">");
+    if (tag.name == "s" && !tag.has_attributes()) return {Node::Kind::kSentenceEdge};
+    query_.edges.push_back(std::move(tag));
+    return {.kind = Node::Kind::kRegionEdge, .test = query_.edges.size() - 1};
   }
 
   Node choice() {
@@ -203,8 +216,7 @@ class QueryParser {
       in_.expect("]");
       return token(std::move(condition));
     }
-    if (in_.take("<s>") || in_.take("</s>")) return {Node::Kind::kSentenceEdge};
-    if (in_.sees("<")) in_.fail("the only tags are <s> and </s>");
+    if (in_.take("<")) return edge();
     if (!in_.take("(")) in_.fail(kExpectedToken);
     Node inner = in_.nested([&] { return choice(); });
     in_.expect(")");

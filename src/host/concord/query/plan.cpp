@@ -1,91 +1,18 @@
 #include "concord/query/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <map>
-#include <tuple>
 
+#include "concord/query/field.hpp"
+#include "concord/query/test_compiler.hpp"
 #include "concord/query/value_matcher.hpp"
-#include "text/normalize.hpp"
-#include "text/option_names.hpp"
+#include "text/annotated/labels.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::concord {
 namespace {
-
-class TestCompiler {
- public:
-  TestCompiler(const IndexData& index, const QueryText& source, const Context& context)
-      : index_(&index), source_(&source), context_(&context) {}
-
-  [[nodiscard]] TokenTest compile(const Condition& condition) const {
-    if (condition.kind == Condition::Kind::kAll && condition.parts.empty())
-      return TokenTest::any(*index_);
-    const Comparison& own = condition.comparison;
-    if (condition.kind == Condition::Kind::kComparison && layer_of(own) == Layer::kWord &&
-        !own.ignore_accents) {
-      if (const std::optional<std::string> literal = literal_of(own)) {
-        const std::string word = text::normalize(*literal, index_->text_options());
-        return TokenTest::of_word(*index_, text::fold_case(word),
-                                  own.ignore_case ? std::nullopt : std::optional(word));
-      }
-    }
-    return TokenTest::of_forms(*index_, forms_of(condition));
-  }
-
- private:
-  [[nodiscard]] Layer layer_of(const Comparison& comparison) const {
-    const bool is_tag = comparison.field == "tag" || comparison.field == "upos";
-    for (const Layer layer : index_->layers()) {
-      if (base::name_of(text::layer_names(), layer) == (is_tag ? "pos" : comparison.field))
-        return layer;
-    }
-    source_->fail(comparison.field_offset,
-                  fmt::format("the corpus has no layer \"{}\"", comparison.field));
-  }
-
-  /// They have one layer and the same flags.
-  [[nodiscard]] FormSet forms_of(std::span<const Comparison* const> comparisons) const {
-    const Layer layer = layer_of(*comparisons[0]);
-    const ValueMatcher matcher(
-        comparisons, layer == Layer::kPos ? TextOptions() : index_->text_options(), *source_);
-    return select_by_value(
-        *index_, index_->layer(layer),
-        [&](std::string_view value) { return matcher.matches(value); }, *context_);
-  }
-
-  [[nodiscard]] FormSet forms_of(const Condition& condition) const {
-    if (condition.kind == Condition::Kind::kComparison)
-      return forms_of(std::array{&condition.comparison});
-    const bool needs_all = condition.kind == Condition::Kind::kAll;
-    FormSet forms((index_->forms() + 31) / 32, needs_all ? ~0U : 0U);
-    const auto add = [&](const FormSet& other) {
-      for (std::size_t i = 0; i < forms.size(); ++i)
-        forms[i] = needs_all ? forms[i] & other[i] : forms[i] | other[i];
-    };
-    // A long list of alternatives then takes one pass over the values.
-    std::map<std::tuple<Layer, bool, bool>, std::vector<const Comparison*>> alike;
-    for (const Condition& part : condition.parts) {
-      const Comparison& own = part.comparison;
-      if (needs_all || part.kind != Condition::Kind::kComparison) {
-        add(forms_of(part));
-      } else {
-        alike[{layer_of(own), own.ignore_case, own.ignore_accents}].push_back(&own);
-      }
-    }
-    for (const auto& [kind, comparisons] : alike) add(forms_of(comparisons));
-    if (condition.kind == Condition::Kind::kNot)
-      std::ranges::transform(forms, forms.begin(), std::bit_not());
-    return forms;
-  }
-
-  const IndexData* index_;
-  const QueryText* source_;
-  const Context* context_;
-};
 
 /// False if the node is more than tokens in a row.
 bool append_tests(const Plan& plan, const Node& node, Phrase& phrase) {
@@ -98,15 +25,72 @@ bool append_tests(const Plan& plan, const Node& node, Phrase& phrase) {
                              [&](const Node& part) { return append_tests(plan, part, phrase); });
 }
 
+[[noreturn]] void throw_no_region(const IndexData& index, const Tag& tag, const QueryText& source) {
+  std::vector<std::string> names{"doc", "s"};
+  for (const RegionSchema& region : index.schema().regions) {
+    if (region.name != "s") names.push_back(region.name);
+  }
+  if (std::ranges::count(names, tag.name) > 0) {
+    QueryText{source.text, source.name, describe_fields(index)}.fail(
+        tag.offset, fmt::format("{} has no such attribute", tag.name));
+  }
+  QueryText{source.text, source.name, fmt::format("the regions are {}", fmt::join(names, ", "))}
+      .fail(tag.offset, fmt::format("the corpus has no region \"{}\"", tag.name));
+}
+
+std::vector<std::uint64_t> edges_of(const IndexData& index, const Tag& tag, const QueryText& source,
+                                    const Context& context) {
+  const auto regions = regions_that_fit(index, tag, source, context);
+  if (!regions) throw_no_region(index, tag, source);
+  std::vector<std::uint64_t> edges(regions->size());
+  std::ranges::transform(*regions, edges.begin(),
+                         tag.is_end ? &base::Stretch::end : &base::Stretch::begin);
+  std::ranges::sort(edges);
+  return edges;
+}
+
+void prefix_fields(Condition& condition, const std::string& prefix) {
+  for (Condition& part : condition.parts) prefix_fields(part, prefix);
+  condition.comparison.field.insert(0, prefix);
+}
+
+void narrow(Plan& plan, const Stretches& kept, const Context& context) {
+  plan.subcorpus = plan.documents(context);
+  plan.subcorpus->narrow(kept, context);
+}
+
+/// A tag with attributes also narrows the subcorpus, and so the totals of any list.
+void hold_within(Plan& plan, Tag tag, const QueryText& source, const Context& context) {
+  const IndexData& index = *plan.index;
+  if (tag.name == "s" && !tag.has_attributes()) {
+    plan.within_sentence = true;
+  } else if (auto regions = regions_that_fit(index, tag, source, context)) {
+    Stretches kept = outermost(std::move(*regions));
+    if (tag.has_attributes()) {
+      narrow(plan, kept, context);
+    } else {
+      plan.bounds.push_back(std::move(kept));
+    }
+  } else if (tag.has_attributes() && tag.name != "s") {
+    // The element may have been the document, whatever its name.
+    if (Regions::find(index, tag.name)) prefix_fields(tag.attributes, tag.name + "_");
+    narrow(plan, tokens_that_fit(index, tag.attributes, source, context), context);
+  } else {
+    throw_no_region(index, tag, source);
+  }
+}
+
 Plan compile_cql(const IndexData& index, const Query& query, const Context& context) {
   if (!query.words.empty()) throw UsageError("give --word or --query, not both");
   const QueryText source{query.cql, "the query", index.describe_layers()};
   ParsedQuery parsed = parse_query(source);
-  Plan plan{&index, std::move(parsed.root), {}, parsed.within_sentence, query.longest_match};
-  const TestCompiler compiler(index, source, context);
-  for (const Condition& condition : parsed.tests) plan.tests.push_back(compiler.compile(condition));
-  if (!parsed.documents.parts.empty())
-    plan.subcorpus.emplace(index, "", context).narrow(parsed.documents, source, context);
+  Plan plan{.index = &index, .root = std::move(parsed.root), .longest_match = query.longest_match};
+  for (Condition& condition : parsed.tests)
+    plan.tests.push_back(compile_test(index, std::move(condition), source, context));
+  for (const Tag& tag : parsed.edges) plan.edges.push_back(edges_of(index, tag, source, context));
+  for (Tag& tag : parsed.within) hold_within(plan, std::move(tag), source, context);
+  if (!parsed.filter.parts.empty())
+    narrow(plan, tokens_that_fit(index, parsed.filter, source, context), context);
   return plan;
 }
 
@@ -115,6 +99,16 @@ Plan compile_cql(const IndexData& index, const Query& query, const Context& cont
 Phrase Plan::phrase() const {
   Phrase phrase;
   return !within_sentence && append_tests(*this, root, phrase) ? phrase : Phrase();
+}
+
+Document Plan::scope_at(std::uint64_t position) const {
+  Document scope = part_at(position);
+  for (const Stretches& regions : bounds) {
+    const auto found = std::ranges::upper_bound(regions, position, {}, &base::Stretch::end);
+    if (found == regions.end() || found->begin > position || !scope.holds(position)) return {};
+    scope = {scope.number, std::max(scope.begin, found->begin), std::min(scope.end, found->end)};
+  }
+  return scope;
 }
 
 Plan compile(const IndexData& index, const Query& query, const Context& context) {
@@ -164,10 +158,15 @@ void wordwarp::check(const Query& query) {
 
 std::string wordwarp::cql_for_any(std::span<const std::string> words, Layer layer,
                                   bool case_sensitive) {
+  return cql_for_any_on(concord::chosen_layer(layer, ""), words, case_sensitive);
+}
+
+std::string wordwarp::cql_for_any_on(const std::string& layer, std::span<const std::string> words,
+                                     bool case_sensitive) {
   std::string cql;
   for (const std::string& word : words) {
     cql += fmt::format("{}{}=\"{}\"{}", cql.empty() ? "" : " | ",
-                       base::name_of(text::layer_names(), layer), concord::pattern_for(word),
+                       text::to_name(text::printable(layer)), concord::pattern_for(word),
                        case_sensitive ? "" : "%c");
   }
   return "[" + cql + "]";

@@ -20,6 +20,13 @@ struct Plan {
     return subcorpus ? *subcorpus : Subcorpus(*index, "", context);
   }
 
+  /// What the subcorpus has around a position, without a gap and within one document.
+  [[nodiscard]] Document part_at(std::uint64_t position) const {
+    return subcorpus ? subcorpus->part_at(position) : index->document_at(position);
+  }
+  /// The same, held to the regions that `within` names. It is empty where no match can be.
+  [[nodiscard]] Document scope_at(std::uint64_t position) const;
+
   const IndexData* index;
   Node root;
   std::vector<TokenTest> tests;
@@ -30,6 +37,10 @@ struct Plan {
   /// What a hit must have within the span.
   std::optional<TokenTest> company;
   Span span;
+  /// A match lies inside one stretch of each.
+  std::vector<Stretches> bounds;
+  /// For each tag of the query, where it holds, in order.
+  std::vector<std::vector<std::uint64_t>> edges;
 };
 
 Plan compile(const IndexData& index, const Query& query, const Context& context);

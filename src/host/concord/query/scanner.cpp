@@ -6,8 +6,8 @@
 #include <charconv>
 
 #include "base/format.hpp"
-#include "concord/index_format.hpp"
-#include "text/delimited.hpp"
+#include "text/annotated/labels.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::concord {
@@ -29,7 +29,7 @@ void Scanner::expect(std::string_view symbol) {
 std::string Scanner::take_name() {
   if (sees_string()) return {};
   const std::string_view rest = query_->text.substr(offset());
-  const std::string name(rest.begin(), std::ranges::find_if_not(rest, is_name_byte));
+  const std::string name(rest.begin(), std::ranges::find_if_not(rest, text::is_name_byte));
   at_ += name.size();
   return name;
 }

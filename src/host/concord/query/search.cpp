@@ -7,7 +7,7 @@
 #include "base/vector_sort.hpp"
 #include "concord/query/anchors.hpp"
 #include "concord/query/automaton.hpp"
-#include "concord/span.hpp"
+#include "concord/query/span.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -19,15 +19,14 @@ constexpr int kLengthBits = 10;
 static_assert(kMaxMatchTokens < 1 << kLengthBits);
 
 /// Turns the places of a phrase's anchor into the starts of its hits.
-void match_phrase(const IndexData& index, const Phrase& phrase, std::size_t anchor,
-                  Positions& places) {
+void match_phrase(const Plan& plan, const Phrase& phrase, std::size_t anchor, Positions& places) {
   if (phrase.size() == 1) return;
-  Document document;
+  Document scope;
   std::erase_if(places, [&](std::uint64_t at) {
-    if (!document.holds(at)) document = index.document_at(at);
-    if (at - document.begin < anchor || at - anchor + phrase.size() > document.end) return true;
+    if (!scope.holds(at)) scope = plan.scope_at(at);
+    if (at - scope.begin < anchor || at - anchor + phrase.size() > scope.end) return true;
     for (std::size_t word = 0; word < phrase.size(); ++word) {
-      if (word != anchor && !phrase[word]->matches(index.form_at(at - anchor + word))) return true;
+      if (word != anchor && !phrase[word]->matches(at - anchor + word)) return true;
     }
     return false;
   });
@@ -65,7 +64,7 @@ class Matcher {
     // One sweep serves all the anchors, so no token is read twice on the way back.
     for (auto next = anchors.rbegin(); next != anchors.rend();) {
       std::uint64_t at = *next;
-      if (!document_.holds(at)) document_ = plan_->index->document_at(at);
+      if (!scope_.holds(at)) scope_ = plan_->scope_at(at);
       backward_.clear();
       for (std::uint64_t anchor = at;; --at) {
         for (; next != anchors.rend() && *next >= at; ++next) {
@@ -75,7 +74,7 @@ class Matcher {
         step(backward_, at, at);
         if (const std::size_t length = backward_.has_matched() ? length_from(at) : 0; length > 0)
           matches.push_back((at << kLengthBits) | length);
-        if (!backward_.is_alive() || at == document_.begin || is_barrier(at) ||
+        if (!backward_.is_alive() || at == scope_.begin || is_barrier(at) ||
             anchor - at >= kMaxMatchTokens)
           break;
       }
@@ -99,7 +98,7 @@ class Matcher {
     std::size_t length = 0;
     forward_.clear();
     forward_.enter(automata_->forward.start, start);
-    for (std::uint64_t at = start; at < std::min(document_.end, start + kMaxMatchTokens);) {
+    for (std::uint64_t at = start; at < std::min(scope_.end, start + kMaxMatchTokens);) {
       step(forward_, at, at + 1);
       ++at;
       if (forward_.has_matched()) length = at - start;
@@ -113,33 +112,33 @@ class Matcher {
   const Context* context_;
   Run forward_;
   Run backward_;
-  Document document_;
+  Document scope_;
   std::uint64_t steps_ = 0;
 };
 
-/// What `refine` makes of each segment's anchors, end to end.
+/// What `refine` makes of each block's anchors, end to end.
 Positions collect(const Plan& plan, const Anchors& anchors, const Context& context,
                   const std::function<void(Positions&)>& refine) {
   constexpr std::uint64_t kAnchorsWorthAThread = 50'000;
   const unsigned threads =
       anchors.occurrences() > kAnchorsWorthAThread ? base::thread_count(context) : 1;
   std::vector<Positions> found(threads);
-  std::vector<std::uint64_t> segments(threads);
+  std::vector<std::uint64_t> blocks(threads);
   std::uint64_t taken = 0;
   Positions all;
   if (anchors.occurrences() < plan.index->tokens()) all.reserve(anchors.occurrences());
   base::run_pipeline(
       threads, {[&](unsigned i) {
                   base::throw_if_cancelled(context);
-                  return (segments[i] = taken++) < plan.index->segments();
+                  return (blocks[i] = taken++) < plan.index->blocks();
                 },
-                [&](unsigned i) { refine(found[i] = anchors.find(segments[i])); },
+                [&](unsigned i) { refine(found[i] = anchors.find(blocks[i])); },
                 [&](unsigned i) { all.insert(all.end(), found[i].begin(), found[i].end()); }});
   return all;
 }
 
 Hits without_nested(Positions matches) {
-  // A match can start in the segment before its anchor's.
+  // A match can start in the block before its anchor's.
   if (!std::ranges::is_sorted(matches)) base::sort_ascending(matches);
   Hits hits;
   std::uint64_t covered = 0;
@@ -162,10 +161,10 @@ Hits find_matches(const Plan& plan, const Context& context) {
   if (const Phrase phrase = plan.phrase(); !phrase.empty()) {
     const std::size_t anchor =
         std::ranges::find(phrase, &plan.tests[anchors.tests()[0]]) - phrase.begin();
-    return {.starts = collect(
-                plan, anchors, context,
-                [&](Positions& places) { match_phrase(*plan.index, phrase, anchor, places); }),
-            .longest = phrase.size()};
+    return {
+        .starts = collect(plan, anchors, context,
+                          [&](Positions& places) { match_phrase(plan, phrase, anchor, places); }),
+        .longest = phrase.size()};
   }
   const Automata automata(plan, anchors);
   return without_nested(collect(plan, anchors, context, [&](Positions& places) {
@@ -173,19 +172,19 @@ Hits find_matches(const Plan& plan, const Context& context) {
   }));
 }
 
-void keep_accompanied(const IndexData& index, const TokenTest& company, const Span& span,
-                      Hits& hits, const Context& context) {
+void keep_accompanied(const Plan& plan, const TokenTest& company, Hits& hits,
+                      const Context& context) {
   const auto has_company = [&](base::Stretch places) {
-    while (places.size() > 0 && !company.matches(index.form_at(places.begin))) ++places.begin;
+    while (places.size() > 0 && !company.matches(places.begin)) ++places.begin;
     return places.size() > 0;
   };
   Hits kept{.longest = hits.longest};
   for (std::size_t hit = 0; hit < hits.size(); ++hit) {
     if (hit % 4096 == 0) base::throw_if_cancelled(context);
     const std::uint64_t start = hits.starts[hit];
-    const Document document = index.document_at(start);
-    if (!has_company(span_before(span, start, document)) &&
-        !has_company(span_after(span, start + hits.length(hit), document)))
+    const Document scope = plan.part_at(start);
+    if (!has_company(span_before(plan.span, start, scope)) &&
+        !has_company(span_after(plan.span, start + hits.length(hit), scope)))
       continue;
     kept.starts.push_back(start);
     if (!hits.lengths.empty()) kept.lengths.push_back(hits.lengths[hit]);
@@ -199,7 +198,7 @@ std::uint64_t estimate_hits(const Plan& plan) { return Anchors(plan).occurrences
 
 Hits find_hits(const Plan& plan, const Context& context) {
   Hits hits = find_matches(plan, context);
-  if (plan.company) keep_accompanied(*plan.index, *plan.company, plan.span, hits, context);
+  if (plan.company) keep_accompanied(plan, *plan.company, hits, context);
   return hits;
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "concord/hits.hpp"
+#include "concord/query/hits.hpp"
 #include "concord/query/plan.hpp"
 
 namespace wordwarp::concord {

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "base/stretch.hpp"
-#include "concord/index_data.hpp"
-#include "concord/query/syntax.hpp"
+#include "concord/index/index_data.hpp"
+#include "concord/query/filter.hpp"
 
 namespace wordwarp::concord {
 
-/// Some documents of an index, in order. None is empty.
+/// Some of the tokens of an index: whole documents, or parts of them.
 class Subcorpus {
  public:
   /// Those that fit a filter; with none, all.
@@ -18,11 +18,22 @@ class Subcorpus {
 
   /// Keeps those that fit.
   void narrow(std::string_view filter, const Context& context);
-  void narrow(const Condition& condition, const QueryText& source, const Context& context);
+  /// Keeps those inside the stretches, and cuts its parts where they end.
+  void narrow(const Stretches& kept, const Context& context);
   /// Takes all the others in their place.
   void invert();
 
-  [[nodiscard]] const std::vector<Document>& documents() const { return documents_; }
+  /// In order. Each lies in one document, whose number it has, and none is empty.
+  [[nodiscard]] const std::vector<Document>& parts() const { return parts_; }
+  /// An empty one if the position lies outside.
+  [[nodiscard]] Document part_at(std::uint64_t position) const;
+
+  struct Share {
+    std::uint64_t document;
+    base::Stretch places;
+  };
+  /// What it has of each document that it has anything of.
+  [[nodiscard]] std::vector<Share> documents() const;
   [[nodiscard]] std::uint64_t tokens() const { return tokens_before_.back(); }
   [[nodiscard]] bool overlaps(base::Stretch positions) const;
   /// Where a position inside it would be if it were the whole corpus.
@@ -33,18 +44,19 @@ class Subcorpus {
   void for_each(base::Stretch places, const Visit& visit) const {
     for (std::size_t i =
              std::ranges::upper_bound(tokens_before_, places.begin) - tokens_before_.begin() - 1;
-         i < documents_.size() && tokens_before_[i] < places.end; ++i) {
+         i < parts_.size() && tokens_before_[i] < places.end; ++i) {
       const base::Stretch own = places.within({tokens_before_[i], tokens_before_[i + 1]});
-      const std::uint64_t shift = documents_[i].begin - tokens_before_[i];
-      visit(documents_[i].number, base::Stretch{own.begin + shift, own.end + shift});
+      const std::uint64_t shift = parts_[i].begin - tokens_before_[i];
+      visit(parts_[i].number, base::Stretch{own.begin + shift, own.end + shift});
     }
   }
 
  private:
+  void keep(const Stretches& kept);
   void count_tokens();
 
   const IndexData* index_;
-  std::vector<Document> documents_;
+  std::vector<Document> parts_;
   std::vector<std::uint64_t> tokens_before_;
 };
 

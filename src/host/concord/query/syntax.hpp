@@ -30,7 +30,7 @@ struct Comparison {
   std::size_t pattern_offset = 0;
 };
 
-/// On a token or a document. `kAll` with no parts always holds.
+/// On a token or a region. `kAll` with no parts always holds.
 struct Condition {
   enum class Kind : std::uint8_t { kAll, kAny, kNot, kComparison };
 
@@ -39,11 +39,24 @@ struct Condition {
   Comparison comparison;
 };
 
+/// Such as `<p>`, `</u>` or `<u who="A">`, or what follows `within`.
+struct Tag {
+  std::string name;
+  std::size_t offset = 0;
+  Condition attributes;
+  bool is_end = false;
+
+  [[nodiscard]] bool has_attributes() const {
+    return attributes.kind != Condition::Kind::kAll || !attributes.parts.empty();
+  }
+};
+
 /// A regular expression over tokens.
 struct Node {
   enum class Kind : std::uint8_t {
     kToken,
     kSentenceEdge,
+    kRegionEdge,
     /// Holds anywhere but inside a contraction.
     kWordEdge,
     kSequence,
@@ -54,7 +67,7 @@ struct Node {
 
   Kind kind = Kind::kSequence;
   std::vector<Node> parts;
-  /// For a token: the number of its condition.
+  /// For a token: the number of its condition. For a region's edge: that of its tag.
   std::size_t test = 0;
   std::size_t least = 0;
   std::size_t most = 0;
@@ -65,8 +78,10 @@ struct Node {
 struct ParsedQuery {
   Node root;
   std::vector<Condition> tests;
-  bool within_sentence = false;
-  Condition documents;
+  std::vector<Tag> edges;
+  std::vector<Tag> within;
+  /// What follows `::`.
+  Condition filter;
 };
 
 ParsedQuery parse_query(const QueryText& query);

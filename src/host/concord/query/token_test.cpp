@@ -23,6 +23,15 @@ bool has_bit(std::span<const std::uint32_t> bits, std::uint32_t id) {
   return ((bits[id / 32] >> (id % 32)) & 1U) != 0;
 }
 
+std::vector<std::uint32_t> select_values(const LayerView& layer, const TextTest& test,
+                                         const Context& context) {
+  const auto fits = [&](std::uint32_t id) {
+    std::string storage;
+    return test(layer.value(id, storage));
+  };
+  return select(layer.values(), fits, context);
+}
+
 }  // namespace
 
 FormSet select_forms(const IndexData& index, const std::function<bool(std::uint32_t)>& wanted,
@@ -30,12 +39,11 @@ FormSet select_forms(const IndexData& index, const std::function<bool(std::uint3
   return select(index.forms(), wanted, context);
 }
 
-FormSet select_by_value(const IndexData& index, const AttributeView& attribute,
-                        const TextTest& test, const Context& context) {
-  const auto values = select(
-      attribute.values(), [&](std::uint32_t id) { return test(attribute.value(id)); }, context);
+FormSet select_by_value(const IndexData& index, const LayerView& layer, const TextTest& test,
+                        const Context& context) {
+  const std::vector<std::uint32_t> values = select_values(layer, test, context);
   return select(
-      index.forms(), [&](std::uint32_t form) { return has_bit(values, attribute.value_of(form)); },
+      index.forms(), [&](std::uint32_t form) { return has_bit(values, layer.value_of(form)); },
       context);
 }
 
@@ -47,11 +55,25 @@ FormSet select_by_type(const IndexData& index, const TextTest& test, const Conte
       context);
 }
 
+PlaceTest place_test_by_value(const LayerView& layer, const TextTest& test,
+                              const Context& context) {
+  return [layer, values = select_values(layer, test, context)](std::uint64_t position) {
+    return has_bit(values, layer.value_of(position));
+  };
+}
+
+PlaceTest place_test_by_form(const IndexData& index, FormSet forms) {
+  return [&index, forms = std::move(forms)](std::uint64_t position) {
+    return has_bit(forms, index.form_at(position));
+  };
+}
+
 TokenTest TokenTest::of_word(const IndexData& index, std::string_view folded,
                              std::optional<std::string> spelling) {
   TokenTest test(index, Kind::kWord);
   if (const auto type = index.find_type(folded)) test.types_ = {*type};
   test.is_decided_by_type_ = !spelling;
+  if (spelling) test.words_ = LayerView::require(index, "word");
   test.spelling_ = std::move(spelling).value_or("");
   return test;
 }
@@ -70,6 +92,19 @@ TokenTest TokenTest::of_forms(const IndexData& index, FormSet forms) {
   }
   test.forms_ = std::move(forms);
   return test;
+}
+
+TokenTest TokenTest::of_value(const IndexData& index, const LayerView& layer, const TextTest& test,
+                              const Context& context) {
+  if (layer.is_by_form()) return of_forms(index, select_by_value(index, layer, test, context));
+  TokenTest any_form = any(index);
+  any_form.require(place_test_by_value(layer, test, context));
+  return any_form;
+}
+
+bool TokenTest::is_spelled_right(std::uint32_t form) const {
+  std::string storage;
+  return words_ && words_->value(words_->value_of(form), storage) == spelling_;
 }
 
 }  // namespace wordwarp::concord

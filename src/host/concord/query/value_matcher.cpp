@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "text/normalize.hpp"
+#include "text/tokens/normalize.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::concord {

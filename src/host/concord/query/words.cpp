@@ -1,8 +1,11 @@
 #include <fmt/core.h>
 
+#include <set>
+
 #include "concord/query/plan.hpp"
-#include "text/normalize.hpp"
-#include "text/tokenizer.hpp"
+#include "concord/query/test_compiler.hpp"
+#include "text/tokens/normalize.hpp"
+#include "text/tokens/tokenizer.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
@@ -60,8 +63,7 @@ std::vector<std::string> split_query(std::string_view query, const IndexData& in
   }
   std::vector<std::string> words;
   // Tokens that a file gave follow no rule, but that spaces part them.
-  text::Tokenizer tokenizer(index.setting(kHasGivenTokens) != 0 ? TextOptions()
-                                                                : index.text_options());
+  text::Tokenizer tokenizer(index.schema().has_given_tokens ? TextOptions() : index.text_options());
   text::Token previous{};
   for (const text::Token token : tokenizer.split(text::Chunk(lettered))) {
     // Chinese is cut from a Latin letter beside it, but not meant to be from a wildcard.
@@ -76,29 +78,36 @@ std::vector<std::string> split_query(std::string_view query, const IndexData& in
   return words;
 }
 
+/// A word as it is compared, whether it comes from the query or from the corpus.
+std::string comparable(std::string_view word, const Query& query) {
+  std::string own = query.case_sensitive ? std::string(word) : text::fold_case(word);
+  return query.ignore_accents && !text::is_ascii(own) ? text::strip_accents(own) : own;
+}
+
 /// `typed` is a token of the query with its wildcards made controls, which no token holds.
-TokenTest test_for(const IndexData& index, Attribute attribute, std::string_view typed,
+TextTest value_test(std::string_view typed, const TextOptions& spelling, const Query& query) {
+  return
+      [glob = comparable(text::normalize(typed, spelling), query), &query](std::string_view value) {
+        return !value.empty() &&
+               (query.case_sensitive
+                    ? matches_spelling(glob, value, query.ignore_accents)
+                    : matches_spelling(glob, text::fold_case(value), query.ignore_accents));
+      };
+}
+
+TokenTest test_for(const IndexData& index, const LayerView& layer, std::string_view typed,
                    const Query& query, const Context& context) {
-  const std::string cased =
-      text::normalize(typed, attribute == kPosValue ? TextOptions() : index.text_options());
-  std::string glob = query.case_sensitive ? cased : text::fold_case(cased);
-  const bool is_word = attribute == kWordValue;
-  if (is_word && !query.ignore_accents && std::ranges::none_of(glob, is_wildcard))
+  const std::string cased = text::normalize(typed, layer.spelling());
+  if (layer.is_word() && !query.ignore_accents && std::ranges::none_of(cased, is_wildcard))
     return TokenTest::of_word(index, text::fold_case(cased),
                               query.case_sensitive ? std::optional(cased) : std::nullopt);
-  if (is_word && glob == std::string{kAnyRun}) return TokenTest::any(index);
-  if (query.ignore_accents) glob = text::strip_accents(glob);
-  const auto matches = [&](std::string_view value) {
-    return matches_spelling(glob, value, query.ignore_accents);
+  if (layer.is_word() && cased == std::string{kAnyRun}) return TokenTest::any(index);
+  if (!layer.is_word() || query.case_sensitive)
+    return TokenTest::of_value(index, layer, value_test(typed, layer.spelling(), query), context);
+  const auto matches = [&, glob = comparable(cased, query)](std::string_view type) {
+    return matches_spelling(glob, type, query.ignore_accents);
   };
-  if (is_word && !query.case_sensitive)
-    return TokenTest::of_forms(index, select_by_type(index, matches, context));
-  const auto matches_value = [&](std::string_view value) {
-    return !value.empty() &&
-           (query.case_sensitive ? matches(value) : matches(text::fold_case(value)));
-  };
-  return TokenTest::of_forms(index,
-                             select_by_value(index, {index, attribute}, matches_value, context));
+  return TokenTest::of_forms(index, select_by_type(index, matches, context));
 }
 
 Node add_token(Plan& plan, TokenTest test) {
@@ -118,20 +127,109 @@ Node add_contraction(Plan& plan, TokenTest first, const Context& context) {
               {Node::Kind::kWordEdge}}};
 }
 
+/// With a plain space for each separator; nothing if the value has none.
+std::string spaced(std::string_view value) {
+  std::string plain;
+  for (std::size_t at = 0; at < value.size();) {
+    const char32_t code = text::next_code_point(value, at);
+    text::append_code_point(plain, text::is_separator(code) ? ' ' : code);
+  }
+  return plain.find(' ') == std::string::npos ? "" : plain;
+}
+
+/// Cuts the query's words into tokens in every way that the corpus allows. A file may have given
+/// several words, such as "New York", as one token.
+class PhraseBuilder {
+ public:
+  PhraseBuilder(Plan& plan, const LayerView& layer, const Query& query, const Context& context)
+      : plan_(&plan), layer_(layer), query_(&query), context_(&context) {}
+
+  void build(const std::vector<std::string>& words) {
+    const std::set<std::string> joined =
+        words.size() > 1 ? spaced_values() : std::set<std::string>();
+    steps_.resize(words.size());
+    for (std::size_t first = 0; first < words.size(); ++first) {
+      steps_[first].push_back({first + 1, add_word(words[first])});
+      std::string run = words[first];
+      for (std::size_t last = first + 1; last < words.size() && !joined.empty(); ++last) {
+        if (run.append(" ").append(words[last]).size() > text::kMaxWordBytes) break;
+        const std::string key = comparable(text::normalize(run, layer_.spelling()), *query_);
+        if (joined.contains(key)) steps_[first].push_back({last + 1, add_spaced(key)});
+      }
+    }
+    // The ways part and meet again, and each such stretch is a choice of its own.
+    for (std::size_t first = 0, at = 0, reach = 0; at < words.size(); ++at) {
+      reach = std::max(reach, steps_[at].back().end);
+      if (reach > at + 1) continue;
+      plan_->root.parts.push_back(ways(first, reach));
+      first = reach;
+    }
+  }
+
+ private:
+  struct Step {
+    std::size_t end;
+    Node node;
+  };
+
+  [[nodiscard]] std::set<std::string> spaced_values() const {
+    std::set<std::string> values;
+    std::string storage;
+    for (std::uint32_t id = 0; plan_->index->schema().has_given_tokens && id < layer_.values();
+         ++id) {
+      const std::string plain = spaced(layer_.value(id, storage));
+      if (!plain.empty()) values.insert(comparable(plain, *query_));
+    }
+    return values;
+  }
+
+  Node add_word(const std::string& word) {
+    const IndexData& index = *plan_->index;
+    Node node = add_token(*plan_, test_for(index, layer_, word, *query_, *context_));
+    if (!layer_.is_word() || !index.schema().has_contractions) return node;
+    TokenTest written = test_for(index, LayerView::contractions(index), word, *query_, *context_);
+    if (written.types().empty()) return node;
+    return {Node::Kind::kChoice, {node, add_contraction(*plan_, std::move(written), *context_)}};
+  }
+
+  Node add_spaced(const std::string& key) {
+    const auto fits = [&](std::string_view value) {
+      return comparable(spaced(value), *query_) == key;
+    };
+    return add_token(*plan_, TokenTest::of_value(*plan_->index, layer_, fits, *context_));
+  }
+
+  Node ways(std::size_t first, std::size_t end) {
+    constexpr std::size_t kMostWays = 1000;
+    Node choice{Node::Kind::kChoice};
+    for (const Step& step : steps_[first]) {
+      if (step.end < end && ++ways_ > kMostWays)
+        throw UsageError("the phrase can be cut into tokens in too many ways; shorten it");
+      choice.parts.push_back(step.end == end ? step.node
+                                             : Node{.parts = {step.node, ways(step.end, end)}});
+    }
+    return choice.parts.size() == 1 ? choice.parts[0] : choice;
+  }
+
+  Plan* plan_;
+  LayerView layer_;
+  const Query* query_;
+  const Context* context_;
+  /// For each word, the tokens that may start with it, the longest last.
+  std::vector<std::vector<Step>> steps_;
+  std::size_t ways_ = 0;
+};
+
 }  // namespace
 
 Plan compile_words(const IndexData& index, const Query& query, const Context& context) {
   QueryText{query.words, "the query"}.check();
-  static_cast<void>(index.layer(query.layer));
+  const std::vector<std::string> words = split_query(query.words, index);
+  const std::string layer =
+      settle_layer(index, chosen_layer(query.layer, query.layer_name),
+                   value_test(words.empty() ? "" : words[0], {}, query), context);
   Plan plan{&index};
-  for (const std::string& word : split_query(query.words, index)) {
-    Node& node = plan.root.parts.emplace_back(add_token(
-        plan, test_for(index, static_cast<Attribute>(query.layer), word, query, context)));
-    if (query.layer != Layer::kWord || !index.has(kContraction)) continue;
-    TokenTest written = test_for(index, kContraction, word, query, context);
-    if (!written.types().empty())
-      node = {Node::Kind::kChoice, {node, add_contraction(plan, std::move(written), context)}};
-  }
+  PhraseBuilder(plan, LayerView::require(index, layer), query, context).build(words);
   if (plan.tests.empty()) {
     throw UsageError(fmt::format(
         "\"{}\" holds no word; to search for punctuation, index with --tokenize words+punct",

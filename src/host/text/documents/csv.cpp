@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "text/documents/format_reader.hpp"
-#include "text/documents/table_reader.hpp"
-#include "text/documents/text_column.hpp"
+#include "text/tables/table_reader.hpp"
+#include "text/tables/text_column.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::text {

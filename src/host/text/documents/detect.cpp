@@ -6,9 +6,10 @@
 #include <filesystem>
 
 #include "io/file_kinds.hpp"
-#include "text/delimited.hpp"
+#include "text/annotated/vertical_columns.hpp"
 #include "text/documents/lines.hpp"
-#include "text/named_encoding.hpp"
+#include "text/encoding/named_encoding.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
@@ -30,6 +31,7 @@ fs::path plain_name(const std::string& name) {
 }
 
 bool is_conllu(std::string_view head) {
+  if (head.starts_with("# global.columns")) return true;
   std::string_view line;
   while (!head.empty() && (line.empty() || line.starts_with('#'))) line = trim(take_line(head));
   return std::ranges::count(line, '\t') == 9 && (line.starts_with("1\t") || line.starts_with("1-"));
@@ -96,7 +98,8 @@ InputFormat detect_format(const std::string& name, std::string_view head,
   const std::string extension = plain_name(name).extension();
   head = trim_start(valid_prefix(head.substr(0, kDetectionBytes)));
   if (head.empty()) return InputFormat::kText;
-  if (is_among(extension, " .conllu .conll-u ") || is_conllu(head)) return InputFormat::kConllu;
+  if (is_among(extension, " .conllu .conll-u .conllup .cupt ") || is_conllu(head))
+    return InputFormat::kConllu;
   if (is_among(extension, " .csv .tsv ")) return InputFormat::kCsv;
   if (is_among(extension, " .html .htm .xhtml ") || starts_html(head)) return InputFormat::kHtml;
   if (is_among(extension, " .vrt .vert ") || (head.starts_with('<') && is_vertical(head)))
@@ -105,6 +108,8 @@ InputFormat detect_format(const std::string& name, std::string_view head,
     return InputFormat::kXml;
   if (is_among(extension, " .jsonl .ndjson .json ") || is_json_lines(head))
     return InputFormat::kJsonLines;
+  const bool has_columns = !options.vertical_columns.empty() && is_vertical(head);
+  if (has_columns || is_tagger_output(head)) return InputFormat::kVertical;
   return is_tagged(head) ? InputFormat::kTagged : InputFormat::kText;
 }
 

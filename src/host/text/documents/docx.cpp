@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "io/archive.hpp"
-#include "text/decode.hpp"
-#include "text/delimited.hpp"
 #include "text/documents/format_reader.hpp"
 #include "text/documents/lines.hpp"
-#include "text/documents/xml_stream.hpp"
+#include "text/encoding/decode.hpp"
+#include "text/tables/delimited.hpp"
+#include "text/xml/xml_stream.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::text {

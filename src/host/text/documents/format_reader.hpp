@@ -4,7 +4,7 @@
 
 #include "io/inputs.hpp"
 #include "text/documents/sink.hpp"
-#include "text/reading_log.hpp"
+#include "text/reading/reading_log.hpp"
 
 namespace wordwarp::text {
 

@@ -5,9 +5,9 @@
 #include <exception>
 #include <new>
 
-#include "text/delimited.hpp"
 #include "text/documents/format_reader.hpp"
 #include "text/documents/lines.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 

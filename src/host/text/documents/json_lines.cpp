@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "text/delimited.hpp"
 #include "text/documents/format_reader.hpp"
 #include "text/documents/lines.hpp"
-#include "text/documents/text_column.hpp"
+#include "text/tables/delimited.hpp"
+#include "text/tables/text_column.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::text {

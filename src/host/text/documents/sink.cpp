@@ -6,12 +6,26 @@
 #include <array>
 #include <ranges>
 
-#include "text/delimited.hpp"
 #include "text/option_names.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::text {
+namespace {
+
+template <typename Placed>
+void move_before(std::size_t offset, std::vector<Placed>& from, std::vector<Placed>& to) {
+  const auto later = std::ranges::lower_bound(from, offset, {}, &Placed::offset);
+  std::move(from.begin(), later, std::back_inserter(to));
+  from.erase(from.begin(), later);
+}
+
+}  // namespace
+
+DocumentSink::DocumentSink(const ReadingOptions& options) : options_(&options) {
+  for (const std::string_view name : kUsualLayers) layers_.intern(name);
+}
 
 void DocumentSink::start_file(const std::string& name) {
   file_ = name;
@@ -30,8 +44,38 @@ void DocumentSink::start_record(Metadata metadata) {
   waiting_ = {0, fmt::format("{}#{}", file_, id), std::move(metadata)};
 }
 
+void DocumentSink::start_region(std::string_view name, const Metadata& attributes) {
+  if (options_->only_layer) return;
+  ++open_regions_[std::string(name)];
+  edges_.push_back({text_.size(), std::string(name), true, attributes});
+}
+
+void DocumentSink::end_region(std::string_view name) {
+  const auto found = open_regions_.find(name);
+  if (found == open_regions_.end() || found->second == 0) return;
+  --found->second;
+  // A region that holds no text is of no use, and a file of nothing else would pile them up.
+  if (!edges_.empty() && edges_.back().is_start && edges_.back().offset == text_.size() &&
+      edges_.back().name == name) {
+    edges_.pop_back();
+  } else {
+    edges_.push_back({text_.size(), std::string(name)});
+  }
+}
+
+LayerId DocumentSink::layer(std::string_view name) {
+  constexpr std::size_t kMostLayers = 250;
+  constexpr std::size_t kLongestName = 200;
+  const std::uint32_t id = layers_.intern(to_name(to_lower(name)));
+  if (id < kMostLayers && name.size() <= kLongestName) return static_cast<LayerId>(id);
+  throw InputError(fmt::format(
+      "{}: a corpus may have {} layers, with names of up to {} bytes; take some out of the file",
+      file_, kMostLayers, kLongestName));
+}
+
 void DocumentSink::settle_gap() {
   constexpr std::array<std::string_view, 4> kGaps{"", " ", "\n", "\n\n"};
+  if (std::exchange(is_glued_, false) && gap_ == Gap::kSpace) gap_ = Gap::kNone;
   if (waiting_) gap_ = Gap::kParagraph;
   if (file_has_text_) text_ += kGaps.at(static_cast<std::size_t>(gap_));
   file_has_text_ = true;
@@ -66,38 +110,42 @@ void DocumentSink::add_flowing_text(std::string_view text) {
   }
 }
 
-void DocumentSink::add_words(std::string_view surface, std::span<const Labels> words,
-                             SentenceMark mark) {
+void DocumentSink::add_words(std::string_view surface, const Labels& words, SentenceMark mark) {
   surface = trim(surface);
   if (surface.empty()) return;
   if (mark == SentenceMark::kStarts) add_gap(options_->only_layer ? Gap::kParagraph : Gap::kLine);
   if (options_->only_layer) {
-    for (const Labels& labels : words) add_value(labels, *options_->only_layer);
+    for (std::size_t first = 0; first < words.size(); first = words.end_of_word(first))
+      add_value(words, first, *options_->only_layer);
     return;
   }
   settle_gap();
   std::size_t begin = text_.size();
   text_ += surface;
-  for (const Labels& labels : words) {
-    given_.push_back(
-        {make_token(std::exchange(begin, text_.size()), text_.size()),
-         std::exchange(mark, mark == SentenceMark::kUnknown ? mark : SentenceMark::kContinues),
-         words.size() > 1 && &labels == words.data()});
-    for (const std::string_view label : {labels.word, labels.lemma, labels.pos})
-      labels_.push_back(trim(label));
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string_view value = trim(words.value(at));
+    if (words.layer(at) == kWordLayer) {
+      given_.push_back(
+          {make_token(std::exchange(begin, text_.size()), text_.size()),
+           std::exchange(mark, mark == SentenceMark::kUnknown ? mark : SentenceMark::kContinues),
+           at == 0 && words.end_of_word(0) < words.size(),
+           static_cast<std::uint32_t>(labels_.size())});
+    }
+    if (words.layer(at) == kWordLayer || !value.empty()) labels_.add(words.layer(at), value);
   }
 }
 
 /// Where a token has no lemma, its word is the best guess.
-void DocumentSink::add_value(const Labels& labels, Layer layer) {
-  std::string_view value =
-      trim(std::array{labels.word, labels.lemma, labels.pos}.at(static_cast<std::size_t>(layer)));
+void DocumentSink::add_value(const Labels& words, std::size_t first, Layer layer) {
+  const std::string_view word = trim(words.value(first));
+  std::string_view value = trim(words.find(first, static_cast<LayerId>(layer)));
   file_has_layer_ = file_has_layer_ || !value.empty();
-  if (value.empty() && layer == Layer::kLemma) value = trim(labels.word);
-  if (value.empty() || (options_->text.tokenization == Tokenization::kWords &&
-                        !holds_letter_or_digit(labels.word))) {
+  if (value.empty() && layer == Layer::kLemma) value = word;
+  if (value.empty() ||
+      (options_->text.tokenization == Tokenization::kWords && !holds_letter_or_digit(word))) {
     return;
   }
+  is_glued_ = false;
   add_gap(Gap::kSpace);
   settle_gap();
   const std::size_t begin = text_.size();
@@ -105,7 +153,7 @@ void DocumentSink::add_value(const Labels& labels, Layer layer) {
     const char32_t code = next_code_point(value, at);
     append_code_point(text_, is_separator(code) ? U'_' : code);  // No vector file allows a space.
   }
-  given_.push_back({make_token(begin, text_.size()), SentenceMark::kUnknown, false});
+  given_.push_back({make_token(begin, text_.size()), SentenceMark::kUnknown, false, 0});
   add_gap(Gap::kSpace);
 }
 
@@ -119,8 +167,11 @@ bool DocumentSink::take(std::size_t least_bytes, Chunk& chunk) {
 }
 
 bool DocumentSink::take_rest(Chunk& chunk) {
+  for (const auto& [name, count] : open_regions_) {
+    while (count > 0) end_region(name);
+  }
   move_out(text_.size(), chunk);
-  return chunk.size > 0;
+  return chunk.size > 0 || !chunk.edges.empty();
 }
 
 void DocumentSink::move_out(std::size_t cut, Chunk& chunk) {
@@ -130,11 +181,11 @@ void DocumentSink::move_out(std::size_t cut, Chunk& chunk) {
   text_.erase(0, cut);
   std::swap(chunk.given, given_);
   std::swap(chunk.labels, labels_);
-  std::swap(chunk.documents, documents_);
-  const auto later = std::ranges::lower_bound(chunk.documents, cut, {}, &DocumentStart::offset);
-  std::move(later, chunk.documents.end(), std::back_inserter(documents_));
-  chunk.documents.erase(later, chunk.documents.end());
+  if (chunk.labels.size() > 0) chunk.layer_names = layers_.words();
+  move_before(cut, documents_, chunk.documents);
+  move_before(cut + 1, edges_, chunk.edges);
   for (DocumentStart& document : documents_) document.offset -= cut;
+  for (RegionEdge& edge : edges_) edge.offset -= cut;
 }
 
 void DocumentSink::check_layer() const {

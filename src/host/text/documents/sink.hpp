@@ -2,13 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "text/chunk.hpp"
+#include "base/word_table.hpp"
+#include "text/reading/chunk.hpp"
 
 namespace wordwarp::text {
 
@@ -18,20 +20,13 @@ struct ReadingOptions {
   std::optional<Layer> only_layer;
 };
 
-/// What a file says of a word. A layer that it lacks is empty.
-struct Labels {
-  std::string_view word;
-  std::string_view lemma;
-  std::string_view pos;
-};
-
 /// What stands between two pieces of text. Of several in a row, the widest counts.
 enum class Gap : std::uint8_t { kNone, kSpace, kLine, kParagraph };
 
 /// Takes what a format's reader finds, and hands it on as chunks.
 class DocumentSink {
  public:
-  explicit DocumentSink(const ReadingOptions& options) : options_(&options) {}
+  explicit DocumentSink(const ReadingOptions& options);
 
   void start_file(const std::string& name);
   /// The document comes into being with its first text. It is named after the file.
@@ -39,15 +34,20 @@ class DocumentSink {
   /// The same for one of several in a file, which has its `id` or else its number in its name.
   void start_record(Metadata metadata);
 
+  /// An end with no start is passed over, and what is open when the file ends is closed.
+  void start_region(std::string_view name, const Metadata& attributes = {});
+  void end_region(std::string_view name);
+
   void add_gap(Gap gap) { gap_ = std::max(gap_, gap); }
+  /// No space stands between the last text and the next, whatever gaps of that size are added.
+  void glue() { is_glued_ = true; }
   void add_text(std::string_view text);
   /// For markup, in which any run of spaces and line ends is one space.
   void add_flowing_text(std::string_view text);
-  void add_token(const Labels& labels, SentenceMark mark) {
-    add_words(labels.word, {&labels, 1}, mark);
-  }
-  /// Several words are a contraction.
-  void add_words(std::string_view surface, std::span<const Labels> words, SentenceMark mark);
+  /// The number of the layer with that name, in any letter case.
+  LayerId layer(std::string_view name);
+  /// A token that the file marks out. Several words are a contraction.
+  void add_words(std::string_view surface, const Labels& words, SentenceMark mark);
 
   [[nodiscard]] std::size_t size() const { return text_.size(); }
   /// False if there are fewer bytes than that, or no place to cut them.
@@ -59,7 +59,7 @@ class DocumentSink {
 
  private:
   void settle_gap();
-  void add_value(const Labels& labels, Layer layer);
+  void add_value(const Labels& words, std::size_t first, Layer layer);
   void move_out(std::size_t cut, Chunk& chunk);
 
   const ReadingOptions* options_;
@@ -69,11 +69,16 @@ class DocumentSink {
   bool file_has_layer_ = false;
   std::optional<DocumentStart> waiting_;
   Gap gap_ = Gap::kNone;
+  bool is_glued_ = false;
+  base::WordTable layers_;
+  /// How many of each name.
+  std::map<std::string, std::size_t, std::less<>> open_regions_;
 
   std::string text_;
   std::vector<DocumentStart> documents_;
   std::vector<GivenToken> given_;
-  base::WordList labels_;
+  Labels labels_;
+  std::vector<RegionEdge> edges_;
 };
 
 }  // namespace wordwarp::text

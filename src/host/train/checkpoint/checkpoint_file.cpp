@@ -7,6 +7,7 @@
 
 #include "base/bytes.hpp"
 #include "base/word_table.hpp"
+#include "io/container_writer.hpp"
 #include "text/unicode.hpp"
 #include "train/model/finished_model.hpp"
 #include "train/options.hpp"
@@ -15,9 +16,6 @@
 
 namespace wordwarp::training {
 namespace {
-
-constexpr io::FileKind kCheckpoint{
-    2, 1, "a checkpoint", "name one that --checkpoint wrote, or remove it to start afresh"};
 
 enum Section : std::uint8_t {
   kSettings,
@@ -35,6 +33,12 @@ enum Section : std::uint8_t {
   kNotes,
   kSections,
 };
+constexpr std::array<std::string_view, kSections> kSectionNames{
+    "settings", "corpus", "losses",         "left",    "words.starts",  "words.text", "counts",
+    "buckets",  "inputs", "buckets.inputs", "outputs", "nodes.outputs", "notes"};
+constexpr io::FileKind kCheckpoint{2, 2, "a checkpoint",
+                                   "name one that --checkpoint wrote, or remove it to start afresh",
+                                   kSectionNames};
 
 static_assert(sizeof(Loss) == 16 && sizeof(base::Stretch) == 16, "stored as two 8-byte fields");
 
@@ -114,13 +118,13 @@ Checkpoint copy_model(const Job& job, const corpus::CorpusData& corpus, const Ru
 }
 
 CheckpointFile::CheckpointFile(const std::string& path, const Context& context)
-    : container_(path, kCheckpoint, kSections) {
+    : container_(path, kCheckpoint) {
   container_.verify(context);
   read_parts();
 }
 
 CheckpointFile::CheckpointFile(std::shared_ptr<io::Spool> spool)
-    : container_(std::move(spool), kCheckpoint, kSections) {
+    : container_(std::move(spool), kCheckpoint) {
   read_parts();
 }
 

@@ -8,6 +8,7 @@
 #include "train/checkpoint/settings.hpp"
 #include "train/run/run_state.hpp"
 #include "wordwarp/checkpoint.hpp"
+#include "wordwarp/output_file.hpp"
 
 /// The stored form of a run; docs/formats.md describes it.
 namespace wordwarp::training {

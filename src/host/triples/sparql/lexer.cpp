@@ -5,7 +5,7 @@
 #include <charconv>
 #include <utility>
 
-#include "text/delimited.hpp"
+#include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::triples {

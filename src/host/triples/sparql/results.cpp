@@ -6,7 +6,7 @@
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
-#include "text/cells.hpp"
+#include "text/tables/cells.hpp"
 #include "text/unicode.hpp"
 #include "triples/terms.hpp"
 

@@ -1,0 +1,88 @@
+"""What an index costs beside an earlier build's, and what it costs to add to one."""
+
+import sys
+from pathlib import Path
+from statistics import median
+
+from concordance import GPU_CONCORD
+from measure import measure, print_table
+from training import Setting
+
+SEARCHES = {
+    "`there`, sorted": "--word there --sort R1-R10",
+    "`the`, sorted": "--word the --sort R1-R10",
+    "a regular expression": '--query "[A-Z].*ing"[]"of" --count',
+    "frequency list": "freq",
+    "the same, with case": "freq --case-sensitive",
+    "collocates of `the`": "collocates --word the",
+    "trigrams": "ngrams --n 3",
+}
+
+
+def seconds_of(setting: Setting, program: Path, *arguments: str | Path) -> float:
+    return measure([program, *arguments, "--quiet", "--threads", setting.threads]).seconds
+
+
+def time_index(setting: Setting, program: Path, index: Path, *texts: Path) -> float:
+    index.unlink(missing_ok=True)  # Or the time would include deleting the last one.
+    return seconds_of(setting, program, "index", "--output", index, "--corpus", *texts)
+
+
+def compare_searches(
+    setting: Setting, pair: list[tuple[Path, Path]], jobs: list[str]
+) -> list[list[str]]:
+    """Of two programs, each with its index. They alternate, so a drifting machine favours none."""
+    rows = []
+    for job in jobs:
+        options = [*SEARCHES[job].split(), "--backend", "cpu", "--output", "/dev/null"]
+        rounds = [
+            [seconds_of(setting, program, *options, "--index", index) for program, index in pair]
+            for _ in range(3 * setting.repeat)
+        ]
+        rows.append(row_of(job, *map(median, zip(*rounds, strict=True))))
+    return rows
+
+
+def row_of(job: str, first: float, second: float) -> list[str]:
+    return [job, f"{first:.3f}", f"{second:.3f}", f"{second / first:.2f}"]
+
+
+def against_earlier(setting: Setting) -> None:
+    """Indexing, size and searches beside the gpu_concord that --earlier names."""
+    if setting.earlier is None:
+        sys.exit("name an earlier build's gpu_concord with --earlier")
+    pair = [(setting.earlier, setting.scratch / "old"), (GPU_CONCORD, setting.scratch / "new")]
+    rounds = [
+        [time_index(setting, program, index, setting.raw_corpus) for program, index in pair]
+        for _ in range(setting.repeat)
+    ]
+    rows = [
+        row_of("size, MB", *(index.stat().st_size / 1e6 for _, index in pair)),
+        row_of("index", *map(median, zip(*rounds, strict=True))),
+        *compare_searches(setting, pair, list(SEARCHES)),
+    ]
+    print_table("Seconds", ["Job", "Earlier", "Now", "Ratio"], rows)
+
+
+def append(setting: Setting) -> None:
+    """Ten copies of the text and 1% more, indexed at once and by --append."""
+    whole, grown, more = (setting.scratch / name for name in ("whole", "grown", "more.txt"))
+    with setting.raw_corpus.open("rb") as file:
+        text = file.read(setting.raw_corpus.stat().st_size // 10)
+    # Every hundredth line is spelled backwards, so that the new text has new words.
+    lines = text[: text.rindex(b" ")].decode(errors="ignore").split("\n")
+    more.write_text("\n".join(x[::-1] if i % 100 == 0 else x for i, x in enumerate(lines)))
+    copies = [setting.raw_corpus] * 10
+    indexing, appending = [], []
+    for _ in range(setting.repeat):
+        indexing.append(time_index(setting, GPU_CONCORD, grown, *copies))
+        appending.append(
+            seconds_of(setting, GPU_CONCORD, "index", "--corpus", more, "--append", grown)
+        )
+    row = row_of("1% more", median(indexing), median(appending))
+    print_table("Seconds", ["Text", "Indexing ten copies", "Appending", "Ratio"], [row])
+    time_index(setting, GPU_CONCORD, whole, *copies, more)
+    pair = [(GPU_CONCORD, whole), (GPU_CONCORD, grown)]
+    rows = [row_of("size, MB", *(index.stat().st_size / 1e6 for _, index in pair))]
+    rows += compare_searches(setting, pair, ["`there`, sorted", "frequency list"])
+    print_table("Seconds", ["Job", "One segment", "Two", "Ratio"], rows)

@@ -1,0 +1,58 @@
+#include "concord/index/layer_view.hpp"
+
+#include <fmt/core.h>
+
+#include "base/word_table.hpp"
+#include "text/annotated/labels.hpp"
+#include "text/option_names.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::concord {
+
+LayerView::LayerView(const IndexData& index, const std::string& prefix)
+    : index_(&index),
+      ids_(index.file(), prefix + "ids"),
+      values_(index.file(), prefix + "values"),
+      last_value_(static_cast<std::uint32_t>(values_.size() - 1)) {
+  if (values_.size() - 1 >= base::WordTable::kMaxWords) index.file().throw_damaged("its layers");
+}
+
+std::optional<LayerView> LayerView::find(const IndexData& index, std::string_view name) {
+  std::string stored = text::to_lower(text::printable(name));
+  const bool is_lowered = !index.has_layer(stored) && (stored == "lc" || stored == "lemma_lc");
+  if (is_lowered) stored = stored == "lc" ? "word" : "lemma";
+  if (!index.has_layer(stored) && (stored == "tag" || stored == "upos"))
+    stored = stored == "tag" && index.has_layer("xpos") ? "xpos" : "pos";
+  if (!index.has_layer(stored)) return std::nullopt;
+  LayerView layer(index, layer_prefix(stored));
+  layer.is_by_form_ = std::ranges::count(text::kUsualLayers, stored) > 0;
+  layer.is_word_ = stored == "word" && !is_lowered;
+  layer.holds_words_ = stored == "word" || stored == "lemma";
+  layer.is_lowered_ = is_lowered;
+  return layer;
+}
+
+LayerView LayerView::require(const IndexData& index, std::string_view name) {
+  if (const std::optional<LayerView> layer = find(index, name)) return *layer;
+  throw UsageError(fmt::format("the corpus has no {} layer; {}", text::printable(name),
+                               index.describe_layers()));
+}
+
+LayerView LayerView::contractions(const IndexData& index) {
+  return {index, std::string(kContractionsPrefix)};
+}
+
+std::string_view LayerView::value(std::uint32_t id, std::string& storage) const {
+  const std::string_view stored = values_.text(id);
+  if (!is_lowered_) return stored;
+  storage = text::to_lower(stored);
+  if (!text::is_ascii(storage)) storage = text::to_nfc(storage);
+  return storage;
+}
+
+std::string chosen_layer(Layer layer, const std::string& name) {
+  return name.empty() ? base::name_of(text::layer_names(), layer) : name;
+}
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/word_list.hpp"
+#include "concord/indexing/annotations.hpp"
+#include "concord/indexing/attribute_rows.hpp"
+#include "concord/indexing/form_key.hpp"
+#include "text/reading/chunk_reader.hpp"
+#include "wordwarp/index.hpp"
+
+namespace wordwarp::concord {
+
+/// The forms and the documents of a segment, all numbered from 0. Types are in no useful order yet.
+struct Dictionary {
+  [[nodiscard]] FormKey form(std::size_t id) const { return {forms[id], token_sizes[id]}; }
+
+  /// Their keys.
+  base::WordList forms;
+  std::vector<std::uint16_t> token_sizes;
+  std::vector<std::uint32_t> type_of_form;
+  base::WordList types;
+  base::WordList names;
+  base::WordList preambles;
+  AttributeRows fields;
+  /// One for each document, and then the number of tokens.
+  std::vector<std::uint64_t> document_starts;
+};
+
+/// Reads the text in parallel, and hands over each token's form, in order.
+Dictionary read_forms(text::ChunkReader& reader, const IndexOptions& options,
+                      const Context& context, Annotations& annotations,
+                      const std::function<void(std::span<const std::uint32_t>)>& take_forms);
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,133 @@
+#include "concord/indexing/sentences.hpp"
+
+#include <algorithm>
+
+#include "base/context.hpp"
+#include "base/parallel.hpp"
+#include "text/documents/lines.hpp"
+#include "text/tables/cells.hpp"
+#include "text/unicode.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+using Hint = SentenceHints::Hint;
+
+bool is_capital(char byte) { return byte >= 'A' && byte <= 'Z'; }
+
+/// Where the text after the token's last letter or digit starts.
+std::size_t tail_of(const FormKey& form) {
+  std::size_t end = form.token.size();
+  if (end > 0 && text::is_ascii_letter(form.token.back())) return end;
+  for (std::size_t at = end; at > 0; end = at) {
+    if (text::is_letter_or_digit(text::previous_code_point(form.token, at))) break;
+  }
+  return end;
+}
+
+bool is_abbreviation(std::string_view word) {
+  if (word.empty() || word.size() > 4 || !is_capital(word[0])) return false;
+  return word.size() == 1 ? word != "I"
+                          : text::is_among(word, " Mr Mrs Ms Dr Dra Prof St Sr Sra Srta ");
+}
+
+bool ends_paragraph(std::string_view gap, SentenceUnit unit) {
+  bool after_line_end = false;
+  for (std::size_t at = 0; at < gap.size();) {
+    if (gap.substr(at).starts_with("\r\n")) ++at;
+    const bool ends_line = text::is_line_end(gap[at]);
+    if (ends_line && (after_line_end || unit == SentenceUnit::kLine)) return true;
+    after_line_end =
+        text::is_separator(text::next_code_point(gap, at)) && (after_line_end || ends_line);
+  }
+  return false;
+}
+
+/// One stop, closing marks, spaces, and opening marks.
+bool is_plain_stop(std::string_view tail) {
+  if (tail == ". ") return true;
+  const auto skip = [&](std::string_view bytes) {
+    const std::size_t count = std::min(tail.find_first_not_of(bytes), tail.size());
+    tail.remove_prefix(count);
+    return count > 0;
+  };
+  skip("\"')]");
+  const bool has_stop = skip(".!?");
+  skip("\"')]");
+  const bool has_space = skip(" \r\n");
+  skip("\"'([");
+  return has_stop && has_space && tail.empty();
+}
+
+unsigned hints_of(const FormKey& form, SentenceUnit unit) {
+  if (form.mark == text::SentenceMark::kContinues) return Hint::kContinues;
+  unsigned hints = form.mark == text::SentenceMark::kStarts ? Hint::kStarts : 0;
+  if (!form.token.empty() && is_capital(form.token[0])) hints |= Hint::kIsCapitalised;
+  const std::size_t word_size = tail_of(form);
+  std::string_view tail = form.text.substr(word_size);
+  if (tail == " " || tail == ", " || tail == "-") return hints;
+  if (is_abbreviation(form.text.substr(0, word_size))) {
+    if (tail.empty()) return hints | Hint::kIsAbbreviation;
+    tail.remove_prefix(tail.starts_with('.') ? 1 : 0);
+  }
+  if (ends_paragraph(tail, unit)) return hints | Hint::kEndsParagraph;
+  if (is_plain_stop(tail)) return hints | Hint::kHasStop | Hint::kHasPlainStop;
+  for (std::size_t at = 0; at < tail.size();) {
+    if (text::may_end_sentence(text::next_code_point(tail, at))) return hints | Hint::kHasStop;
+  }
+  return hints;
+}
+
+}  // namespace
+
+SentenceHints::SentenceHints(const Dictionary& dictionary, SentenceUnit unit,
+                             const Context& context)
+    : hints_(dictionary.forms.size()) {
+  base::parallel_ranges(
+      hints_.size(), 32'768, base::thread_count(context), [&](std::size_t begin, std::size_t end) {
+        for (std::size_t id = begin; id < end; ++id)
+          hints_[id] = static_cast<std::uint8_t>(hints_of(dictionary.form(id), unit));
+      });
+}
+
+void SentenceFinder::look_at(std::span<const std::uint32_t> forms, std::size_t at,
+                             std::uint64_t position, std::vector<std::uint64_t>& starts) {
+  if (hints_->has(forms[at], Hint::kStarts)) starts.push_back(position + at);
+  if (at + 1 == forms.size() || hints_->has(forms[at + 1], Hint::kStarts | Hint::kContinues))
+    return;
+  if (hints_->has(forms[at], Hint::kEndsParagraph)) starts.push_back(position + at + 1);
+  if (!hints_->has(forms[at], Hint::kHasStop)) return;
+  const bool may_be_abbreviated = at > 0 && hints_->has(forms[at - 1], Hint::kIsAbbreviation);
+  if (!may_be_abbreviated && hints_->has(forms[at], Hint::kHasPlainStop) &&
+      hints_->has(forms[at + 1], Hint::kIsCapitalised)) {
+    starts.push_back(position + at + 1);
+    return;
+  }
+  const auto next_document = std::ranges::upper_bound(dictionary_->document_starts, position + at);
+  if (may_be_abbreviated && *(next_document - 1) < position + at &&
+      dictionary_->form(forms[at]).token == ".") {
+    return;
+  }
+  const std::size_t end = std::min({forms.size(), at + kLookAhead, *next_document - position});
+  if (const std::size_t distance = ask_icu(forms.first(end), at); distance > 0)
+    starts.push_back(position + at + distance);
+}
+
+/// The rules look ahead as far as the next letter.
+std::size_t SentenceFinder::ask_icu(std::span<const std::uint32_t> forms, std::size_t at) {
+  const FormKey first = dictionary_->form(forms[at]);
+  text_ = first.text;
+  offsets_.assign(1, 0);
+  for (const std::uint32_t id : forms.subspan(at + 1)) {
+    const FormKey form = dictionary_->form(id);
+    offsets_.push_back(text_.size());
+    const bool has_letter = std::ranges::any_of(form.token, text::is_ascii_letter);
+    text_ += has_letter ? form.token : form.text;
+    if (has_letter || hints_->has(id, Hint::kEndsParagraph)) break;
+  }
+  std::ranges::replace_if(text_, text::is_control, ' ');
+  const auto found = std::ranges::lower_bound(offsets_, breaks_.first_after(text_, tail_of(first)));
+  return found == offsets_.end() ? 0 : found - offsets_.begin();
+}
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,135 @@
+#include "concord/indexing/write_segment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/bytes.hpp"
+#include "base/context.hpp"
+#include "base/format.hpp"
+#include "concord/index/postings.hpp"
+#include "concord/indexing/form_layers.hpp"
+#include "concord/indexing/write_dictionary.hpp"
+#include "concord/indexing/write_postings.hpp"
+#include "corpus/vocabulary.hpp"
+#include "io/decompress.hpp"
+#include "text/encoding/decode.hpp"
+#include "text/tokens/tokenizer.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+std::optional<text::MetadataTable> read_named_table(const IndexOptions& options,
+                                                    const Context& context) {
+  if (options.metadata.empty()) return std::nullopt;
+  text::ReadingLog log(context);
+  std::optional<io::ByteStream> text =
+      text::decode({io::decompressed(io::open_file(options.metadata, context)), true},
+                   options.text.encoding, log);
+  return text ? std::optional(text::MetadataTable::read(std::move(*text))) : std::nullopt;
+}
+
+void apply_table(const text::MetadataTable& table, Dictionary& dictionary, const IndexData* old,
+                 const Context& context) {
+  std::vector<bool> used = dictionary.fields.apply(table, dictionary.names);
+  for (std::uint64_t number = 0; old != nullptr && number < old->documents(); ++number) {
+    for (const std::size_t row : table.rows_for(old->name({number}))) used[row] = true;
+  }
+  if (const auto unused = std::ranges::count(used, false); unused > 0) {
+    base::tell(context, Severity::kWarning,
+               fmt::format("no document fits {} of {}; the column `file`, or else the first, must "
+                           "hold a file's name or a record's id",
+                           base::count_of(unused, "row"), table.name()));
+  }
+}
+
+void warn_of_repeats(const base::WordList& names, const IndexData& old, const Context& context) {
+  base::WordTable added;
+  for (std::size_t i = 0; i < names.size(); ++i) added.intern(names[i]);
+  for (std::uint64_t number = 0; number < old.documents(); ++number) {
+    if (!added.find(old.name({number}))) continue;
+    base::tell(context, Severity::kWarning,
+               fmt::format("the index had a document named {} already, and now has both",
+                           old.name({number})));
+    return;
+  }
+}
+
+void write_documents(const Dictionary& dictionary, SegmentWriter& out) {
+  std::vector<std::uint64_t> starts = dictionary.document_starts;
+  for (std::uint64_t& start : starts) start += out.first_token();
+  const std::uint64_t first = out.write_list("names", dictionary.names);
+  out.write_bytes("documents", first * sizeof(std::uint64_t), base::bytes_of(starts));
+  out.write_list("preambles", dictionary.preambles);
+  dictionary.fields.write("fields.", out.schema.fields, out);
+}
+
+void note_settings(const TextOptions& options, Schema& schema) {
+  schema.tokenizer_version = text::kTokenizerVersion;
+  schema.tokenization = options.tokenization;
+  schema.lowercase = options.lowercase;
+  schema.keep_hyphens = options.keep_hyphens;
+  schema.zero_digits = options.zero_digits;
+  schema.sentences = options.sentences;
+}
+
+}  // namespace
+
+void write_segment(std::span<const std::string> paths, std::vector<io::FilePart> files,
+                   const IndexOptions& options, std::size_t chunk_bytes, const Context& context,
+                   SegmentWriter& out) {
+  // A third of the budget each: the forms of the tokens, their other layers and then the postings,
+  // and room for the dictionary.
+  const std::uint64_t share = options.memory_bytes / 3;
+  const std::optional<text::MetadataTable> named_table = read_named_table(options, context);
+  std::erase_if(files, [&](const io::FilePart& file) {
+    std::error_code error;
+    return !options.metadata.empty() &&
+           std::filesystem::equivalent(file.path, options.metadata, error);
+  });
+  text::ChunkReader reader(files, {options.text}, context, chunk_bytes);
+
+  io::Spool forms(share, context.temp_directory);
+  Annotations annotations(share, context);
+  io::ContainerWriter& tokens = out.continue_section("tokens");
+  std::vector<std::uint32_t> shifted;
+  Dictionary dictionary =
+      read_forms(reader, options, context, annotations, [&](std::span<const std::uint32_t> ids) {
+        forms.append(base::bytes_of(ids));
+        if (const std::uint32_t first = out.first_form(); first > 0) {
+          shifted.assign(ids.begin(), ids.end());
+          for (std::uint32_t& id : shifted) id += first;
+          ids = shifted;
+        }
+        tokens.append(base::bytes_of(ids));
+      });
+  if (forms.size() == 0) corpus::throw_no_words(paths);
+  tokens.end_section();
+
+  FormLayers layers;
+  const std::size_t types =
+      write_dictionary(dictionary, [&] { layers.build(dictionary, options.text); }, context, out);
+  for (const text::MetadataTable& table : reader.tables())
+    apply_table(table, dictionary, out.old(), context);
+  if (named_table) apply_table(*named_table, dictionary, out.old(), context);
+  if (out.old() != nullptr) warn_of_repeats(dictionary.names, *out.old(), context);
+
+  // The dictionaries of a small annotated corpus would be larger than its tokens.
+  out.compress(layers.has_given_tokens());
+  write_documents(dictionary, out);
+  layers.write_and_free(out);
+  annotations.write_and_free(out);
+  out.compress(false);
+
+  const std::uint64_t block_tokens =
+      std::clamp<std::uint64_t>(share / base::thread_count(context) / BlockEncoder::kBytesPerToken,
+                                64, BlockEncoder::kMostTokens);
+  const SentenceHints hints(dictionary, options.text.sentences, context);
+  write_postings(forms, dictionary, types, hints, block_tokens, context, out);
+  note_settings(options.text, out.schema);
+  out.schema.sources.tables = reader.tables().size();
+  out.finish();
+}
+
+}  // namespace wordwarp::concord

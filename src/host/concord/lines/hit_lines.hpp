@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "concord/index/index_data.hpp"
+#include "concord/lines/lines.hpp"
+#include "concord/query/hits.hpp"
+#include "wordwarp/index.hpp"
+
+namespace wordwarp::concord {
+
+/// The lines of hits in an index.
+class HitLines final : public Lines {
+ public:
+  /// It starts with no hits.
+  HitLines(Index index, const std::string& locale, const Context& context);
+
+  void set_hits(Hits hits) { hits_ = std::move(hits); }
+  [[nodiscard]] const Hits& hits() const { return hits_; }
+  /// One for each hit, after any `keep`. They add a column.
+  void set_senses(std::vector<Sense> senses) { senses_ = std::move(senses); }
+  [[nodiscard]] const IndexData& index() const { return index_.data(); }
+  /// From 0.
+  [[nodiscard]] std::uint32_t rank_of_form(std::uint32_t form) const {
+    const std::uint32_t type = index().type_of(form);
+    return rank_of_type_.empty() ? type : rank_of_type_[type];
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return hits_.size(); }
+  void keep(std::span<const std::uint64_t> rows) override;
+  [[nodiscard]] std::uint64_t identity(std::uint64_t row) const override {
+    return hits_.starts[row];
+  }
+  [[nodiscard]] std::uint64_t document(std::uint64_t row) const override {
+    return index().document_at(hits_.starts[row]).number;
+  }
+  [[nodiscard]] Sense sense(std::uint64_t row) const override { return senses_[row]; }
+  [[nodiscard]] std::size_t node_words() const override { return hits_.longest; }
+  [[nodiscard]] std::uint32_t ranks() const override { return index().types(); }
+  void fetch_ranks(std::span<const std::uint64_t> rows, std::span<const int> offsets,
+                   std::uint32_t* values) const override;
+  [[nodiscard]] const Columns& columns() const override;
+  void fill(std::uint64_t row, std::span<const std::uint64_t> upcoming, const LineRequest& request,
+            Line& line) const override;
+
+ private:
+  void prefetch(std::span<const std::uint64_t> upcoming, std::uint64_t context) const;
+
+  Index index_;
+  std::vector<std::uint32_t> rank_of_type_;  ///< Empty where ids are ranks.
+  Hits hits_;
+  std::vector<Sense> senses_;
+};
+
+}  // namespace wordwarp::concord

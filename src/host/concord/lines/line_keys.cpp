@@ -1,0 +1,83 @@
+#include "concord/lines/line_keys.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/random.hpp"
+
+namespace wordwarp::concord {
+
+using Kind = SortKey::Kind;
+
+LineKeys::LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t seed)
+    : lines_(&lines), keys_(std::move(keys)), seed_(base::random_bits(seed, 1)) {
+  for (const SortKey& key : keys_) {
+    offsets_.push_back(key.offset);
+    bits_.push_back(key.looks_at_word() ? static_cast<int>(std::bit_width(lines.ranks() | 1U))
+                                        : 32);
+    by_frequency_.push_back(key.kind == Kind::kFrequency ? rank_by_frequency(key.offset)
+                                                         : std::vector<std::uint32_t>());
+  }
+}
+
+/// The commonest in that place among these lines comes first, and equals keep the alphabet.
+std::vector<std::uint32_t> LineKeys::rank_by_frequency(int offset) const {
+  constexpr std::uint64_t kRowsAtOnce = 4096;
+  std::vector<std::uint64_t> counts(lines_->ranks() + std::size_t{1});
+  std::vector<std::uint32_t> ranks;
+  for (std::uint64_t first = 0; first < rows(); first += kRowsAtOnce) {
+    ranks.resize(std::min(kRowsAtOnce, rows() - first));
+    lines_->fetch_ranks(sort::row_numbers(first, first + ranks.size()), {&offset, 1}, ranks.data());
+    for (const std::uint32_t rank : ranks) ++counts[rank];
+  }
+  ranks.clear();
+  for (std::uint32_t rank = 1; rank < counts.size(); ++rank) {
+    if (counts[rank] > 0) ranks.push_back(rank);
+  }
+  std::ranges::sort(
+      ranks, [&](auto a, auto b) { return std::pair(counts[b], a) < std::pair(counts[a], b); });
+  std::vector<std::uint32_t> places(counts.size());
+  for (std::uint32_t place = 0; place < ranks.size(); ++place) places[ranks[place]] = place + 1;
+  return places;
+}
+
+std::uint32_t LineKeys::value_of(std::size_t key, std::uint64_t row, std::uint32_t rank) const {
+  const auto [kind, offset, descending] = keys_[key];
+  if (keys_[key].looks_at_word()) {
+    if (kind == Kind::kFrequency) rank = by_frequency_[key][rank];
+    return descending && rank != 0 ? lines_->ranks() + 1 - rank : rank;
+  }
+  std::uint32_t value = 0;
+  if (kind == Kind::kDocument) value = static_cast<std::uint32_t>(lines_->document(row));
+  if (kind == Kind::kRandom)
+    value = static_cast<std::uint32_t>(base::random_bits(seed_, lines_->identity(row)));
+  if (kind == Kind::kSense) value = lines_->sense(row).group;
+  if (kind == Kind::kDistanceInSense) value = lines_->sense(row).distance;
+  return descending ? ~value : value;
+}
+
+void LineKeys::fetch(std::span<const std::uint64_t> rows, std::size_t first, std::size_t count,
+                     std::uint32_t* values) const {
+  lines_->fetch_ranks(rows, std::span(offsets_).subspan(first, count), values);
+  for (std::size_t k = 0; k < count; ++k) {
+    if (keys_[first + k].kind == Kind::kWord && !keys_[first + k].descending) continue;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      values[(i * count) + k] = value_of(first + k, rows[i], values[(i * count) + k]);
+    }
+  }
+}
+
+void keep_sample(Lines& lines, std::uint64_t count, std::uint64_t seed) {
+  if (count >= lines.size()) return;
+  const std::uint64_t key = base::random_bits(seed, 0);
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> draws(lines.size());
+  for (std::uint64_t row = 0; row < draws.size(); ++row)
+    draws[row] = {base::random_bits(key, lines.identity(row)), row};
+  std::ranges::nth_element(draws, draws.begin() + static_cast<std::ptrdiff_t>(count));
+  sort::Order rows(count);
+  for (std::uint64_t i = 0; i < count; ++i) rows[i] = draws[i].second;
+  std::ranges::sort(rows);
+  lines.keep(rows);
+}
+
+}  // namespace wordwarp::concord

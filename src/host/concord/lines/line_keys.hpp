@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "concord/lines/lines.hpp"
+#include "concord/lines/sort_spec.hpp"
+#include "sort/keys.hpp"
+
+namespace wordwarp::concord {
+
+/// Turns sort keys into integers. A missing word is 0 under every key, and so sorts first.
+class LineKeys final : public sort::KeySource {
+ public:
+  LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t seed);
+
+  [[nodiscard]] std::uint64_t rows() const override { return lines_->size(); }
+  [[nodiscard]] std::span<const int> bits() const override { return bits_; }
+  void fetch(std::span<const std::uint64_t> rows, std::size_t first, std::size_t count,
+             std::uint32_t* values) const override;
+
+ private:
+  [[nodiscard]] std::vector<std::uint32_t> rank_by_frequency(int offset) const;
+  [[nodiscard]] std::uint32_t value_of(std::size_t key, std::uint64_t row,
+                                       std::uint32_t rank) const;
+
+  const Lines* lines_;
+  std::vector<SortKey> keys_;
+  std::uint64_t seed_;
+  std::vector<int> offsets_;
+  std::vector<int> bits_;
+  /// For each key by frequency, the rank that stands for each rank in the alphabet.
+  std::vector<std::vector<std::uint32_t>> by_frequency_;
+};
+
+/// Keeps `count` lines, chosen by the seed and their identity alone.
+void keep_sample(Lines& lines, std::uint64_t count, std::uint64_t seed);
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,112 @@
+#include "concord/lines/sort_spec.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+#include <string>
+
+#include "text/tables/delimited.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+/// Takes what stands before the next separator, and that separator.
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view taken = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), taken.size() + 1));
+  return text::trim(taken);
+}
+
+class ItemParser {
+ public:
+  ItemParser(std::string_view typed, std::size_t number) : typed_(typed), number_(number) {}
+
+  void append_keys(int node_words, std::vector<SortKey>& keys) const {
+    const std::string lower = text::to_lower(typed_);
+    std::string_view rest = lower;
+    std::string_view range = take_until(rest, ':');
+    SortKey key = parse_modifiers(rest);
+    if (range == "doc" || range == "document" || range == "random" || range == "sense") {
+      if (key.kind == SortKey::Kind::kFrequency) fail("only a word has a frequency");
+      key.kind = range == "random" ? SortKey::Kind::kRandom : SortKey::Kind::kDocument;
+      if (range == "sense") key.kind = SortKey::Kind::kSense;
+      keys.push_back(key);
+      return;
+    }
+    const bool is_range = range.find('-') != std::string_view::npos;
+    const int first = parse_place(take_until(range, '-'));
+    const int last = is_range ? parse_place(text::trim(range)) : first;
+    const int step = last < first ? -1 : 1;
+    for (int place = first; place != last + step; place += step) {
+      for (int word = 0; word < (place == 0 ? node_words : 1); ++word) {
+        key.offset = place > 0 ? node_words - 1 + place : place + word;
+        keys.push_back(key);
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] SortKey parse_modifiers(std::string_view rest) const {
+    SortKey key;
+    while (!rest.empty()) {
+      const std::string_view modifier = take_until(rest, ':');
+      if (modifier == "freq") {
+        key.kind = SortKey::Kind::kFrequency;
+      } else if (modifier == "desc" || modifier == "asc") {
+        key.descending = modifier == "desc";
+      } else {
+        fail("only :desc, :asc and :freq may follow a key");
+      }
+    }
+    return key;
+  }
+
+  /// Negative on the left, and 0 for the node.
+  [[nodiscard]] int parse_place(std::string_view place) const {
+    if (place == "n") return 0;
+    if (!place.starts_with('l') && !place.starts_with('r')) fail("it is not a key");
+    int distance = 0;
+    const char* end = place.data() + place.size();
+    if (std::from_chars(place.data() + 1, end, distance).ptr != end || distance < 1 ||
+        distance > kMaxContext) {
+      fail(fmt::format("L and R take a number from 1 to {}", kMaxContext));
+    }
+    return place.starts_with('l') ? -distance : distance;
+  }
+
+  [[noreturn]] void fail(std::string_view why) const {
+    throw UsageError(
+        fmt::format("--sort, item {}, \"{}\": {}; keys are like R1-R10, L1,L2, N, R1:desc, "
+                    "R1:freq, doc, sense and random",
+                    number_, typed_, why));
+  }
+
+  std::string_view typed_;
+  std::size_t number_;
+};
+
+}  // namespace
+
+std::vector<SortKey> parse_sort_keys(std::string_view spec, std::size_t node_words) {
+  const std::string valid = text::printable(spec);
+  std::string_view rest = valid;
+  std::vector<SortKey> keys;
+  for (std::size_t number = 1; !rest.empty(); ++number) {
+    ItemParser(take_until(rest, ','), number).append_keys(static_cast<int>(node_words), keys);
+    // A second look at the same word can decide nothing.
+    std::set<std::pair<SortKey::Kind, int>> seen;
+    std::erase_if(keys, [&](const SortKey& key) {
+      return !seen.emplace(key.looks_at_word() ? SortKey::Kind::kWord : key.kind, key.offset)
+                  .second;
+    });
+  }
+  if (!keys.empty() && keys.back().kind == SortKey::Kind::kSense)
+    keys.push_back({SortKey::Kind::kDistanceInSense});
+  return keys;
+}
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/stretch.hpp"
+#include "concord/index/index_data.hpp"
+#include "concord/query/syntax.hpp"
+
+/// Turns conditions on documents and other regions into stretches of tokens.
+namespace wordwarp::concord {
+
+/// In order, and none overlaps another.
+using Stretches = std::vector<base::Stretch>;
+
+/// The tokens for which a filter holds. A token outside every region of some name has the empty
+/// value for their attributes, and one inside several of a name has the values of them all.
+Stretches tokens_that_fit(const IndexData& index, const Condition& filter, const QueryText& source,
+                          const Context& context);
+
+/// The regions that a tag such as `<u who="A">` stands for, in order of their starts. Some may lie
+/// inside others. It is none if there are no such regions, or the tag names an attribute they lack.
+std::optional<std::vector<base::Stretch>> regions_that_fit(const IndexData& index, const Tag& tag,
+                                                           const QueryText& source,
+                                                           const Context& context);
+
+/// Leaves out those that lie inside others. They must be in order of their starts.
+Stretches outermost(std::vector<base::Stretch> regions);
+
+}  // namespace wordwarp::concord

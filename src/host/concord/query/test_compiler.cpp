@@ -1,0 +1,168 @@
+#include "concord/query/test_compiler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+
+#include "base/context.hpp"
+#include "concord/query/value_matcher.hpp"
+#include "text/tokens/normalize.hpp"
+#include "text/unicode.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+using Kind = Condition::Kind;
+
+bool has_value(const LayerView& layer, const TextTest& wanted) {
+  std::string storage;
+  for (std::uint32_t id = 0; id < layer.values(); ++id) {
+    const std::string_view value = layer.value(id, storage);
+    if (!value.empty() && wanted(value)) return true;
+  }
+  return false;
+}
+
+class TestCompiler {
+ public:
+  TestCompiler(const IndexData& index, const QueryText& source, const Context& context)
+      : index_(&index), source_(&source), context_(&context) {}
+
+  /// What the forms decide goes first, since their types have postings.
+  [[nodiscard]] TokenTest compile(Condition condition) {
+    settle_layers(condition);
+    if (is_by_form(condition)) return form_test(condition);
+    Condition by_form;
+    Condition by_place;
+    for (Condition& part :
+         condition.kind == Kind::kAll ? std::span(condition.parts) : std::span(&condition, 1))
+      (is_by_form(part) ? by_form : by_place).parts.push_back(std::move(part));
+    TokenTest test = form_test(by_form.parts.size() == 1 ? by_form.parts[0] : by_form);
+    test.require(place_test(by_place));
+    return test;
+  }
+
+ private:
+  void settle_layers(Condition& condition) {
+    for (Condition& part : condition.parts) settle_layers(part);
+    if (condition.kind != Kind::kComparison) return;
+    Comparison& own = condition.comparison;
+    std::optional<ValueMatcher> matcher;
+    const auto wanted = [&](std::string_view value) {
+      if (!matcher) matcher.emplace(std::array{&own}, TextOptions(), *source_);
+      return matcher->matches(value);
+    };
+    own.field = settle_layer(*index_, own.field, wanted, *context_);
+    if (layers_.contains(own.field)) return;
+    const std::optional<LayerView> layer = LayerView::find(*index_, own.field);
+    if (!layer)
+      source_->fail(own.field_offset, fmt::format("the corpus has no layer \"{}\"", own.field));
+    layers_.emplace(own.field, *layer);
+  }
+
+  [[nodiscard]] bool is_by_form(const Condition& condition) const {
+    if (condition.kind == Kind::kComparison)
+      return layers_.at(condition.comparison.field).is_by_form();
+    return std::ranges::all_of(condition.parts,
+                               [&](const Condition& part) { return is_by_form(part); });
+  }
+
+  [[nodiscard]] TokenTest form_test(const Condition& condition) const {
+    if (condition.kind == Kind::kAll && condition.parts.empty()) return TokenTest::any(*index_);
+    const Comparison& own = condition.comparison;
+    if (condition.kind == Kind::kComparison && layers_.at(own.field).is_word() &&
+        !own.ignore_accents) {
+      if (const std::optional<std::string> literal = literal_of(own)) {
+        const std::string word = text::normalize(*literal, index_->text_options());
+        return TokenTest::of_word(*index_, text::fold_case(word),
+                                  own.ignore_case ? std::nullopt : std::optional(word));
+      }
+    }
+    return TokenTest::of_forms(*index_, forms_of(condition));
+  }
+
+  /// They have one layer and the same flags.
+  [[nodiscard]] TextTest text_test(std::span<const Comparison* const> comparisons) const {
+    return [matcher = std::make_shared<ValueMatcher>(
+                comparisons, layers_.at(comparisons[0]->field).spelling(), *source_)](
+               std::string_view value) { return matcher->matches(value); };
+  }
+
+  [[nodiscard]] FormSet forms_of(std::span<const Comparison* const> comparisons) const {
+    return select_by_value(*index_, layers_.at(comparisons[0]->field), text_test(comparisons),
+                           *context_);
+  }
+
+  [[nodiscard]] FormSet forms_of(const Condition& condition) const {
+    if (condition.kind == Kind::kComparison) return forms_of(std::array{&condition.comparison});
+    const bool needs_all = condition.kind == Kind::kAll;
+    FormSet forms((index_->forms() + 31) / 32, needs_all ? ~0U : 0U);
+    const auto add = [&](const FormSet& other) {
+      for (std::size_t i = 0; i < forms.size(); ++i)
+        forms[i] = needs_all ? forms[i] & other[i] : forms[i] | other[i];
+    };
+    // A long list of alternatives then takes one pass over the values.
+    std::map<std::tuple<std::string, bool, bool>, std::vector<const Comparison*>> alike;
+    for (const Condition& part : condition.parts) {
+      const Comparison& own = part.comparison;
+      if (needs_all || part.kind != Kind::kComparison) {
+        add(forms_of(part));
+      } else {
+        alike[{own.field, own.ignore_case, own.ignore_accents}].push_back(&own);
+      }
+    }
+    for (const auto& [kind, comparisons] : alike) add(forms_of(comparisons));
+    if (condition.kind == Kind::kNot) std::ranges::transform(forms, forms.begin(), std::bit_not());
+    return forms;
+  }
+
+  [[nodiscard]] PlaceTest place_test(const Condition& condition) const {
+    if (is_by_form(condition)) return place_test_by_form(*index_, forms_of(condition));
+    if (condition.kind == Kind::kComparison) {
+      return place_test_by_value(layers_.at(condition.comparison.field),
+                                 text_test(std::array{&condition.comparison}), *context_);
+    }
+    std::vector<PlaceTest> parts(condition.parts.size());
+    std::ranges::transform(condition.parts, parts.begin(),
+                           [&](const Condition& part) { return place_test(part); });
+    if (parts.size() == 1 && condition.kind != Kind::kNot) return parts[0];
+    return [parts = std::move(parts), kind = condition.kind](std::uint64_t position) {
+      const auto holds = [&](const PlaceTest& part) { return part(position); };
+      if (kind == Kind::kAll) return std::ranges::all_of(parts, holds);
+      return std::ranges::any_of(parts, holds) == (kind == Kind::kAny);
+    };
+  }
+
+  const IndexData* index_;
+  const QueryText* source_;
+  const Context* context_;
+  std::map<std::string, LayerView> layers_;
+};
+
+}  // namespace
+
+TokenTest compile_test(const IndexData& index, Condition condition, const QueryText& source,
+                       const Context& context) {
+  return TestCompiler(index, source, context).compile(std::move(condition));
+}
+
+std::string settle_layer(const IndexData& index, const std::string& name, const TextTest& wanted,
+                         const Context& context) {
+  if (index.has_layer(name)) return name;
+  if (name == "lemma_lc" && !index.has_layer("lemma")) {
+    base::tell(context, Severity::kNote, "the corpus has no lemmas; took the words for lemma_lc");
+    return "lc";
+  }
+  if (name != "tag" || !index.has_layer("xpos") || !index.has_layer("pos") ||
+      has_value(LayerView::require(index, "xpos"), wanted) ||
+      !has_value(LayerView::require(index, "pos"), wanted))
+    return name;
+  base::tell(context, Severity::kNote,
+             "tag stands for xpos, which has no such value; took pos, which has");
+  return "pos";
+}
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "io/descriptor.hpp"
+
+namespace wordwarp::io {
+
+/// What is left of a stored piece once later ones have cut its section.
+struct SectionPiece {
+  std::uint64_t at;
+  std::uint64_t size;
+  std::string_view stored;
+  std::uint64_t file_offset;
+  bool is_deflated;
+};
+
+/// The pieces of a section as one array. Whole pages are mapped from the file side by side, so a
+/// large piece costs neither time nor memory. The rest is copied, and gaps are zeros.
+class JoinedSection {
+ public:
+  /// The pieces are in order. With no `file` all of them are copied.
+  JoinedSection(std::span<const SectionPiece> pieces, const Descriptor& file);
+  JoinedSection(const JoinedSection&) = delete;
+  JoinedSection& operator=(const JoinedSection&) = delete;
+  ~JoinedSection();
+
+  /// False if a piece could not be inflated.
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+  [[nodiscard]] std::string_view bytes() const { return {memory_, size_}; }
+  /// Takes the file's pages out of this process's memory, until they are read again.
+  void release() const;
+
+ private:
+  /// Readers may load a word that starts at the last byte.
+  static constexpr std::size_t kSlack = 64;
+
+  void inflate(const SectionPiece& piece);
+  void map_or_copy(const SectionPiece& piece, const Descriptor& file);
+
+  std::uint64_t size_;
+  char* memory_;
+  bool is_whole_ = true;
+  std::vector<std::span<char>> mapped_;
+};
+
+}  // namespace wordwarp::io

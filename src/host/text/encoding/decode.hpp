@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "io/inputs.hpp"
+#include "text/reading/reading_log.hpp"
+#include "wordwarp/context.hpp"
+
+namespace wordwarp::text {
+
+/// The input as valid UTF-8 with no leading BOM. A file that is not text is an error if it was
+/// named directly; otherwise it is logged, and nothing is returned. A BOM overrides `encoding`.
+/// A part of a file is taken to be plain UTF-8.
+std::optional<io::ByteStream> decode(io::Input input, const std::string& encoding, ReadingLog& log);
+
+/// One whole file, perhaps compressed, decoded in that way.
+std::string read_text_file(const std::string& path, const Context& context,
+                           const std::string& encoding = {});
+
+}  // namespace wordwarp::text

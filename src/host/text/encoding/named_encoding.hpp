@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "io/byte_stream.hpp"
+#include "text/reading/reading_log.hpp"
+
+namespace wordwarp::text {
+
+/// ICU's own name for an encoding, such as "UTF-8". Throws if it knows none such.
+std::string canonical_encoding(const std::string& name);
+
+/// Converts to valid UTF-8, replacing and logging bytes that the encoding does not have.
+std::unique_ptr<io::ByteSource> convert_from(const std::string& encoding, io::ByteStream input,
+                                             ReadingLog& log);
+
+/// The same for a word, with no log.
+std::string convert_word(const std::string& encoding, std::string_view word);
+
+}  // namespace wordwarp::text

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "io/byte_stream.hpp"
+#include "text/reading/reading_log.hpp"
+
+namespace wordwarp::text {
+
+enum class Presumption : std::uint8_t {
+  kNone,       ///< The bytes decide.
+  kUtf8,       ///< A BOM says so; a file that is largely something else is refused.
+  kForcedUtf8  ///< The user says so; any number of bad bytes is replaced.
+};
+
+/// Gives valid UTF-8 from UTF-8 or Windows-1252, judged from the whole stream, and throws for
+/// anything else. From the first byte above ASCII, text is held back until the evidence is strong.
+std::unique_ptr<io::ByteSource> read_utf8_or_1252(io::ByteStream input, Presumption presumption,
+                                                  ReadingLog& log);
+
+}  // namespace wordwarp::text

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/word_list.hpp"
+#include "text/annotated/labels.hpp"
+#include "text/tokens/token.hpp"
+#include "wordwarp/text_options.hpp"
+
+namespace wordwarp::text {
+
+/// Fields and their values. Of a repeated field the last counts.
+using Metadata = std::vector<std::pair<std::string, std::string>>;
+
+struct DocumentStart {
+  std::size_t offset = 0;
+  std::string name;
+  Metadata metadata;
+};
+
+/// Where a region, such as a paragraph or a speaker's turn, starts or ends. An end belongs to the
+/// latest start of its name, and every start has an end within its file.
+struct RegionEdge {
+  std::size_t offset = 0;
+  std::string name;
+  bool is_start = false;
+  Metadata attributes;
+};
+
+/// What a file says of a token's place in its sentence.
+enum class SentenceMark : char { kUnknown = '?', kStarts = 's', kContinues = 'c' };
+
+/// A token that the file itself marks out. The words of a contraction share one surface form: the
+/// first has it, and the others are empty ranges at its end.
+struct GivenToken {
+  Token token;
+  SentenceMark mark;
+  bool starts_contraction;
+  /// In the chunk's labels.
+  std::uint32_t first_label;
+};
+
+/// Valid UTF-8, cut where no token or blank line is split. It can be tokenised with no knowledge of
+/// its neighbours.
+struct Chunk {
+  /// Bytes that may be read past the end of `text()`, for the sake of wide loads.
+  static constexpr std::size_t kPadding = 64;
+
+  Chunk() = default;
+  explicit Chunk(std::string_view text) { assign(text); }
+
+  /// Leaves no documents, given tokens or regions.
+  void assign(std::string_view text) {
+    buffer.resize(std::max(buffer.size(), text.size() + kPadding));
+    size = text.copy(buffer.data(), text.size());
+    documents.clear();
+    given.clear();
+    labels.clear();
+    edges.clear();
+  }
+
+  [[nodiscard]] std::string_view text() const { return {buffer.data(), size}; }
+  [[nodiscard]] bool starts_document() const {
+    return !documents.empty() && documents[0].offset == 0;
+  }
+
+  std::vector<char> buffer;
+  std::size_t size = 0;
+  /// Those that start here. A blank line stands before any but a file's first.
+  std::vector<DocumentStart> documents;
+  std::vector<GivenToken> given;
+  Labels labels;
+  /// By `LayerId`, if there are labels.
+  base::WordList layer_names;
+  std::vector<RegionEdge> edges;
+};
+
+/// The last place just after a token, so that a run of separators stays whole; 0 if there is none.
+std::size_t find_cut(std::string_view text, Tokenization tokenization);
+
+/// Throws if that much text without a cut is more than a chunk may hold.
+void check_uncut_size(const std::string& file, std::size_t bytes);
+
+}  // namespace wordwarp::text

@@ -1,0 +1,1 @@
+<TEI n="1.234,5"><u who="#A" when="3 May 1999, 4:05 pm"><s id="s"><w id="a" lemma="x" msd="UPosTag=X|A=B" join="right">x<note>n</note></w><w id="b">da<w id="c" norm="de"/><w norm="a"/></w><linkGrp><link ana="ud-syn:root" target="#s #a"/></linkGrp></s></u><p n="25/12/1999">ex <lb break="no"/>am</p></TEI>
