@@ -1,10 +1,11 @@
-# Object libraries, so that the tests can link the same programs against the emulator.
+# Object libraries, so that the tests can link the same programs against the emulator. They see
+# none of the library's private headers.
 function(wordwarp_app_objects target)
   add_library(${target} OBJECT ${ARGN})
   target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_definitions(${target} PRIVATE WORDWARP_VERSION="${PROJECT_VERSION}")
-  get_property(layers GLOBAL PROPERTY WORDWARP_LAYERS)
-  target_link_libraries(${target} PRIVATE ${layers} CLI11::CLI11 nlohmann_json::nlohmann_json)
+  target_link_libraries(${target} PRIVATE
+    wordwarp_options CLI11::CLI11 fmt::fmt PkgConfig::XxHash nlohmann_json::nlohmann_json)
 endfunction()
 
 function(wordwarp_program name)
@@ -22,15 +23,16 @@ if(TARGET wordwarp_mpi)
   add_dependencies(programs wordwarp_mpi)
 endif()
 wordwarp_app_objects(wordwarp_cli
-  common/console.cpp common/flag_groups.cpp common/flags.cpp common/program.cpp common/selftest.cpp)
+  common/command_line.cpp common/console.cpp common/file_names.cpp common/program.cpp
+  common/selftest.cpp)
 wordwarp_program(gpu_concord
-  compare.cpp destination.cpp index.cpp info.cpp kwic.cpp lines_job.cpp list_command.cpp lists.cpp
-  main.cpp query_flags.cpp serve.cpp sort.cpp source.cpp)
+  compare.cpp destination.cpp index.cpp info.cpp kwic.cpp lines_job.cpp lists.cpp main.cpp
+  serve.cpp sort.cpp source.cpp)
 set_target_properties(gpu_concord PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/wordwarp)
 wordwarp_program(gpu_w2v
-  analogy.cpp charts.cpp cluster.cpp convert.cpp eval.cpp file_names.cpp main.cpp phrases.cpp
-  plot.cpp queries.cpp similar.cpp train.cpp train_outputs.cpp train_report.cpp train_request.cpp
-  tune.cpp vector.cpp vector_files.cpp word2vec_flags.cpp word_lookup.cpp)
+  analogy.cpp cluster.cpp convert.cpp eval.cpp main.cpp phrases.cpp plot.cpp queries.cpp
+  similar.cpp train.cpp train_outputs.cpp train_report.cpp train_request.cpp tune.cpp
+  vector.cpp vector_files.cpp word2vec_flags.cpp)
 wordwarp_program(gpu_triples load.cpp main.cpp query.cpp store_flags.cpp)
 
 # gpu_concord looks for its sample in ../share, from its own folder.

@@ -17,7 +17,7 @@ struct Case {
 
 class Throughput final : public cli::Command {
  public:
-  void declare(cli::Flags& flags) override {
+  void declare(Options& flags) override {
     flags.texts("--corpus", "PATH", paths_, "The text [Zipfian, made up]");
     flags.integer("--tokens", tokens_, 1000, std::uint64_t{1} << 32, "Length of the made-up text");
     flags.integer("--epochs", epochs_, 1, 1000, "Passes over the text");

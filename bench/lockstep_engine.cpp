@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "base/format.hpp"
 #include "lockstep_parts.hpp"
 #include "train/examples/windows.hpp"
 #include "train/run/staleness.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::bench {
 namespace {
@@ -35,7 +35,7 @@ class LockstepEngine final : public training::Engine {
 
   [[nodiscard]] std::string backend() const override { return "simulation"; }
   [[nodiscard]] std::string hardware() const override {
-    return base::count_of(warps_.size(), "step") + " in flight";
+    return count_of(warps_.size(), "step") + " in flight";
   }
   [[nodiscard]] Batching batching() const override { return job_.options->batching; }
   [[nodiscard]] std::size_t batch_tokens() const override {
@@ -207,7 +207,7 @@ class LockstepEngine final : public training::Engine {
 
 std::unique_ptr<training::Engine> make_lockstep_engine(const training::Job& job,
                                                        std::uint32_t capacity, Damping damping) {
-  const training::Job chosen = job.choosing(training::fastest_gpu_batching(*job.options));
+  const training::Job chosen = job.choosing(fastest_gpu_batching(*job.options));
   training::StalenessPlan plan = training::plan_staleness(chosen, capacity);
   if (damping == Damping::kNone) {
     plan.input_ceilings = plan.output_ceilings = {plan.input_ceilings.back()};

@@ -1,9 +1,9 @@
 #include <array>
 #include <utility>
 
-#include "base/format.hpp"
 #include "lockstep_parts.hpp"
 #include "train/examples/tiles.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::bench {
 namespace {
@@ -30,7 +30,7 @@ class LockstepTiles final : public training::Engine {
 
   [[nodiscard]] std::string backend() const override { return "simulation"; }
   [[nodiscard]] std::string hardware() const override {
-    return base::count_of(warps_.size(), "tile") + " in flight";
+    return count_of(warps_.size(), "tile") + " in flight";
   }
   [[nodiscard]] Batching batching() const override { return Batching::kTile; }
   [[nodiscard]] std::size_t batch_tokens() const override { return std::size_t{1} << 22; }

@@ -4,7 +4,6 @@
 #include <limits>
 #include <optional>
 
-#include "base/context.hpp"
 #include "common/console.hpp"
 #include "common/program.hpp"
 #include "interleaving.hpp"
@@ -22,7 +21,7 @@ namespace {
 /// Trains the standard run on an engine that plays other hardware.
 class Simulation : public cli::Command {
  public:
-  void declare(cli::Flags& flags) override {
+  void declare(Options& flags) override {
     flags.texts("--corpus", "PATH", corpus_, "The text");
     flags.text("--output", "FILE", output_, "The vectors, in word2vec's binary format");
     flags.choice("--model", options_.model, training::model_names(), "As in gpu_w2v");
@@ -47,7 +46,7 @@ class Simulation : public cli::Command {
     const TrainResult result = training::run_training(corpus, options_, context, make_engine);
     result.vectors.save(file, VectorFormat::kWord2vecBinary, context);
     file.commit();
-    base::tell(context, Severity::kInfo, fmt::format("sample loss {:.4f}", result.sample_loss));
+    tell(context, Severity::kInfo, fmt::format("sample loss {:.4f}", result.sample_loss));
     return result.words_by_worker.front();
   }
 
@@ -60,7 +59,7 @@ class Simulation : public cli::Command {
 
 class SimulateCard final : public Simulation {
  public:
-  void declare(cli::Flags& flags) override {
+  void declare(Options& flags) override {
     Simulation::declare(flags);
     flags.integer("--capacity", capacity_, 1, 1 << 20, "Steps that the GPU could have in flight");
     flags.choice("--damping", damping_, {{"rule", Damping::kShippedRule}, {"none", Damping::kNone}},
@@ -81,7 +80,7 @@ class SimulateCard final : public Simulation {
 class SimulateCores final : public Simulation {
  public:
   void run(const Context& context) override {
-    if (base::thread_count(context) > Interleaving::kMostWorkers)
+    if (thread_count(context) > Interleaving::kMostWorkers)
       throw UsageError(fmt::format("--threads must be at most {}", Interleaving::kMostWorkers));
     std::optional<Interleaving> cores;
     const auto words = static_cast<double>(train_with(

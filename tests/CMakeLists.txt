@@ -27,7 +27,8 @@ function(wordwarp_skipped_test name reason)
 endfunction()
 
 wordwarp_test(host_tests
-  SOURCES base/base_test.cpp concord/cql_test.cpp concord/huge_index_test.cpp concord/index_test.cpp
+  SOURCES base/base_test.cpp base/options_test.cpp
+    concord/cql_test.cpp concord/huge_index_test.cpp concord/index_test.cpp
     concord/sentences_test.cpp corpus/read_corpus_test.cpp sort/large_tally_test.cpp stats/lists_test.cpp
     device/choose_test.cpp io/archive_test.cpp io/container_test.cpp
     io/output_file_test.cpp sync/sync_test.cpp

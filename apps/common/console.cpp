@@ -9,9 +9,9 @@
 #include <cstdlib>
 #include <utility>
 
-#include "base/format.hpp"
-#include "text/unicode.hpp"
+#include "wordwarp/options.hpp"
 #include "wordwarp/output_file.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -30,7 +30,7 @@ void write_error(std::string_view text) {
 }
 
 std::string amount(double value, std::string_view unit) {
-  if (unit == "bytes") return base::format_bytes(static_cast<std::uint64_t>(value));
+  if (unit == "bytes") return format_bytes(static_cast<std::uint64_t>(value));
   if (value < 1e5) return fmt::format("{:.0f} {}", value, unit);
   return fmt::format("{:.1f} M {}", value / 1e6, unit);
 }
@@ -121,7 +121,12 @@ void Console::write_line(std::string_view label, std::string_view colour, std::s
     prefix = colour_ ? fmt::format("{}: \x1B[{}m{}:\x1B[0m ", program_, colour, label)
                      : fmt::format("{}: {}: ", program_, label);
   }
-  write_error(prefix + text::printable(text) + "\n");
+  const auto as_typed = [this](const std::string& name, const std::string& value) {
+    const auto typed = typed_flags_.find(name);
+    return typed != typed_flags_.end() && value.empty() ? std::optional(typed->second)
+                                                        : std::nullopt;
+  };
+  write_error(prefix + printable(respell(text, as_typed)) + "\n");
 }
 
 void Console::clear_bar() {

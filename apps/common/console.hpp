@@ -1,11 +1,12 @@
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
 
-#include "base/stopwatch.hpp"
 #include "wordwarp/context.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::cli {
 
@@ -25,6 +26,9 @@ class Console {
   /// Leaves only warnings and errors.
   void be_quiet() { quiet_ = true; }
 
+  /// For a user who typed another program's flags: those, by our options' names.
+  void name_flags_as(std::map<std::string, std::string> flags) { typed_flags_ = std::move(flags); }
+
   void progress(const Progress& progress);
   void message(Severity severity, std::string_view text);
   /// `excerpt` stands on lines of its own below.
@@ -36,13 +40,14 @@ class Console {
 
   std::mutex mutex_;
   std::string program_;
+  std::map<std::string, std::string> typed_flags_;
   bool terminal_;
   bool colour_;
   bool quiet_ = false;
   bool bar_shown_ = false;
   std::string phase_;
   std::uint64_t done_at_start_ = 0;
-  base::Stopwatch phase_time_;
+  Stopwatch phase_time_;
   double next_update_ = 0;
 };
 

@@ -2,11 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <optional>
 #include <string>
 
-#include "base/machine.hpp"
-#include "device/emulation.hpp"
+#include "wordwarp/devices.hpp"
+#include "wordwarp/machine.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::cli {
 
@@ -17,11 +19,27 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+/// Every option's value, under its name with underscores.
+inline Json settings_of(const Options& options) {
+  Json settings = Json::object();
+  for (const Option& option : options.all()) {
+    std::string key = option.name;
+    std::ranges::replace(key, '-', '_');
+    std::visit(
+        [&]<typename Value>(const Value& value) {
+          settings[key] = nullptr;
+          if constexpr (!std::is_same_v<Value, std::monostate>) settings[key] = value;
+        },
+        option.value());
+  }
+  return settings;
+}
+
 /// What every --report ends with.
 inline void add_process_facts(Json& report) {
-  report["processor"] = base::processor_name();
-  report["peak_memory_bytes"] = base::peak_memory_bytes();
-  if (const auto counts = device::emulator_counts()) {
+  report["processor"] = processor_name();
+  report["peak_memory_bytes"] = peak_memory_bytes();
+  if (const auto counts = emulator_counts()) {
     report["emulator"] = {{"launches", counts->launches},
                           {"cublas_calls", counts->cublas_calls},
                           {"nccl_calls", counts->nccl_calls},

@@ -12,11 +12,11 @@
 #include <new>
 #include <vector>
 
-#include "base/context.hpp"
-#include "base/simd.hpp"
+#include "common/command_line.hpp"
 #include "common/console.hpp"
 #include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/machine.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -75,12 +75,16 @@ const CommandEntry& take_command(std::span<const CommandEntry> commands,
   return *named;
 }
 
-void declare_flags(Flags& flags, Command& command, bool& quiet, Context& context) {
+void declare_flags(Options& flags, Command& command, bool& quiet, Context& context) {
   flags.toggle("-q,--quiet", quiet, "Show only warnings and errors");
-  flags.integer("--threads", context.threads, 1, base::kMaxThreads,
-                "CPU threads [all that the process may use]");
-  flags.custom("--simd", "NAME", base::use_simd_target,
-               "Instruction set: avx512bf16, avx512, avx2, sse4, neon or portable [the best]");
+  flags
+      .integer("--threads", context.threads, 1, kMaxThreads,
+               "CPU threads [all that the process may use]")
+      .get = [&context] { return std::uint64_t{thread_count(context)}; };
+  flags
+      .custom("--simd", "NAME", use_simd_target,
+              "Instruction set: avx512bf16, avx512, avx2, sse4, neon or portable [the best]")
+      .get = simd_target;
   flags.text("--temp-dir", "DIR", context.temp_directory,
              "Folder for large temporary data [$TMPDIR, else /var/tmp]");
   command.declare(flags);
@@ -100,8 +104,21 @@ std::vector<std::string> words_being_typed() {
   return words;
 }
 
+/// The choices of the flag before, or else every flag if one is being typed.
+std::vector<std::string> candidates_in(const Options& flags, const std::string& before,
+                                       const std::string& typed) {
+  const Option* last = before.starts_with("--") ? flags.find(before.substr(2)) : nullptr;
+  if (last != nullptr && !last->choices.empty()) return last->choices;
+  if (!typed.starts_with('-')) return {};
+  std::vector<std::string> names{"--help", "--version", "--config"};
+  for (const Option& option : flags.all()) {
+    if (option.flags.starts_with('-')) names.push_back("--" + option.name);
+  }
+  return names;
+}
+
 /// Answers bash's `complete -C`. Where it prints nothing, bash offers files.
-void complete(const std::string& program, std::span<const CommandEntry> commands) {
+void complete(std::span<const CommandEntry> commands) {
   const std::vector<std::string> words = words_being_typed();
   if (words.size() < 2) return;
   std::vector<std::string> candidates;
@@ -113,9 +130,9 @@ void complete(const std::string& program, std::span<const CommandEntry> commands
     const std::unique_ptr<Command> command = entry.make();
     Context context;
     bool quiet = false;
-    Flags flags(program, entry.name, "");
+    Options flags;
     declare_flags(flags, *command, quiet, context);
-    candidates = flags.candidates(words[words.size() - 2], words.back());
+    candidates = candidates_in(flags, words[words.size() - 2], words.back());
   }
   for (const std::string& candidate : candidates) {
     if (candidate.starts_with(words.back())) print(candidate + "\n");
@@ -125,7 +142,7 @@ void complete(const std::string& program, std::span<const CommandEntry> commands
 void run_command(const std::string& program, std::span<const CommandEntry> commands,
                  std::vector<std::string> arguments, Console& console,
                  std::unique_ptr<Cluster>& cluster) {
-  if (!arguments.empty() && arguments.front() == "--complete") return complete(program, commands);
+  if (!arguments.empty() && arguments.front() == "--complete") return complete(commands);
   const CommandEntry& entry = take_command(commands, arguments);
   const std::unique_ptr<Command> command = entry.make();
   Context context{
@@ -133,12 +150,17 @@ void run_command(const std::string& program, std::span<const CommandEntry> comma
       .on_message = [&](Severity level, std::string_view text) { console.message(level, text); },
       .is_cancelled = [] { return stop_signal != 0; }};
   if (entry.joins_cluster) cluster = Cluster::join(context.on_message);
-  if (entry.translate != nullptr) arguments = entry.translate(std::move(arguments));
+  if (entry.translate != nullptr) {
+    Translation translation = entry.translate(std::move(arguments));
+    arguments = std::move(translation.arguments);
+    console.name_flags_as(std::move(translation.typed_flags));
+  }
   bool quiet = false;
 
-  Flags flags(program, entry.name, introduction(program, commands, entry));
+  Options flags;
   declare_flags(flags, *command, quiet, context);
-  if (flags.parse(arguments)) {
+  if (parse_command_line(program, entry.name, introduction(program, commands, entry), arguments,
+                         flags)) {
     if (quiet) console.be_quiet();
     command->run(cluster ? cluster->share(context) : context);
   }

@@ -1,13 +1,15 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "common/flags.hpp"
 #include "wordwarp/context.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::cli {
 
@@ -24,9 +26,15 @@ class Command {
   Command& operator=(const Command&) = delete;
   virtual ~Command() = default;
 
-  virtual void declare(Flags& flags) = 0;
+  virtual void declare(Options& flags) = 0;
   /// Fails by throwing.
   virtual void run(const Context& context) = 0;
+};
+
+struct Translation {
+  std::vector<std::string> arguments;
+  /// The flags that the user typed for ours, by our options' names.
+  std::map<std::string, std::string> typed_flags;
 };
 
 struct CommandEntry {
@@ -34,11 +42,11 @@ struct CommandEntry {
   std::string summary;
   /// Indented lines, with which the help starts.
   std::string examples;
-  std::unique_ptr<Command> (*make)();
+  std::function<std::unique_ptr<Command>()> make;
   /// Under an MPI launcher it is one job of all the ranks.
   bool joins_cluster = false;
   /// Rewrites another program's arguments as this one's.
-  std::vector<std::string> (*translate)(std::vector<std::string>) = nullptr;
+  Translation (*translate)(std::vector<std::string>) = nullptr;
 };
 
 template <typename Concrete>

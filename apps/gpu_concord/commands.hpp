@@ -9,11 +9,8 @@ CommandEntry info_command();
 CommandEntry index_command();
 CommandEntry verify_command();
 CommandEntry sort_command();
-CommandEntry freq_command();
-CommandEntry ngrams_command();
-CommandEntry collocates_command();
-CommandEntry keywords_command();
-CommandEntry dispersion_command();
+/// One for each kind of list.
+std::vector<CommandEntry> list_commands();
 CommandEntry serve_command();
 
 }  // namespace wordwarp::cli

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "common/console.hpp"
-#include "device/choose.hpp"
+#include "wordwarp/devices.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/requests.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -22,7 +22,7 @@ void require_same(const Concordance& lines, const Concordance& expected) {
   throw Error(
       fmt::format("two sorts of {} disagree, one of them on {}; run `gpu_concord selftest` and "
                   "report its output",
-                  base::count_of(expected.lines(), "line"), lines.backend()));
+                  count_of(expected.lines(), "line"), lines.backend()));
 }
 
 void print_phases(const std::vector<Concordance>& runs) {
@@ -60,7 +60,7 @@ void time_samples(const MakeLines& make_lines, std::vector<Contestant> contestan
   for (const Contestant& each : contestants) row += fmt::format("{:>24}", each.name);
   print(row + "\n");
   for (const std::uint64_t size : sample_sizes(hits)) {
-    row = fmt::format("{:>12}", base::format_count(size));
+    row = fmt::format("{:>12}", format_count(size));
     std::optional<Concordance> expected;
     for (Contestant& each : contestants) {
       if (each.has_given_up) {
@@ -83,15 +83,11 @@ void time_samples(const MakeLines& make_lines, std::vector<Contestant> contestan
 
 }  // namespace
 
-Names<SortAlgorithm> algorithm_names() {
-  return {{"radix", SortAlgorithm::kRadix}, {"odd-even", SortAlgorithm::kOddEven}};
-}
-
 Concordance compare_back_ends(const MakeLines& make_lines, const Ordering& ordering,
                               const Context& context, std::vector<SortTiming>& timings) {
   std::vector<Placement> placements{{Backend::kCpu}};
-  if (const auto obstacle = device::why_no_gpu(ordering.placement)) {
-    base::tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
+  if (const auto obstacle = why_no_gpu(ordering.placement)) {
+    tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
   } else {
     placements.push_back({Backend::kCuda, ordering.placement.devices});
   }
@@ -101,7 +97,7 @@ Concordance compare_back_ends(const MakeLines& make_lines, const Ordering& order
     Ordering placed = ordering;
     placed.placement = placement;
     runs.push_back(make_lines(placed, context));
-    for (const auto& [name, algorithm] : algorithm_names()) {
+    for (const auto& [name, algorithm] : sort_algorithm_names()) {
       placed.algorithm = algorithm;
       contestants.push_back({runs.back().backend() + " " + name, placed});
     }

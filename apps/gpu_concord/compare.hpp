@@ -3,12 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "common/flag_groups.hpp"
 #include "gpu_concord/lines_job.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::cli {
-
-Names<SortAlgorithm> algorithm_names();
 
 struct SortTiming {
   std::string method;  ///< Such as "cpu radix".

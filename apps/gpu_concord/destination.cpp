@@ -3,21 +3,17 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <filesystem>
-
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "common/flag_groups.hpp"
-#include "concord/output/format_names.hpp"
-#include "text/unicode.hpp"
+#include "common/file_names.hpp"
+#include "wordwarp/requests.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
 std::optional<LineFormat> format_by_extension(const std::string& path) {
-  const std::string extension = text::to_lower(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".txt") return LineFormat::kText;
-  for (const auto& [name, format] : concord::format_names()) {
+  for (const auto& [name, format] : line_format_names()) {
     if (extension == "." + name) return format;
   }
   return std::nullopt;
@@ -25,14 +21,16 @@ std::optional<LineFormat> format_by_extension(const std::string& path) {
 
 }  // namespace
 
-void Destination::declare(Flags& flags) {
+void Destination::declare(Options& flags) {
   flags.section("Output");
   flags.text("-o,--output", "FILE", output_, "[standard output]");
   Names<std::optional<LineFormat>> formats{{"auto", std::nullopt}};
-  for (const auto& [name, format] : concord::format_names()) formats.emplace_back(name, format);
-  flags.choice("--format", format_, formats,
-               "auto: text on a terminal, else by the file's name, else " +
-                   name_of(concord::format_names(), piped_));
+  for (const auto& [name, format] : line_format_names()) formats.emplace_back(name, format);
+  flags
+      .choice("--format", format_, formats,
+              "auto: text on a terminal, else by the file's name, else " +
+                  name_of(line_format_names(), piped_))
+      .get = [this] { return name_of(line_format_names(), format()); };
   flags.text("--report", "FILE", report_, "Write settings and times as JSON");
 }
 
@@ -52,9 +50,9 @@ void Destination::write_report(const std::string& json) {
 }
 
 void Destination::tell_of_cap(std::uint64_t shown, std::uint64_t all, const Context& context) {
-  base::tell(context, Severity::kNote,
-             fmt::format("showing {} of {}; for more, give --limit or --output",
-                         base::format_count(shown), base::count_of(all, "line")));
+  tell(context, Severity::kNote,
+       fmt::format("showing {} of {}; for more, give --limit or --output", format_count(shown),
+                   count_of(all, "line")));
 }
 
 }  // namespace wordwarp::cli

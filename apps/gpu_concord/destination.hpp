@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 
-#include "common/flags.hpp"
 #include "wordwarp/concordance.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::cli {
 
@@ -19,7 +19,7 @@ class Destination {
   /// `piped` is the format where neither a terminal nor a file's name suggests one.
   explicit Destination(LineFormat piped) : piped_(piped) {}
 
-  void declare(Flags& flags);
+  void declare(Options& flags);
   /// If standard output `is_taken` by something else, the table goes nowhere unless it is named.
   void open(std::span<const std::string> inputs, bool is_taken);
 

@@ -2,20 +2,19 @@
 
 #include <filesystem>
 
-#include "base/context.hpp"
-#include "base/stopwatch.hpp"
 #include "common/console.hpp"
 #include "gpu_concord/commands.hpp"
 #include "gpu_concord/source.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
 class MakeIndex final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.text("-o,--output", "FILE", output_, "The index");
     flags.text("--append", "INDEX", append_, "In place of --output: add the text to this index");
     source_.declare_corpus(flags);
@@ -26,7 +25,7 @@ class MakeIndex final : public Command {
       throw UsageError(
           "name the index with --output, or else with --append; see `gpu_concord index --help`");
     }
-    const base::Stopwatch watch;
+    const Stopwatch watch;
     if (append_.empty()) {
       source_.complete(context);
       OutputFile file(output_, source_.inputs());
@@ -38,9 +37,9 @@ class MakeIndex final : public Command {
     }
     if (std::error_code error; output_ == "-" || !std::filesystem::is_regular_file(output_, error))
       return;
-    base::tell(context, Severity::kInfo,
-               fmt::format("wrote {} after {:.2f} s: {}", output_, watch.seconds(),
-                           describe(Index::open(output_))));
+    tell(context, Severity::kInfo,
+         fmt::format("wrote {} after {:.2f} s: {}", output_, watch.seconds(),
+                     describe(Index::open(output_))));
   }
 
  private:
@@ -51,7 +50,7 @@ class MakeIndex final : public Command {
 
 class Verify final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.text("--index", "FILE", path_, "The index to check");
   }
 
@@ -59,7 +58,7 @@ class Verify final : public Command {
     if (path_.empty()) throw UsageError("name the index with --index");
     const Index index = Index::open(path_);
     index.verify(context);
-    print(fmt::format("{} is whole: {}\n", text::printable(path_), describe(index)));
+    print(fmt::format("{} is whole: {}\n", printable(path_), describe(index)));
   }
 
  private:

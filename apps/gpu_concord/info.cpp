@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
-#include "base/format.hpp"
 #include "common/console.hpp"
-#include "common/flag_groups.hpp"
 #include "common/json.hpp"
 #include "gpu_concord/commands.hpp"
 #include "gpu_concord/source.hpp"
-#include "text/unicode.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -45,18 +43,17 @@ std::string as_json(const Index& index, const std::vector<RegionInfo>& regions) 
 }
 
 std::string as_text(const Index& index, const std::vector<RegionInfo>& regions) {
-  std::string text = fmt::format(
-      "{}, {}, {}; {} in {}\n\nlayers: {}\n\nregions, and their fields for --where:\n",
-      base::count_of(index.tokens(), "token"), base::count_of(index.vocabulary_size(), "word"),
-      base::count_of(index.documents(), "document"), base::format_bytes(index.file_bytes()),
-      base::count_of(index.segments(), "segment"),
-      text::printable(fmt::to_string(fmt::join(index.layer_names(), ", "))));
+  std::string text =
+      fmt::format("{}, {}, {}; {} in {}\n\nlayers: {}\n\nregions, and their fields for --where:\n",
+                  count_of(index.tokens(), "token"), count_of(index.vocabulary_size(), "word"),
+                  count_of(index.documents(), "document"), format_bytes(index.file_bytes()),
+                  count_of(index.segments(), "segment"),
+                  printable(fmt::to_string(fmt::join(index.layer_names(), ", "))));
   for (const RegionInfo& region : regions) {
-    text += fmt::format("  {:<28} {:>11}\n", text::printable(region.name),
-                        base::format_count(region.count));
+    text += fmt::format("  {:<28} {:>11}\n", printable(region.name), format_count(region.count));
     for (const FieldInfo& field : region.attributes) {
       text += fmt::format("    {:<26} {:>11}\n",
-                          text::printable(filter_name(region, field, &region == regions.data())),
+                          printable(filter_name(region, field, &region == regions.data())),
                           name_of_type(field.type));
     }
   }
@@ -65,7 +62,7 @@ std::string as_text(const Index& index, const std::vector<RegionInfo>& regions) 
 
 class Info final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.choice("--format", is_json_, {{"text", false}, {"json", true}}, "For people or programs");
     source_.declare(flags);
   }

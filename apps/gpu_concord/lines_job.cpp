@@ -3,14 +3,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "common/console.hpp"
-#include "common/flag_groups.hpp"
 #include "common/json.hpp"
-#include "concord/output/format_names.hpp"
 #include "gpu_concord/compare.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 
@@ -23,20 +21,10 @@ struct LinesJob::Outcome {
   std::vector<SortTiming> timings;
 };
 
-void LinesJob::declare(Flags& flags) {
-  flags.section("Order");
-  flags.text("--sort", "KEYS", ordering_.keys,
-             "Such as R1-R10, L1,N:desc, R1:freq, doc, sense or random");
-  flags.text("--locale", "NAME", ordering_.locale,
-             "Whose alphabet, such as pt_BR [Unicode's default]");
-  flags.choice("--algorithm", ordering_.algorithm, algorithm_names(),
-               "odd-even is quadratic, and there to be measured");
-  flags.optional_count("--sample", ordering_.sample, "Take this many hits at random");
-  flags.integer("--seed", ordering_.seed, 0, UINT64_MAX, "For --sample and --sort random");
-  flags.optional_count("--limit", ordering_.limit, "Keep the first lines");
-
+void LinesJob::declare(Options& flags) {
+  flags_ = &flags;
   destination_.declare(flags);
-  declare_device_flags(flags, ordering_.placement);
+  declare_placement(flags, ordering_.placement);
   flags.size("--gpu-memory", ordering_.gpu_memory_bytes,
              "Use at most this; larger jobs go in pieces");
   flags.toggle("--compare", compare_,
@@ -63,48 +51,39 @@ void LinesJob::run(const MakeLines& make_lines, const Index* index, const Contex
   std::vector<SortTiming> timings;
   const Concordance lines = compare_ ? compare_back_ends(make_lines, ordering_, context, timings)
                                      : make_lines(ordering_, context);
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   lines.write(destination_.file(), style_, context);
   destination_.file().commit();
   if (capped_for_terminal_ && lines.lines() < lines.hits()) {
     Destination::tell_of_cap(lines.lines(), lines.hits(), context);
   } else if (style_.columns || lines.hits() == 0) {
-    base::tell(context, Severity::kInfo, base::count_of(lines.hits(), "hit"));
+    tell(context, Severity::kInfo, count_of(lines.hits(), "hit"));
   }
   const Json seconds{{"open", open_seconds},
                      {"search", lines.search_seconds()},
                      {"sort", lines.sort_seconds()},
                      {"write", watch.seconds()}};
-  write_report({index, lines.backend(), lines.hits(), lines.lines(), seconds, timings}, context);
+  write_report({index, lines.backend(), lines.hits(), lines.lines(), seconds, timings});
 }
 
-void LinesJob::write_count(std::uint64_t hits, const Index& index, const Context& context) {
+void LinesJob::write_count(std::uint64_t hits, const Index& index) {
   if (compare_) throw UsageError("--compare times a sort, and --count makes none; leave one out");
   destination_.file().write(fmt::format("{}\n", hits));
   destination_.file().commit();
-  write_report({&index, "cpu", hits, 0, Json::object(), {}}, context);
+  write_report({&index, "cpu", hits, 0, Json::object(), {}});
 }
 
-void LinesJob::write_report(const Outcome& outcome, const Context& context) {
+void LinesJob::write_report(const Outcome& outcome) {
   if (!destination_.wants_report()) return;
   Json report{
-      {"settings",
-       {{"sort", ordering_.keys},
-        {"locale", ordering_.locale},
-        {"algorithm", name_of(algorithm_names(), ordering_.algorithm)},
-        {"sample", or_null(ordering_.sample)},
-        {"seed", ordering_.seed},
-        {"limit", or_null(ordering_.limit)},
-        {"context", style_.context},
-        {"format", name_of(concord::format_names(), style_.format)},
-        {"backend", name_of(backend_names(), ordering_.placement.backend)},
-        {"threads", base::thread_count(context)}}},
+      {"settings", settings_of(*flags_)},
       {"backend", outcome.backend},
       {"tokens", outcome.index != nullptr ? Json(outcome.index->tokens()) : Json()},
       {"vocabulary", outcome.index != nullptr ? Json(outcome.index->vocabulary_size()) : Json()},
       {"hits", outcome.hits},
       {"lines", outcome.lines},
       {"seconds", outcome.seconds}};
+  report["settings"]["context"] = style_.context;
   report["seconds"]["total"] = whole_run_.seconds();
   for (const SortTiming& timing : outcome.timings) {
     report["scaling"].push_back(

@@ -1,139 +1,133 @@
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include "common/console.hpp"
+#include "common/json.hpp"
 #include "gpu_concord/commands.hpp"
-#include "gpu_concord/list_command.hpp"
-#include "gpu_concord/query_flags.hpp"
+#include "gpu_concord/destination.hpp"
+#include "gpu_concord/source.hpp"
+#include "wordwarp/error.hpp"
+#include "wordwarp/requests.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
-class Freq final : public ListCommand {
-  Counter prepare(const Index& index, const Source& /*source*/, const Context& context) override {
-    return [&](const ListOptions& options) { return List::frequencies(index, options, context); };
-  }
-};
+/// Of every byte of the list.
+std::uint64_t digest(const List& list, const Context& context) {
+  std::uint64_t hash = 0;
+  list.write(
+      [&](std::string_view text) { hash = XXH3_64bits_withSeed(text.data(), text.size(), hash); },
+      LineFormat::kTsv, context);
+  return hash;
+}
 
-class Ngrams final : public ListCommand {
-  void declare_own(Flags& flags) override {
-    flags.integer("--n", n_, 1, List::kLongestGram, "Words in a row");
+List compare_back_ends(const ListRequest& request, const Index& index, const Context& context) {
+  const auto timed = [&](Backend backend) {
+    ListRequest placed = request;
+    if (backend == Backend::kCpu) placed.list.placement = {};
+    placed.list.placement.backend = backend;
+    const Stopwatch watch;
+    List list = placed.make(index, context);
+    print(fmt::format("{:<15}{:>10.4f} s\n", list.backend(), watch.seconds()));
+    return list;
+  };
+  List on_cpu = timed(Backend::kCpu);
+  if (const auto why = why_no_gpu(request.list.placement)) {
+    print("no GPU times: " + *why + "\n");
+    return on_cpu;
   }
-  [[nodiscard]] bool runs_on_gpu() const override { return true; }
-  Counter prepare(const Index& index, const Source& /*source*/, const Context& context) override {
-    return [&](const ListOptions& options) { return List::ngrams(index, n_, options, context); };
-  }
+  List on_gpu = timed(Backend::kCuda);
+  if (digest(on_cpu, context) != digest(on_gpu, context))
+    throw Error(
+        "the GPU's list differs from the CPU's; run `gpu_concord selftest` and report its output");
+  print("the lists are the same\n");
+  return on_gpu;
+}
 
-  int n_ = 2;
-};
+class ListCommand final : public Command {
+ public:
+  explicit ListCommand(const std::string& name) : request_(name) {}
 
-class Collocates final : public ListCommand {
-  void declare_own(Flags& flags) override {
-    node_.declare(flags);
-    declare_span_flag(flags, around_.span);
-    flags.choice("--expected", around_.counts_hits, {{"windows", false}, {"hits", true}},
-                 "Whether R is the windows' tokens or, as in Sketch Engine, the hits");
-  }
-  [[nodiscard]] std::vector<std::string> check() const override {
-    node_.check(true);
-    return node_.with_inputs({});
-  }
-  [[nodiscard]] bool runs_on_gpu() const override { return true; }
-  [[nodiscard]] const Query* query() const override { return &node_.query; }
-  Counter prepare(const Index& index, const Source& /*source*/, const Context& context) override {
-    return [&, node = node_.resolve(index, node_.load_vectors(context), context)](
-               const ListOptions& options) {
-      return List::collocates(index, node, around_, options, context);
-    };
-  }
-
-  QueryFlags node_;
-  CollocateOptions around_;
-};
-
-class Keywords final : public ListCommand {
-  void declare_own(Flags& flags) override {
-    flags.texts("--reference", "PATH", paths_,
-                "A corpus, an index or a frequency list [all outside --where]");
-    flags.text("--reference-where", "FILTER", where_,
-               "Only some documents of the reference, or of this corpus");
-  }
-  [[nodiscard]] std::vector<std::string> check() const override {
-    wordwarp::check(Query{.where = where_});
-    return paths_;
-  }
-  Counter prepare(const Index& index, const Source& source, const Context& context) override {
-    Reference reference = source.open_reference(paths_, index, context);
-    reference.where = where_;
-    return [&, reference](const ListOptions& options) {
-      return List::keywords(index, reference, options, context);
-    };
+  void declare(Options& flags) override {
+    flags_ = &flags;
+    request_.declare(flags);
+    source_.declare(flags);
+    destination_.declare(flags);
+    declare_placement(flags, request_.list.placement);
+    if (!request_.kind().runs_on_gpu) return;
+    flags.size("--gpu-memory", request_.list.gpu_memory_bytes,
+               "Use at most this; larger jobs go in pieces");
+    flags.toggle("--compare", compare_, "Time the CPU and the GPU; the list goes to --output");
   }
 
-  std::vector<std::string> paths_;
-  std::string where_;
-};
+  void run(const Context& context) override {
+    prepare(context);
+    const bool is_capped = destination_.is_for_reading() && !request_.list.limit;
+    if (is_capped) request_.list.limit = Destination::kLinesOnTerminal;
 
-class Dispersion final : public ListCommand {
-  void declare_own(Flags& flags) override {
-    query_.declare(flags);
-    flags.integer("--parts", parts_.count, 2, 1'000'000,
-                  "So many of equal size [the documents, or 10 parts of one]");
-    flags.toggle("--by-part", parts_.are_listed, "List the hits in each part");
-  }
-  [[nodiscard]] std::vector<std::string> check() const override {
-    query_.check(parts_.are_listed);
-    return query_.with_inputs({});
-  }
-  [[nodiscard]] const Query* query() const override { return &query_.query; }
-  Counter prepare(const Index& index, const Source& /*source*/, const Context& context) override {
-    return [&](const ListOptions& options) {
-      query_.query.layer_name = options.layer_name;
-      std::optional<Query> query;
-      if (query_.is_given()) query = query_.resolve(index, query_.load_vectors(context), context);
-      return List::dispersion(index, query, parts_, options, context);
-    };
+    Stopwatch watch;
+    request_.load_files(context);
+    const Index index = source_.open(context);
+    request_.reference = source_.open_reference(request_.reference_paths, index, context);
+    Json seconds{{"open", watch.lap()}};
+    const List list =
+        compare_ ? compare_back_ends(request_, index, context) : request_.make(index, context);
+    seconds["count"] = watch.lap();
+    list.write([&](std::string_view text) { destination_.file().write(text); },
+               destination_.format(), context);
+    destination_.file().commit();
+    seconds["write"] = watch.lap();
+    seconds["total"] = whole_run_.seconds();
+    tell(context, Severity::kInfo, list.method());
+    if (is_capped && list.rows() < list.rows_before_limit())
+      Destination::tell_of_cap(list.rows(), list.rows_before_limit(), context);
+    if (destination_.wants_report()) write_report(index, list, seconds);
   }
 
-  QueryFlags query_;
-  Parts parts_;
+ private:
+  /// Refuses bad options and destinations, before any work.
+  void prepare(const Context& context) {
+    request_.check(context);
+    if (compare_ && request_.list.placement.backend == Backend::kCpu)
+      throw UsageError("--compare runs both back ends; leave out --backend cpu");
+    source_.complete(context);
+    std::vector<std::string> inputs = source_.inputs();
+    inputs.insert(inputs.end(), {request_.stop_list, request_.search.vectors_file});
+    std::ranges::copy(request_.reference_paths, std::back_inserter(inputs));
+    destination_.open(inputs, compare_);
+    request_.list.memory_bytes = source_.options.memory_bytes;
+  }
+
+  void write_report(const Index& index, const List& list, const Json& seconds) {
+    Json report{{"settings", settings_of(*flags_)},
+                {"backend", list.backend()},
+                {"tokens", list.tokens()},
+                {"vocabulary", index.vocabulary_size()},
+                {"method", list.method()},
+                {"rows", list.rows()},
+                {"seconds", seconds}};
+    add_process_facts(report);
+    destination_.write_report(to_text(report));
+  }
+
+  Stopwatch whole_run_;
+  const Options* flags_ = nullptr;
+  ListRequest request_;
+  Source source_;
+  Destination destination_{LineFormat::kTsv};
+  bool compare_ = false;
 };
 
 }  // namespace
 
-CommandEntry freq_command() {
-  return {"freq", "List the words by frequency",
-          "  gpu_concord freq --corpus novels/ --stop-list stop.txt --output words.csv\n"
-          "  gpu_concord freq --corpus news.conllu --layer lemma --where 'year >= 2000'\n",
-          make_command<Freq>};
-}
-
-CommandEntry ngrams_command() {
-  return {"ngrams", "List runs of words by frequency",
-          "  gpu_concord ngrams --corpus novels/ --n 3 --min-count 5\n"
-          "  gpu_concord ngrams --corpus news.conllu --n 4 --layer pos --limit 20\n",
-          make_command<Ngrams>};
-}
-
-CommandEntry collocates_command() {
-  return {
-      "collocates", "List the words that go with a word, by logDice and other measures",
-      "  gpu_concord collocates --corpus novels/ --word heart --span L3-R3\n"
-      "  gpu_concord collocates --corpus news.conllu --query '[lemma=\"take\"]' --span R1-R2 \\\n"
-      "      --layer lemma --min-count 5 --sort mi\n",
-      make_command<Collocates>};
-}
-
-CommandEntry keywords_command() {
-  return {
-      "keywords", "List the words that are more frequent than in a reference",
-      "  gpu_concord keywords --corpus oliver.txt --reference novels/\n"
-      "  gpu_concord keywords --corpus debates.vrt --where 'party = \"SPD\"' --sort log_ratio\n",
-      make_command<Keywords>};
-}
-
-CommandEntry dispersion_command() {
-  return {"dispersion", "Say how evenly a word, or every word, is spread",
-          "  gpu_concord dispersion --corpus novels/ --word moor\n"
-          "  gpu_concord dispersion --corpus novels/ --word moor --by-part\n"
-          "  gpu_concord dispersion --corpus wiki.txt --parts 100 --min-count 50 --sort dp\n",
-          make_command<Dispersion>};
+std::vector<CommandEntry> list_commands() {
+  std::vector<CommandEntry> commands;
+  for (const ListKind& kind : ListRequest::kinds()) {
+    commands.push_back({kind.name, kind.summary, kind.examples,
+                        [name = kind.name] { return std::make_unique<ListCommand>(name); }});
+  }
+  return commands;
 }
 
 }  // namespace wordwarp::cli

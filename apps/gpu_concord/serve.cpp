@@ -13,14 +13,10 @@ namespace {
 
 class Serve final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.section("The page");
-    flags.custom(
-        "--port", "N",
-        [this](const std::string& typed) {
-          options_.port = static_cast<int>(Flags::parse_integer("--port", typed, 0, UINT16_MAX));
-        },
-        "On 127.0.0.1; 0 is any [8765, or any if that is taken]");
+    flags.integer("--port", options_.port, 0, UINT16_MAX,
+                  "On 127.0.0.1; 0 is any [8765, or any if that is taken]");
     flags.text("--vectors", "FILE", vectors_, "For searching and sorting by meaning");
     flags.texts("--reference", "PATH", reference_,
                 "For keywords: a corpus, an index or a frequency list");

@@ -1,4 +1,3 @@
-#include "common/flag_groups.hpp"
 #include "gpu_concord/commands.hpp"
 #include "gpu_concord/lines_job.hpp"
 #include "wordwarp/error.hpp"
@@ -8,23 +7,23 @@ namespace {
 
 class Sort final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.texts("file", "LINES", paths_,
                 "Comma-, semicolon- or tab-separated; - is standard input");
     flags.section("The file");
     flags.custom(
         "--columns", "L,N,R",
         [this](const std::string& typed) {
-          const std::vector<std::uint64_t> numbers =
-              Flags::parse_integers("each of --columns", typed, 1, UINT32_MAX);
-          options_.columns.assign(numbers.begin(), numbers.end());
+          for (const std::string& number : split_at_commas(typed))
+            options_.columns.push_back(parse_integer("each of --columns", number, 1, UINT32_MAX));
         },
         "The left, node and right columns, from 1 [found]");
     flags.choice("--header", options_.has_header,
                  {{"auto", std::nullopt}, {"yes", true}, {"no", false}},
                  "Whether the first row names the columns");
+    declare_ordering(flags, ordering_);
     job_.declare(flags);
-    declare_text_flags(flags, options_.text);
+    declare_text(flags, options_.text);
   }
 
   void run(const Context& context) override {
@@ -42,7 +41,9 @@ class Sort final : public Command {
  private:
   std::vector<std::string> paths_;
   LinesFileOptions options_;
-  LinesJob job_{LineFormat::kCsv};
+  Ordering ordering_;
+  LineStyle style_;
+  LinesJob job_{LineFormat::kCsv, ordering_, style_};
 };
 
 }  // namespace

@@ -5,11 +5,9 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "base/machine.hpp"
-#include "common/flag_groups.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/machine.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -18,7 +16,7 @@ namespace fs = std::filesystem;
 
 std::string bundled_sample() {
   std::error_code error;
-  std::string folder = base::installed_path("share/wordwarp/sample");
+  std::string folder = installed_path("share/wordwarp/sample");
   if (!fs::is_directory(folder, error))
     throw UsageError("name the text to search with --corpus or --index");
   return folder;
@@ -26,22 +24,16 @@ std::string bundled_sample() {
 
 }  // namespace
 
-void Source::declare_corpus(Flags& flags) {
+void Source::declare_corpus(Options& flags) {
   flags.section("Text");
   flags.texts("--corpus", "PATH", corpus, "Files, folders, archives, or - for standard input");
-  flags.size("--memory", options.memory_bytes,
-             "For indexing and counting, beside the dictionary [1G]");
-  flags.text("--metadata", "FILE", options.metadata,
-             "A table with a row for each document [a folder's metadata.csv]");
-  declare_corpus_flags(flags, options.text);
+  declare_indexing(flags, options);
 }
 
-void Source::declare(Flags& flags) {
+void Source::declare(Options& flags) {
   flags.section("Text");
   flags.text("--index", "FILE", index, "Made by `gpu_concord index`");
-  flags.text("--cache-dir", "DIR", cache.directory,
-             "Where --corpus keeps indexes [~/.cache/wordwarp/indexes]");
-  flags.size("--cache-size", cache.max_bytes, "The oldest are removed to stay under this [8G]");
+  declare_cache(flags, cache);
   declare_corpus(flags);
 }
 
@@ -50,8 +42,8 @@ void Source::complete(const Context& context) {
   const TextOptions& text = options.text;
   if (!index.empty() && (text.tokenization != Tokenization::kWords || text.lowercase ||
                          text.keep_hyphens || text.zero_digits)) {
-    base::tell(context, Severity::kWarning,
-               "an index keeps the tokeniser that it was made with; those flags are ignored");
+    tell(context, Severity::kWarning,
+         "an index keeps the tokeniser that it was made with; those flags are ignored");
   }
   if (!index.empty() && !options.metadata.empty())
     throw UsageError(
@@ -61,9 +53,9 @@ void Source::complete(const Context& context) {
   const char* usual = std::getenv("WORDWARP_CORPUS");
   const bool is_set = usual != nullptr && *usual != '\0';
   corpus = {is_set ? usual : bundled_sample()};
-  base::tell(context, Severity::kNote,
-             is_set ? "using $WORDWARP_CORPUS: " + corpus.front()
-                    : "using the bundled sample; name your own text with --corpus");
+  tell(context, Severity::kNote,
+       is_set ? "using $WORDWARP_CORPUS: " + corpus.front()
+              : "using the bundled sample; name your own text with --corpus");
 }
 
 std::vector<std::string> Source::inputs() const {
@@ -94,10 +86,10 @@ std::string describe(const Index& index) {
     more += fmt::format("; layers {}", fmt::join(layers, ", "));
   if (const auto fields = index.fields(); fields.size() > 1)
     more += fmt::format("; fields {}", fmt::join(fields, ", "));
-  return fmt::format("{}, {}, {}, {}{}", base::count_of(index.tokens(), "token"),
-                     base::count_of(index.vocabulary_size(), "word"),
-                     base::count_of(index.documents(), "document"),
-                     base::format_bytes(index.file_bytes()), more);
+  return fmt::format("{}, {}, {}, {}{}", count_of(index.tokens(), "token"),
+                     count_of(index.vocabulary_size(), "word"),
+                     count_of(index.documents(), "document"), format_bytes(index.file_bytes()),
+                     more);
 }
 
 }  // namespace wordwarp::cli

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "common/flags.hpp"
 #include "wordwarp/lists.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::cli {
 
@@ -16,9 +16,9 @@ struct Source {
   CacheOptions cache;
 
   /// --corpus, and how to index it.
-  void declare_corpus(Flags& flags);
+  void declare_corpus(Options& flags);
   /// Those, --index and the cache.
-  void declare(Flags& flags);
+  void declare(Options& flags);
 
   /// With nothing named, takes $WORDWARP_CORPUS or else the bundled sample, and says which.
   void complete(const Context& context);

@@ -2,15 +2,13 @@
 
 #include <limits>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "base/stopwatch.hpp"
 #include "common/console.hpp"
-#include "common/flag_groups.hpp"
 #include "gpu_triples/commands.hpp"
 #include "gpu_triples/store_flags.hpp"
-#include "sync/communicator.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -33,10 +31,10 @@ std::string comparison_table(const LoadSummary& summary) {
 /// What the two commands that add to a store share.
 class Adding : public Command {
  protected:
-  void declare_store(Flags& flags) {
+  void declare_store(Options& flags) {
     files_.declare(flags, false);
     flags.size("--memory", options_.memory_bytes, "For sorting, beside the distinct terms [1G]");
-    declare_device_flags(flags, options_.placement);
+    declare_placement(flags, options_.placement);
     flags.size("--gpu-memory", options_.gpu_memory_bytes,
                "Use no more of the GPU's [all that is free]");
     flags.toggle("--compare", options_.compare,
@@ -45,10 +43,10 @@ class Adding : public Command {
 
   void add(const std::vector<std::string>& inputs, const Context& context,
            const std::function<LoadSummary(const std::string&, const StoreOptions&)>& load) {
-    const base::Stopwatch watch;
+    const Stopwatch watch;
     files_.open_files(inputs, context);
     const LoadSummary summary = load(files_.store, options_);
-    if (!sync::is_first_rank(context)) return;
+    if (!is_first_rank(context)) return;
     const TripleStore store = TripleStore::open(files_.store);
     if (options_.compare) print(comparison_table(summary));
     const Json seconds{{"read", summary.read_seconds},
@@ -63,11 +61,10 @@ class Adding : public Command {
                    {"added", summary.added},
                    {"seconds", seconds}},
                   context);
-    base::tell(
-        context, Severity::kInfo,
-        fmt::format("added {} of {} in {:.2f} s; {} has {}", base::format_count(summary.added),
-                    base::count_of(summary.read, "triple"), watch.seconds(), files_.store,
-                    describe(store)));
+    tell(context, Severity::kInfo,
+         fmt::format("added {} of {} in {:.2f} s; {} has {}", format_count(summary.added),
+                     count_of(summary.read, "triple"), watch.seconds(), files_.store,
+                     describe(store)));
   }
 
   StoreOptions& options() { return options_; }
@@ -79,7 +76,7 @@ class Adding : public Command {
 
 class Load final : public Adding {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.texts("files", "FILE", paths_, "Files, folders, archives, or - for standard input");
     flags.choice("--input-format", options().format,
                  {{"auto", TripleFormat::kAuto},
@@ -104,7 +101,7 @@ class Load final : public Adding {
 
 class FromVectors final : public Adding {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     constexpr std::uint64_t kMost = std::numeric_limits<int>::max();
     flags.text("--vectors", "FILE", path_, "word2vec, GloVe or fastText");
     flags.integer("--most-frequent", loading_.limit, 1, kMost, "Use only this many words [all]");
@@ -112,8 +109,8 @@ class FromVectors final : public Adding {
     flags.integer("--neighbours", facts_.neighbours, 0, kMost,
                   "Triples `:word :similar :other` for each word");
     flags.real("--min-cosine", facts_.min_cosine, "Leave out neighbours that are further [0]");
-    flags.optional_count("--clusters", facts_.clusters,
-                         "Sets of words, as `:word :member :cluster_X` [one for 50 words]");
+    flags.integer("--clusters", facts_.clusters, 0, UINT64_MAX,
+                  "Sets of words, as `:word :member :cluster_X` [one for 50 words]");
     flags.integer("--seed", facts_.seed, 0, UINT64_MAX, "For the clusters");
     declare_store(flags);
   }

@@ -3,22 +3,20 @@
 
 #include <optional>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "base/stopwatch.hpp"
 #include "common/console.hpp"
 #include "gpu_triples/commands.hpp"
 #include "gpu_triples/store_flags.hpp"
-#include "text/encoding/decode.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
 class Ask final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.texts("query", "SPARQL", typed_, "SELECT ...");
     flags.text("--query-file", "FILE", path_, "Read it from here");
     files_.declare(flags, true);
@@ -33,12 +31,12 @@ class Ask final : public Command {
   void run(const Context& context) override {
     if (typed_.size() != (path_.empty() ? 1 : 0))
       throw UsageError("give one query, in quotes or with --query-file; see `gpu_triples --help`");
-    const base::Stopwatch watch;
+    const Stopwatch watch;
     files_.open_files({path_}, context);
     if (!format_ && files_.output == "-" && isatty(STDOUT_FILENO) != 0)
       format_ = ResultFormat::kText;
     if (!format_ && files_.output.ends_with(".json")) format_ = ResultFormat::kJson;
-    const std::string sparql = path_.empty() ? typed_[0] : text::read_text_file(path_, context);
+    const std::string sparql = path_.empty() ? typed_[0] : read_text_file(path_, context);
     const TripleStore store = TripleStore::open(files_.store);
     const std::uint64_t rows =
         store.query(sparql, format_.value_or(ResultFormat::kTsv), files_.sink(), context);
@@ -58,7 +56,7 @@ class Ask final : public Command {
 
 class Subgraph final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.text("--node", "NODE", node_, "A word, an IRI or a literal");
     flags.integer("--hops", hops_, 0, UINT64_MAX, "The longest path");
     flags.choice("--direction", direction_,
@@ -69,7 +67,7 @@ class Subgraph final : public Command {
 
   void run(const Context& context) override {
     if (node_.empty()) throw UsageError("name the node to start from with --node");
-    const base::Stopwatch watch;
+    const Stopwatch watch;
     files_.open_files({}, context);
     const TripleStore store = TripleStore::open(files_.store);
     const std::uint64_t rows = store.subgraph(node_, hops_, direction_, files_.sink(), context);
@@ -89,7 +87,7 @@ class Subgraph final : public Command {
 
 class Export final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     files_.declare(flags, true);
     flags.choice("--format", is_chatscript_,
                  {{"auto", std::nullopt}, {"ntriples", false}, {"chatscript", true}},
@@ -97,7 +95,7 @@ class Export final : public Command {
   }
 
   void run(const Context& context) override {
-    const base::Stopwatch watch;
+    const Stopwatch watch;
     files_.open_files({}, context);
     const TripleStore store = TripleStore::open(files_.store);
     Json own = Json::object();
@@ -105,9 +103,8 @@ class Export final : public Command {
                                 files_.output.ends_with(".tbl"))) {
       const auto [concepts, facts, skipped] = store.write_chatscript(files_.sink(), context);
       own = {{"concepts", concepts}, {"facts", facts}, {"skipped", skipped}};
-      base::tell(context, Severity::kInfo,
-                 fmt::format("wrote {} and {}", base::count_of(concepts, "concept"),
-                             base::count_of(facts, "fact")));
+      tell(context, Severity::kInfo,
+           fmt::format("wrote {} and {}", count_of(concepts, "concept"), count_of(facts, "fact")));
     } else {
       store.write_ntriples(files_.sink(), context);
     }
@@ -122,7 +119,7 @@ class Export final : public Command {
 
 class Verify final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.text("--store", "FILE", path_, "The store to check");
   }
 
@@ -130,7 +127,7 @@ class Verify final : public Command {
     if (path_.empty()) throw UsageError("name the store with --store");
     const TripleStore store = TripleStore::open(path_);
     store.verify(context);
-    print(fmt::format("{} is whole: {}\n", text::printable(path_), describe(store)));
+    print(fmt::format("{} is whole: {}\n", printable(path_), describe(store)));
   }
 
  private:

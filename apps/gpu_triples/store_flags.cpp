@@ -4,15 +4,14 @@
 
 #include <filesystem>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "common/flag_groups.hpp"
-#include "sync/communicator.hpp"
+#include "common/file_names.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 
-void StoreFlags::declare(Flags& flags, bool has_output) {
+void StoreFlags::declare(Options& flags, bool has_output) {
   flags.text("--store", "FILE", store, "The triple store");
   if (has_output) flags.text("-o,--output", "FILE", output, "[standard output]");
   if (!has_output) output.clear();
@@ -21,7 +20,7 @@ void StoreFlags::declare(Flags& flags, bool has_output) {
 
 void StoreFlags::open_files(std::vector<std::string> inputs, const Context& context) {
   if (store.empty()) throw UsageError("name the store with --store");
-  if (!sync::is_first_rank(context)) return;
+  if (!is_first_rank(context)) return;
   refuse_shared_outputs({output.empty() ? store : output, report_});
   if (std::error_code error; std::filesystem::exists(store, error)) inputs.push_back(store);
   if (!output.empty()) output_file_ = std::make_unique<OutputFile>(output, inputs);
@@ -35,7 +34,7 @@ TextSink StoreFlags::sink() const {
 void StoreFlags::finish(const TripleStore& opened, const Json& own, const Context& context) {
   if (output_file_) output_file_->commit();
   if (!report_file_) return;
-  Json report{{"settings", {{"store", store}, {"threads", base::thread_count(context)}}},
+  Json report{{"settings", {{"store", store}, {"threads", thread_count(context)}}},
               {"backend", "cpu"},
               {"triples", opened.size()},
               {"tokens", 3 * opened.size()},
@@ -50,10 +49,9 @@ void StoreFlags::finish(const TripleStore& opened, const Json& own, const Contex
 }
 
 std::string describe(const TripleStore& store) {
-  return fmt::format("{}, {}, {}, {}", base::count_of(store.size(), "triple"),
-                     base::count_of(store.terms(), "term"),
-                     base::count_of(store.predicates(), "predicate"),
-                     base::format_bytes(store.file_bytes()));
+  return fmt::format("{}, {}, {}, {}", count_of(store.size(), "triple"),
+                     count_of(store.terms(), "term"), count_of(store.predicates(), "predicate"),
+                     format_bytes(store.file_bytes()));
 }
 
 }  // namespace wordwarp::cli

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/flags.hpp"
 #include "common/json.hpp"
+#include "wordwarp/options.hpp"
 #include "wordwarp/triples.hpp"
 
 namespace wordwarp::cli {
@@ -16,7 +16,7 @@ class StoreFlags {
   std::string store;
   std::string output = "-";
 
-  void declare(Flags& flags, bool has_output);
+  void declare(Options& flags, bool has_output);
   void open_files(std::vector<std::string> inputs, const Context& context);
   [[nodiscard]] TextSink sink() const;
   /// Commits the output, and writes the report with these entries of the command's own.

@@ -2,9 +2,9 @@
 
 #include "gpu_w2v/commands.hpp"
 #include "gpu_w2v/queries.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -13,12 +13,12 @@ namespace {
 void require_three(std::span<const std::string> words, std::size_t most) {
   if (words.size() >= 3 && words.size() <= most) return;
   throw UsageError(fmt::format("an analogy is three words, as in `man king woman`; not \"{:.200}\"",
-                               text::printable(fmt::to_string(fmt::join(words, " ")))));
+                               printable(fmt::to_string(fmt::join(words, " ")))));
 }
 
 class Analogy final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     queries_.declare(flags, "A is to B as C is to the answer");
     declare_rule_flag(flags, rule_);
   }
@@ -45,7 +45,7 @@ class Analogy final : public Command {
       if (!found) continue;
       (i == 0 ? query.negative : query.positive).push_back(found->vector);
       if (found->id) query.excluded.push_back(*found->id);
-      shown.push_back(text::printable(found->word));
+      shown.push_back(printable(found->word));
     }
     if (shown.size() < 3) return;
     queries_.write(fmt::to_string(fmt::join(shown, "\t")),

@@ -9,7 +9,7 @@ namespace {
 
 class ClusterWords final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     source_.declare(flags);
     flags.section("Clusters");
     flags.integer("-k,--clusters,--classes", options_.clusters, 1, std::numeric_limits<int>::max(),
@@ -18,7 +18,7 @@ class ClusterWords final : public Command {
     flags.integer("--seed", options_.seed, 0, std::numeric_limits<std::uint64_t>::max(),
                   "For the first centres");
     flags.text("-o,--output", "FILE", output_, "For `word cluster` lines [standard output]");
-    declare_device_flags(flags, options_.placement);
+    declare_placement(flags, options_.placement);
   }
 
   void run(const Context& context) override {

@@ -1,18 +1,16 @@
 #include <fmt/core.h>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "gpu_w2v/commands.hpp"
 #include "gpu_w2v/vector_files.hpp"
-#include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
 class Convert final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.texts("files", "IN OUT", files_, "The file to read, and the one to write");
     flags.section("Vectors");
     flags.choice("--format", format_, format_names(),
@@ -26,14 +24,14 @@ class Convert final : public Command {
     const VectorFormat format = choose_format(files_[1], format_);
     VectorOutput output(files_[1], format, std::span(files_).first(1));
     const Vectors vectors = Vectors::load(files_[0], options_, context);
-    if (vectors.table().subwords && format != VectorFormat::kFastText) {
-      base::tell(context, Severity::kNote,
-                 "this format holds only the words' vectors, and not the n-grams");
+    if (vectors.has_subwords() && format != VectorFormat::kFastText) {
+      tell(context, Severity::kNote,
+           "this format holds only the words' vectors, and not the n-grams");
     }
     output.save(vectors, context);
-    base::tell(context, Severity::kInfo,
-               fmt::format("wrote {} of {} to {}", base::count_of(vectors.size(), "word"),
-                           base::count_of(vectors.dim(), "dimension"), files_[1]));
+    tell(context, Severity::kInfo,
+         fmt::format("wrote {} of {} to {}", count_of(vectors.size(), "word"),
+                     count_of(vectors.dim(), "dimension"), files_[1]));
   }
 
  private:

@@ -4,14 +4,13 @@
 #include <limits>
 #include <optional>
 
-#include "base/format.hpp"
 #include "common/console.hpp"
 #include "common/json.hpp"
 #include "gpu_w2v/commands.hpp"
 #include "gpu_w2v/vector_files.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/evaluate.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -49,7 +48,7 @@ struct Scores {
     json["analogies"] = add("analogies (accuracy)", score.total);
     for (const AnalogyTally& section : score.sections) {
       Json entry{{"name", section.section}};
-      entry.update(add("  " + text::printable(section.section), section));
+      entry.update(add("  " + printable(section.section), section));
       json["analogies"]["sections"].push_back(entry);
       if (section.section.empty()) results.pop_back();
     }
@@ -79,8 +78,8 @@ std::string table_of(const Scores& scores) {
   std::string table = fmt::format(kRow, "test", "score", "coverage", "used", "skipped");
   for (const Result& result : scores.results) {
     table += fmt::format(kRow, result.test, result.score_text(),
-                         fmt::format("{:.1f}%", 100 * result.coverage()),
-                         base::format_count(result.used), base::format_count(result.skipped));
+                         fmt::format("{:.1f}%", 100 * result.coverage()), format_count(result.used),
+                         format_count(result.skipped));
   }
   return table;
 }
@@ -90,7 +89,7 @@ std::string comparison_of(std::span<const std::string> paths, std::span<const Sc
   for (const Result& result : all[0].results) lines.push_back(fmt::format("{:<32}", result.test));
   for (std::size_t i = 0; i < all.size(); ++i) {
     const std::size_t width = std::max<std::size_t>(paths[i].size(), 15) + 2;
-    lines[0] += fmt::format("{:>{}}", text::printable(paths[i]), width);
+    lines[0] += fmt::format("{:>{}}", printable(paths[i]), width);
     for (std::size_t row = 0; row < all[i].results.size(); ++row) {
       const Result& result = all[i].results[row];
       lines.at(row + 1) += fmt::format(
@@ -103,7 +102,7 @@ std::string comparison_of(std::span<const std::string> paths, std::span<const Sc
 
 class Eval final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.section("Vectors");
     flags.texts("--vectors", "FILE", paths_, "Several are compared in one table");
     declare_load_flags(flags, loading_);
@@ -115,7 +114,7 @@ class Eval final : public Command {
     flags.integer("--most-frequent", options_.most_frequent, 1,
                   std::numeric_limits<std::uint32_t>::max(), "Use only this many words");
     flags.choice("--format", as_json_, {{"text", false}, {"json", true}}, "For people or programs");
-    declare_text_flags(flags, options_.sentences);
+    declare_text(flags, options_.sentences);
   }
 
   void run(const Context& context) override {

@@ -3,17 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <optional>
-#include <sstream>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "common/flag_groups.hpp"
+#include "common/file_names.hpp"
 #include "gpu_w2v/commands.hpp"
-#include "gpu_w2v/file_names.hpp"
 #include "gpu_w2v/word2vec_flags.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -22,26 +18,15 @@ constexpr std::size_t kMostPasses = 10;
 
 class Phrases final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.section("Files");
     flags.texts("--corpus", "PATH", corpus_, "Files, folders, archives, or - for standard input");
     flags.text("-o,--output", "FILE", output_,
                "The tokens, a sentence to a line [standard output]");
     flags.text("--save-phrases", "FILE", list_output_, "A table of what was joined");
+    declare_phrases(flags, options_);
     flags.section("Phrases");
-    flags.choice("--scoring", options_.score,
-                 {{"word2phrase", PhraseScore::kWord2phrase}, {"npmi", PhraseScore::kNpmi}},
-                 "How a pair is scored");
-    flags.custom(
-        "--threshold", "X,X", [this](const std::string& typed) { parse_thresholds(typed); },
-        "To pass, in each pass [100, or 0.5 for npmi]");
     flags.integer("--passes", passes_, 1, kMostPasses, "Each can double a phrase's length [1]");
-    flags.integer("--min-count", options_.min_count, 0, std::numeric_limits<std::uint64_t>::max(),
-                  "Never join rarer words or pairs");
-    flags.text("--joiner", "TEXT", options_.joiner, "Between a phrase's words [_]");
-    declare_corpus_flags(flags, options_.text);
-    declare_layer_flag(flags, options_.layer, "What to join, in annotated text");
-    flags.size("--memory", options_.memory_bytes, "For word ids, and again for counting [512M]");
   }
 
   void run(const Context& context) override {
@@ -56,7 +41,7 @@ class Phrases final : public Command {
 
     const std::vector<Phrase> phrases = join_phrases(corpus_, file, options_, context);
     file.commit();
-    base::tell(context, Severity::kInfo, "found " + base::count_of(phrases.size(), "phrase"));
+    tell(context, Severity::kInfo, "found " + count_of(phrases.size(), "phrase"));
     if (!list) return;
     list->write("phrase\tcount\tscore\tpass\n");
     for (const auto& [text, count, score, pass] : phrases)
@@ -65,12 +50,6 @@ class Phrases final : public Command {
   }
 
  private:
-  void parse_thresholds(const std::string& typed) {
-    std::istringstream items(typed);
-    for (std::string item; std::getline(items >> std::ws, item, ',');)
-      options_.thresholds.push_back(Flags::parse_real("each of --threshold", item));
-  }
-
   /// The last threshold serves the passes that have none.
   void complete_thresholds() {
     std::vector<double>& thresholds = options_.thresholds;

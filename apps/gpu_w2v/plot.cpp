@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <set>
 
-#include "base/context.hpp"
+#include "common/file_names.hpp"
 #include "common/json.hpp"
-#include "gpu_w2v/charts.hpp"
 #include "gpu_w2v/commands.hpp"
-#include "gpu_w2v/file_names.hpp"
 #include "gpu_w2v/vector_files.hpp"
-#include "gpu_w2v/word_lookup.hpp"
-#include "text/encoding/decode.hpp"
+#include "wordwarp/charts.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/word_lookup.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -20,7 +19,7 @@ namespace {
 constexpr std::size_t kMostPoints = 2000;
 
 Curve read_curve(const std::string& path, const Context& context) {
-  const Json report = Json::parse(text::read_text_file(path, context), nullptr, false);
+  const Json report = Json::parse(read_text_file(path, context), nullptr, false);
   const auto losses = report.find("loss");
   const auto is_loss = [](const Json& loss) { return loss.is_number() && loss >= 0 && loss < 1e9; };
   if (losses == report.end() || !losses->is_array() || losses->empty() ||
@@ -32,7 +31,7 @@ Curve read_curve(const std::string& path, const Context& context) {
 
 class Plot final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.texts("words", "WORD", words_, "The words to draw");
     source_.declare(flags);
     flags.section("Picture");

@@ -8,40 +8,23 @@
 #include <cstdio>
 #include <limits>
 
-#include "base/context.hpp"
-#include "io/byte_stream.hpp"
-#include "text/encoding/decode.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
-std::vector<std::string> words_in(std::string_view text) {
-  std::vector<std::string> words(1);
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t start = at;
-    const int code = text::next_checked(text, at);
-    if (code < 0 || !text::is_separator(static_cast<char32_t>(code))) {
-      words.back() += text.substr(start, at - start);
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  if (words.back().empty()) words.pop_back();
-  return words;
-}
-
 /// Takes the first line out of `text`. A CRLF leaves an empty one, which asks nothing.
 std::string_view take_line(std::string_view& text) {
-  const std::string_view line{text.begin(), std::ranges::find_if(text, text::is_line_end)};
+  const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
   text.remove_prefix(std::min(text.size(), line.size() + 1));
   return line;
 }
 
 }  // namespace
 
-void Queries::declare(Flags& flags, const std::string& words_help) {
+void Queries::declare(Options& flags, const std::string& words_help) {
   flags.texts("words", "WORD", words, words_help + "; with none, they are asked for");
   source.declare(flags);
   flags.section("Query");
@@ -67,10 +50,10 @@ void Queries::for_each(bool by_line, WordLookup& lookup,
                        const Context& context) {
   if (!words.empty()) return answer(words);
   if (file.empty()) return converse(lookup, answer, context);
-  const std::string text = text::read_text_file(file, context);
-  if (!by_line) return answer(words_in(text));
+  const std::string text = read_text_file(file, context);
+  if (!by_line) return answer(split_at_spaces(text));
   for (std::string_view rest = text; !rest.empty();) {
-    const std::vector<std::string> line = words_in(take_line(rest));
+    const std::vector<std::string> line = split_at_spaces(take_line(rest));
     // So a file of analogies can be asked as it is.
     if (!line.empty() && !line[0].starts_with(':') && !line[0].starts_with('#')) answer(line);
   }
@@ -81,26 +64,25 @@ void Queries::converse(WordLookup& lookup,
                        const std::function<void(std::span<const std::string>)>& answer,
                        const Context& context) {
   const bool is_person = isatty(STDIN_FILENO) != 0;
-  io::ByteStream input = io::open_file("-", context);
-  std::string line;
-  while (true) {
+  const auto prompt = [&] {
     if (is_person) static_cast<void>(std::fputs("> ", stderr));
-    char byte = 0;
-    for (line.clear();
-         !input.peek(1).empty() && input.read({&byte, 1}) == 1 && !text::is_line_end(byte);)
-      line += byte;
-    const std::vector<std::string> typed = words_in(line);
-    if (typed == std::vector<std::string>{"EXIT"}) return;
+  };
+  const auto take = [&](std::string_view line) {
+    const std::vector<std::string> typed = split_at_spaces(line);
+    if (typed == std::vector<std::string>{"EXIT"}) return false;
     try {
       if (!typed.empty()) answer(typed);
     } catch (const UsageError& error) {
       if (!is_person) throw;
-      base::tell(context, Severity::kWarning, error.what());
+      tell(context, Severity::kWarning, error.what());
     }
     if (output_ && output_path_ == "-") output_->sync();
     if (is_person) lookup.warn_of_unknown(context);
-    if (!text::is_line_end(byte)) return;
-  }
+    prompt();
+    return true;
+  };
+  prompt();
+  read_typed_lines(take, context);
 }
 
 void Queries::write(std::string_view cells, std::string_view heading, const Vectors& vectors,
@@ -108,7 +90,7 @@ void Queries::write(std::string_view cells, std::string_view heading, const Vect
   fmt::memory_buffer lines;
   if (!as_table_) fmt::format_to(fmt::appender(lines), "{}\n", heading);
   for (const Neighbour& neighbour : found) {
-    const std::string word = text::printable(vectors.word(neighbour.id));
+    const std::string word = printable(vectors.word(neighbour.id));
     if (as_table_) {
       fmt::format_to(fmt::appender(lines), "{}\t{}\t{:.6f}\n", cells, word, neighbour.cosine);
     } else {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "gpu_w2v/vector_files.hpp"
-#include "gpu_w2v/word_lookup.hpp"
+#include "wordwarp/word_lookup.hpp"
 
 namespace wordwarp::cli {
 
@@ -19,7 +19,7 @@ class Queries {
   VectorSource source;
   std::size_t count = 10;
 
-  void declare(Flags& flags, const std::string& words_help);
+  void declare(Options& flags, const std::string& words_help);
   /// Checks the flags, opens the output and loads the vectors.
   Vectors start(std::string_view table_header, const Context& context);
 

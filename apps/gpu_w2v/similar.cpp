@@ -2,19 +2,19 @@
 
 #include "gpu_w2v/commands.hpp"
 #include "gpu_w2v/queries.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
 class Similar final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     queries_.declare(flags, "The words to look up");
     flags.toggle("--all", all_, "Look up every word of the vocabulary");
-    declare_device_flags(flags, placement_);
+    declare_placement(flags, placement_);
   }
 
   void run(const Context& context) override {
@@ -48,7 +48,7 @@ class Similar final : public Command {
         continue;
       }
       list(vectors, std::exchange(ids, {}), context);
-      const std::string shown = text::printable(found->word);
+      const std::string shown = printable(found->word);
       queries_.write(shown, shown + " (unseen, from its n-grams)", vectors,
                      search(vectors, {{found->vector}}, queries_.count, context));
     }
@@ -58,7 +58,7 @@ class Similar final : public Command {
   void list(const Vectors& vectors, std::span<const std::size_t> ids, const Context& context) {
     if (ids.empty()) return;
     const auto write = [&](std::size_t id, std::span<const Neighbour> found) {
-      const std::string shown = text::printable(vectors.word(id));
+      const std::string shown = printable(vectors.word(id));
       queries_.write(shown, shown, vectors, found);
     };
     list_neighbours(vectors, ids, {queries_.count, placement_}, write, context);

@@ -3,20 +3,16 @@
 #include <cmath>
 #include <optional>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "base/stopwatch.hpp"
 #include "common/console.hpp"
-#include "corpus/vocabulary_file.hpp"
-#include "device/choose.hpp"
 #include "gpu_w2v/commands.hpp"
 #include "gpu_w2v/train_outputs.hpp"
 #include "gpu_w2v/word2vec_flags.hpp"
-#include "sync/communicator.hpp"
-#include "train/check/step_check.hpp"
-#include "train/early_start.hpp"
-#include "train/model/workload.hpp"
+#include "wordwarp/cluster.hpp"
+#include "wordwarp/devices.hpp"
+#include "wordwarp/early_start.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -24,26 +20,25 @@ namespace {
 void tell_time_split(const TrainResult& result, const Context& context) {
   if (!result.time_split) return;
   const auto& [sampling, gathering, arithmetic, write_back] = *result.time_split;
-  base::tell(context, Severity::kInfo,
-             fmt::format("time in training: sampling {:.0f}%, gathering {:.0f}%, arithmetic "
-                         "{:.0f}%, write-back {:.0f}%",
-                         100 * sampling, 100 * gathering, 100 * arithmetic, 100 * write_back));
+  tell(context, Severity::kInfo,
+       fmt::format("time in training: sampling {:.0f}%, gathering {:.0f}%, arithmetic "
+                   "{:.0f}%, write-back {:.0f}%",
+                   100 * sampling, 100 * gathering, 100 * arithmetic, 100 * write_back));
 }
 
 TrainOutcome train_on_both(const Corpus& corpus, const TrainOptions& options,
                            const Context& context) {
   // Both must train the same examples, or their losses would differ for that reason.
   TrainOptions on_gpu = options;
-  if (options.batching == Batching::kAuto)
-    on_gpu.batching = training::fastest_gpu_batching(options);
+  if (options.batching == Batching::kAuto) on_gpu.batching = fastest_gpu_batching(options);
   TrainOptions on_cpu = on_gpu;
   on_cpu.placement = {Backend::kCpu};
   on_cpu.kernel = Kernel::kFused;
   TrainResult cpu_result = train(corpus, on_cpu, context);
 
   on_gpu.placement.backend = Backend::kCuda;
-  if (const auto obstacle = device::why_no_gpu(on_gpu.placement)) {
-    base::tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
+  if (const auto obstacle = why_no_gpu(on_gpu.placement)) {
+    tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
     return {corpus, std::move(cpu_result)};
   }
   return {corpus, train(corpus, on_gpu, context), std::move(cpu_result)};
@@ -53,15 +48,15 @@ void check_agreement(const TrainOutcome& outcome) {
   if (!outcome.cpu_result) return;
   const double cpu = outcome.cpu_result->sample_loss;
   const double gpu = outcome.result.sample_loss;
-  if (std::abs(gpu - cpu) <= training::kLossTolerance * cpu) return;
+  if (std::abs(gpu - cpu) <= kLossTolerance * cpu) return;
   throw Error(
       fmt::format("the GPU's loss of {:.4f} is not within {:.0f}% of the CPU's {:.4f}, so "
                   "nothing was saved; run `gpu_w2v selftest`, or train with --backend cpu",
-                  gpu, 100 * training::kLossTolerance, cpu));
+                  gpu, 100 * kLossTolerance, cpu));
 }
 
 /// A device that is refused stops the reading, and is the error to show.
-Corpus read_during(training::EarlyStart& start, const TrainRequest& request) {
+Corpus read_during(EarlyStart& start, const TrainRequest& request) {
   try {
     return Corpus::read(request.corpus, request.reading, start.reading_context());
   } catch (...) {
@@ -72,29 +67,27 @@ Corpus read_during(training::EarlyStart& start, const TrainRequest& request) {
 
 class Train final : public Command {
  public:
-  void declare(Flags& flags) override { request_.declare(flags); }
+  void declare(Options& flags) override { request_.declare(flags); }
 
   void run(const Context& context) override {
-    const base::Stopwatch whole_run;
+    const Stopwatch whole_run;
     request_.complete(context);
     if (request_.dry_run) return;
-    training::EarlyStart start(request_.training, request_.chooses_effort(), context);
+    EarlyStart start(request_.training, request_.chooses_effort(), context);
     std::optional<TrainOutputs> outputs;
-    if (sync::is_first_rank(context)) outputs.emplace(request_, context);
+    if (is_first_rank(context)) outputs.emplace(request_, context);
 
-    base::Stopwatch phase;
+    Stopwatch phase;
     const Corpus corpus = read_during(start, request_);
     const double read_seconds = phase.lap();
     start.finish();
-    base::tell(context, Severity::kInfo,
-               fmt::format("read {} ({}) in {:.2f} s; the vocabulary has {}",
-                           base::count_of(corpus.tokens(), "token"),
-                           base::format_bytes(corpus.text_bytes()), read_seconds,
-                           base::count_of(corpus.vocabulary_size(), "word")));
+    tell(context, Severity::kInfo,
+         fmt::format("read {} ({}) in {:.2f} s; the vocabulary has {}",
+                     count_of(corpus.tokens(), "token"), format_bytes(corpus.text_bytes()),
+                     read_seconds, count_of(corpus.vocabulary_size(), "word")));
     if (!request_.count_only) check_memory(corpus, request_.training, context);
     const bool counts_ends = request_.end_marker && !request_.vocabulary_output.empty();
-    const std::uint64_t sentences =
-        counts_ends ? corpus::count_sentences(corpus.data(), context) : 0;
+    const std::uint64_t sentences = counts_ends ? corpus.count_sentences(context) : 0;
     if (outputs) outputs->prepare(corpus, sentences);
     if (request_.count_only) return;
     request_.settle_effort(corpus, context);
@@ -113,10 +106,11 @@ class Train final : public Command {
       outputs->save_model(outcome.result, context);
       outcome.save_seconds = phase.lap();
       outcome.total_seconds = whole_run.seconds();
-      outputs->save_report(outcome, context);
-      base::tell(context, Severity::kInfo,
-                 fmt::format("wrote {} after {:.1f} s; trained {:.1f} M words/s", request_.output,
-                             outcome.total_seconds, words_per_second(outcome.result) / 1e6));
+      request_.training.batching = outcome.result.batching;
+      outputs->save_report(outcome);
+      tell(context, Severity::kInfo,
+           fmt::format("wrote {} after {:.1f} s; trained {:.1f} M words/s", request_.output,
+                       outcome.total_seconds, words_per_second(outcome.result) / 1e6));
     } catch (const Cancelled&) {
       if (!request_.has_checkpoint()) throw;
       throw Interrupted("interrupted; --resume goes on from " + request_.training.checkpoint);

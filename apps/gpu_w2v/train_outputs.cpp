@@ -4,18 +4,12 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "base/random.hpp"
-#include "corpus/vocabulary_file.hpp"
-#include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
-
-using corpus::kEndOfSentence;
 
 /// Exact for word2vec's binary, and otherwise near.
 std::uint64_t expected_file_bytes(const Corpus& corpus, const TrainOptions& options,
@@ -29,22 +23,6 @@ std::uint64_t expected_file_bytes(const Corpus& corpus, const TrainOptions& opti
   std::uint64_t bytes = rows * row_bytes;
   for (std::size_t id = 0; id < corpus.vocabulary_size(); ++id) bytes += corpus.word(id).size() + 2;
   return bytes;
-}
-
-/// word2vec.c never trains that row, and leaves it small and random. Its tools divide by its
-/// length.
-Vectors with_end_marker(const Vectors& vectors) {
-  const auto table = std::make_shared<vectors::Table>();
-  table->rows =
-      base::Matrix(vectors.size() + (vectors.find(kEndOfSentence) ? 0 : 1), vectors.dim());
-  table->words.intern(kEndOfSentence);
-  for (std::size_t j = 0; j < vectors.dim(); ++j)
-    table->rows.row(0)[j] =
-        base::signed_unit(base::random_bits(0, j)) / static_cast<float>(2 * vectors.dim());
-  for (std::size_t id = 0; id < vectors.size(); ++id)
-    std::ranges::copy(vectors.row(id),
-                      table->rows.row(table->words.intern(vectors.word(id))).begin());
-  return Vectors(table);
 }
 
 void write_with_end_marker(const Corpus& corpus, std::uint64_t sentences, OutputFile& file) {
@@ -78,13 +56,13 @@ TrainOutputs::TrainOutputs(const TrainRequest& request, const Context& context)
     matrix_.emplace(request.matrix_output, choose_format(request.matrix_output), inputs_);
   report_ = open_if_named(request.report);
   if (open_if_named(training.checkpoint) && !training.resume && request.has_checkpoint()) {
-    base::tell(context, Severity::kNote,
-               training.checkpoint + " will be replaced; --resume would go on from it");
+    tell(context, Severity::kNote,
+         training.checkpoint + " will be replaced; --resume would go on from it");
   }
   if (vectors_ && training.subwords && request.format() != VectorFormat::kFastText) {
-    base::tell(context, Severity::kNote,
-               "this format holds only the words' vectors; --format fasttext keeps the n-grams "
-               "too, for unseen words");
+    tell(context, Severity::kNote,
+         "this format holds only the words' vectors; --format fasttext keeps the n-grams "
+         "too, for unseen words");
   }
 }
 
@@ -96,7 +74,7 @@ std::optional<OutputFile> TrainOutputs::open_if_named(const std::string& path) c
 void TrainOutputs::prepare(const Corpus& corpus, std::uint64_t sentences) {
   if (request_->classes > corpus.vocabulary_size()) {
     throw UsageError(fmt::format("cannot make {} classes of {}; ask for fewer", request_->classes,
-                                 base::count_of(corpus.vocabulary_size(), "word")));
+                                 count_of(corpus.vocabulary_size(), "word")));
   }
   if (vectors_)
     vectors_->file().reserve(expected_file_bytes(corpus, request_->training, request_->format()));
@@ -111,7 +89,7 @@ void TrainOutputs::prepare(const Corpus& corpus, std::uint64_t sentences) {
 }
 
 void TrainOutputs::save_model(const TrainResult& result, const Context& context) {
-  const Vectors vectors = request_->end_marker ? with_end_marker(result.vectors) : result.vectors;
+  const Vectors vectors = request_->end_marker ? result.vectors.with_end_marker() : result.vectors;
   // The vectors go in place first, so that a failure with the matrix does not lose them.
   if (vectors_) vectors_->save(vectors, context);
   if (classes_) {
@@ -125,9 +103,9 @@ void TrainOutputs::save_model(const TrainResult& result, const Context& context)
   if (vocabulary_) vocabulary_->commit();
 }
 
-void TrainOutputs::save_report(const TrainOutcome& outcome, const Context& context) {
+void TrainOutputs::save_report(const TrainOutcome& outcome) {
   if (!report_) return;
-  report_->write(report_json(*request_, outcome, base::thread_count(context)));
+  report_->write(report_json(*request_, outcome));
   report_->commit();
 }
 

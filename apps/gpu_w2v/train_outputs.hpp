@@ -17,7 +17,7 @@ class TrainOutputs {
   /// Writes the vocabulary and reserves room for the vectors. `sentences` is for the end marker.
   void prepare(const Corpus& corpus, std::uint64_t sentences);
   void save_model(const TrainResult& result, const Context& context);
-  void save_report(const TrainOutcome& outcome, const Context& context);
+  void save_report(const TrainOutcome& outcome);
 
  private:
   [[nodiscard]] std::optional<OutputFile> open_if_named(const std::string& path) const;

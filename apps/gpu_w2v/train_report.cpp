@@ -5,63 +5,24 @@
 #include <numeric>
 #include <vector>
 
-#include "base/simd.hpp"
 #include "common/json.hpp"
-#include "gpu_w2v/vector_files.hpp"
-#include "text/option_names.hpp"
-#include "train/model/workload.hpp"
-#include "train/options.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
-Json settings_json(const TrainRequest& request, Batching batching, unsigned threads) {
+/// The values that were used. One that played no part is null.
+Json settings_json(const TrainRequest& request) {
   const TrainOptions& training = request.training;
-  const std::optional<SubwordOptions>& subwords = training.subwords;
-  const bool combines = batching == Batching::kCombined;
-  const TextOptions& text = request.reading.text;
-  return {
-      {"corpus", request.corpus},
-      {"output", request.output},
-      {"format", name_of(format_names(), std::optional(request.format()))},
-      {"model", name_of(training::model_names(), training.model)},
-      {"dim", training.dim},
-      {"window", training.window},
-      {"negative", training.negative},
-      {"fixed_window", training::has_fixed_window(training)},
-      {"ns_exponent", training.ns_exponent},
-      {"hs", training.hierarchical_softmax},
-      {"subwords",
-       subwords ? Json(fmt::format("{}-{}", subwords->shortest, subwords->longest)) : Json()},
-      {"buckets", subwords ? Json(subwords->buckets) : Json()},
-      {"batching", name_of(training::batching_names(), batching)},
-      {"combine_windows", combines ? Json(training.combine_windows) : Json()},
-      {"combine_tokens", combines ? Json(training.combine_tokens) : Json()},
-      {"kernel", name_of(training::kernel_names(), training.kernel)},
-      {"sample", training.sample},
-      {"max_vocab",
-       request.reading.max_vocabulary > 0 ? Json(request.reading.max_vocabulary) : Json()},
-      {"min_count", request.reading.min_count},
-      {"epochs", training.epochs},
-      {"alpha", training.effective_alpha()},
-      {"min_alpha", training.effective_min_alpha()},
-      {"seed", training.seed},
-      {"tokenize", name_of(text::tokenization_names(), text.tokenization)},
-      {"lowercase", text.lowercase},
-      {"hyphens", name_of(text::hyphen_names(), text.keep_hyphens)},
-      {"digits", name_of(text::digit_names(), text.zero_digits)},
-      {"sentences", name_of(text::sentence_names(), text.sentences)},
-      {"encoding", text.encoding.empty() ? Json() : Json(text.encoding)},
-      {"input_format", name_of(text::input_format_names(), text.format)},
-      {"layer", name_of(text::layer_names(), request.reading.layer)},
-      {"backend", name_of(backend_names(), training.placement.backend)},
-      {"devices", training.placement.all_devices ? Json("all") : Json(training.placement.devices)},
-      {"sync", name_of(training::sync_names(), training.sync)},
-      {"checkpoint", training.checkpoint.empty() ? Json() : Json(training.checkpoint)},
-      {"update", request.update.empty() ? Json() : Json(request.update)},
-      {"threads", threads},
-      {"simd", base::simd_target()},
-      {"reproducible", training.reproducible}};
+  Json settings = settings_of(request.flags());
+  for (Json& value : settings) {
+    if (value.is_string() && value.get<std::string>().empty()) value = nullptr;
+  }
+  if (training.batching != Batching::kCombined)
+    settings["combine_windows"] = settings["combine_tokens"] = nullptr;
+  settings["fixed_window"] = has_fixed_window(training);
+  settings["devices"] =
+      training.placement.all_devices ? Json("all") : Json(training.placement.devices);
+  return settings;
 }
 
 Json run_json(const TrainResult& result) {
@@ -86,9 +47,8 @@ double words_per_second(const TrainResult& result) {
   return total == 0 ? 0 : total / result.train_seconds;
 }
 
-std::string report_json(const TrainRequest& request, const TrainOutcome& outcome,
-                        unsigned threads) {
-  Json report{{"settings", settings_json(request, outcome.result.batching, threads)},
+std::string report_json(const TrainRequest& request, const TrainOutcome& outcome) {
+  Json report{{"settings", settings_json(request)},
               {"text_bytes", outcome.corpus.text_bytes()},
               {"tokens", outcome.corpus.tokens()},
               {"tokens_in_vocabulary", outcome.corpus.tokens_in_vocabulary()},

@@ -22,7 +22,7 @@ struct TrainOutcome {
 double words_per_second(const TrainResult& result);
 
 /// For --report.
-std::string report_json(const TrainRequest& request, const TrainOutcome& outcome, unsigned threads);
+std::string report_json(const TrainRequest& request, const TrainOutcome& outcome);
 
 /// For --compare: the phases of each run, side by side.
 std::string comparison_table(const TrainOutcome& outcome);

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/flag_groups.hpp"
 #include "wordwarp/corpus.hpp"
+#include "wordwarp/options.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::cli {
@@ -27,7 +27,7 @@ class TrainRequest {
   CorpusOptions reading;
   TrainOptions training;
 
-  void declare(Flags& flags);
+  void declare(Options& flags);
   /// Chooses the output and its format if they were left open, and refuses what cannot work.
   /// It looks at no device, since that takes time that reading can share.
   void complete(const Context& context);
@@ -40,29 +40,19 @@ class TrainRequest {
     return format_.value_or(VectorFormat::kWord2vecBinary);
   }
   [[nodiscard]] bool has_checkpoint() const;
+  [[nodiscard]] const Options& flags() const { return *flags_; }
 
  private:
-  void declare_model_flags(Flags& flags);
-  void declare_batching_flags(Flags& flags);
-  void declare_cluster_flags(Flags& flags);
   void take_defaults_from_update(const Context& context);
-  void declare_effort_flags(Flags& flags);
+  void declare_automatic_effort(Options& flags);
   void complete_effort(const Context& context);
   void complete_training();
   void complete_output();
 
-  Flags* flags_ = nullptr;
-  /// Flags whose meaning depends on others, if they were given.
+  Options* flags_ = nullptr;
   std::optional<VectorFormat> format_;
-  std::optional<int> negative_;
-  std::optional<double> sample_;
-  /// 0 for `auto`.
-  std::optional<int> epochs_;
   bool chooses_effort_ = false;
   bool advises_effort_ = false;
-  std::uint32_t buckets_ = 0;
-  int combine_tokens_ = 0;
-  int combine_windows_ = 0;
 };
 
 }  // namespace wordwarp::cli

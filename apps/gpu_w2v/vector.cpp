@@ -3,16 +3,16 @@
 #include "common/console.hpp"
 #include "gpu_w2v/commands.hpp"
 #include "gpu_w2v/vector_files.hpp"
-#include "gpu_w2v/word_lookup.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/word_lookup.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
 class PrintVectors final : public Command {
  public:
-  void declare(Flags& flags) override {
+  void declare(Options& flags) override {
     flags.texts("words", "WORD", words_, "The words to look up");
     source_.declare(flags);
   }
@@ -24,7 +24,7 @@ class PrintVectors final : public Command {
     WordLookup lookup(source_.load(context), source_.path);
     for (const std::string& word : words_) {
       if (const auto found = lookup.find(word))
-        print(fmt::format("{} {}\n", text::printable(found->word), fmt::join(found->vector, " ")));
+        print(fmt::format("{} {}\n", printable(found->word), fmt::join(found->vector, " ")));
     }
     lookup.throw_if_any_unknown();
   }

@@ -5,26 +5,25 @@
 #include <filesystem>
 #include <limits>
 
-#include "base/context.hpp"
-#include "gpu_w2v/file_names.hpp"
-#include "text/unicode.hpp"
+#include "common/file_names.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
 
-void declare_load_flags(Flags& flags, LoadOptions& options) {
+void declare_load_flags(Options& flags, LoadOptions& options) {
   flags.integer("--limit", options.limit, 1, std::numeric_limits<std::uint32_t>::max(),
                 "Read only the first words");
   flags.text("--vectors-encoding", "NAME", options.encoding, "Of the words, if it is not UTF-8");
 }
 
-void declare_rule_flag(Flags& flags, AnalogyRule& rule) {
+void declare_rule_flag(Options& flags, AnalogyRule& rule) {
   flags.choice("--method", rule,
                {{"3cosadd", AnalogyRule::kAdd}, {"3cosmul", AnalogyRule::kMultiply}},
                "How an analogy's cosines are combined");
 }
 
-void VectorSource::declare(Flags& flags) {
+void VectorSource::declare(Options& flags) {
   flags.section("Vectors");
   flags.text("--vectors", "FILE", path, "Of word2vec, GloVe or fastText, compressed or not");
   declare_load_flags(flags, options);
@@ -96,13 +95,13 @@ void VectorOutput::save(const Vectors& vectors, const Context& context) {
   file_.commit();
   if (!words_) return;
   words_->commit();
-  base::tell(context, Severity::kInfo, "the words are in " + words_path_);
+  tell(context, Severity::kInfo, "the words are in " + words_path_);
 }
 
 void save_clusters(const Vectors& vectors, std::span<const std::uint32_t> clusters,
                    OutputFile& file) {
   for (std::size_t id = 0; id < clusters.size(); ++id)
-    file.write(fmt::format("{} {}\n", text::printable(vectors.word(id)), clusters[id]));
+    file.write(fmt::format("{} {}\n", printable(vectors.word(id)), clusters[id]));
   file.commit();
 }
 

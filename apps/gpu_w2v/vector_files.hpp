@@ -5,21 +5,21 @@
 #include <string>
 #include <vector>
 
-#include "common/flag_groups.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/options.hpp"
 
 /// The flags and the files of commands that read or write vectors.
 namespace wordwarp::cli {
 
-void declare_load_flags(Flags& flags, LoadOptions& options);
-void declare_rule_flag(Flags& flags, AnalogyRule& rule);
+void declare_load_flags(Options& flags, LoadOptions& options);
+void declare_rule_flag(Options& flags, AnalogyRule& rule);
 
 /// `--vectors` and how to read it.
 struct VectorSource {
   std::string path;
   LoadOptions options;
 
-  void declare(Flags& flags);
+  void declare(Options& flags);
   [[nodiscard]] Vectors load(const Context& context) const;
 };
 

@@ -8,9 +8,8 @@
 #include <map>
 #include <optional>
 
-#include "base/machine.hpp"
-#include "common/flags.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/machine.hpp"
 
 namespace wordwarp::cli {
 namespace {
@@ -39,20 +38,19 @@ class OldFlags {
                                            std::uint64_t most = std::numeric_limits<int>::max()) {
     const auto entry = old_.extract(flag);
     if (!entry) return std::nullopt;
-    return Flags::parse_integer(flag, entry.mapped(), 0, most);
+    typed_flags_[flag.substr(1)] = flag;
+    return parse_integer(flag, entry.mapped(), 0, most);
   }
 
   void add(std::string flag) { ours_.push_back(std::move(flag)); }
   /// Unless the user has given our flag too.
   void add(const std::string& flag, const std::string& value) {
-    const auto is_given = [&](const std::string& word) {
-      return word == flag || word.starts_with(flag + '=');
-    };
-    if (std::ranges::none_of(ours_, is_given)) ours_.push_back(fmt::format("{}={}", flag, value));
+    if (!is_given(flag)) ours_.push_back(fmt::format("{}={}", flag, value));
   }
   void rename(const std::string& old_flag, const std::string& flag) {
-    if (const auto entry = old_.extract(old_flag))
-      ours_.insert(ours_.end(), {flag, entry.mapped()});
+    const auto entry = old_.extract(old_flag);
+    if (entry) ours_.insert(ours_.end(), {flag, entry.mapped()});
+    if (!is_given(flag) || entry) typed_flags_[flag.substr(2)] = old_flag;
   }
 
   void take_common() {
@@ -62,19 +60,26 @@ class OldFlags {
     if (take_number("-debug") == 0) add("--quiet");
     // Old scripts ask for far more threads than there are CPUs, which would only slow us.
     if (const auto threads = take_number("-threads"))
-      add("--threads", std::to_string(std::min<std::uint64_t>(*threads, base::usable_cpus())));
+      add("--threads", std::to_string(std::min<std::uint64_t>(*threads, usable_cpus())));
   }
 
-  std::vector<std::string> finish(std::string_view program) {
-    if (old_.empty()) return std::move(ours_);
+  Translation finish(std::string_view program) {
+    if (old_.empty()) return {std::move(ours_), std::move(typed_flags_)};
     throw UsageError(
         fmt::format("{} is not a flag of {} that this program takes; its own flags have two dashes",
                     old_.begin()->first, program));
   }
 
  private:
+  [[nodiscard]] bool is_given(const std::string& flag) const {
+    return std::ranges::any_of(ours_, [&](const std::string& word) {
+      return word == flag || word.starts_with(flag + '=');
+    });
+  }
+
   std::map<std::string, std::string> old_;
   std::vector<std::string> ours_;
+  std::map<std::string, std::string> typed_flags_;
 };
 
 void translate_model(OldFlags& flags) {
@@ -96,8 +101,8 @@ void translate_model(OldFlags& flags) {
 
 }  // namespace
 
-std::vector<std::string> from_word2vec_flags(std::vector<std::string> arguments) {
-  if (std::ranges::count(arguments, "-train") == 0) return arguments;
+Translation from_word2vec_flags(std::vector<std::string> arguments) {
+  if (std::ranges::count(arguments, "-train") == 0) return {std::move(arguments)};
   OldFlags flags(arguments);
   if (!flags.has("-output")) {
     if (!flags.has("-save-vocab"))
@@ -119,8 +124,8 @@ std::vector<std::string> from_word2vec_flags(std::vector<std::string> arguments)
   return flags.finish("word2vec.c");
 }
 
-std::vector<std::string> from_word2phrase_flags(std::vector<std::string> arguments) {
-  if (std::ranges::count(arguments, "-train") == 0) return arguments;
+Translation from_word2phrase_flags(std::vector<std::string> arguments) {
+  if (std::ranges::count(arguments, "-train") == 0) return {std::move(arguments)};
   OldFlags flags(arguments);
   flags.take_common();
   flags.rename("-threshold", "--threshold");

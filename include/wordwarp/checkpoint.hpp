@@ -28,6 +28,8 @@ class Checkpoint {
 
   /// Whether all its epochs were trained.
   [[nodiscard]] bool is_finished() const;
+  /// The one in which it stopped, from 1.
+  [[nodiscard]] int epoch() const;
   [[nodiscard]] std::string_view notes() const;
   /// The run's own, and they keep its words.
   [[nodiscard]] CorpusOptions corpus_options() const;

@@ -51,4 +51,8 @@ class Cluster {
   std::unique_ptr<Impl> impl_;
 };
 
+/// Of the job that a context belongs to. A process on its own is the first of one.
+bool is_first_rank(const Context& context);
+bool has_other_ranks(const Context& context);
+
 }  // namespace wordwarp

@@ -136,6 +136,12 @@ class Concordance {
   [[nodiscard]] double search_seconds() const;
   [[nodiscard]] double sort_seconds() const;
 
+  /// As `write` names them.
+  [[nodiscard]] const std::vector<std::string>& columns() const;
+  /// Gives the cells of some lines in turn, as TSV would have them. They last for the call.
+  void for_each_row(std::uint64_t first, std::uint64_t count, const LineStyle& style,
+                    const std::function<void(std::span<const std::string_view>)>& visit) const;
+
   /// The caller commits the file.
   void write(OutputFile& file, const LineStyle& style = {}, const Context& context = {}) const;
   void write(const TextSink& sink, const LineStyle& style = {}, const Context& context = {}) const;

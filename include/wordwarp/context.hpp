@@ -35,4 +35,12 @@ struct Context {
   sync::Communicator* ranks = nullptr;
 };
 
+inline constexpr unsigned kMaxThreads = 4096;
+
+/// The context's thread count, with its default filled in.
+unsigned thread_count(const Context& context);
+
+/// Passes a message to the context's listener, if it has one.
+void tell(const Context& context, Severity severity, std::string_view message);
+
 }  // namespace wordwarp

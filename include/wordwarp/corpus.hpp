@@ -55,6 +55,8 @@ class Corpus {
   [[nodiscard]] std::uint64_t tokens_in_vocabulary() const;
   /// Those that hold a word of the vocabulary.
   [[nodiscard]] std::uint64_t sentences() const;
+  /// The same over all the ranks of a cluster, each of which must ask.
+  [[nodiscard]] std::uint64_t count_sentences(const Context& context) const;
   /// The size of the text as UTF-8.
   [[nodiscard]] std::uint64_t text_bytes() const;
 

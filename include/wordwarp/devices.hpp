@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,5 +43,26 @@ struct GpuSurvey {
 
 /// Starts the CUDA driver, if there is one, which can take a second.
 GpuSurvey survey_gpus();
+
+/// Why none of the placement's devices, or with none named of the machine's, is usable.
+std::optional<std::string> why_no_gpu(const Placement& placement);
+
+struct EmulatorCounts {
+  std::uint64_t launches = 0;
+  std::uint64_t cublas_calls = 0;
+  std::uint64_t nccl_calls = 0;
+  std::uint64_t bytes_to_device = 0;
+  std::uint64_t bytes_to_host = 0;
+  /// Of device memory and of pinned memory.
+  std::uint64_t allocations = 0;
+  /// Waits of the host for a stream or an event.
+  std::uint64_t syncs = 0;
+};
+
+/// Nothing, unless the program was linked against the project's CUDA emulator.
+std::optional<EmulatorCounts> emulator_counts();
+
+/// What reports call the GPU back end, so that an emulated run never passes for a real one.
+inline std::string gpu_backend_name() { return emulator_counts() ? "cuda-emulated" : "cuda"; }
 
 }  // namespace wordwarp

@@ -111,8 +111,10 @@ class List {
   void write(const TextSink& sink, LineFormat format = LineFormat::kTsv,
              const Context& context = {}) const;
 
- private:
+  /// For the library's own use.
   explicit List(stats::ListData data);
+
+ private:
   std::shared_ptr<const stats::ListData> data_;
 };
 

@@ -128,6 +128,13 @@ struct TrainOptions {
   }
 };
 
+/// Whether the context always reaches the whole window, by choice or because the model must.
+bool has_fixed_window(const TrainOptions& options);
+/// Whether a word has an output vector for each place in the window.
+bool has_position_blocks(const TrainOptions& options);
+/// What `Batching::kAuto` is on a GPU.
+Batching fastest_gpu_batching(const TrainOptions& options);
+
 /// Shares of the threads' working time.
 struct TimeSplit {
   /// Subsampling, forming windows and drawing negatives.
@@ -169,6 +176,9 @@ struct TrainResult {
   Batching batching = Batching::kWindow;
 };
 
+/// How far apart the `sample_loss` of two sound back ends may be, as a share.
+inline constexpr double kLossTolerance = 0.03;
+
 /// How long to train, and how far to thin out frequent words.
 struct Effort {
   int epochs = 5;
@@ -177,6 +187,13 @@ struct Effort {
 
 /// What `gpu_w2v --epochs auto` chooses. A small corpus needs far more than the usual 5 epochs.
 Effort effort_for(const Corpus& corpus, const TrainOptions& options = {});
+/// The same, if the options' epochs fall far short of that.
+std::optional<Effort> advise_effort(const Corpus& corpus, const TrainOptions& options);
+/// The checkpoint's, if the options resume one that is there.
+std::optional<Effort> effort_to_resume(const TrainOptions& options, const Context& context = {});
+
+/// Refuses a value out of range, or a combination that makes no sense. It looks at no device.
+void check_options(const TrainOptions& options);
 
 /// Throws what `train` would for bad options or devices, with no need to read a corpus first.
 void check(const TrainOptions& options);

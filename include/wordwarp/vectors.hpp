@@ -30,6 +30,9 @@ enum class VectorFormat : std::uint8_t {
   kProjector,
 };
 
+/// word2vec.c's name for a line's end, which it counts and stores as a word.
+inline constexpr std::string_view kEndOfSentence = "</s>";
+
 struct LoadOptions {
   /// Only so many of the first words are read; 0 reads all.
   std::uint64_t limit = 0;
@@ -78,6 +81,9 @@ class Vectors {
 
   /// The other words with the highest cosine, nearest first. neighbours.hpp has more.
   [[nodiscard]] std::vector<Neighbour> nearest(std::size_t id, std::size_t count) const;
+
+  /// With `kEndOfSentence` as the first word, which word2vec.c's tools expect.
+  [[nodiscard]] Vectors with_end_marker() const;
 
   /// For the library's own use.
   [[nodiscard]] const vectors::Table& table() const { return *table_; }

@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "wordwarp/options.hpp"
+
 /// `wordwarp._core`: the public C++ API, nearly as it is. The Python beside it gives it its shape.
 namespace wordwarp::python {
 
@@ -29,6 +31,19 @@ inline nb::str to_str(std::string_view text, const char* errors = "replace") {
   PyObject* decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), errors);
   if (decoded == nullptr) throw nb::python_error();
   return nb::steal<nb::str>(decoded);
+}
+
+/// A message of the library, with options named as Python's arguments.
+nb::str to_message(std::string_view message);
+
+/// Makes a method that gives the options which `declare` binds to an object.
+template <typename Holder, typename Declare>
+auto options_of(Declare declare) {
+  return [declare](Holder& holder) {
+    Options options;
+    declare(options, holder);
+    return options;
+  };
 }
 
 void bind_options(nb::module_& module);

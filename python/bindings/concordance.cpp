@@ -5,43 +5,61 @@
 
 #include "bindings/bindings.hpp"
 #include "bindings/runner.hpp"
-#include "wordwarp/lists.hpp"
+#include "wordwarp/requests.hpp"
 
 namespace wordwarp::python {
 namespace {
 
 using Values = nb::ndarray<nb::numpy, double, nb::ndim<2>>;
 
-Index open_cached(const std::vector<Path>& paths, const IndexOptions& options, unsigned threads) {
+struct Indexing {
+  IndexOptions index;
+  CacheOptions cache;
+};
+
+Index open_cached(const std::vector<Path>& paths, const Indexing& options, unsigned threads) {
   return Runner(threads).run([&](const Context& context) {
-    return Index::open_cached(to_strings(paths), options, {}, context);
+    return Index::open_cached(to_strings(paths), options.index, options.cache, context);
   });
 }
 
-std::uint64_t count_hits(const Index& index, const Query& query, unsigned threads) {
-  return Runner(threads).run(
-      [&](const Context& context) { return Concordance::count(index, query, context); });
-}
-
-/// As tab-separated lines under a header.
-nb::str lines_of(const Index& index, const Query& query, const Ordering& ordering, int words,
-                 unsigned threads) {
-  std::string text;
-  Runner(threads).run([&](const Context& context) {
-    Concordance::search(index, query, ordering, context)
-        .write([&](std::string_view more) { text += more; }, {.context = words}, context);
+std::uint64_t count_hits(const Index& index, Search search, unsigned threads) {
+  return Runner(threads).run([&](const Context& context) {
+    search.check();
+    search.load_vectors(context);
+    return Concordance::count(index, search.resolve(index, context), context);
   });
-  return to_str(text);
 }
 
-/// Binds one of `List`'s makers, whose context becomes a number of threads.
-template <typename... Arguments, typename Make>
-auto with_threads(Make* make) {
-  return [make](const Index& index, Arguments... arguments, const ListOptions& options,
-                unsigned threads) {
-    return Runner(threads).run(
-        [&](const Context& context) { return make(index, arguments..., options, context); });
-  };
+/// The columns' names, and each column's cells.
+std::pair<std::vector<std::string>, std::vector<Strings>> lines_of(const Index& index,
+                                                                   LinesRequest request,
+                                                                   unsigned threads) {
+  const Concordance lines = Runner(threads).run([&](const Context& context) {
+    request.search.check();
+    request.search.load_vectors(context);
+    return request.make(index, context);
+  });
+  std::vector<Strings> columns(lines.columns().size());
+  constexpr std::uint64_t kRowsPerTurn = 4096;
+  for (std::uint64_t first = 0; first < lines.lines(); first += kRowsPerTurn) {
+    lines.for_each_row(first, kRowsPerTurn, request.style,
+                       [&](std::span<const std::string_view> cells) {
+                         for (std::size_t i = 0; i < cells.size(); ++i)
+                           columns[i].append(to_str(cells[i]));
+                       });
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    const nb::gil_scoped_release let_others_run;
+  }
+  return {lines.columns(), columns};
+}
+
+List make_list(const Index& index, ListRequest request, unsigned threads) {
+  return Runner(threads).run([&](const Context& context) {
+    request.check(context);
+    request.load_files(context);
+    return request.make(index, context);
+  });
 }
 
 std::pair<Strings, Values> rows_of(const List& list) {
@@ -56,53 +74,51 @@ std::pair<Strings, Values> rows_of(const List& list) {
   return {labels, Values(values, {list.rows(), list.columns().size() - 1}, owner)};
 }
 
-void bind_query_options(nb::module_& module) {
-  nb::class_<Span>(module, "Span").def_static("parse", &Span::parse);
-  nb::class_<IndexOptions>(module, "IndexOptions")
+void bind_requests(nb::module_& module) {
+  const auto declare_index = [](Options& options, Indexing& indexing) {
+    declare_indexing(options, indexing.index);
+    declare_cache(options, indexing.cache);
+  };
+  const auto declare_search = [](Options& options, Search& search) {
+    search.declare(options);
+    search.declare_filters(options);
+  };
+  const auto declare_own = [](Options& options, auto& request) { request.declare(options); };
+  nb::class_<Indexing>(module, "Indexing")
       .def(nb::init<>())
-      .def_rw("text", &IndexOptions::text)
-      .def_rw("metadata", &IndexOptions::metadata);
-  nb::class_<Query>(module, "Query")
+      .def("options", options_of<Indexing>(declare_index), nb::keep_alive<0, 1>())
+      .def_prop_ro("memory", [](const Indexing& indexing) { return indexing.index.memory_bytes; });
+  nb::class_<Query>(module, "Query").def_rw("layer", &Query::layer_name);
+  nb::class_<Search>(module, "Search")
       .def(nb::init<>())
-      .def_rw("words", &Query::words)
-      .def_rw("case_sensitive", &Query::case_sensitive)
-      .def_rw("ignore_accents", &Query::ignore_accents)
-      .def_rw("layer", &Query::layer_name)
-      .def_rw("cql", &Query::cql)
-      .def_rw("where", &Query::where);
-  nb::class_<Ordering>(module, "Ordering")
+      .def("options", options_of<Search>(declare_search), nb::keep_alive<0, 1>())
+      .def_rw("query", &Search::query)
+      .def_rw("vectors", &Search::vectors);
+  nb::class_<Ordering>(module, "Ordering").def_rw("placement", &Ordering::placement);
+  nb::class_<LinesRequest>(module, "LinesRequest")
       .def(nb::init<>())
-      .def_rw("keys", &Ordering::keys)
-      .def_rw("locale", &Ordering::locale)
-      .def_rw("sample", &Ordering::sample)
-      .def_rw("seed", &Ordering::seed)
-      .def_rw("limit", &Ordering::limit)
-      .def_rw("placement", &Ordering::placement)
-      .def_rw("vectors", &Ordering::vectors);
+      .def("options", options_of<LinesRequest>(declare_own), nb::keep_alive<0, 1>())
+      .def_rw("search", &LinesRequest::search)
+      .def_rw("ordering", &LinesRequest::ordering);
   nb::class_<ListOptions>(module, "ListOptions")
-      .def(nb::init<>())
-      .def_rw("layer", &ListOptions::layer_name)
-      .def_rw("case_sensitive", &ListOptions::case_sensitive)
-      .def_rw("where", &ListOptions::where)
       .def_rw("stop_words", &ListOptions::stop_words)
-      .def_rw("min_count", &ListOptions::min_count)
-      .def_rw("sort", &ListOptions::sort)
-      .def_rw("limit", &ListOptions::limit)
+      .def_rw("memory", &ListOptions::memory_bytes)
       .def_rw("placement", &ListOptions::placement);
-  nb::class_<CollocateOptions>(module, "CollocateOptions")
-      .def(nb::init<>())
-      .def_rw("span", &CollocateOptions::span);
-  nb::class_<Parts>(module, "Parts").def(nb::init<>()).def_rw("count", &Parts::count);
-  nb::class_<ListColumn>(module, "ListColumn")
-      .def(nb::init<>())
-      .def_rw("name", &ListColumn::name)
-      .def_rw("is_count", &ListColumn::is_count);
+  nb::class_<Reference>(module, "Reference")
+      .def_rw("index", &Reference::index)
+      .def_rw("frequency_list", &Reference::frequency_list);
+  nb::class_<ListRequest>(module, "ListRequest")
+      .def(nb::init<std::string_view>())
+      .def("options", options_of<ListRequest>(declare_own), nb::keep_alive<0, 1>())
+      .def_rw("list", &ListRequest::list)
+      .def_rw("search", &ListRequest::search)
+      .def_rw("reference", &ListRequest::reference);
 }
 
 }  // namespace
 
 void bind_concordance(nb::module_& module) {
-  bind_query_options(module);
+  bind_requests(module);
   nb::class_<FieldInfo>(module, "FieldInfo").def_ro("name", &FieldInfo::name);
   nb::class_<RegionInfo>(module, "RegionInfo")
       .def_ro("name", &RegionInfo::name)
@@ -121,23 +137,12 @@ void bind_concordance(nb::module_& module) {
            })
       .def("fields", &Index::fields)
       .def("count", count_hits)
-      .def("lines", lines_of);
-  nb::class_<Reference>(module, "Reference")
-      .def(nb::init<>())
-      .def_rw("index", &Reference::index)
-      .def_rw("where", &Reference::where)
-      .def_rw("frequency_list", &Reference::frequency_list);
-  nb::class_<List>(module, "List")
-      .def_static("frequencies", with_threads<>(&List::frequencies))
-      .def_static("ngrams", with_threads<int>(&List::ngrams))
-      .def_static("collocates",
-                  with_threads<const Query&, const CollocateOptions&>(&List::collocates))
-      .def_static("keywords", with_threads<const Reference&>(&List::keywords))
-      .def_static("dispersion",
-                  with_threads<const std::optional<Query>&, const Parts&>(&List::dispersion),
-                  nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg())
-      .def("columns", &List::columns)
-      .def("rows", rows_of);
+      .def("lines", lines_of)
+      .def("make_list", make_list);
+  nb::class_<ListColumn>(module, "ListColumn")
+      .def_ro("name", &ListColumn::name)
+      .def_ro("is_count", &ListColumn::is_count);
+  nb::class_<List>(module, "List").def("columns", &List::columns).def("rows", rows_of);
 }
 
 }  // namespace wordwarp::python

@@ -4,16 +4,17 @@
 namespace wordwarp::python {
 namespace {
 
-void raise_as(const char* name, const std::string& message,
-              const char* module = "wordwarp.errors") {
-  PyErr_SetObject(nb::module_::import_(module).attr(name).ptr(), to_str(message).ptr());
+void raise_as(const char* name, const std::string& message, const char* module = "wordwarp.errors",
+              const std::string& excerpt = {}) {
+  const nb::object text = to_message(message) + to_str(excerpt);
+  PyErr_SetObject(nb::module_::import_(module).attr(name).ptr(), text.ptr());
 }
 
 void translate(const std::exception_ptr& exception, void* /*payload*/) {
   try {
     std::rethrow_exception(exception);
   } catch (const QueryError& error) {
-    raise_as("QueryError", std::string(error.what()) + "\n" + error.excerpt());
+    raise_as("QueryError", error.what(), "wordwarp.errors", std::string("\n") + error.excerpt());
   } catch (const UsageError& error) {
     raise_as("UsageError", error.what());
   } catch (const InputError& error) {
@@ -32,6 +33,14 @@ void translate(const std::exception_ptr& exception, void* /*payload*/) {
 }
 
 }  // namespace
+
+nb::str to_message(std::string_view message) {
+  return to_str(respell(message, [](const std::string& name, const std::string& value) {
+    const nb::object spell = nb::module_::import_("wordwarp.spelling").attr("spell");
+    return nb::cast<std::optional<std::string>>(spell(name, value));
+  }));
+}
+
 }  // namespace wordwarp::python
 
 NB_MODULE(_core, module) {  // NOLINT: the macro's names and parameters are nanobind's.

@@ -14,9 +14,9 @@ nb::object logger() { return nb::module_::import_("logging").attr("getLogger")("
 
 void pass_on(Severity severity, std::string_view message) {
   if (severity == Severity::kWarning) {
-    nb::module_::import_("wordwarp.errors").attr("warn")(to_str(message));
+    nb::module_::import_("wordwarp.errors").attr("warn")(to_message(message));
   } else {
-    logger().attr("info")("%s", to_str(message));
+    logger().attr("info")("%s", to_message(message));
   }
 }
 

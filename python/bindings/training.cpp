@@ -5,8 +5,6 @@
 
 #include "bindings/bindings.hpp"
 #include "bindings/runner.hpp"
-#include "train/effort.hpp"
-#include "train/model/models.hpp"
 #include "wordwarp/checkpoint.hpp"
 #include "wordwarp/error.hpp"
 
@@ -65,9 +63,9 @@ Corpus read_files(const std::vector<Path>& paths, const CorpusOptions& options, 
 }
 
 /// The epochs and the sample.
-std::optional<std::pair<int, double>> advise_effort(const Corpus& corpus,
-                                                    const TrainOptions& options) {
-  const std::optional<Effort> better = training::advise_effort(corpus, options);
+std::optional<std::pair<int, double>> advice_for(const Corpus& corpus,
+                                                 const TrainOptions& options) {
+  const std::optional<Effort> better = advise_effort(corpus, options);
   if (!better) return std::nullopt;
   return std::pair(better->epochs, better->sample);
 }
@@ -112,9 +110,6 @@ Vectors vectors_of(const Checkpoint& model) {
 }
 
 void bind_training_options(nb::module_& module) {
-  nb::enum_<Model> models(module, "Model");
-  for (const training::ModelRule& rule : training::model_rules())
-    models.value(rule.name, rule.model);
   nb::class_<SubwordOptions>(module, "SubwordOptions")
       .def(nb::init<>())
       .def_rw("shortest", &SubwordOptions::shortest)
@@ -122,30 +117,14 @@ void bind_training_options(nb::module_& module) {
       .def_rw("buckets", &SubwordOptions::buckets);
   nb::class_<CorpusOptions>(module, "CorpusOptions")
       .def(nb::init<>())
-      .def_rw("text", &CorpusOptions::text)
-      .def_rw("min_count", &CorpusOptions::min_count)
+      .def("options", options_of<CorpusOptions>(declare_corpus), nb::keep_alive<0, 1>())
       .def_rw("max_vocabulary", &CorpusOptions::max_vocabulary)
-      .def_rw("layer", &CorpusOptions::layer)
       .def_rw("fixed_vocabulary", &CorpusOptions::fixed_vocabulary);
   nb::class_<TrainOptions>(module, "TrainOptions")
       .def(nb::init<>())
-      .def_rw("model", &TrainOptions::model)
-      .def_rw("dim", &TrainOptions::dim)
-      .def_rw("window", &TrainOptions::window)
-      .def_rw("negative", &TrainOptions::negative)
-      .def_rw("sample", &TrainOptions::sample)
-      .def_rw("epochs", &TrainOptions::epochs)
-      .def_rw("alpha", &TrainOptions::alpha)
-      .def_rw("min_alpha", &TrainOptions::min_alpha)
-      .def_rw("seed", &TrainOptions::seed)
+      .def("options", options_of<TrainOptions>(declare_training), nb::keep_alive<0, 1>())
       .def_rw("placement", &TrainOptions::placement)
-      .def_rw("fixed_window", &TrainOptions::fixed_window)
-      .def_rw("hierarchical_softmax", &TrainOptions::hierarchical_softmax)
-      .def_rw("ns_exponent", &TrainOptions::ns_exponent)
       .def_rw("subwords", &TrainOptions::subwords)
-      .def_rw("reproducible", &TrainOptions::reproducible)
-      .def("effective_alpha", &TrainOptions::effective_alpha)
-      .def("effective_min_alpha", &TrainOptions::effective_min_alpha)
       .def("check", [](const TrainOptions& options) {
         Runner().run([&](const Context&) { check(options); });
       });
@@ -159,7 +138,7 @@ void bind_training(nb::module_& module) {
       .def_static("read", read_files)
       .def_static("from_sentences", from_sentences)
       .def("sentences", &Corpus::sentences)
-      .def("advise_effort", advise_effort)
+      .def("advise_effort", advice_for)
       .def("tokens", &Corpus::tokens)
       .def("tokens_in_vocabulary", &Corpus::tokens_in_vocabulary);
   nb::class_<Checkpoint>(module, "Checkpoint")

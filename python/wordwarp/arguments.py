@@ -2,50 +2,27 @@
 
 import enum
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypeVar
 
 from wordwarp import _core
 from wordwarp.errors import UnsupportedError, UsageError
+from wordwarp.spelling import keyword
 
 StrPath = str | os.PathLike[str]
 Paths = StrPath | Iterable[StrPath]
 Devices = int | str | Iterable[int] | None
 Backend = Literal["auto", "cpu", "cuda"]
 Layer = Literal["word", "lemma", "pos"]
+#: Options for reading and training, by their keywords.
+Reading = dict[str, Any]
 
 _Choice = TypeVar("_Choice", bound=enum.Enum)
 
 
-class Reading(TypedDict, total=False):
-    """How files become words. Each is as the programs' flag of that name."""
-
-    tokenize: Literal["whitespace", "words", "words+punct"]
-    lowercase: bool
-    hyphens: Literal["split", "keep"]
-    digits: Literal["keep", "zero"]
-    #: The flag --sentences.
-    sentence_unit: Literal["line", "paragraph"]
-    encoding: str
-    input_format: str
-    text_column: str
-    vrt_columns: str
-    document_tag: str
-
-
-class _Hyphens(enum.Enum):
-    split = False
-    keep = True
-
-
-class _Digits(enum.Enum):
-    keep = False
-    zero = True
-
-
 def choose(name: str, value: str, choices: type[_Choice]) -> _Choice:
-    named = {choice.name.rstrip("_").replace("_", "+"): choice for choice in choices}
+    named = {choice.name.rstrip("_"): choice for choice in choices}
     if value not in named:
         raise UsageError(f"{name} must be one of {', '.join(named)}, not {value!r}")
     return named[value]
@@ -71,36 +48,34 @@ def to_threads(name: str, count: int | None) -> int:
     return count if count < len(os.sched_getaffinity(0)) else 0
 
 
+def _to_bytes(value: object) -> bytes:
+    if isinstance(value, str | os.PathLike):
+        return os.fspath(value).encode(errors="surrogateescape")
+    return str(value.__index__() if hasattr(value, "__index__") else value).encode()
+
+
+def set_options(options: _core.Options, arguments: Mapping[str, object]) -> None:
+    """By their keywords. None, an empty text and an empty list leave an option as it is."""
+    declared = {keyword(option.name): option for option in options.all()}
+    if unknown := arguments.keys() - declared.keys():
+        raise TypeError(f"there is no argument '{min(unknown)}'")
+    for name, value in arguments.items():
+        option = declared[name]
+        if option.is_switch:
+            value = "on" if value else "off"
+        listed = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        if values := [_to_bytes(each) for each in listed if each is not None and each != ""]:
+            options.set(option.name, values)
+
+
+def values_of(options: _core.Options) -> dict[str, Any]:
+    return {keyword(option.name): option.value() for option in options.all()}
+
+
 def to_placement(devices: Devices, backend: Backend) -> _core.Placement:
     placement = _core.Placement()
-    placement.backend = choose("backend", backend, _core.Backend)
-    if isinstance(devices, str):
-        placement.all_devices = devices == "all"
-        words = [] if placement.all_devices else devices.split(",")
-        ids: list[object] = [int(word) if word.strip().isdecimal() else word for word in words]
-    else:
-        ids = list(devices) if isinstance(devices, Iterable) else [devices] * (devices is not None)
-    placement.devices = [whole("each of devices", each) for each in ids]
+    set_options(placement.options(), {"backend": backend, "devices": devices})
     return placement
-
-
-def apply_reading(reading: Reading, text: _core.TextOptions) -> None:
-    if unknown := reading.keys() - Reading.__optional_keys__:
-        raise TypeError(f"there is no argument '{min(unknown)}'")
-    if "tokenize" in reading:
-        text.tokenization = choose("tokenize", reading["tokenize"], _core.Tokenization)
-    if "hyphens" in reading:
-        text.keep_hyphens = choose("hyphens", reading["hyphens"], _Hyphens).value
-    if "digits" in reading:
-        text.zero_digits = choose("digits", reading["digits"], _Digits).value
-    if "sentence_unit" in reading:
-        text.sentences = choose("sentence_unit", reading["sentence_unit"], _core.SentenceUnit)
-    text.format = choose("input_format", reading.get("input_format", "auto"), _core.InputFormat)
-    text.lowercase = bool(reading.get("lowercase", text.lowercase))
-    text.encoding = reading.get("encoding", "")
-    text.text_column = reading.get("text_column", "")
-    text.vertical_columns = reading.get("vrt_columns", "")
-    text.document_tag = reading.get("document_tag", "")
 
 
 def require_defaults(**given_and_usual: tuple[object, object]) -> None:

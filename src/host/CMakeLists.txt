@@ -26,8 +26,8 @@ else()
 endif()
 
 wordwarp_layer(base ROW 1
-  SOURCES context.cpp format.cpp machine.cpp pages.cpp parallel.cpp simd.cpp vector_sort.cpp
-    word_table.cpp
+  SOURCES context.cpp format.cpp machine.cpp options.cpp pages.cpp parallel.cpp respell.cpp
+    simd.cpp vector_sort.cpp word_table.cpp
   LINKS fmt::fmt OpenMP::OpenMP_CXX PkgConfig::XxHash wordwarp_highway ${CMAKE_DL_LIBS})
 
 wordwarp_layer(io ROW 2 USES base
@@ -37,7 +37,7 @@ wordwarp_layer(io ROW 2 USES base
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
 
 wordwarp_layer(text ROW 3 USES io
-  SOURCES collation.cpp query_text.cpp unicode.cpp
+  SOURCES collation.cpp options.cpp query_text.cpp text_input.cpp unicode.cpp
     annotated/conllu.cpp annotated/labels.cpp annotated/tagged.cpp annotated/vertical.cpp
     annotated/vertical_columns.cpp
     documents/csv.cpp documents/detect.cpp documents/docx.cpp documents/entities.cpp
@@ -53,7 +53,8 @@ wordwarp_layer(text ROW 3 USES io
     xml/tei_filters.cpp xml/xml.cpp xml/xml_stream.cpp xml/xml_token.cpp
   LINKS ICU::i18n ICU::uc ICU::data EXPAT::EXPAT LibXml2::LibXml2 nlohmann_json::nlohmann_json)
 
-wordwarp_layer(device ROW 3 USES base SOURCES architectures.cpp choose.cpp ${device_sources})
+wordwarp_layer(device ROW 3 USES base
+  SOURCES architectures.cpp choose.cpp options.cpp ${device_sources})
 if(WORDWARP_HAS_CUDA)
   target_include_directories(wordwarp_device SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   list(JOIN CMAKE_CUDA_ARCHITECTURES "," gpu_code)
@@ -82,18 +83,20 @@ if(WORDWARP_MPI AND MPI_FOUND)
 endif()
 
 wordwarp_layer(corpus ROW 5 USES sync text
-  SOURCES corpus.cpp draft_ids.cpp pair_counts.cpp phrases.cpp read_corpus.cpp read_shard.cpp
-    synthetic.cpp vocabulary.cpp vocabulary_file.cpp word_counter.cpp word_totals.cpp)
+  SOURCES corpus.cpp draft_ids.cpp options.cpp pair_counts.cpp phrases.cpp read_corpus.cpp
+    read_shard.cpp synthetic.cpp vocabulary.cpp vocabulary_file.cpp word_counter.cpp
+    word_totals.cpp)
 
 wordwarp_layer(vectors ROW 6 USES device text
-  SOURCES analogies.cpp assin.cpp caseless_index.cpp correlation.cpp cosines.cpp ${cuda_nearest}
-    fasttext_reader.cpp fasttext_writer.cpp k_means.cpp load.cpp nearest.cpp neighbours.cpp
-    projection.cpp row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp spelling.cpp
-    subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_rows.cpp
+  SOURCES analogies.cpp assin.cpp caseless_index.cpp charts.cpp correlation.cpp cosines.cpp
+    ${cuda_nearest} fasttext_reader.cpp fasttext_writer.cpp k_means.cpp load.cpp nearest.cpp
+    neighbours.cpp projection.cpp row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp
+    spelling.cpp subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_rows.cpp
+    word_lookup.cpp
   LINKS EXPAT::EXPAT wordwarp_kernel_headers)
 
 wordwarp_layer(concord ROW 7 USES corpus sort vectors
-  SOURCES selftest.cpp
+  SOURCES options.cpp selftest.cpp
     index/column.cpp index/index.cpp index/index_data.cpp index/layer_view.cpp index/postings.cpp
     index/regions.cpp index/schema.cpp index/spellings.cpp index/typed_values.cpp
     indexing/annotations.cpp indexing/attribute_rows.cpp indexing/build_index.cpp
@@ -107,7 +110,7 @@ wordwarp_layer(concord ROW 7 USES corpus sort vectors
     query/anchors.cpp query/automaton.cpp query/field.cpp query/filter.cpp query/near_words.cpp
     query/parser.cpp query/plan.cpp query/scanner.cpp query/search.cpp query/span.cpp
     query/subcorpus.cpp query/test_compiler.cpp query/token_test.cpp query/value_matcher.cpp
-    query/words.cpp
+    query/request.cpp query/words.cpp
   LINKS PkgConfig::Re2)
 
 wordwarp_layer(triples ROW 7 USES sort sync vectors
@@ -118,7 +121,7 @@ wordwarp_layer(triples ROW 7 USES sort sync vectors
   LINKS PkgConfig::Re2 PkgConfig::Serd)
 
 wordwarp_layer(train ROW 8 USES corpus device vectors
-  SOURCES choose_engine.cpp early_start.cpp effort.cpp engine.cpp options.cpp train.cpp
+  SOURCES choose_engine.cpp declare.cpp early_start.cpp effort.cpp engine.cpp options.cpp train.cpp
     check/selftest.cpp check/step_check.cpp
     checkpoint/checkpoint.cpp checkpoint/checkpoint_file.cpp checkpoint/settings.cpp
     checkpoint/start.cpp
@@ -140,14 +143,15 @@ set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
 
 wordwarp_layer(stats ROW 8 USES concord
   SOURCES collocates.cpp dispersion.cpp frequencies.cpp gram_counts.cpp keywords.cpp lexicon.cpp
-    list.cpp list_formats.cpp measures.cpp ngrams.cpp reference_list.cpp selftest.cpp
-    window_counts.cpp word_counts.cpp word_rows.cpp)
+    list.cpp list_formats.cpp list_kinds.cpp list_request.cpp measures.cpp ngrams.cpp
+    reference_list.cpp selftest.cpp window_counts.cpp word_counts.cpp word_rows.cpp)
 
 wordwarp_layer(tune ROW 9 USES train
-  SOURCES annealing.cpp past_runs.cpp regression.cpp space.cpp trials.cpp tuner.cpp)
+  SOURCES annealing.cpp past_runs.cpp regression.cpp space.cpp trials.cpp tune.cpp tuner.cpp)
 
-wordwarp_layer(web ROW 9 USES stats SOURCES api.cpp parameters.cpp server.cpp)
+wordwarp_layer(selftest ROW 9 USES stats train SOURCES selftest.cpp)
+
+wordwarp_layer(web ROW 9 USES stats SOURCES api.cpp parameters.cpp requests.cpp server.cpp)
 wordwarp_plugin(wordwarp_http web/http_server.cpp fmt::fmt PkgConfig::HttpLib)
-wordwarp_expose_folder(wordwarp_http PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/base)
 wordwarp_embed(wordwarp_web web/page_files.cpp.in web/page
   index.html style.css app.js api.js dom.js lines.js lists.js plot.js)

@@ -8,13 +8,13 @@
 #include <stdexcept>
 #include <thread>
 
-#include "base/format.hpp"
 #include "base/machine.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "base/stripes.hpp"
 #include "base/word_table.hpp"
 #include "support/helpers.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::base {
 namespace {

@@ -21,6 +21,11 @@ def test_an_installation_runs_and_an_outside_project_links_it(tmp_path, topics, 
     outside = Program(tmp_path / "outside", tmp_path)
     assert outside(topics).stdout == b"40 words of 7\n"
     assert "nowhere" in outside("nowhere", status=1).stderr
+    assert Program(tmp_path / "released", tmp_path)().stdout.decode().splitlines() == [
+        *("9 1 2", "document\tposition\tleft\tnode\tright", "text\t4\tthe \tcat\t eats"),
+        *("cat 2", "the cat 2", "the 2", "CAT 2", "column 7"),
+        *("7 4 3 mine 2 7 2", "the+cat", "1 3", "1"),
+    ]
 
 
 @pytest.mark.parametrize(

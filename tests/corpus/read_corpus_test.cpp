@@ -14,6 +14,7 @@
 #include "support/ranks.hpp"
 #include "sync/communicator.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/machine.hpp"
 
 namespace wordwarp::corpus {
 namespace {
@@ -119,10 +120,10 @@ RC_GTEST_PROP(ReadCorpus, EqualsTheSlowTokenizerHoweverTheWorkIsCut,
   }
   std::erase(expected, std::vector<std::string>());
 
-  base::use_simd_target(*rc::gen::elementOf(base::simd_targets()));
+  use_simd_target(*rc::gen::elementOf(base::simd_targets()));
   const CorpusData corpus = read_corpus(std::array{folder.path()}, options,
                                         {.threads = *rc::gen::element(1U, 3U, 8U)}, grain);
-  base::use_simd_target("auto");
+  use_simd_target("auto");
   RC_ASSERT(sentences_of(corpus) == expected);
   const auto& [words, found_counts] = corpus.vocabulary;
   for (std::size_t id = 0; id < words.size(); ++id) {

@@ -7,8 +7,8 @@
 #include <numeric>
 #include <vector>
 
-#include "device/emulation.hpp"
 #include "emulator/faulty_kernels.hpp"
+#include "wordwarp/devices.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::kernels {
@@ -35,9 +35,7 @@ class Emulator : public testing::Test {
 };
 
 TEST_F(Emulator, RunsASoundKernelAndCountsIt) {
-  const auto launches = [] {
-    return device::emulator_counts().value_or(device::EmulatorCounts{}).launches;
-  };
+  const auto launches = [] { return emulator_counts().value_or(EmulatorCounts{}).launches; };
   const std::uint64_t before = launches();
   run(Bug::kNone);
   for (unsigned i = 0; i < kMirrorSize; ++i) EXPECT_EQ(result.span()[i], 300 + (63 - i) + (i ^ 1U));

@@ -18,6 +18,7 @@
 #include "emulator/library_call.hpp"
 #include "emulator/runtime_state.hpp"
 #include "emulator/streams.hpp"
+#include "wordwarp/devices.hpp"
 
 namespace wordwarp::emulator {
 namespace {
@@ -156,7 +157,7 @@ cudaError_t enqueue_kernel(const Grid& grid, cudaStream_t stream, void (*run)(co
 
 }  // namespace wordwarp::emulator
 
-std::optional<wordwarp::device::EmulatorCounts> wordwarp::device::emulator_counts() {
+std::optional<wordwarp::EmulatorCounts> wordwarp::emulator_counts() {
   return EmulatorCounts{.launches = emulator::launches,
                         .cublas_calls = emulator::cublas_calls(),
                         .nccl_calls = emulator::nccl_calls(),

@@ -11,7 +11,7 @@
 #include <map>
 
 #include "wordwarp/error.hpp"
-#include "wordwarp/lists.hpp"
+#include "wordwarp/requests.hpp"
 #include "wordwarp/train.hpp"
 #include "wordwarp/triples.hpp"
 
@@ -102,6 +102,21 @@ void ask_index(const std::string& query) {
   Concordance::count(index, {.words = "the", .where = query}, bounded());
 }
 
+void set_options(const std::string& typed) {
+  TrainOptions training;
+  CorpusOptions corpus;
+  LinesRequest lines;
+  std::array<Options, 2> groups;
+  declare_training(groups[0], training);
+  declare_corpus(groups[0], corpus);
+  lines.declare(groups[1]);
+  for (Options& options : groups) {
+    for (const Option& option : options.all()) attempt([&] { options.set(option.name, {typed}); });
+  }
+  ignore(respell(typed,
+                 [](const std::string& name, const std::string& value) { return name + value; }));
+}
+
 void ask_store(const std::string& query) {
   static const TripleStore store = TripleStore::open("tests/formats/1/store");
   store.query(query, static_cast<ResultFormat>(query.size() % 3), ignore, bounded());
@@ -128,6 +143,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"vectors", load_vectors},
       {"container", open_stored},
       {"cql", ask_index},
+      {"options", set_options},
       {"sparql", ask_store},
       {"triples", load_triples}};
   const char* name = std::getenv("WORDWARP_FUZZ_TARGET");

@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <random>
 
-#include "device/emulation.hpp"
 #include "support/gpu.hpp"
 #include "support/training.hpp"
 #include "train/cuda/cuda_engine.hpp"
+#include "wordwarp/devices.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -65,7 +65,7 @@ class Cards : public test::OnGpu<testing::TestWithParam<int>> {};
 
 TEST_P(Cards, MergeTheirSharesOfABatchByTheRule) {
   const std::size_t count = GetParam();
-  if (device::emulator_counts()) setenv("WORDWARP_EMULATED_GPUS", "4", 1);
+  if (emulator_counts()) setenv("WORDWARP_EMULATED_GPUS", "4", 1);
   std::vector<Gpu> gpus = device::choose_gpus({.all_devices = true}, true, {});
   if (gpus.size() < count) GTEST_SKIP() << "needs " << count << " GPUs";
   gpus.resize(count);

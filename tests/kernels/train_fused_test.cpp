@@ -6,7 +6,6 @@
 
 #include "base/token_id.hpp"
 #include "corpus/synthetic.hpp"
-#include "device/emulation.hpp"
 #include "kernels/train_fused.hpp"
 #include "support/gpu.hpp"
 #include "support/helpers.hpp"
@@ -14,6 +13,7 @@
 #include "train/check/step_check.hpp"
 #include "train/cpu/cpu_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
+#include "wordwarp/devices.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -105,7 +105,7 @@ TEST_P(FusedKernel, LearnsTopicsAndEndsNearTheCpu) {
   options.placement.backend = Backend::kCuda;
   const TrainResult on_gpu = train(corpus, options);
 
-  EXPECT_EQ(on_gpu.backend, device::emulator_counts() ? "cuda-emulated" : "cuda");
+  EXPECT_EQ(on_gpu.backend, emulator_counts() ? "cuda-emulated" : "cuda");
   EXPECT_EQ(on_gpu.predictions, on_cpu.predictions);
   EXPECT_LT(on_gpu.loss.back(), 0.9 * on_gpu.loss.front());
   EXPECT_NEAR(on_gpu.sample_loss, on_cpu.sample_loss, 0.03 * on_cpu.sample_loss);

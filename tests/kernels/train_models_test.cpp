@@ -7,11 +7,11 @@
 #include <random>
 
 #include "corpus/synthetic.hpp"
-#include "device/emulation.hpp"
 #include "kernels/train_fused.hpp"
 #include "support/gpu.hpp"
 #include "support/training.hpp"
 #include "train/cuda/cuda_engine.hpp"
+#include "wordwarp/devices.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -165,7 +165,7 @@ TEST_F(GemmKernel, LearnsTopicsAndEndsNearTheCpu) {
   const TrainResult on_cpu = train(corpus, options, {.threads = 1});
   options.kernel = Kernel::kGemm;
   const TrainResult on_gpu = train(corpus, options);
-  EXPECT_EQ(on_gpu.backend, device::gpu_backend_name());
+  EXPECT_EQ(on_gpu.backend, gpu_backend_name());
   EXPECT_EQ(on_gpu.predictions, on_cpu.predictions);
   EXPECT_NEAR(on_gpu.sample_loss, on_cpu.sample_loss, 0.03 * on_cpu.sample_loss);
   EXPECT_GT(test::topic_purity(on_gpu.vectors, 80), 0.95);

@@ -4,6 +4,7 @@
 
 #include "device/choose.hpp"
 #include "device/resources.hpp"
+#include "wordwarp/devices.hpp"
 
 namespace wordwarp::test {
 
@@ -12,7 +13,7 @@ template <typename Test>
 class OnGpu : public Test {
  protected:
   void SetUp() override {
-    if (const auto obstacle = device::why_no_gpu({})) GTEST_SKIP() << "needs a GPU: " << *obstacle;
+    if (const auto obstacle = why_no_gpu({})) GTEST_SKIP() << "needs a GPU: " << *obstacle;
     gpu = device::choose_gpus({Backend::kCuda}, true, {}).front();
     device::use_device(gpu.id);
   }

@@ -125,8 +125,7 @@ std::vector<TrainOptions> algorithms() {
       all.emplace_back(plain).batching = Batching::kPair;
       all.emplace_back(TrainOptions(all.back())).hierarchical_softmax = true;
     }
-    if (!training::has_position_blocks(plain))
-      all.emplace_back(plain).batching = Batching::kCombined;
+    if (!has_position_blocks(plain)) all.emplace_back(plain).batching = Batching::kCombined;
   }
   return all;
 }

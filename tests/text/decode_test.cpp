@@ -1,9 +1,9 @@
-#include "text/encoding/decode.hpp"
 
 #include <gtest/gtest.h>
 #include <unicode/unistr.h>
 
 #include "support/helpers.hpp"
+#include "wordwarp/text_input.hpp"
 
 namespace wordwarp::text {
 namespace {

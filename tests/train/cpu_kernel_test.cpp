@@ -9,6 +9,7 @@
 #include "support/helpers.hpp"
 #include "support/training.hpp"
 #include "train/cpu/cpu_engine.hpp"
+#include "wordwarp/machine.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -26,10 +27,10 @@ class CpuKernel : public testing::TestWithParam<std::tuple<std::string, Model>> 
     if (std::ranges::count(base::simd_targets(), target) == 0) {
       GTEST_SKIP() << "this CPU has no " << target;
     }
-    base::use_simd_target(target);
-    ASSERT_EQ(base::simd_target(), target);
+    use_simd_target(target);
+    ASSERT_EQ(simd_target(), target);
   }
-  void TearDown() override { base::use_simd_target("auto"); }
+  void TearDown() override { use_simd_target("auto"); }
 
   static void expect_agreement(test::StepTrial trial) {
     trial.options.model = std::get<1>(GetParam());
@@ -128,13 +129,13 @@ using CpuModels = testing::TestWithParam<TrainOptions>;
 
 TEST_P(CpuModels, AgreeWithTheScalarReferenceOnEveryInstructionSet) {
   for (const std::string& target : base::simd_targets()) {
-    base::use_simd_target(target);
+    use_simd_target(target);
     for (const int dim : {1, 37, 130}) {
       SCOPED_TRACE(target + " " + std::to_string(dim));
       expect_cpu_agrees(test::first_order_trial(GetParam(), dim, 300));
     }
   }
-  base::use_simd_target("auto");
+  use_simd_target("auto");
 }
 
 /// With half of the rows copied, or in rounds with all, and the first of each matrix held back.

@@ -7,6 +7,7 @@
 #include "base/simd.hpp"
 #include "support/helpers.hpp"
 #include "support/nearest.hpp"
+#include "wordwarp/machine.hpp"
 
 namespace wordwarp::vectors {
 namespace {
@@ -18,7 +19,7 @@ Vectors vectors_of(const std::string& text) {
 TEST(Nearest, EqualsAPlainSearchOnEveryInstructionSet) {
   const Context context{.threads = 3};
   for (const std::string& target : base::simd_targets()) {
-    base::use_simd_target(target);
+    use_simd_target(target);
     for (const test::SearchShape& shape : {test::SearchShape{1, 1, 1, 1},
                                            {129, 17, 11, 129},
                                            {300, 100, 13, 5},
@@ -29,7 +30,7 @@ TEST(Nearest, EqualsAPlainSearchOnEveryInstructionSet) {
           shape, [&](const base::Matrix& rows) { return make_cpu_finder(rows, context); });
     }
   }
-  base::use_simd_target("auto");
+  use_simd_target("auto");
 }
 
 TEST(Nearest, ATieGoesToTheEarlierWord) {

@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Unpack
+from typing import Any
 
 from wordwarp import _core
 from wordwarp.arguments import (
@@ -7,7 +7,6 @@ from wordwarp.arguments import (
     Devices,
     Layer,
     Paths,
-    Reading,
     StrPath,
     require_defaults,
     whole,
@@ -57,7 +56,7 @@ class FastText(Word2Vec):
         backend: Backend = "auto",
         layer: Layer = "word",
         reproducible: bool = False,
-        **reading: Unpack[Reading],
+        **reading: Any,
     ) -> None:
         require_defaults(word_ngrams=(word_ngrams, 1))
         self.min_n, self.max_n, self.bucket = min_n, max_n, bucket

@@ -5,7 +5,7 @@ import json
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from wordwarp import _core
 from wordwarp.arguments import (
@@ -15,18 +15,19 @@ from wordwarp.arguments import (
     Paths,
     Reading,
     StrPath,
-    apply_reading,
-    choose,
     require_defaults,
+    set_options,
     to_paths,
     to_placement,
     to_threads,
+    values_of,
     whole,
 )
 from wordwarp.errors import InputError, UsageError, warn
 from wordwarp.models.callbacks import CallbackAny2Vec
 from wordwarp.models.keyedvectors import KeyedVectors
 from wordwarp.models.sentences import LineSentence
+from wordwarp.spelling import GENSIMS, keyword
 
 logger = logging.getLogger("wordwarp")
 
@@ -126,33 +127,38 @@ class Model:
         if subwords:
             raise InputError("that model has subwords; load it with FastText.load")
 
+    def _text_options(self) -> Reading:
+        """Those of `reading` that are not for training."""
+        own = values_of(_core.CorpusOptions().options()).keys() - {"max_vocab", "read_vocab"}
+        return {name: value for name, value in self.reading.items() if name in own}
+
     def _train_options(self, start: _core.Checkpoint | None) -> _core.TrainOptions:
-        options = start.train_options() if start else _core.TrainOptions()
-        if options.model in (_core.Model.skipgram, _core.Model.cbow):
-            options.model = _core.Model.skipgram if self.sg else _core.Model.cbow
-        options.dim = whole("vector_size", self.vector_size, 1)
-        options.window = whole("window", self.window, 1)
-        options.negative = whole("negative", self.negative)
-        options.epochs = whole("epochs", self.epochs, 1)
-        options.alpha, options.min_alpha = float(self.alpha), float(self.min_alpha)
-        options.sample, options.ns_exponent = float(self.sample or 0), float(self.ns_exponent)
-        options.hierarchical_softmax = bool(self.hs)
-        options.fixed_window = not self.shrink_windows
+        training = start.train_options() if start else _core.TrainOptions()
+        options = training.options()
+        if values_of(options)["model"] in ("skipgram", "cbow"):
+            set_options(options, {"model": "skipgram" if self.sg else "cbow"})
+        same = "window", "negative", "epochs", "alpha", "min_alpha", "ns_exponent", "hs"
+        arguments = {name: getattr(self, name) for name in (*same, "reproducible")}
+        arguments["dim"], arguments["fixed_window"] = self.vector_size, not self.shrink_windows
+        arguments["sample"] = self.sample or 0
         # Or a loop that trains an epoch at a time would draw the same negatives in each.
-        options.seed = whole("seed", self.seed, most=2**63) + (self.train_count << 32)
-        options.placement = to_placement(self.devices, self.backend)
-        options.reproducible = bool(self.reproducible)
+        arguments["seed"] = whole("seed", self.seed, most=2**63) + (self.train_count << 32)
+        text = self._text_options()
+        further = {name: value for name, value in self.reading.items() if name not in text}
+        if taken := further.keys() & map(keyword, GENSIMS):
+            raise TypeError(f"there is no argument '{min(taken)}'")
+        set_options(options, arguments | further)
+        training.placement = to_placement(self.devices, self.backend)
         if subwords := self._subwords():
-            options.subwords = subwords
-        return options
+            training.subwords = subwords
+        return training
 
     def _corpus_options(self, start: _core.Checkpoint | None) -> _core.CorpusOptions:
-        options = start.corpus_options() if start else _core.CorpusOptions()
-        options.min_count = whole("min_count", self.min_count or 0, most=2**63)
-        options.max_vocabulary = whole("max_final_vocab", self.max_final_vocab or 0)
-        options.layer = choose("layer", self.layer, _core.Layer)
-        apply_reading(self.reading, options.text)
-        return options
+        corpus = start.corpus_options() if start else _core.CorpusOptions()
+        arguments = {"min_count": self.min_count or 0, "layer": self.layer}
+        set_options(corpus.options(), arguments | self._text_options())
+        corpus.max_vocabulary = whole("max_final_vocab", self.max_final_vocab or 0)
+        return corpus
 
     def _read(
         self,
@@ -166,14 +172,15 @@ class Model:
             raise TypeError("give sentences or a corpus_file, but not both")
         threads = to_threads("workers", self.workers)
         if isinstance(sentences, LineSentence) and (files := sentences.whole_files()):
-            corpus_file, options.text.format = files, _core.InputFormat.text
+            corpus_file = files
+            set_options(options.options(), {"input_format": "text"})
         if corpus_file is not None:
             corpus = _core.Corpus.read(to_paths(corpus_file), options, threads)
             return corpus, corpus.sentences()
         if sentences is None or isinstance(sentences, str | Path):
             raise TypeError("sentences are lists of tokens; name a file with corpus_file=")
-        if self.reading and not self._model:
-            raise UsageError(f"{min(self.reading)} is for files; sentences are taken as they are")
+        if (for_files := self._text_options()) and not self._model:
+            raise UsageError(f"{min(for_files)} is for files; sentences are taken as they are")
         if logger.isEnabledFor(logging.INFO):
             sentences = _counted(sentences, whole("progress_per", progress_per, 1))
         return _core.Corpus.from_sentences(sentences, options, threads)
@@ -245,7 +252,7 @@ class Model:
             self._hold(epoch.model)
             try:
                 announce("on_epoch_end")
-                if epoch.number < options.epochs:
+                if epoch.number < epochs:
                     announce("on_epoch_begin")
             except BaseException:
                 self._checkpoint()  # Raising is how a callback stops early, so the model is kept.
@@ -254,11 +261,12 @@ class Model:
 
         before = self._model
         options = self._train_options(before() if before else None)
+        epochs = int(self.epochs)
         if self.train_count == 0 and (better := corpus.advise_effort(options)):
             logger.warning(
                 "a corpus of %d words is small for epochs=%d; epochs=%d, sample=%g should give "
                 "far better vectors",
-                *(corpus.tokens_in_vocabulary(), options.epochs, *better),
+                *(corpus.tokens_in_vocabulary(), epochs, *better),
             )
         self.running_training_loss = 0.0
         announce("on_train_begin")
@@ -292,15 +300,12 @@ class Model:
         training, reading = model.train_options(), model.corpus_options()
         self = cls.__new__(cls)
         self._take_subwords(training.subwords)
-        self.vector_size, self.window, self.epochs = training.dim, training.window, training.epochs
-        self.alpha, self.min_alpha = training.effective_alpha(), training.effective_min_alpha()
-        self.sample, self.seed = training.sample, training.seed
-        self.reproducible = training.reproducible
-        self.sg = int(training.model in (_core.Model.skipgram, _core.Model.structured))
-        self.hs, self.shrink_windows = int(training.hierarchical_softmax), not training.fixed_window
-        self.negative, self.ns_exponent = training.negative, training.ns_exponent
-        self.min_count, self.max_final_vocab = reading.min_count, reading.max_vocabulary or None
-        self.layer = cast(Layer, reading.layer.name)
+        values = values_of(training.options()) | values_of(reading.options())
+        same = "window", "epochs", "alpha", "min_alpha", "sample", "seed", "negative", "ns_exponent"
+        vars(self).update({name: values[name] for name in (*same, "reproducible", "min_count")})
+        self.vector_size, self.max_final_vocab = values["dim"], values["max_vocab"]
+        self.sg, self.hs = int(values["model"] in ("skipgram", "structured")), int(values["hs"])
+        self.shrink_windows, self.layer = not values["fixed_window"], values["layer"]
         notes = json.loads(model.notes() or "{}")
         vars(self).update({name: notes[name] for name in _NOTED if name in notes})
         self._hold(lambda: model)

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
-from typing import Unpack
+from typing import Any
 
-from wordwarp.arguments import Backend, Devices, Layer, Paths, Reading, require_defaults
+from wordwarp.arguments import Backend, Devices, Layer, Paths, require_defaults
 from wordwarp.models.callbacks import CallbackAny2Vec
 from wordwarp.models.sentences import LineSentence, PathLineSentences, Text8Corpus
 from wordwarp.models.training import Model, Sentences
@@ -46,7 +46,7 @@ class Word2Vec(Model):
         backend: Backend = "auto",
         layer: Layer = "word",
         reproducible: bool = False,
-        **reading: Unpack[Reading],
+        **reading: Any,
     ) -> None:
         require_defaults(
             max_vocab_size=(max_vocab_size, None),

@@ -5,7 +5,14 @@
 #include <array>
 #include <system_error>
 
-namespace wordwarp::base {
+#include "wordwarp/wording.hpp"
+
+namespace wordwarp {
+namespace base {
+
+std::string describe_errno(int error) { return std::generic_category().message(error); }
+
+}  // namespace base
 
 std::string format_bytes(std::uint64_t bytes) {
   if (bytes < 1000) return count_of(bytes, "byte");
@@ -26,6 +33,4 @@ std::string count_of(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", format_count(count), noun, count == 1 ? "" : "s");
 }
 
-std::string describe_errno(int error) { return std::generic_category().message(error); }
-
-}  // namespace wordwarp::base
+}  // namespace wordwarp

@@ -12,7 +12,10 @@
 #include <string>
 #include <string_view>
 
-namespace wordwarp::base {
+#include "wordwarp/machine.hpp"
+
+namespace wordwarp {
+namespace base {
 namespace {
 
 namespace fs = std::filesystem;
@@ -79,14 +82,6 @@ GroupLimits read_group_limits(const fs::path& root) {
   return limits;
 }
 
-unsigned usable_cpus() {
-  static const unsigned cpus = [] {
-    const auto in_mask = static_cast<unsigned>(omp_get_num_procs());
-    return std::min(in_mask, read_group_limits().cpus.value_or(in_mask));
-  }();
-  return cpus;
-}
-
 std::uint64_t available_memory_bytes() {
   std::uint64_t available = proc_bytes("/proc/meminfo", "MemAvailable:")
                                 .value_or(std::numeric_limits<std::uint64_t>::max());
@@ -101,7 +96,24 @@ std::uint64_t available_memory_bytes() {
   return available;
 }
 
-std::uint64_t peak_memory_bytes() { return proc_bytes("/proc/self/status", "VmHWM:").value_or(0); }
+fs::path own_folder() {
+  std::error_code error;
+  return fs::weakly_canonical(own_binary(), error).parent_path();
+}
+
+}  // namespace base
+
+unsigned usable_cpus() {
+  static const unsigned cpus = [] {
+    const auto in_mask = static_cast<unsigned>(omp_get_num_procs());
+    return std::min(in_mask, base::read_group_limits().cpus.value_or(in_mask));
+  }();
+  return cpus;
+}
+
+std::uint64_t peak_memory_bytes() {
+  return base::proc_bytes("/proc/self/status", "VmHWM:").value_or(0);
+}
 
 std::string processor_name() {
   std::ifstream in("/proc/cpuinfo");
@@ -112,18 +124,13 @@ std::string processor_name() {
   return {};
 }
 
-fs::path own_folder() {
-  std::error_code error;
-  return fs::weakly_canonical(own_binary(), error).parent_path();
-}
-
 std::string installed_path(const std::string& relative) {
   std::error_code error;
-  const fs::path own = own_folder();
-  for (const fs::path& prefix : {own.parent_path(), own, own.parent_path().parent_path()}) {
-    if (fs::exists(prefix / relative, error)) return prefix / relative;
+  const std::filesystem::path own = base::own_folder();
+  for (const auto& prefix : {own.parent_path(), own, own.parent_path().parent_path()}) {
+    if (std::filesystem::exists(prefix / relative, error)) return prefix / relative;
   }
   return own.parent_path() / relative;
 }
 
-}  // namespace wordwarp::base
+}  // namespace wordwarp

@@ -16,22 +16,10 @@ struct GroupLimits {
 /// Reads /proc/self/cgroup and /sys/fs/cgroup (version 1 or 2) under `root`.
 GroupLimits read_group_limits(const std::filesystem::path& root = "/");
 
-/// CPUs in the affinity mask, held to the control group's quota.
-unsigned usable_cpus();
-
 /// What can still be allocated, by the machine's free memory and the process's limits.
 std::uint64_t available_memory_bytes();
 
-std::uint64_t peak_memory_bytes();
-
-/// As its maker names it; empty if the kernel does not say.
-std::string processor_name();
-
 /// The folder of the program or library that holds this code.
 std::filesystem::path own_folder();
-
-/// A file that comes with the program or library that holds this code, such as "share/wordwarp".
-/// A build tree, a prefix and a Python package are laid out alike.
-std::string installed_path(const std::string& relative);
 
 }  // namespace wordwarp::base

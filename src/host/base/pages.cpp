@@ -4,8 +4,8 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
-#include "base/format.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::base {
 namespace {

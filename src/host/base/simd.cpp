@@ -6,11 +6,13 @@
 #include <cstdint>
 
 #include "wordwarp/error.hpp"
+#include "wordwarp/machine.hpp"
 
-namespace wordwarp::base {
+namespace wordwarp {
+namespace base {
 namespace {
 
-std::string name_of(std::int64_t target) {
+std::string target_name(std::int64_t target) {
   switch (target) {
     case HWY_AVX3:
       return "avx512";
@@ -55,26 +57,28 @@ bool simd_uses_bf16() { return allows_bf16 && has_fast_bf16(); }
 std::vector<std::string> simd_targets() {
   std::vector<std::string> names;
   if (has_fast_bf16()) names.emplace_back(kBf16);
-  for (const std::int64_t target : runnable_targets()) names.push_back(name_of(target));
+  for (const std::int64_t target : runnable_targets()) names.push_back(target_name(target));
   return names;
 }
 
+}  // namespace base
+
 std::string simd_target() {
-  return simd_uses_bf16() ? std::string(kBf16)
-                          : name_of(hwy::SupportedAndGeneratedTargets().front());
+  return base::simd_uses_bf16() ? std::string(base::kBf16)
+                                : base::target_name(hwy::SupportedAndGeneratedTargets().front());
 }
 
 void use_simd_target(std::string_view name) {
-  const bool best = name == "auto" || (name == kBf16 && has_fast_bf16());
-  for (const std::int64_t target : runnable_targets()) {
-    if (best || name == name_of(target)) {
-      allows_bf16 = best;
+  const bool best = name == "auto" || (name == base::kBf16 && base::has_fast_bf16());
+  for (const std::int64_t target : base::runnable_targets()) {
+    if (best || name == base::target_name(target)) {
+      base::allows_bf16 = best;
       hwy::DisableTargets(target - 1);  // Lower bits are better targets.
       return;
     }
   }
   throw UsageError(fmt::format("--simd {} is not available on this CPU; choose auto, {}", name,
-                               fmt::join(simd_targets(), ", ")));
+                               fmt::join(base::simd_targets(), ", ")));
 }
 
-}  // namespace wordwarp::base
+}  // namespace wordwarp

@@ -7,8 +7,8 @@
 #include <bit>
 #include <utility>
 
-#include "base/format.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::base {
 namespace {

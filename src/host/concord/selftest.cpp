@@ -8,14 +8,14 @@
 #include "concord/indexing/build_index.hpp"
 #include "corpus/corpus_data.hpp"
 #include "corpus/synthetic.hpp"
-#include "device/emulation.hpp"
 #include "io/descriptor.hpp"
 #include "wordwarp/concordance.hpp"
+#include "wordwarp/devices.hpp"
 
 namespace wordwarp::concord {
 
 Index made_up_index(const Context& context) {
-  const std::uint64_t tokens = device::emulator_counts() ? 2000 : 1'000'000;
+  const std::uint64_t tokens = emulator_counts() ? 2000 : 1'000'000;
   const Corpus corpus = corpus::make_synthetic(4000, tokens, 1);
   const std::string path = io::temporary_name(io::temporary_folder(context.temp_directory));
   OutputFile file(path);

@@ -10,6 +10,7 @@
 #include "corpus/vocabulary_file.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace {
@@ -43,7 +44,7 @@ Corpus CorpusBuilder::finish() && {
   const base::WordList& words = counted.words;
   for (std::size_t id = 0; id < words.size(); ++id) {
     if (!text::is_utf8(words[id]))
-      throw InputError(fmt::format("the token \"{}\" is not UTF-8", text::printable(words[id])));
+      throw InputError(fmt::format("the token \"{}\" is not UTF-8", printable(words[id])));
   }
   const std::array<std::string, 1> name{"the sentences"};
   return Corpus(std::make_shared<corpus::CorpusData>(
@@ -64,7 +65,10 @@ std::string_view Corpus::word(std::size_t id) const { return data_->vocabulary.w
 std::uint64_t Corpus::count(std::size_t id) const { return data_->vocabulary.counts[id]; }
 std::uint64_t Corpus::tokens() const { return data_->tokens_read; }
 std::uint64_t Corpus::tokens_in_vocabulary() const { return data_->shard.all_ids; }
-std::uint64_t Corpus::sentences() const { return corpus::count_sentences(*data_, {}); }
+std::uint64_t Corpus::sentences() const { return count_sentences({}); }
+std::uint64_t Corpus::count_sentences(const Context& context) const {
+  return corpus::count_sentences(*data_, context);
+}
 std::uint64_t Corpus::text_bytes() const { return data_->text_bytes; }
 
 void Corpus::save_vocabulary(OutputFile& file) const {

@@ -47,7 +47,7 @@ std::vector<PairCount> count_pairs(std::span<const std::uint32_t> ids,
                                    std::uint64_t memory_bytes, const Context& context) {
   constexpr std::uint64_t kLeastBytes = 4096;
   constexpr std::uint64_t kMostSweeps = 256;
-  const unsigned threads = base::thread_count(context);
+  const unsigned threads = thread_count(context);
   const auto sweeps = static_cast<std::uint32_t>(std::min(
       kMostSweeps, (ids.size() * sizeof(std::uint64_t) / std::max(memory_bytes, kLeastBytes)) + 1));
   std::vector<std::vector<PairCount>> kept(threads);

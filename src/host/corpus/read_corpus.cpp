@@ -9,8 +9,6 @@
 #include <utility>
 
 #include "base/bytes.hpp"
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/pages.hpp"
 #include "base/parallel.hpp"
 #include "base/token_id.hpp"
@@ -18,6 +16,7 @@
 #include "text/tokens/normalize.hpp"
 #include "text/tokens/prose_advice.hpp"
 #include "text/tokens/tokenizer.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::corpus {
 namespace {
@@ -64,16 +63,16 @@ void advise_on_prose(std::span<ChunkCounter> counters, const TextOptions& option
   for (const auto& [place, text] : all)
     sample += std::string_view(text).substr(0, ChunkCounter::kOpeningBytes - sample.size());
   if (const auto advice = text::prose_advice(sample, options))
-    base::tell(context, Severity::kNote, *advice);
+    tell(context, Severity::kNote, *advice);
 }
 
 }  // namespace
 
 void warn_of_overlong_tokens(std::uint64_t count, const Context& context) {
   if (count == 0) return;
-  base::tell(context, Severity::kWarning,
-             fmt::format("skipped {} longer than {} bytes", base::count_of(count, "token"),
-                         base::format_count(text::kMaxWordBytes)));
+  tell(context, Severity::kWarning,
+       fmt::format("skipped {} longer than {} bytes", count_of(count, "token"),
+                   format_count(text::kMaxWordBytes)));
 }
 
 Draft::Draft(const CorpusOptions& options, const Context& context)
@@ -86,7 +85,7 @@ Draft::Draft(std::span<const io::FilePart> files, const CorpusOptions& options,
              const Context& context, const ReadingGrain& grain)
     : context_(&context), totals_(options.text) {
   corpus_.options = options;
-  add_workers(base::thread_count(context), grain);
+  add_workers(thread_count(context), grain);
   text::ShardedReader reader(files, {options.text, options.layer}, context, grain.chunk_bytes);
   read(reader);
 }
@@ -153,7 +152,7 @@ void Draft::store_sentences() {
 }
 
 void Draft::add_up_counts() {
-  const unsigned threads = base::thread_count(*context_);
+  const unsigned threads = thread_count(*context_);
   std::vector<const WordCounter*> counters(workers_.size());
   std::ranges::transform(workers_, counters.begin(), [](Worker& each) { return &each.counter; });
   const std::vector<std::vector<std::uint32_t>> word_ids = totals_.add(counters, threads);
@@ -189,7 +188,7 @@ std::uint64_t Draft::place_passages() {
 }
 
 CorpusData Draft::finish(Vocabulary vocabulary) {
-  const unsigned threads = base::thread_count(*context_);
+  const unsigned threads = thread_count(*context_);
   const std::vector<std::uint32_t> ranks = totals_.ranks_in(vocabulary.words, threads);
   corpus_.vocabulary = std::move(vocabulary);
   base::parallel_for(workers_.size(), threads, [&](std::size_t i, unsigned) {

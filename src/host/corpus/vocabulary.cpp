@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/format.hpp"
 #include "base/word_table.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::corpus {
 namespace {
@@ -25,14 +25,13 @@ void sort_by_count(std::vector<Entry>& entries) {
 
 std::string name_inputs(std::span<const std::string> paths) {
   const std::string first = paths.front() == "-" ? "standard input" : paths.front();
-  return paths.size() == 1 ? first
-                           : first + " and " + base::count_of(paths.size() - 1, "other path");
+  return paths.size() == 1 ? first : first + " and " + count_of(paths.size() - 1, "other path");
 }
 
 }  // namespace
 
 void throw_no_words(std::span<const std::string> paths) {
-  if (paths.empty()) throw UsageError("no text to read; name a file or a folder with --corpus");
+  if (paths.empty()) throw UsageError("no text to read; name a file or a folder");
   throw InputError(fmt::format("found no words in {}; the input is empty or holds no plain text",
                                name_inputs(paths)));
 }
@@ -74,8 +73,8 @@ Vocabulary choose_vocabulary(const base::WordList& words, std::span<const std::u
     throw InputError(fmt::format(
         "no word in {} reaches --min-count {} (of {}, the commonest occurs {}); lower --min-count "
         "or give more text",
-        name_inputs(paths), options.min_count, base::count_of(tokens, "token"),
-        base::count_of(std::ranges::max(counts), "time")));
+        name_inputs(paths), options.min_count, count_of(tokens, "token"),
+        count_of(std::ranges::max(counts), "time")));
   }
   if (!known.empty()) {
     entries.insert(entries.end(), known.begin(), known.end());

@@ -10,22 +10,23 @@
 #include "base/word_table.hpp"
 #include "corpus/vocabulary.hpp"
 #include "sync/communicator.hpp"
-#include "text/encoding/decode.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::corpus {
 
 Vocabulary read_vocabulary_file(const CorpusOptions& options, const Context& context) {
   constexpr std::uint64_t kMostCount = std::uint64_t{1} << 50;  // So that their sum is sound.
   const std::string& path = options.vocabulary_file;
-  const std::string text = text::read_text_file(path, context, options.text.encoding);
+  const std::string text = read_text_file(path, context, options.text.encoding);
   base::WordTable words;
   std::vector<std::uint64_t> counts;
   text::DelimitedReader lines(text, text::kNoDelimiter, text::Quotes::kAreText);
   for (text::Row row; lines.next(row);) {
-    const std::string_view line = text::trim(row.cells.at(0));
+    const std::string_view line = trim(row.cells.at(0));
     if (line.empty()) continue;
     const std::string_view digits = line.substr(line.find_last_of(" \t") + 1);
     std::uint64_t count = 0;
@@ -33,10 +34,10 @@ Vocabulary read_vocabulary_file(const CorpusOptions& options, const Context& con
     if (error != std::errc() || end != digits.end() || count > kMostCount) {
       throw InputError(
           fmt::format("{}, line {}: expected a word, a space and its count, and found \"{:.200}\"",
-                      path, row.line, text::printable(line)));
+                      path, row.line, printable(line)));
     }
     // word2vec.c takes some of Unicode's spaces for words, which no token here can be.
-    const std::string word = text::to_nfc(text::trim(line.substr(0, line.size() - digits.size())));
+    const std::string word = text::to_nfc(trim(line.substr(0, line.size() - digits.size())));
     if (word.empty() || word == kEndOfSentence || count == 0) continue;
     const std::uint32_t id = words.intern(word);
     counts.resize(words.size());

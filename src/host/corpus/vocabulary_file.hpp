@@ -5,11 +5,9 @@
 
 #include "corpus/corpus_data.hpp"
 #include "wordwarp/corpus.hpp"
+#include "wordwarp/vectors.hpp"
 
 namespace wordwarp::corpus {
-
-/// word2vec.c's name for a line's end, which it counts and stores as a word.
-inline constexpr std::string_view kEndOfSentence = "</s>";
 
 /// The `word count` lines of `options.vocabulary_file`, but for `kEndOfSentence`, held to the
 /// options' limits.

@@ -6,10 +6,10 @@
 #include <array>
 #include <functional>
 
-#include "base/format.hpp"
 #include "base/parallel.hpp"
 #include "text/tokens/normalize.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::corpus {
 
@@ -70,7 +70,7 @@ std::vector<std::vector<std::uint32_t>> WordTotals::add(
     if (part.table.size() > base::WordTable::kMaxWords / kParts) {
       throw InputError(
           fmt::format("the text has more than about {} distinct words, which is the limit",
-                      base::format_count(base::WordTable::kMaxWords)));
+                      format_count(base::WordTable::kMaxWords)));
     }
   });
 

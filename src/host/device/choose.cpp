@@ -4,10 +4,11 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
+#include "wordwarp/devices.hpp"
 #include "wordwarp/error.hpp"
 
-namespace wordwarp::device {
+namespace wordwarp {
+namespace device {
 namespace {
 
 std::vector<Gpu> named_gpus(const std::vector<int>& ids, const std::vector<Gpu>& present) {
@@ -42,16 +43,9 @@ std::pair<std::vector<Gpu>, std::string> sift(const Placement& placement, const 
 
 }  // namespace
 
-std::optional<std::string> why_no_gpu(const Placement& placement) {
-  const auto [usable, obstacle] = sift(placement, survey_gpus());
-  if (!usable.empty()) return std::nullopt;
-  return obstacle;
-}
-
 void note_if_several(const std::vector<Gpu>& gpus, const Context& context) {
   if (gpus.size() < 2) return;
-  base::tell(context, Severity::kNote,
-             "this job uses one GPU, the first named: " + describe(gpus[0]));
+  tell(context, Severity::kNote, "this job uses one GPU, the first named: " + describe(gpus[0]));
 }
 
 std::string describe(const Gpu& gpu) { return fmt::format("device {}, {}", gpu.id, gpu.name); }
@@ -65,7 +59,7 @@ std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
     }
   }
   if (placement.backend == Backend::kCpu) {
-    if (named) base::tell(context, Severity::kNote, "--devices is ignored with --backend cpu");
+    if (named) tell(context, Severity::kNote, "--devices is ignored with --backend cpu");
     return {};
   }
   if (placement.backend == Backend::kAuto && !named && !repays_start_up) return {};
@@ -74,7 +68,7 @@ std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
   auto [usable, obstacle] = sift(placement, found);
   if (!usable.empty()) {
     if (!named) usable.resize(1);
-    if (named && !obstacle.empty()) base::tell(context, Severity::kNote, "left out " + obstacle);
+    if (named && !obstacle.empty()) tell(context, Severity::kNote, "left out " + obstacle);
     return usable;
   }
   if (placement.backend == Backend::kCuda) {
@@ -82,9 +76,17 @@ std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
   }
   // Someone who has a driver and a card expects them to be used.
   if (named || !found.software.empty()) {
-    base::tell(context, Severity::kNote, "running on the CPU, as no GPU is usable: " + obstacle);
+    tell(context, Severity::kNote, "running on the CPU, as no GPU is usable: " + obstacle);
   }
   return {};
 }
 
-}  // namespace wordwarp::device
+}  // namespace device
+
+std::optional<std::string> why_no_gpu(const Placement& placement) {
+  const auto [usable, obstacle] = device::sift(placement, survey_gpus());
+  if (!usable.empty()) return std::nullopt;
+  return obstacle;
+}
+
+}  // namespace wordwarp

@@ -19,9 +19,6 @@ std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
 /// For a job that uses only the first.
 void note_if_several(const std::vector<Gpu>& gpus, const Context& context);
 
-/// Why none of the placement's devices, or with none named of the machine's, is usable.
-std::optional<std::string> why_no_gpu(const Placement& placement);
-
 /// "device 0, NVIDIA H100".
 std::string describe(const Gpu& gpu);
 

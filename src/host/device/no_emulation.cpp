@@ -1,9 +1,14 @@
 #include "device/emulation.hpp"
 
-namespace wordwarp::device {
+#include "wordwarp/devices.hpp"
 
-std::optional<EmulatorCounts> emulator_counts() { return std::nullopt; }
+namespace wordwarp {
+namespace device {
 
 void* emulated_function(std::string_view /*name*/) { return nullptr; }
 
-}  // namespace wordwarp::device
+}  // namespace device
+
+std::optional<EmulatorCounts> emulator_counts() { return std::nullopt; }
+
+}  // namespace wordwarp

@@ -3,8 +3,8 @@
 #include <cuda_runtime_api.h>
 #include <fmt/core.h>
 
-#include "base/format.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::device {
 namespace {
@@ -66,7 +66,7 @@ std::uint64_t free_memory_bytes() {
 Allocation allocate(Place place, std::size_t bytes) {
   void* memory = nullptr;
   if (bytes == 0) return {memory, [](void*) {}};
-  const std::string doing = "allocating " + base::format_bytes(bytes);
+  const std::string doing = "allocating " + format_bytes(bytes);
   if (place == Place::kDevice) {
     check(cudaMalloc(&memory, bytes), doing);
     return {memory, [](void* used) { cudaFree(used); }};

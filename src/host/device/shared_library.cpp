@@ -10,6 +10,7 @@
 
 #include "base/machine.hpp"
 #include "device/emulation.hpp"
+#include "wordwarp/devices.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::device {

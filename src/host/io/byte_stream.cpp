@@ -12,6 +12,7 @@
 #include "base/context.hpp"
 #include "base/format.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::io {
 namespace {
@@ -119,7 +120,7 @@ ByteStream open_part(const FilePart& part, const Context& context, std::uint64_t
     throw InputError(
         fmt::format("{} has {}, and had {} when it was listed; let nothing write to it meanwhile, "
                     "and give every rank the same file",
-                    part.path, base::count_of(size, "byte"), base::format_count(part.file_size)));
+                    part.path, count_of(size, "byte"), format_count(part.file_size)));
   }
   return {part.path, std::make_unique<FileSource>(part.path, std::move(file), context, counter,
                                                   part.bytes.size())};

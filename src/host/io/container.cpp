@@ -11,10 +11,10 @@
 #include <cstring>
 
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/parallel.hpp"
 #include "io/byte_stream.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::io {
 namespace {
@@ -223,12 +223,12 @@ void Container::note_scanned(std::uint64_t bytes) const {
 }
 
 void Container::verify(const Context& context) const {
-  base::parallel_for(checked_.size(), base::thread_count(context), [&](std::size_t i, unsigned) {
+  base::parallel_for(checked_.size(), thread_count(context), [&](std::size_t i, unsigned) {
     base::throw_if_cancelled(context);
     const auto& [section, bytes, expected] = checked_[i];
     if (checksum_of(bytes) == expected) return;
     throw_damaged(fmt::format("section {}, from byte {}", section,
-                              base::format_count(bytes.data() - bytes_.data())));
+                              format_count(bytes.data() - bytes_.data())));
   });
 }
 
@@ -238,7 +238,7 @@ void Container::throw_damaged(std::string_view where) const {
 
 void Container::throw_truncated() const {
   throw InputError(fmt::format("{} is truncated: it stops after {} with no end mark; {}", path_,
-                               base::format_bytes(bytes_.size()), kind_.remedy));
+                               format_bytes(bytes_.size()), kind_.remedy));
 }
 
 }  // namespace wordwarp::io

@@ -84,7 +84,7 @@ class Lister {
   }
 
   void skip(const std::string& path, std::string_view why) const {
-    base::tell(*context_, Severity::kWarning, fmt::format("skipped {}: {}", path, why));
+    tell(*context_, Severity::kWarning, fmt::format("skipped {}: {}", path, why));
   }
 
   const Context* context_;

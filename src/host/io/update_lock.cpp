@@ -32,7 +32,7 @@ Descriptor lock_for_update(const std::string& path, const Context& context) {
     } else if (!lock || errno != EWOULDBLOCK) {
       return {};
     } else if (!std::exchange(has_told, true)) {
-      base::tell(context, Severity::kNote, "waiting for another process, before writing " + path);
+      tell(context, Severity::kNote, "waiting for another process, before writing " + path);
     }
   }
 }

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <array>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "device/choose.hpp"
 #include "kernels/primitives.hpp"
 #include "kernels/sort_rows.hpp"
 #include "sort/odd_even.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::sort {
 namespace {
@@ -80,10 +79,9 @@ std::uint64_t items_per_piece(const Method& method, std::uint64_t fixed_bytes,
   const std::uint64_t budget =
       std::min(method.gpu_memory_bytes, device::free_memory_bytes() / 4 * 3);
   if (budget < fixed_bytes + item_bytes) {
-    throw MemoryError(
-        fmt::format("the job needs at least {} and {} has {} to give; use --backend cpu",
-                    base::format_bytes(fixed_bytes + item_bytes), device::describe(gpu),
-                    base::format_bytes(budget)));
+    throw MemoryError(fmt::format(
+        "the job needs at least {} and {} has {} to give; use --backend cpu",
+        format_bytes(fixed_bytes + item_bytes), device::describe(gpu), format_bytes(budget)));
   }
   constexpr std::uint64_t kMostItems = std::uint64_t{1} << 29;  // CUB's counts are ints.
   return std::min(kMostItems, (budget - fixed_bytes) / item_bytes);

@@ -19,7 +19,7 @@ std::vector<std::uint32_t> fetch_all(const KeySource& keys, std::uint64_t begin,
   const std::size_t count = keys.bits().size();
   std::vector<std::uint32_t> values((end - begin) * count);
   base::parallel_ranges(
-      end - begin, 4096, base::thread_count(context), [&](std::size_t from, std::size_t to) {
+      end - begin, 4096, thread_count(context), [&](std::size_t from, std::size_t to) {
         base::throw_if_cancelled(context);
         keys.fetch(row_numbers(begin + from, begin + to), 0, count, values.data() + (from * count));
       });
@@ -39,12 +39,11 @@ void merge_runs(const KeySource& keys, Order& order, std::span<const std::uint64
     return order.data() + (run == 0 ? 0 : ends[std::min(run, ends.size()) - 1]);
   };
   for (std::size_t width = 1; width < ends.size(); width *= 2) {
-    base::parallel_ranges(ends.size(), 2 * width, base::thread_count(context),
-                          [&](std::size_t first, std::size_t end) {
-                            base::throw_if_cancelled(context);
-                            std::inplace_merge(start_of(first), start_of(first + width),
-                                               start_of(end), precedes);
-                          });
+    base::parallel_ranges(
+        ends.size(), 2 * width, thread_count(context), [&](std::size_t first, std::size_t end) {
+          base::throw_if_cancelled(context);
+          std::inplace_merge(start_of(first), start_of(first + width), start_of(end), precedes);
+        });
   }
 }
 

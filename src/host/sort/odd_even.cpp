@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/context.hpp"
-#include "base/format.hpp"
-#include "base/stopwatch.hpp"
+#include "wordwarp/stopwatch.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::sort {
 
@@ -14,18 +14,18 @@ void drive_odd_even(std::uint64_t rows, const Context& context,
                     const std::function<bool(unsigned)>& run) {
   constexpr unsigned kRoundsPerCheck = 16;
   const std::uint64_t most_rounds = (rows / 2) + 1;
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   for (std::uint64_t rounds = kRoundsPerCheck; run(kRoundsPerCheck); rounds += kRoundsPerCheck) {
     base::report_progress(context,
                           {"sorting", "rounds", std::min(rounds, most_rounds), most_rounds});
     if (rounds > kRoundsPerCheck || rows <= kOddEvenPatience) continue;
     const double seconds = watch.seconds() * static_cast<double>(most_rounds) / kRoundsPerCheck;
-    base::tell(context, Severity::kWarning,
-               fmt::format("odd-even is quadratic: {} will take about {}; --algorithm radix gives "
-                           "the same order far sooner",
-                           base::count_of(rows, "line"),
-                           seconds < 120 ? fmt::format("{:.0f} s", seconds + 0.5)
-                                         : fmt::format("{:.0f} minutes", seconds / 60)));
+    tell(context, Severity::kWarning,
+         fmt::format("odd-even is quadratic: {} will take about {}; --algorithm radix gives "
+                     "the same order far sooner",
+                     count_of(rows, "line"),
+                     seconds < 120 ? fmt::format("{:.0f} s", seconds + 0.5)
+                                   : fmt::format("{:.0f} minutes", seconds / 60)));
   }
 }
 
@@ -40,7 +40,7 @@ Order odd_even_sort(const KeySource& keys, const Context& context) {
   };
   constexpr std::size_t kRowsPerThread = 512;  // With fewer, the barrier costs more than the work.
   const auto threads = static_cast<int>(
-      std::min<std::size_t>(base::thread_count(context), (order.size() / kRowsPerThread) + 1));
+      std::min<std::size_t>(thread_count(context), (order.size() / kRowsPerThread) + 1));
   const std::size_t pairs_end = std::max<std::size_t>(order.size(), 1) - 1;
 
   drive_odd_even(order.size(), context, [&](unsigned rounds) {

@@ -26,7 +26,7 @@ class PackedSorter {
       : keys_(&keys),
         bits_(keys.bits()),
         context_(&context),
-        threads_(base::thread_count(context)),
+        threads_(thread_count(context)),
         row_bits_(static_cast<int>(std::bit_width(keys.rows()))) {}
 
   /// `items` hold row numbers.
@@ -133,8 +133,8 @@ Order contenders(const KeySource& keys, std::uint64_t limit, const Context& cont
     std::uint32_t bound = ~std::uint32_t{0};
     std::size_t kept_at_last_pruning = 0;
   };
-  std::vector<Worker> workers(base::thread_count(context));
-  base::parallel_for((keys.rows() + kRowsPerTask - 1) / kRowsPerTask, base::thread_count(context),
+  std::vector<Worker> workers(thread_count(context));
+  base::parallel_for((keys.rows() + kRowsPerTask - 1) / kRowsPerTask, thread_count(context),
                      [&](std::size_t task, unsigned i) {
                        base::throw_if_cancelled(context);
                        Worker& worker = workers[i];

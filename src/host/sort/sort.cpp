@@ -2,11 +2,10 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
 #include "device/choose.hpp"
-#include "device/emulation.hpp"
 #include "sort/odd_even.hpp"
 #include "sort/packed_sort.hpp"
+#include "wordwarp/devices.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::sort {
@@ -16,20 +15,20 @@ std::string run_placed(const Placement& placement, Method method, std::uint64_t 
   // About what a thread sorts while a GPU starts.
   constexpr std::uint64_t kRowsPerThread = 20'000'000;
   const std::vector<Gpu> gpus =
-      device::choose_gpus(placement, rows > kRowsPerThread * base::thread_count(context), context);
+      device::choose_gpus(placement, rows > kRowsPerThread * thread_count(context), context);
   if (!gpus.empty()) {
     device::note_if_several(gpus, context);
     try {
       method.gpu = gpus.front();
       work(method);
-      return device::gpu_backend_name();
+      return gpu_backend_name();
     } catch (const Cancelled&) {
       throw;
     } catch (const UsageError&) {
       throw;
     } catch (const Error& error) {
       if (placement.backend == Backend::kCuda) throw;
-      base::tell(context, Severity::kWarning, std::string("running on the CPU: ") + error.what());
+      tell(context, Severity::kWarning, std::string("running on the CPU: ") + error.what());
     }
   }
   method.gpu.reset();

@@ -39,7 +39,7 @@ class WideKeys final : public KeySource {
 
 void sort_keys(Keys& keys, std::size_t words, const Context& context) {
   if (words <= 2) {
-    base::sort_in_parallel(keys, words, base::thread_count(context));
+    base::sort_in_parallel(keys, words, thread_count(context));
     return;
   }
   const Order order = sort_rows(WideKeys(keys.span(), words), {}, UINT64_MAX, context);
@@ -94,7 +94,7 @@ void tally(Keys keys, const TallyJob& job, const Method& method, const Context& 
     std::span<const std::uint64_t> records;
   };
   std::vector<Task> tasks(
-      std::min<std::size_t>(base::thread_count(context), (keys.size() / kKeysPerTask) + 1));
+      std::min<std::size_t>(thread_count(context), (keys.size() / kKeysPerTask) + 1));
   std::span<const std::uint64_t> rest = keys.span();
   const auto take = [&](unsigned i) {
     base::throw_if_cancelled(context);

@@ -184,7 +184,7 @@ void TallyRuns::append(std::span<const std::uint64_t> records) {
 void TallyRuns::merge(std::uint64_t memory_bytes, const TallySink& sink) const {
   constexpr std::size_t kRecordsPerSlice = 8192;
   // One thread at a time reads, which keeps no more than these busy.
-  const unsigned threads = std::min(base::thread_count(*context_), 4U);
+  const unsigned threads = std::min(thread_count(*context_), 4U);
   const KeyShape shape = runs_[0].job.shape;
   // A byte may unpack to a word, and a slice may take three times a block of every run.
   const std::size_t block_bytes =

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "base/format.hpp"
 #include "concord/query/search.hpp"
 #include "stats/measures.hpp"
 #include "stats/window_counts.hpp"
 #include "stats/word_rows.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace stats {
@@ -63,8 +63,7 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
       "{}-{} of {} in {}; expected = R × frequency / N, where R = {} is {}; log-likelihood over "
       "four cells",
       stats::name_of_place(span.first), stats::name_of_place(span.last),
-      base::count_of(hits.size(), "hit"), base::count_of(list.tokens, "token"),
-      base::format_count(r),
+      count_of(hits.size(), "hit"), count_of(list.tokens, "token"), format_count(r),
       around.counts_hits ? "the hits, as in Sketch Engine and WordSmith"
                          : "the tokens in the windows, each counted once");
   return List(std::move(list));

@@ -4,12 +4,11 @@
 #include <numeric>
 
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "concord/query/search.hpp"
 #include "stats/measures.hpp"
 #include "stats/word_rows.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace stats {
@@ -41,11 +40,11 @@ class Division {
     return static_cast<double>(places(part).size()) / static_cast<double>(subcorpus_->tokens());
   }
   [[nodiscard]] std::string name(const concord::IndexData& index, std::uint64_t part) const {
-    return is_by_document_ ? text::printable(index.name({documents_[part].document}))
+    return is_by_document_ ? printable(index.name({documents_[part].document}))
                            : std::to_string(part + 1);
   }
   [[nodiscard]] std::string describe() const {
-    return base::count_of(size_, is_by_document_ ? "document" : "equal part");
+    return count_of(size_, is_by_document_ ? "document" : "equal part");
   }
 
  private:
@@ -121,7 +120,7 @@ ListData list_parts(const concord::IndexData& index, const Subcorpus& subcorpus,
   };
   set_word_rows(list, std::move(table), std::move(ids), list.sort_column(options, "part"), options,
                 context);
-  list.method = fmt::format("{} in {}", base::count_of(hits.size(), "hit"), division.describe());
+  list.method = fmt::format("{} in {}", count_of(hits.size(), "hit"), division.describe());
   return list;
 }
 
@@ -145,7 +144,7 @@ List List::dispersion(const Index& index, const std::optional<Query>& query, con
   stats::WordColumns table;
   std::vector<std::uint32_t> ids{0};
   if (query) {
-    table.labels.push_back(text::printable(query->cql.empty() ? query->words : query->cql));
+    table.labels.push_back(printable(query->cql.empty() ? query->words : query->cql));
     table.counts = {stats::count_within(subcorpus, {0, subcorpus.tokens()}, hits)};
     stats::Spread spread;
     for (std::uint64_t part = 0; part < division.size() && hits.size() > 0; ++part) {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "base/format.hpp"
 #include "stats/word_rows.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 
@@ -14,8 +14,8 @@ List List::frequencies(const Index& index, const ListOptions& options, const Con
   std::vector<std::uint32_t> ids = stats::listed_words(lexicon, counts, options);
   stats::set_word_rows(list, {lexicon.words(), std::move(counts)}, std::move(ids), column, options,
                        context);
-  list.method = fmt::format("{} in {}", base::count_of(subcorpus.tokens(), "token"),
-                            base::count_of(subcorpus.documents().size(), "document"));
+  list.method = fmt::format("{} in {}", count_of(subcorpus.tokens(), "token"),
+                            count_of(subcorpus.documents().size(), "document"));
   return List(std::move(list));
 }
 

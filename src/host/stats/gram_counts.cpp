@@ -37,7 +37,7 @@ class Grams {
     const std::size_t words = code_->shape().words;
     base::PageArray<std::uint64_t> keys(grams.size() * words);
     base::parallel_ranges(
-        grams.size(), 16'384, base::thread_count(context), [&](std::size_t begin, std::size_t end) {
+        grams.size(), 16'384, thread_count(context), [&](std::size_t begin, std::size_t end) {
           base::throw_if_cancelled(context);
           visit(
               {grams.begin + begin, grams.begin + end},
@@ -159,7 +159,7 @@ std::string count_grams(const Lexicon& lexicon, const GramCode& code,
                              [&](base::Stretch piece) { return grams.job_for(piece); }, "words"};
   // A piece has a tally for every word, which must repay its clearing and fit in memory.
   const auto word_pieces = static_cast<unsigned>(std::min<std::uint64_t>(
-      {base::thread_count(context), grams.size() / (lexicon.size() + 1),
+      {thread_count(context), grams.size() / (lexicon.size() + 1),
        options.memory_bytes / 4 / sizeof(WordTally) / (lexicon.size() + 1)}));
   const bool counts_words = code.n() == 1 && code.shape().words == 1 && word_pieces > 0;
   // A key is a few times cheaper to sort than a concordance's line.

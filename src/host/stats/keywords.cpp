@@ -4,7 +4,6 @@
 #include <cmath>
 #include <filesystem>
 
-#include "base/format.hpp"
 #include "base/word_table.hpp"
 #include "io/archive.hpp"
 #include "io/decompress.hpp"
@@ -14,6 +13,8 @@
 #include "text/encoding/decode.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace stats {
@@ -24,7 +25,7 @@ FrequencyList read_reference(const Index& index, const Reference& reference,
   if (const std::string& path = reference.frequency_list; !path.empty()) {
     if (!reference.where.empty())
       throw UsageError("a frequency list has no documents for --reference-where");
-    if (auto list = parse_frequency_list(text::read_text_file(path, context), path))
+    if (auto list = parse_frequency_list(read_text_file(path, context), path))
       return std::move(*list);
     throw InputError(path + " is no frequency list; each line needs a word and its count");
   }
@@ -123,7 +124,7 @@ List List::keywords(const Index& index, const Reference& reference, const ListOp
   list.method = fmt::format(
       "{} against {}; log-likelihood over two cells, as at UCREL; log ratio with 0.5 for no count; "
       "simple maths with k = 1",
-      base::count_of(list.tokens, "token"), base::format_count(other.tokens));
+      count_of(list.tokens, "token"), format_count(other.tokens));
   return List(std::move(list));
 }
 

@@ -4,10 +4,11 @@
 
 #include "stats/list_data.hpp"
 #include "text/documents/lines.hpp"
-#include "text/encoding/decode.hpp"
 #include "text/tokens/tokenizer.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace stats {
@@ -21,7 +22,7 @@ ListData::ListData(const std::string& label, const std::vector<ListColumn>& meas
 
 std::size_t ListData::sort_column(const ListOptions& options, std::string_view usual) const {
   const auto plain = [](std::string_view name) {
-    std::string key = text::to_lower(text::printable(name));
+    std::string key = text::to_lower(printable(name));
     std::erase_if(key, [](char byte) { return byte == '_' || byte == '-'; });
     return key == "ll" ? "loglikelihood" : key;
   };
@@ -66,7 +67,7 @@ void List::write(const TextSink& sink, LineFormat format, const Context& context
 }
 
 std::vector<std::string> read_stop_list(const std::string& path, const Context& context) {
-  const std::string whole = text::read_text_file(path, context);
+  const std::string whole = read_text_file(path, context);
   text::Tokenizer tokenizer({});
   std::vector<std::string> words;
   for (std::string_view rest = whole; !rest.empty();) {

@@ -12,6 +12,7 @@
 #include "text/markup.hpp"
 #include "text/tables/cells.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::stats {
 namespace {
@@ -110,8 +111,7 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
   void measure_widths(const Context& context) {
     std::mutex mutex;
     base::parallel_ranges(
-        list_->size, kRowsAtOnce, base::thread_count(context),
-        [&](std::size_t begin, std::size_t end) {
+        list_->size, kRowsAtOnce, thread_count(context), [&](std::size_t begin, std::size_t end) {
           constexpr std::size_t kMostPadding = 80;
           base::throw_if_cancelled(context);
           const RowBlock block = list_->rows->fetch({begin, end});
@@ -145,7 +145,7 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
         text::append_escaped(label, out.append("<tr><td>"));
         break;
       case LineFormat::kText:
-        out.append(text::printable(label))
+        out.append(printable(label))
             .append(widths_[0] - std::min(widths_[0], text::display_width(label)), ' ');
         break;
     }
@@ -186,7 +186,7 @@ void write_list(const ListData& list, LineFormat format, const TextSink& sink,
   const Writer writer(list, format, context);
   sink(writer.head());
   base::write_in_order(
-      list.size, kRowsAtOnce, base::thread_count(context),
+      list.size, kRowsAtOnce, thread_count(context),
       [&](std::size_t begin, std::size_t end, std::string& text) {
         base::throw_if_cancelled(context);
         writer.append(list.rows->fetch({begin, end}), text);

@@ -4,7 +4,6 @@
 #include <cstring>
 
 #include "base/bytes.hpp"
-#include "base/format.hpp"
 #include "base/vector_sort.hpp"
 #include "concord/query/subcorpus.hpp"
 #include "io/spool.hpp"
@@ -12,6 +11,7 @@
 #include "stats/list_data.hpp"
 #include "stats/measures.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace stats {
@@ -204,8 +204,7 @@ List List::ngrams(const Index& index, int n, const ListOptions& options, const C
   });
   const std::uint64_t count = rows->finish();
   list.set_rows(std::move(rows), count, options);
-  list.method =
-      fmt::format("{}-grams within documents, of {}", n, base::count_of(list.tokens, "token"));
+  list.method = fmt::format("{}-grams within documents, of {}", n, count_of(list.tokens, "token"));
   return List(std::move(list));
 }
 

@@ -11,6 +11,8 @@
 #include "text/tables/dialect.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::stats {
 namespace {
@@ -20,7 +22,7 @@ using text::Row;
 /// With or without marks between the thousands, or as a spreadsheet's 50.0 or 5E+01.
 std::optional<std::uint64_t> parse_count(std::string_view cell) {
   std::string digits;
-  cell = text::trim(cell);
+  cell = trim(cell);
   for (std::size_t at = 0; at < cell.size();) {
     const int code = text::next_checked(cell, at);
     digits += code > 0 && text::is_separator(code) ? ' ' : cell[at - 1];
@@ -53,12 +55,12 @@ struct Layout {
 
 std::optional<Layout> layout_by_header(const Row& row) {
   const auto place_of = [&](std::string_view names) {
-    return static_cast<std::size_t>(
-        std::ranges::find_if(row.cells,
-                             [&](const std::string& cell) {
-                               return text::is_among(text::to_lower(text::trim(cell)), names);
-                             }) -
-        row.cells.begin());
+    return static_cast<std::size_t>(std::ranges::find_if(row.cells,
+                                                         [&](const std::string& cell) {
+                                                           return text::is_among(
+                                                               text::to_lower(trim(cell)), names);
+                                                         }) -
+                                    row.cells.begin());
   };
   const Layout layout{place_of(" word type item lemma token ngram palavra "),
                       place_of(" count freq frequency n frequência "), place_of(" per_million "),
@@ -102,7 +104,7 @@ bool fits_most_lines(const text::Dialect& dialect, std::string_view table) {
 std::string with_tabs(std::string_view text) {
   std::string table = text.starts_with("{\"") ? "word\tcount\tper_million\n" : "";
   for (const bool is_json = !table.empty(); !text.empty(); table += '\n') {
-    const std::string_view line = text::trim(text::take_line(text));
+    const std::string_view line = trim(text::take_line(text));
     if (!is_json) {
       std::ranges::unique_copy(line, std::back_inserter(table),
                                [](char a, char b) { return a == ' ' && b == ' '; });
@@ -128,9 +130,9 @@ FrequencyList read_rows(std::string_view table, const text::Dialect& dialect, co
     if (!count && layout_by_header(row)) continue;  // Lists that were joined.
     if (!count) {
       throw InputError(fmt::format("{}, line {}: the count \"{}\" is not a whole number", name,
-                                   row.line, text::printable(row.cells[layout.count])));
+                                   row.line, printable(row.cells[layout.count])));
     }
-    std::string_view word = text::trim(row.cells[layout.word]);
+    std::string_view word = trim(row.cells[layout.word]);
     // Our own CSV guards a formula so.
     if (word.starts_with('\'') && word.find_first_of("=+-@") == 1 && dialect.delimiter == ',')
       word.remove_prefix(1);

@@ -92,7 +92,7 @@ std::vector<WordCount> count_in_text(const Lexicon& lexicon, const concord::Subc
                                      const Context& context) {
   // A share must repay its own counters.
   const auto threads = static_cast<unsigned>(std::clamp<std::uint64_t>(
-      subcorpus.tokens() / (std::uint64_t{4} * lexicon.size()), 1, base::thread_count(context)));
+      subcorpus.tokens() / (std::uint64_t{4} * lexicon.size()), 1, thread_count(context)));
   const std::uint64_t parts = threads * ((subcorpus.tokens() / threads >> 31) + 1);
   std::vector<Share> shares;
   while (shares.size() < threads) shares.emplace_back(lexicon);

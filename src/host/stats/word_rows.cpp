@@ -4,10 +4,10 @@
 #include <bit>
 #include <cmath>
 
-#include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/vector_sort.hpp"
 #include "stats/measures.hpp"
+#include "wordwarp/context.hpp"
 
 namespace wordwarp::stats {
 namespace {
@@ -30,7 +30,7 @@ class WordRows final : public Rows {
 
   void sort_by(std::size_t value, const Context& context) {
     base::PageArray<base::Wide> keys(ids_.size());
-    base::parallel_ranges(ids_.size(), 8192, base::thread_count(context),
+    base::parallel_ranges(ids_.size(), 8192, thread_count(context),
                           [&](std::size_t begin, std::size_t end) {
                             std::vector<double> values(width_);
                             for (std::size_t i = begin; i < end; ++i) {
@@ -43,7 +43,7 @@ class WordRows final : public Rows {
                               keys[i] = (base::Wide{descending_key(values[value])} << 64) | id;
                             }
                           });
-    base::sort_in_parallel(keys, base::thread_count(context));
+    base::sort_in_parallel(keys, thread_count(context));
     for (std::size_t i = 0; i < ids_.size(); ++i) ids_[i] = static_cast<std::uint32_t>(keys[i]);
   }
 

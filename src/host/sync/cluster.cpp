@@ -8,9 +8,9 @@
 #include <set>
 #include <thread>
 
-#include "base/format.hpp"
 #include "sync/communicator.hpp"
 #include "sync/launcher.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace {
@@ -115,7 +115,7 @@ Context Cluster::share(Context context) const {
         Report::kNote,
         fmt::format("the launcher bound {} to one core{}; to use more, give mpirun "
                     "--bind-to none, or srun --cpus-per-task",
-                    base::count_of(node.bound_ranks, "rank"), node.bound_ranks > 1 ? " each" : ""));
+                    count_of(node.bound_ranks, "rank"), node.bound_ranks > 1 ? " each" : ""));
   }
   context.ranks = &impl->ranks;
   if (context.threads == 0) context.threads = node.threads;
@@ -154,5 +154,11 @@ void Cluster::abort(int status) {
   impl_->ranks.abort(status);
   std::_Exit(status);
 }
+
+bool is_first_rank(const Context& context) {
+  return context.ranks == nullptr || context.ranks->rank() == 0;
+}
+
+bool has_other_ranks(const Context& context) { return sync::ranks_of(context) != nullptr; }
 
 }  // namespace wordwarp

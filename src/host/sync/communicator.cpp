@@ -4,8 +4,8 @@
 #include <chrono>
 #include <thread>
 
-#include "base/stopwatch.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::sync {
 namespace {
@@ -123,7 +123,7 @@ void Communicator::make_progress() {
 void Communicator::wait_until(const std::function<bool()>& is_ready) {
   constexpr double kYieldSeconds = 2e-4;
   constexpr double kLongestSleep = 1e-3;
-  const base::Stopwatch waited;
+  const Stopwatch waited;
   for (make_progress(); !is_ready(); make_progress()) {
     if (gave_up_) throw Cancelled();
     if (const double seconds = waited.seconds(); seconds < kYieldSeconds) {

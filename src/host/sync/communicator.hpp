@@ -84,10 +84,6 @@ inline Communicator* ranks_of(const Context& context) {
   return context.ranks != nullptr && context.ranks->size() > 1 ? context.ranks : nullptr;
 }
 
-inline bool is_first_rank(const Context& context) {
-  return context.ranks == nullptr || context.ranks->rank() == 0;
-}
-
 /// Every rank's values, one after another; the values themselves where there is one process.
 template <typename Plain>
 std::vector<Plain> gather_values(const Context& context, std::vector<Plain> values) {

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <string>
 
-#include "base/machine.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/machine.hpp"
 
 namespace wordwarp::sync {
 namespace {
@@ -25,7 +25,7 @@ std::string announced_ranks() {
 
 std::string plugin_path() {
   const std::string named = variable("WORDWARP_MPI");
-  return named.empty() ? base::installed_path("lib/wordwarp/libwordwarp_mpi.so") : named;
+  return named.empty() ? installed_path("lib/wordwarp/libwordwarp_mpi.so") : named;
 }
 
 }  // namespace

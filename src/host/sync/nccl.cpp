@@ -9,9 +9,9 @@
 #include <deque>
 #include <thread>
 
-#include "base/stopwatch.hpp"
 #include "device/shared_library.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::sync {
 namespace {
@@ -108,7 +108,7 @@ void DeviceGroup::try_small_sum(std::span<const int> devices) {
 }
 
 void DeviceGroup::wait_for(const device::Event& summed) {
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   while (!summed.has_happened()) {
     for (const auto& communicator : communicators_) {
       ncclResult_t late = ncclSuccess;

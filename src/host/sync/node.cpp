@@ -11,6 +11,7 @@
 #include <string>
 
 #include "base/machine.hpp"
+#include "wordwarp/machine.hpp"
 
 namespace wordwarp::sync {
 namespace {
@@ -32,8 +33,7 @@ Seat own_seat(int node) {
             .visible_cards = std::hash<std::string_view>()(cards != nullptr ? cards : "")};
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-    for (unsigned cpu = 0; cpu < std::min<std::size_t>(base::usable_cpus(), seat.cpus.size());
-         ++cpu)
+    for (unsigned cpu = 0; cpu < std::min<std::size_t>(usable_cpus(), seat.cpus.size()); ++cpu)
       seat.cpus.set(cpu);
     return seat;
   }

@@ -67,7 +67,7 @@ std::vector<std::uint32_t> collation_ranks(std::size_t count,
   const std::unique_ptr<icu::Collator> collator = make_collator(locale);
 
   base::PageArray<base::Wide> keys(count);
-  const unsigned threads = base::thread_count(context);
+  const unsigned threads = thread_count(context);
   base::parallel_ranges(count, 4096, threads, [&](std::size_t begin, std::size_t end) {
     base::throw_if_cancelled(context);
     for (std::size_t id = begin; id < end; ++id) keys[id] = prefix_and_id(*collator, word(id), id);
@@ -92,7 +92,7 @@ std::vector<std::uint32_t> count_preceding(
   const std::unique_ptr<icu::Collator> collator = make_collator("");
   std::vector<std::uint32_t> counts(words.size());
   base::parallel_ranges(
-      words.size(), 1024, base::thread_count(context), [&](std::size_t begin, std::size_t end) {
+      words.size(), 1024, thread_count(context), [&](std::size_t begin, std::size_t end) {
         base::throw_if_cancelled(context);
         for (std::size_t i = begin; i < end; ++i) {
           const auto places = std::views::iota(0U, static_cast<std::uint32_t>(sorted_count));

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "base/format.hpp"
 #include "text/tables/cells.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -33,8 +33,7 @@ QueryError error_at(const QueryText& query, std::size_t offset, std::string_view
 void QueryText::check() const {
   if (text.size() > kMaxQueryBytes) {
     throw UsageError(fmt::format("{} has {} and the limit is {}; shorten it", name,
-                                 base::count_of(text.size(), "byte"),
-                                 base::format_count(kMaxQueryBytes)));
+                                 count_of(text.size(), "byte"), format_count(kMaxQueryBytes)));
   }
   if (!is_utf8(text))
     throw UsageError(fmt::format("{} is not UTF-8; set the terminal to that", name));

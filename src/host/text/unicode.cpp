@@ -11,8 +11,10 @@
 #include <cstring>
 
 #include "text/icu.hpp"
+#include "wordwarp/wording.hpp"
 
-namespace wordwarp::text {
+namespace wordwarp {
+namespace text {
 namespace {
 
 template <typename Mapping>
@@ -140,15 +142,17 @@ std::size_t display_width(std::string_view text) {
   return width;
 }
 
+}  // namespace text
+
 std::string printable(std::string_view text) {
   std::string safe;
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
-    const int code = next_checked(text, at);
+    const int code = text::next_checked(text, at);
     const bool unsafe = code < ' ' || (code >= 0x7F && code < 0xA0);
-    safe += unsafe ? kReplacementCharacter : text.substr(start, at - start);
+    safe += unsafe ? text::kReplacementCharacter : text.substr(start, at - start);
   }
   return safe;
 }
 
-}  // namespace wordwarp::text
+}  // namespace wordwarp

@@ -69,7 +69,4 @@ std::string strip_accents(std::string_view text);
 int display_width(char32_t code);
 std::size_t display_width(std::string_view text);
 
-/// Text that is safe for a terminal: controls and bytes that are not UTF-8 become U+FFFD.
-std::string printable(std::string_view text);
-
 }  // namespace wordwarp::text

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "base/context.hpp"
 #include "device/choose.hpp"
 #include "sync/communicator.hpp"
 #include "train/check/step_check.hpp"
@@ -17,7 +16,7 @@ double cpu_windows_per_second(const TrainOptions& options, const Context& contex
   constexpr double kFlopsPerThreadSecond = 4e10;
   // Ranks must all choose alike, whatever their threads.
   const sync::Communicator* ranks = sync::ranks_of(context);
-  const unsigned threads = ranks != nullptr ? ranks->size() : base::thread_count(context);
+  const unsigned threads = ranks != nullptr ? ranks->size() : thread_count(context);
   return kFlopsPerThreadSecond * threads / flops_per_window(options);
 }
 
@@ -62,7 +61,7 @@ std::vector<Gpu> gpus_for(const TrainOptions& options, bool repays_start_up,
   }
   if (options.kernel != Kernel::kGemm) return gpus;
   if (gpus.empty()) {
-    base::tell(context, Severity::kNote, "--kernel gemm is ignored, as no GPU is usable");
+    tell(context, Severity::kNote, "--kernel gemm is ignored, as no GPU is usable");
   } else {
     require_cublas();
   }
@@ -79,7 +78,7 @@ std::unique_ptr<Engine> start_engine(const Job& job) {
     return make_cuda_engine(job, gpus);
   } catch (const Error& error) {
     if (placement.backend == Backend::kCuda) throw;
-    base::tell(context, Severity::kWarning, fmt::format("running on the CPU: {}", error.what()));
+    tell(context, Severity::kWarning, fmt::format("running on the CPU: {}", error.what()));
     return make_cpu_engine(job);
   }
 }

@@ -1,15 +1,14 @@
-#include "train/early_start.hpp"
+#include "wordwarp/early_start.hpp"
 
 #include <algorithm>
 #include <utility>
 
-#include "base/context.hpp"
 #include "train/choose_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
 #include "train/effort.hpp"
 #include "wordwarp/error.hpp"
 
-namespace wordwarp::training {
+namespace wordwarp {
 
 EarlyStart::EarlyStart(TrainOptions options, bool chooses_effort, const Context& context)
     : options_(std::move(options)), reading_(context) {
@@ -21,8 +20,10 @@ EarlyStart::EarlyStart(TrainOptions options, bool chooses_effort, const Context&
     if (has_begun_) return;
     // A word and its space take about six bytes, and subsampling keeps most words.
     const std::uint64_t tokens = std::max(now.done, now.total) / 8;
-    const int epochs = chooses_effort ? effort_for_size(tokens, options_).epochs : options_.epochs;
-    if (outlasts_gpu_start(options_, static_cast<double>(tokens) * epochs, reading_)) begin(true);
+    const int epochs =
+        chooses_effort ? training::effort_for_size(tokens, options_).epochs : options_.epochs;
+    if (training::outlasts_gpu_start(options_, static_cast<double>(tokens) * epochs, reading_))
+      begin(true);
   };
   const Placement& placement = options_.placement;
   if (placement.backend != Backend::kAuto || placement.all_devices || !placement.devices.empty() ||
@@ -35,7 +36,7 @@ void EarlyStart::begin(bool repays_gpu) {
   done_ = std::async(std::launch::async, [this, repays_gpu] {
     std::vector<Gpu> gpus;
     try {
-      gpus = gpus_for(options_, repays_gpu, {});
+      gpus = training::gpus_for(options_, repays_gpu, {});
     } catch (...) {
       has_failed_ = true;
       throw;
@@ -43,7 +44,7 @@ void EarlyStart::begin(bool repays_gpu) {
     // A rank learns later which of the cards are its own.
     if (reading_.ranks != nullptr) return;
     try {
-      for (const Gpu& gpu : gpus) start_device(gpu);
+      for (const Gpu& gpu : gpus) training::start_device(gpu);
     } catch (const DeviceError&) {
       return;  // Training meets the same error, and knows whether the CPU may take over.
     }
@@ -54,4 +55,4 @@ void EarlyStart::finish() {
   if (done_.valid()) done_.get();
 }
 
-}  // namespace wordwarp::training
+}  // namespace wordwarp

@@ -24,7 +24,7 @@ Effort effort_for(const Corpus& corpus, const TrainOptions& options) {
   return training::effort_for_size(corpus.tokens_in_vocabulary(), options);
 }
 
-std::optional<Effort> training::advise_effort(const Corpus& corpus, const TrainOptions& options) {
+std::optional<Effort> advise_effort(const Corpus& corpus, const TrainOptions& options) {
   const Effort better = effort_for(corpus, options);
   if (better.epochs < 3 * std::max(options.epochs, Effort().epochs)) return std::nullopt;
   return better;

@@ -3,57 +3,33 @@
 #include <fmt/core.h>
 
 #include "sync/communicator.hpp"
-#include "train/limits.hpp"
 #include "train/model/workload.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/options.hpp"
 
-namespace wordwarp::training {
+namespace wordwarp {
+namespace training {
 namespace {
-
-using base::Names;
 
 template <typename Value>
 std::string name_in(const Names<Value>& names, Value value) {
-  std::string name = base::name_of(names, value);
+  std::string name = name_of(names, value);
   if (name.empty()) throw UsageError("a model, a batching or a kernel is not one of ours");
   return name;
 }
 
-void check_range(std::string_view flag, std::int64_t value, int least, int most) {
-  if (value >= least && value <= most) return;
-  throw UsageError(fmt::format("{} must be from {} to {}, not {}", flag, least, most, value));
-}
-
-void check_real(std::string_view flag, double value, double least, double most,
-                std::string_view usually) {
-  if (value >= least && value <= most) return;
-  throw UsageError(fmt::format("{} must be from {} to {}, and is usually {}; not {}", flag, least,
-                               most, usually, value));
-}
-
-void check_ranges(const TrainOptions& options) {
-  check_range("--dim", options.dim, 1, kMaxDim);
-  check_range("--window", options.window, 1, kMaxWindow);
-  check_range("--negative", options.negative, 0, kMaxNegative);
-  check_range("--epochs", options.epochs, 1, kMaxEpochs);
-  check_range("--combine-tokens", options.combine_tokens, 1, kMaxCombineTokens);
-  check_range("--combine-windows", options.combine_windows, 1, kMaxCombineWindows);
-  check_real("--sample", options.sample, 0, 1, "1e-3 to 1e-5, or 0 for off");
-  check_real("--alpha", options.effective_alpha(), 1e-12, 1e4, "0.025 to 0.05");
-  check_real("--min-alpha", options.effective_min_alpha(), 0, options.effective_alpha(),
-             "far below --alpha");
-  check_real("--ns-exponent", options.ns_exponent, -2, 2, "0.5 to 0.75");
-  check_range("--parameter-ranks", options.parameter_ranks, 0, kMaxRanks);
-  check_range("--merges-per-epoch", options.merges_per_epoch, 0, kMaxMerges);
-  check_real("--checkpoint-every", options.checkpoint_seconds, 0, 1e9, "some hundreds of seconds");
-  if (!options.subwords) return;
-  const auto [shortest, longest, buckets] = *options.subwords;
-  if (shortest < 1 || longest < shortest || longest > kMaxNgram) {
-    throw UsageError(fmt::format(
-        "--subwords takes lengths from 1 to {}, the shorter first, as in 3-6; not {}-{}", kMaxNgram,
-        shortest, longest));
-  }
-  check_range("--buckets", buckets, 1, kMaxBuckets);
+void check_ranges(const TrainOptions& given) {
+  TrainOptions training;
+  Options options;
+  declare_training(options, training);
+  declare_long_runs(options, training);
+  training = given;
+  options.check();
+  const double last = given.effective_min_alpha();
+  if (last >= 0 && last <= given.effective_alpha()) return;
+  throw UsageError(
+      fmt::format("--min-alpha must be from 0 to {}, and is usually far below --alpha; not {}",
+                  given.effective_alpha(), last));
 }
 
 void refuse_if(bool both_given, std::string_view first, std::string_view second,
@@ -133,11 +109,6 @@ Names<Sync> sync_names() {
   return {{"allreduce", Sync::kAllreduce}, {"downpour", Sync::kDownpour}};
 }
 
-void check_options(const TrainOptions& options) {
-  check_ranges(options);
-  check_combinations(options);
-}
-
 void check_cluster(const TrainOptions& options, const Context& context) {
   refuse_if(options.reproducible && sync::ranks_of(context) != nullptr, "--reproducible",
             "several ranks", "the result would depend on their number; run one process");
@@ -152,4 +123,11 @@ std::string describe_algorithm(const TrainOptions& options) {
   return words;
 }
 
-}  // namespace wordwarp::training
+}  // namespace training
+
+void check_options(const TrainOptions& options) {
+  training::check_ranges(options);
+  training::check_combinations(options);
+}
+
+}  // namespace wordwarp

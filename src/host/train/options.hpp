@@ -2,18 +2,15 @@
 
 #include <string>
 
-#include "base/names.hpp"
+#include "wordwarp/options.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::training {
 
-base::Names<Model> model_names();
-base::Names<Batching> batching_names();
-base::Names<Kernel> kernel_names();
-base::Names<Sync> sync_names();
-
-/// Refuses a value out of range, or a combination that makes no sense.
-void check_options(const TrainOptions& options);
+Names<Model> model_names();
+Names<Batching> batching_names();
+Names<Kernel> kernel_names();
+Names<Sync> sync_names();
 
 /// The same for what cannot go with several ranks.
 void check_cluster(const TrainOptions& options, const Context& context);

@@ -1,6 +1,5 @@
 #include "wordwarp/train.hpp"
 
-#include "base/context.hpp"
 #include "corpus/corpus_data.hpp"
 #include "sync/communicator.hpp"
 #include "train/checkpoint/start.hpp"
@@ -12,7 +11,7 @@
 namespace wordwarp {
 
 void check(const TrainOptions& options) {
-  training::check_options(options);
+  check_options(options);
   training::gpus_for(options, false, {});
 }
 
@@ -27,7 +26,7 @@ void check_memory(const Corpus& corpus, const TrainOptions& options, const Conte
 }
 
 TrainResult train(const Corpus& corpus, const TrainOptions& options, const Context& context) {
-  training::check_options(options);
+  check_options(options);
   training::check_cluster(options, context);
   check_memory(corpus, options, context);
   const corpus::Shard& shard = corpus.data().shard;
@@ -36,7 +35,7 @@ TrainResult train(const Corpus& corpus, const TrainOptions& options, const Conte
   if (shard.own != (ranks == nullptr ? all : all.part(ranks->rank(), ranks->size())))
     throw UsageError("a corpus must be read and trained by the same cluster, or by none");
   if (options.sync == Sync::kDownpour && ranks == nullptr)
-    base::tell(context, Severity::kNote, "--sync downpour is ignored, as there is only one rank");
+    tell(context, Severity::kNote, "--sync downpour is ignored, as there is only one rank");
   return training::run_training(corpus, options, context, training::start_engine);
 }
 

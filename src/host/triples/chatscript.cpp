@@ -5,11 +5,11 @@
 #include <set>
 
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "text/unicode.hpp"
 #include "triples/store_file.hpp"
 #include "triples/terms.hpp"
 #include "wordwarp/triples.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace triples {
@@ -126,15 +126,14 @@ ChatScriptSummary TripleStore::write_chatscript(const TextSink& sink,
   }
   const ChatScriptSummary summary = script.finish();
   if (summary.skipped > 0) {
-    base::tell(context, Severity::kWarning,
-               fmt::format("left out {} with a term that is no plain word to ChatScript",
-                           base::count_of(summary.skipped, "triple")));
+    tell(context, Severity::kWarning,
+         fmt::format("left out {} with a term that is no plain word to ChatScript",
+                     count_of(summary.skipped, "triple")));
   }
   if (summary.facts > triples::kUsualFactPool) {
-    base::tell(context, Severity::kWarning,
-               fmt::format("{} are more than ChatScript's usual {}; start it with a larger fact=",
-                           base::count_of(summary.facts, "fact"),
-                           base::format_count(triples::kUsualFactPool)));
+    tell(context, Severity::kWarning,
+         fmt::format("{} are more than ChatScript's usual {}; start it with a larger fact=",
+                     count_of(summary.facts, "fact"), format_count(triples::kUsualFactPool)));
   }
   return summary;
 }

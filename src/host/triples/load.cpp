@@ -3,16 +3,17 @@
 #include <filesystem>
 #include <numeric>
 
-#include "base/context.hpp"
-#include "base/stopwatch.hpp"
 #include "device/choose.hpp"
 #include "io/update_lock.hpp"
 #include "sync/communicator.hpp"
 #include "triples/read_files.hpp"
 #include "triples/store_writer.hpp"
 #include "triples/terms.hpp"
+#include "wordwarp/cluster.hpp"
+#include "wordwarp/devices.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp {
 namespace triples {
@@ -30,7 +31,7 @@ std::unique_ptr<StoreFile> open_old(const std::string& path, const Context& cont
     throw InputError(path + " is not on every node; keep it in a folder that they share");
   if (!exists) return nullptr;
   auto old = std::make_unique<StoreFile>(path);
-  if (sync::is_first_rank(context)) old->container().verify(context);
+  if (is_first_rank(context)) old->container().verify(context);
   return old;
 }
 
@@ -38,11 +39,11 @@ SortedPairs sort_on_both(const Numbered& numbered, StoreOptions options, const C
                          LoadSummary& summary) {
   Placement on_gpu = std::exchange(options.placement, {Backend::kCpu});
   on_gpu.backend = Backend::kCuda;
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   SortedPairs by_cpu = sort_pairs(numbered, options, context);
   const double cpu_seconds = watch.seconds();
-  if (const auto obstacle = device::why_no_gpu(on_gpu)) {
-    base::tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
+  if (const auto obstacle = why_no_gpu(on_gpu)) {
+    tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
     return by_cpu;
   }
   summary.cpu_sort_seconds = cpu_seconds;
@@ -61,14 +62,14 @@ LoadSummary update_store(const std::string& path, std::span<const std::string> i
   if (options.compare && options.placement.backend == Backend::kCpu)
     throw UsageError("--compare uses both back ends; leave out --backend cpu");
   device::choose_gpus(options.placement, false, {});
-  const bool writes = sync::is_first_rank(context);
+  const bool writes = is_first_rank(context);
   const io::Descriptor lock = writes ? io::lock_for_update(path, context) : io::Descriptor();
   sync::gather_values<int>(context, {0});  // The other ranks look only once the lock is held.
   const std::unique_ptr<StoreFile> old = open_old(path, context);
   const auto file = writes ? std::make_unique<OutputFile>(path, inputs) : nullptr;
 
   LoadSummary summary;
-  base::Stopwatch watch;
+  Stopwatch watch;
   auto draft = std::make_unique<Draft>(options, context);
   draft->files = old ? old->files_loaded() : 0;
   fill(*draft);
@@ -142,7 +143,7 @@ LoadSummary TripleStore::load(const Vectors& vectors, const VectorFacts& facts,
   if (facts.neighbours == 0 && facts.clusters == 0U)
     throw UsageError("with no neighbours and no clusters there is nothing to add");
   return triples::update_store(store, {}, options, context, [&](triples::Draft& draft) {
-    if (sync::is_first_rank(context))
+    if (is_first_rank(context))
       triples::add_facts(vectors, facts, options.placement, context, draft);
   });
 }

@@ -63,7 +63,7 @@ base::Wide key_of(std::string_view term, std::size_t depth, std::uint32_t id) {
 
 /// IRIs share long beginnings, so ties are sorted again by their next bytes, level by level.
 std::vector<std::uint32_t> byte_order(const base::WordList& terms, const Context& context) {
-  const unsigned threads = base::thread_count(context);
+  const unsigned threads = thread_count(context);
   base::PageArray<base::Wide> keys(terms.size());
   for (std::uint32_t id = 0; id < terms.size(); ++id) keys[id] = id;
   base::Runs ties{keys.span()};

@@ -37,7 +37,7 @@ class PairSorter {
   [[nodiscard]] base::PageArray<std::uint64_t> keys_of(base::Stretch piece, bool by_object) const {
     base::PageArray<std::uint64_t> keys(piece.size() * shape_.words);
     base::parallel_ranges(
-        piece.size(), 16'384, base::thread_count(*context_), [&](std::size_t at, std::size_t end) {
+        piece.size(), 16'384, thread_count(*context_), [&](std::size_t at, std::size_t end) {
           base::throw_if_cancelled(*context_);
           std::vector<Triple> triples(end - at);
           numbered_->triples->read((piece.begin + at) * sizeof(Triple),

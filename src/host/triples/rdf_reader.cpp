@@ -15,6 +15,8 @@
 #include "text/unicode.hpp"
 #include "triples/terms.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::triples {
 namespace {
@@ -109,7 +111,7 @@ class Reader {
       std::array<char, 200> message{};
       // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): serd has started it.
       static_cast<void>(std::vsnprintf(message.data(), message.size(), error->fmt, *error->args));
-      throw Unplaced(std::string(text::trim(text::printable(text::trim(message.data())))));
+      throw Unplaced(std::string(trim(printable(trim(message.data())))));
     });
   }
 

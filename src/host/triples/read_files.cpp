@@ -11,7 +11,9 @@
 #include "text/encoding/decode.hpp"
 #include "text/unicode.hpp"
 #include "triples/tsv_reader.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::triples {
 namespace {
@@ -19,7 +21,7 @@ namespace {
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 
 TripleFormat format_of(io::ByteStream& stream) {
-  std::filesystem::path name = text::to_lower(text::printable(stream.name()));
+  std::filesystem::path name = text::to_lower(printable(stream.name()));
   for (const char* packed : {".gz", ".bz2", ".xz", ".zst"}) {
     if (name.extension() == packed) name = name.stem();
   }
@@ -113,7 +115,7 @@ class Files {
       Piece piece;
       std::exception_ptr failure;
     };
-    std::vector<Worker> workers(base::thread_count(*context_));
+    std::vector<Worker> workers(thread_count(*context_));
     const auto produce = [&](unsigned i) {
       for (std::string_view lines; !(lines = take_lines(text)).empty();) {
         report();
@@ -153,7 +155,7 @@ class Files {
 void read_files(std::span<const std::string> paths, const StoreOptions& options,
                 const Context& context, Draft& draft) {
   if (paths.empty()) throw UsageError("name the files to load");
-  if (sync::is_first_rank(context) || io::can_be_read_again(paths))
+  if (is_first_rank(context) || io::can_be_read_again(paths))
     Files(paths, options, context, draft).read();
 }
 

@@ -5,11 +5,12 @@
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "sync/communicator.hpp"
-#include "text/unicode.hpp"
 #include "triples/draft.hpp"
 #include "triples/rdf_reader.hpp"
 #include "triples/terms.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace triples {
@@ -27,8 +28,7 @@ void write_triples(const StoreFile& store, std::size_t count,
       text += ".\n";
     }
   };
-  base::write_in_order(count, kPerTask, count > kPerTask ? base::thread_count(context) : 1, format,
-                       sink);
+  base::write_in_order(count, kPerTask, count > kPerTask ? thread_count(context) : 1, format, sink);
 }
 
 TermId find_node(const StoreFile& store, const std::string& typed) {
@@ -41,7 +41,7 @@ TermId find_node(const StoreFile& store, const std::string& typed) {
     if (const auto id = store.find(spelling)) return *id;
   }
   throw InputError(fmt::format("{} has no node \"{}\"; give a word, or a whole IRI",
-                               store.container().path(), text::printable(typed)));
+                               store.container().path(), printable(typed)));
 }
 
 /// Of all ranks' predicates.
@@ -110,7 +110,7 @@ std::uint64_t TripleStore::subgraph(const std::string& node, std::uint64_t hops,
   }
   std::ranges::sort(all);
   all.erase(std::ranges::unique(all).begin(), all.end());
-  if (sync::is_first_rank(context))
+  if (is_first_rank(context))
     triples::write_triples(
         *file_, all.size(), [&](std::size_t i) { return all[i]; }, sink, context);
   return all.size();

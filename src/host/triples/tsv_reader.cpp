@@ -6,11 +6,12 @@
 #include <array>
 #include <vector>
 
-#include "base/format.hpp"
 #include "text/documents/lines.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "triples/terms.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::triples {
 namespace {
@@ -25,7 +26,7 @@ Cells cells_of(std::string_view line) {
   text::DelimitedReader(line, '\t', is_quoted ? text::Quotes::kWithinLine : text::Quotes::kAreText)
       .next(row);
   Cells& cells = row.cells;
-  for (std::string& cell : cells) cell = std::string(text::trim(cell));
+  for (std::string& cell : cells) cell = std::string(trim(cell));
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   while (cells.size() > 3 && cells.front().empty()) cells.erase(cells.begin());
   return cells;
@@ -82,7 +83,7 @@ void read_tsv(std::string_view text, const Origin& origin, const TripleSink& sin
     if (cells.size() != 3) {
       throw_at(line, 0,
                fmt::format("it has {} where a triple has 3, with tabs between them",
-                           base::count_of(cells.size(), "column")));
+                           count_of(cells.size(), "column")));
     }
     // Files that were joined have headers further on, but there `s p o` may be a triple.
     if ((line.first_line == first_row || cells[0].size() > 1) && is_header(cells)) continue;

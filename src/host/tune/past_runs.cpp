@@ -5,15 +5,14 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
-#include "base/machine.hpp"
-#include "base/simd.hpp"
 #include "io/inputs.hpp"
-#include "text/encoding/decode.hpp"
 #include "train/model/workload.hpp"
 #include "train/options.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/machine.hpp"
+#include "wordwarp/options.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::tuning {
 namespace {
@@ -25,13 +24,12 @@ bool is_like_ours(const Json& report, const TrainOptions& options) {
   const auto is_its_gpu = [&](const Gpu& gpu) {
     return report.at("hardware").get<std::string>().find(gpu.name) != std::string::npos;
   };
-  return settings.at("model") == base::name_of(training::model_names(), options.model) &&
+  return settings.at("model") == name_of(training::model_names(), options.model) &&
          settings.at("hs") == options.hierarchical_softmax &&
          settings.at("sample") == options.sample &&
          settings.at("subwords").is_null() == !options.subwords &&
-         settings.at("fixed_window") == training::has_fixed_window(options) &&
-         settings.at("simd") == base::simd_target() &&
-         report.at("processor") == base::processor_name() &&
+         settings.at("fixed_window") == has_fixed_window(options) &&
+         settings.at("simd") == simd_target() && report.at("processor") == processor_name() &&
          report.at("words_by_worker").size() == 1 && report.at("words_per_second") > 0 &&
          (report.at("backend") == "cpu" || std::ranges::any_of(survey_gpus().gpus, is_its_gpu));
 }
@@ -58,7 +56,7 @@ std::vector<Timing> read_past_runs(std::span<const std::string> paths, const Tra
   for (const io::FilePart& file : io::list_files(paths, context)) {
     if (!file.named_directly && !file.path.ends_with(".json")) continue;
     try {
-      const Json report = Json::parse(text::read_text_file(file.path, context));
+      const Json report = Json::parse(read_text_file(file.path, context));
       if (is_like_ours(report, options)) {
         timings.push_back(timing_of(report));
       } else {
@@ -70,9 +68,9 @@ std::vector<Timing> read_past_runs(std::span<const std::string> paths, const Tra
     }
   }
   if (unlike > 0) {
-    base::tell(context, Severity::kNote,
-               fmt::format("left out {} of another machine, model or --sample",
-                           base::count_of(unlike, "report")));
+    tell(context, Severity::kNote,
+         fmt::format("left out {} of another machine, model or --sample",
+                     count_of(unlike, "report")));
   }
   return timings;
 }

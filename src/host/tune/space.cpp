@@ -10,48 +10,47 @@
 #include "train/model/workload.hpp"
 #include "train/options.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::tuning {
 namespace {
 
 /// Empty for a parameter that is a number.
-base::Names<int> value_names(Parameter parameter) {
-  base::Names<int> names;
+Names<int> value_names(Parameter parameter) {
+  Names<int> names;
   const auto add = [&](const auto& typed) {
     for (const auto& [name, value] : typed) names.emplace_back(name, static_cast<int>(value));
   };
   if (parameter == kBatching) {
-    base::Names<Batching> batchings = training::batching_names();
+    Names<Batching> batchings = training::batching_names();
     std::erase_if(batchings, [](const auto& named) { return named.second == Batching::kAuto; });
     add(batchings);
   }
   if (parameter == kKernel) add(training::kernel_names());
-  if (parameter == kBackend)
-    add(base::Names<Backend>{{"cpu", Backend::kCpu}, {"cuda", Backend::kCuda}});
+  if (parameter == kBackend) add(Names<Backend>{{"cpu", Backend::kCpu}, {"cuda", Backend::kCuda}});
   return names;
 }
 
 Batching first_batching(const TrainOptions& options, bool has_gpu) {
   if (options.batching != Batching::kAuto) return options.batching;
-  return has_gpu ? training::fastest_gpu_batching(options)
-                 : training::fastest_cpu_batching(options);
+  return has_gpu ? fastest_gpu_batching(options) : training::fastest_cpu_batching(options);
 }
 
 }  // namespace
 
-base::Names<Parameter> parameter_names() {
+Names<Parameter> parameter_names() {
   return {{"threads", kThreads},  {"batching", kBatching}, {"kernel", kKernel},
           {"backend", kBackend},  {"dim", kDim},           {"window", kWindow},
           {"negative", kNegative}};
 }
 
 std::string spell(Parameter parameter, int value) {
-  const base::Names<int> names = value_names(parameter);
-  return names.empty() ? std::to_string(value) : base::name_of(names, value);
+  const Names<int> names = value_names(parameter);
+  return names.empty() ? std::to_string(value) : name_of(names, value);
 }
 
 int parse_value(Parameter parameter, const std::string& typed) {
-  const base::Names<int> names = value_names(parameter);
+  const Names<int> names = value_names(parameter);
   for (const auto& [name, value] : names) {
     if (name == typed) return value;
   }
@@ -61,7 +60,7 @@ int parse_value(Parameter parameter, const std::string& typed) {
       value >= (parameter == kNegative ? 0 : 1) && value <= 4096)
     return value;
   throw UsageError(fmt::format("--{} cannot be \"{}\"; see `gpu_w2v --help`",
-                               base::name_of(parameter_names(), parameter), typed));
+                               name_of(parameter_names(), parameter), typed));
 }
 
 Space::Space(TrainOptions given, unsigned most_threads, bool has_gpu)
@@ -116,7 +115,7 @@ bool Space::allows(const Setting& setting) const {
       setting[kThreads] != given_[kThreads])
     return false;
   try {
-    training::check_options(options_for(setting));
+    check_options(options_for(setting));
     return true;
   } catch (const UsageError&) {
     return false;
@@ -133,7 +132,7 @@ std::vector<Setting> Space::sample(std::size_t count) const {
       setting.at(i) = values(i)[base::below(base::random_bits(options_.seed, draws++), size)];
     }
   }
-  if (settings.empty()) training::check_options(options_for(given_));
+  if (settings.empty()) check_options(options_for(given_));
   return settings;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/names.hpp"
+#include "wordwarp/options.hpp"
 #include "wordwarp/train.hpp"
 
 namespace wordwarp::tuning {
@@ -15,7 +15,7 @@ enum Parameter : std::uint8_t { kThreads, kBatching, kKernel, kBackend, kDim, kW
 inline constexpr std::size_t kParameters = 7;
 
 /// As the flags are named.
-base::Names<Parameter> parameter_names();
+Names<Parameter> parameter_names();
 
 /// A number, or an enumerator's value, for each parameter.
 using Setting = std::array<int, kParameters>;

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/context.hpp"
-#include "base/stopwatch.hpp"
 #include "train/limits.hpp"
 #include "train/model/workload.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::tuning {
 namespace {
@@ -35,7 +34,7 @@ Trials::Trials(Corpus corpus)
 
 double Trials::seconds_per_word(TrainOptions options, double seconds, const Context& context) {
   const std::span<const std::uint32_t> all = corpus_.data().ids;
-  const unsigned threads = base::thread_count(context);
+  const unsigned threads = thread_count(context);
   const std::uint64_t tokens = std::min(all.size(), slice_tokens(options, seconds, threads));
   // Each epoch gets new text, or its rows would stay in the cache.
   const auto move_on = [&] {
@@ -51,7 +50,7 @@ double Trials::seconds_per_word(TrainOptions options, double seconds, const Cont
   // Many epochs of a tiny corpus at the first rate might run away.
   if (tokens == all.size()) options.alpha = options.min_alpha = options.effective_alpha() / 2;
 
-  base::Stopwatch watch;
+  Stopwatch watch;
   double result = 0;
   options.on_epoch = [&](const EpochEnd& end) {
     move_on();
@@ -70,7 +69,7 @@ double Trials::seconds_per_word(TrainOptions options, double seconds, const Cont
 
 RunTime time_run(const Corpus& corpus, const TrainOptions& options, double most_seconds,
                  Context context) {
-  std::optional<base::Stopwatch> watch;
+  std::optional<Stopwatch> watch;
   RunTime time;
   context.on_progress = [&, show = context.on_progress](const Progress& progress) {
     if (show) show(progress);

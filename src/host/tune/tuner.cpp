@@ -61,7 +61,7 @@ void drop_gemm_without_cublas(Space& space, const Context& context) {
   try {
     training::require_cublas();
   } catch (const DeviceError& error) {
-    base::tell(context, Severity::kNote, error.what());
+    tell(context, Severity::kNote, error.what());
     space.lock(kKernel, static_cast<int>(Kernel::kFused));
   }
 }
@@ -82,21 +82,21 @@ std::vector<Example> examples_of(const std::vector<Timing>& timings) {
 
 class Tuner {
  public:
-  Tuner(const Corpus& corpus, const Space& space, const Effort& effort, const Context& context,
+  Tuner(const Corpus& corpus, const Space& space, TuneOptions options, const Context& context,
         std::vector<Timing>& timings)
       : corpus_(&corpus),
         space_(&space),
-        effort_(effort),
+        options_(std::move(options)),
         context_(&context),
         timings_(&timings),
         trials_(corpus) {}
 
   void explore() {
     constexpr std::size_t kMostTrials = 120;
-    const std::size_t most = effort_.trials > 0 ? effort_.trials : kMostTrials;
+    const std::size_t most = options_.trials > 0 ? options_.trials : kMostTrials;
     const std::vector<Setting> settings =
         space_->sample(std::max(most / 3, std::min<std::size_t>(most, 6)));
-    const std::size_t count = effort_.trials > 0 ? most : std::min(most, 7 * settings.size());
+    const std::size_t count = options_.trials > 0 ? most : std::min(most, 7 * settings.size());
     for (std::size_t i = 0; i < count; ++i) {
       base::report_progress(*context_, {"timing", "trials", i, count});
       time(settings[i % settings.size()]);
@@ -137,7 +137,7 @@ class Tuner {
   }
 
   /// Bisects the budget, from the time of the given size, training the best model within each.
-  void keep_score(const Goal& goal, Advice& advice) {
+  void keep_score(Advice& advice) {
     constexpr int kMostRuns = 6;
     Space as_given = *space_;
     for (const Parameter parameter : {kDim, kWindow, kNegative})
@@ -148,13 +148,13 @@ class Tuner {
     for (std::set<Setting> tried; tried.size() < kMostRuns && tried.insert(setting).second;) {
       const TrainResult result =
           train(*corpus_, space_->options_for(setting), context_for(setting));
-      const double score = goal.score(result.vectors);
-      base::tell(
+      const double score = options_.score(result.vectors);
+      tell(
           *context_, Severity::kInfo,
           fmt::format("--dim {} --window {} --negative {} scores {:.3f} in {:.1f} s", setting[kDim],
                       setting[kWindow], setting[kNegative], score, result.train_seconds));
       best_score = std::max(best_score, score);
-      if (score < goal.least_score) {
+      if (score < options_.least_score) {
         too_little = seconds(setting);
       } else if (!advice.score || seconds(setting) < seconds(advice.setting)) {
         advice.setting = setting;
@@ -168,7 +168,7 @@ class Tuner {
     throw Error(
         fmt::format("no setting that was tried scores {}; the best has {:.3f}, so ask for "
                     "less, or give more text or --epochs",
-                    goal.least_score.value_or(0), best_score));
+                    options_.least_score.value_or(0), best_score));
   }
 
   [[nodiscard]] Context context_for(const Setting& setting) const {
@@ -184,7 +184,7 @@ class Tuner {
     silent.on_progress = nullptr;
     timings_->push_back(
         {setting, corpus_->vocabulary_size(),
-         trials_.seconds_per_word(space_->options_for(setting), effort_.trial_seconds, silent)});
+         trials_.seconds_per_word(space_->options_for(setting), options_.trial_seconds, silent)});
   }
   void fit() {
     model_ = std::make_unique<Regression>(examples_of(*timings_), Regression::kUsualUnits);
@@ -192,7 +192,7 @@ class Tuner {
 
   const Corpus* corpus_;
   const Space* space_;
-  Effort effort_;
+  TuneOptions options_;
   const Context* context_;
   std::vector<Timing>* timings_;
   Trials trials_;
@@ -201,17 +201,17 @@ class Tuner {
 
 }  // namespace
 
-Advice tune(const Corpus& corpus, Space space, const Goal& goal, const Effort& effort,
+Advice tune(const Corpus& corpus, Space space, const TuneOptions& options,
             const std::vector<Timing>& past_runs, const Context& context) {
   drop_gemm_without_cublas(space, context);
   Advice advice{.timings = past_runs};
-  Tuner tuner(corpus, space, effort, context, advice.timings);
+  Tuner tuner(corpus, space, options, context, advice.timings);
   tuner.explore();
-  if (goal.least_score) {
-    tuner.keep_score(goal, advice);
+  if (options.least_score) {
+    tuner.keep_score(advice);
   } else {
-    advice.setting = tuner.best_within(goal.seconds.value_or(1e-12));
-    advice.measured = time_run(corpus, space.options_for(advice.setting), effort.check_seconds,
+    advice.setting = tuner.best_within(options.seconds.value_or(1e-12));
+    advice.measured = time_run(corpus, space.options_for(advice.setting), options.check_seconds,
                                tuner.context_for(advice.setting));
   }
   advice.predicted_seconds = tuner.seconds(advice.setting);
@@ -221,12 +221,11 @@ Advice tune(const Corpus& corpus, Space space, const Goal& goal, const Effort& e
     for (Example& example : examples) example.features.resize(kPlainFeatures);
     advice.log_linear_error = held_out_error(examples, 0);
   }
-  if (goal.seconds && advice.measured.seconds > 1.1 * *goal.seconds) {
-    base::tell(
-        context, Severity::kWarning,
-        advice.predicted_seconds > *goal.seconds
-            ? "even the fastest setting is over the budget; lower --epochs or --sample"
-            : "the check took longer than the budget; give more --trials, or a lower budget");
+  if (options.seconds && advice.measured.seconds > 1.1 * *options.seconds) {
+    tell(context, Severity::kWarning,
+         advice.predicted_seconds > *options.seconds
+             ? "even the fastest setting is over the budget; lower --epochs or --sample"
+             : "the check took longer than the budget; give more --trials, or a lower budget");
   }
   return advice;
 }

@@ -5,12 +5,12 @@
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
-#include "text/encoding/decode.hpp"
 #include "vectors/caseless_index.hpp"
 #include "vectors/cosines.hpp"
 #include "vectors/table.hpp"
 #include "vectors/test_sets.hpp"
 #include "wordwarp/evaluate.hpp"
+#include "wordwarp/text_input.hpp"
 
 namespace wordwarp {
 namespace {
@@ -58,7 +58,7 @@ void improve_answer(const Question& question, AnalogyRule rule, const vectors::C
 std::vector<Answer> answer_all(std::span<const Question> questions, AnalogyRule rule,
                                const base::Matrix& words, const base::Matrix& rows,
                                const vectors::CaselessIndex& index, const Context& context) {
-  const unsigned threads = base::thread_count(context);
+  const unsigned threads = thread_count(context);
   std::vector<std::vector<Answer>> answers(threads, std::vector<Answer>(questions.size()));
   std::vector<vectors::CosineTile> tiles;
   while (tiles.size() < threads) tiles.emplace_back(words, base::Stretch{0, words.rows()});
@@ -106,7 +106,7 @@ std::vector<std::size_t> number_given_words(std::vector<Question>& questions) {
 AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
                              const EvaluationOptions& options, const Context& context) {
   const std::vector<vectors::AnalogySection> sections =
-      vectors::parse_analogies(text::read_text_file(path, context, options.encoding), path);
+      vectors::parse_analogies(read_text_file(path, context, options.encoding), path);
   const vectors::CaselessIndex index(vectors, options.most_frequent);
   AnalogyScore score;
   std::vector<Question> questions;

@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "base/context.hpp"
-#include "text/encoding/decode.hpp"
 #include "text/tokens/normalize.hpp"
 #include "text/tokens/tokenizer.hpp"
 #include "vectors/caseless_index.hpp"
@@ -10,6 +9,7 @@
 #include "vectors/cosines.hpp"
 #include "vectors/sentence_pairs.hpp"
 #include "wordwarp/evaluate.hpp"
+#include "wordwarp/text_input.hpp"
 
 namespace wordwarp {
 namespace {
@@ -30,8 +30,8 @@ class SentenceScorer {
 
   ScoredPairs score(const std::string& path, const Context& context) {
     ScoredPairs scored;
-    for (const vectors::RatedPair& pair : vectors::parse_sentence_pairs(
-             text::read_text_file(path, context, options_->encoding), path)) {
+    for (const vectors::RatedPair& pair :
+         vectors::parse_sentence_pairs(read_text_file(path, context, options_->encoding), path)) {
       base::throw_if_cancelled(context);
       const std::vector<float> first = sum_of_words(pair.first, scored.counts);
       const std::vector<float> second = sum_of_words(pair.second, scored.counts);

@@ -5,6 +5,7 @@
 
 #include "text/tokens/normalize.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
 namespace {
@@ -12,8 +13,7 @@ namespace {
 std::string key_of(std::string_view word) {
   if (text::is_ascii(word)) return text::fold_case(word);
   // Other tools write words that are cut in mid-character.
-  return text::fold_case(
-      text::normalize(text::printable(word), {.tokenization = Tokenization::kWords}));
+  return text::fold_case(text::normalize(printable(word), {.tokenization = Tokenization::kWords}));
 }
 
 }  // namespace

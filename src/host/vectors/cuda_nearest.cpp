@@ -23,7 +23,7 @@ class CudaFinder final : public NearestFinder {
         piece_(piece_rows_ * rows.stride()),
         scales_(rows.rows()) {
     std::vector<float> scales(rows.rows());
-    base::parallel_ranges(rows.rows(), 4096, base::thread_count(context),
+    base::parallel_ranges(rows.rows(), 4096, thread_count(context),
                           [&](std::size_t begin, std::size_t end) {
                             for (std::size_t row = begin; row < end; ++row)
                               scales[row] = inverse_norm(rows.row(row));

@@ -7,9 +7,9 @@
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "vectors/fasttext_format.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
 namespace {
@@ -164,10 +164,9 @@ class Reader {
   }
 
   [[noreturn]] void fail(std::string_view problem) const {
-    const std::string place = rows_ == 0
-                                  ? part_
-                                  : fmt::format("{} {} of {}", part_, base::format_count(row_ + 1),
-                                                base::format_count(rows_));
+    const std::string place =
+        rows_ == 0 ? part_
+                   : fmt::format("{} {} of {}", part_, format_count(row_ + 1), format_count(rows_));
     throw InputError(fmt::format("{}: {} {}; the file is damaged, so copy or write it again",
                                  stream_.name(), place, problem));
   }

@@ -6,9 +6,9 @@
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "vectors/fasttext_format.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
 namespace {
@@ -54,7 +54,7 @@ void write_dictionary(const Table& table, OutputFile& file) {
   for (std::size_t id = 0; id < table.words.size(); ++id) {
     if (table.words.words()[id].find('\0') != std::string_view::npos)
       throw OutputError(fmt::format("the word of row {} holds a zero byte, as fastText's cannot",
-                                    base::format_count(id + 1)));
+                                    format_count(id + 1)));
     file.write(table.words.words()[id]);
     put(file, '\0');
     put(file, count_of_word(table, id));
@@ -85,7 +85,7 @@ void write_fasttext(const Table& table, OutputFile& file, const Context& context
   if (rows > kMostInt32) {
     throw OutputError(fmt::format(
         "fastText's format holds {} rows, and this model has {}; choose --format word2vec",
-        base::format_count(kMostInt32), base::format_count(rows)));
+        format_count(kMostInt32), format_count(rows)));
   }
   put(file, std::array{fasttext::kMagic, fasttext::kVersion});
   put(file, settings_of(table));

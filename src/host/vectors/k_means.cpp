@@ -8,12 +8,12 @@
 
 #include "base/candidate.hpp"
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/random.hpp"
 #include "vectors/cosines.hpp"
 #include "vectors/nearest.hpp"
 #include "vectors/table.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace {
@@ -91,8 +91,8 @@ std::vector<std::uint32_t> cluster_words(const Vectors& vectors, const ClusterOp
   if (options.clusters < 1 || options.clusters > vectors.size() || options.rounds < 1) {
     throw UsageError(fmt::format(
         "cannot make {} of {} in {}; ask for fewer clusters than words, and a round or more",
-        base::count_of(options.clusters, "cluster"), base::count_of(vectors.size(), "word"),
-        base::count_of(std::max(options.rounds, 0), "round")));
+        count_of(options.clusters, "cluster"), count_of(vectors.size(), "word"),
+        count_of(std::max(options.rounds, 0), "round")));
   }
   return vectors::cluster_rows(vectors.table().rows, options, context);
 }

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "io/archive.hpp"
 #include "io/decompress.hpp"
 #include "text/encoding/named_encoding.hpp"
@@ -11,6 +9,7 @@
 #include "vectors/fasttext_format.hpp"
 #include "vectors/word2vec_format.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace {
@@ -25,7 +24,7 @@ io::ByteStream open_vectors(const std::string& path, const Context& context) {
   const io::UnpackedArchive archive = io::unpack_archive(std::move(stream), context);
   if (archive.members.size() != 1) {
     throw InputError(fmt::format("{} is an archive of {}; unpack it and name one", name,
-                                 base::count_of(archive.members.size(), "file")));
+                                 count_of(archive.members.size(), "file")));
   }
   const auto& [member, offset, size] = archive.members[0];
   return io::decompressed(io::open_spooled(name + "/" + member, archive.contents, offset, size));
@@ -48,7 +47,7 @@ void recode_words(Table& table, const std::string& encoding, const std::string& 
     if (words.intern(text::convert_word(encoding, table.words.words()[id])) == id) continue;
     throw InputError(fmt::format(
         "{}: in {}, the word of row {} is the same as an earlier one; name another encoding", path,
-        encoding, base::format_count(id + 1)));
+        encoding, format_count(id + 1)));
   }
   table.words = std::move(words);
   table.subwords.reset();
@@ -62,11 +61,10 @@ void warn_unless_utf8(const base::WordList& words, const std::string& path,
     if (!text::is_utf8(words[id]) && count++ == 0) first = id;
   }
   if (count == 0) return;
-  base::tell(
-      context, Severity::kWarning,
-      fmt::format("{}: kept {} that UTF-8 cannot spell, the first in row {}; if the file is in "
-                  "another encoding, such as latin-1, give --vectors-encoding",
-                  path, base::count_of(count, "word"), base::format_count(first + 1)));
+  tell(context, Severity::kWarning,
+       fmt::format("{}: kept {} that UTF-8 cannot spell, the first in row {}; if the file is in "
+                   "another encoding, such as latin-1, give --vectors-encoding",
+                   path, count_of(count, "word"), format_count(first + 1)));
 }
 
 }  // namespace

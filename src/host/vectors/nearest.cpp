@@ -39,7 +39,7 @@ class CpuFinder final : public NearestFinder {
 
   /// A task is some queries and, where those are too few to keep the threads busy, some rows.
   std::vector<std::uint64_t> find(const base::Matrix& queries, std::size_t count) override {
-    const unsigned threads = base::thread_count(*context_);
+    const unsigned threads = thread_count(*context_);
     const std::size_t blocks = (queries.rows() + kQueriesPerTask - 1) / kQueriesPerTask;
     const std::size_t parts = std::clamp<std::size_t>(
         2 * threads / std::max<std::size_t>(blocks, 1), 1, (rows_->rows() / (64 * kTileRows)) + 1);
@@ -80,8 +80,7 @@ class GpuOrCpuFinder final : public NearestFinder {
       if (!finder_) finder_ = make_cuda_finder(*rows_, gpu_, *context_);
       return finder_->find(queries, count);
     } catch (const DeviceError& error) {
-      base::tell(*context_, Severity::kWarning,
-                 fmt::format("running on the CPU: {}", error.what()));
+      tell(*context_, Severity::kWarning, fmt::format("running on the CPU: {}", error.what()));
     }
     finder_ = make_cpu_finder(*rows_, *context_);
     return finder_->find(queries, count);
@@ -105,13 +104,13 @@ std::optional<Gpu> choose_finder_gpu(const Placement& placement, double operatio
   // About two seconds of a thread, against a GPU's start and cuBLAS's.
   constexpr double kOperationsPerThread = 8e10;
   const std::vector<Gpu> gpus = device::choose_gpus(
-      placement, operations > kOperationsPerThread * base::thread_count(context), context);
+      placement, operations > kOperationsPerThread * thread_count(context), context);
   if (gpus.empty()) return std::nullopt;
   try {
     require_cuda_finder();
   } catch (const DeviceError& error) {
     if (placement.backend == Backend::kCuda) throw;
-    base::tell(context, Severity::kWarning, fmt::format("running on the CPU: {}", error.what()));
+    tell(context, Severity::kWarning, fmt::format("running on the CPU: {}", error.what()));
     return std::nullopt;
   }
   device::note_if_several(gpus, context);

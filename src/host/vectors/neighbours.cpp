@@ -44,7 +44,7 @@ Candidates search_by_product(const base::Matrix& rows, const base::Matrix& terms
                              std::size_t positive, std::size_t count, const Context& context) {
   Candidates all(rows.rows());
   base::parallel_ranges(
-      rows.rows(), 64 * vectors::kTileRows, base::thread_count(context),
+      rows.rows(), 64 * vectors::kTileRows, thread_count(context),
       [&](std::size_t begin, std::size_t end) {
         base::throw_if_cancelled(context);
         vectors::CosineTile tile(terms, {0, terms.rows()});

@@ -9,10 +9,9 @@
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/parallel.hpp"
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
 namespace {
@@ -41,7 +40,7 @@ std::string_view word_for_file(const Table& table, std::size_t id) {
   throw OutputError(fmt::format(
       "the word of row {}, \"{}\", holds a space or a line end, as this format's cannot; "
       "choose --format fasttext or npy",
-      base::format_count(id + 1), text::printable(word)));
+      format_count(id + 1), printable(word)));
 }
 
 void append_row(const Table& table, std::size_t id, VectorFormat format, fmt::memory_buffer& out) {
@@ -74,7 +73,7 @@ void write_rows(const Table& table, VectorFormat format, OutputFile& file, const
   };
   const std::size_t words = table.words.size();
   const std::size_t rows_per_task = (kValuesPerTask / table.rows.columns()) + 1;
-  std::vector<Task> tasks(base::thread_count(context));
+  std::vector<Task> tasks(thread_count(context));
   std::size_t taken = 0;
 
   const auto take = [&](unsigned i) {
@@ -93,7 +92,7 @@ void write_rows(const Table& table, VectorFormat format, OutputFile& file, const
     base::report_progress(context, {"saving", "words", tasks[i].end, words});
   };
   file.write(header_of(table, format));
-  base::run_pipeline(base::thread_count(context), {take, encode, write});
+  base::run_pipeline(thread_count(context), {take, encode, write});
 }
 
 }  // namespace wordwarp::vectors

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "base/candidate.hpp"
-#include "base/context.hpp"
 #include "base/random.hpp"
 #include "vectors/cosines.hpp"
 #include "vectors/nearest.hpp"
@@ -19,8 +18,8 @@ void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::Check
   try {
     require_cuda_finder();
   } catch (const DeviceError& error) {
-    base::tell(context, Severity::kWarning,
-               fmt::format("skipped the search for neighbours: {}", error.what()));
+    tell(context, Severity::kWarning,
+         fmt::format("skipped the search for neighbours: {}", error.what()));
     return;
   }
   constexpr std::size_t kCount = 40;

@@ -1,18 +1,18 @@
 #include <vector>
 
-#include "text/encoding/decode.hpp"
 #include "vectors/caseless_index.hpp"
 #include "vectors/correlation.hpp"
 #include "vectors/cosines.hpp"
 #include "vectors/test_sets.hpp"
 #include "wordwarp/evaluate.hpp"
+#include "wordwarp/text_input.hpp"
 
 namespace wordwarp {
 
 SimilarityScore score_similarity(const Vectors& vectors, const std::string& path,
                                  const EvaluationOptions& options, const Context& context) {
-  const std::vector<vectors::RatedPair> pairs = vectors::parse_rated_pairs(
-      text::read_text_file(path, context, options.encoding), path, context);
+  const std::vector<vectors::RatedPair> pairs =
+      vectors::parse_rated_pairs(read_text_file(path, context, options.encoding), path, context);
   const vectors::CaselessIndex index(vectors, options.most_frequent);
   std::vector<double> ratings;
   std::vector<double> cosines;

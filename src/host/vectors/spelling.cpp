@@ -5,6 +5,7 @@
 
 #include "text/unicode.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace {
@@ -16,7 +17,7 @@ void spell_plainly(std::string_view word, std::u32string& letters) {
       letters.push_back(text::is_ascii_letter(byte) ? byte | 0x20 : byte);
     return;
   }
-  const std::string plain = text::strip_accents(text::fold_case(text::printable(word)));
+  const std::string plain = text::strip_accents(text::fold_case(printable(word)));
   for (std::size_t at = 0; at < plain.size();) letters.push_back(text::next_code_point(plain, at));
 }
 

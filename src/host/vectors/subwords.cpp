@@ -56,7 +56,7 @@ void Subwords::compose(std::string_view word, std::optional<std::size_t> id,
 
 base::Matrix Subwords::compose_all(const base::WordList& words, const Context& context) const {
   base::Matrix vectors(words.size(), rows.columns());
-  base::parallel_ranges(words.size(), 1024, base::thread_count(context),
+  base::parallel_ranges(words.size(), 1024, thread_count(context),
                         [&](std::size_t begin, std::size_t end) {
                           base::throw_if_cancelled(context);
                           for (std::size_t id = begin; id < end; ++id)

@@ -8,10 +8,11 @@
 #include <iterator>
 #include <optional>
 
-#include "base/context.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
 namespace {
@@ -24,7 +25,7 @@ std::vector<Row> rows_of(std::string_view text, char delimiter) {
   text::DelimitedReader reader(
       text, delimiter, delimiter == ' ' ? text::Quotes::kAreText : text::Quotes::kWithinLine);
   for (Row row; reader.next(row);) {
-    for (std::string& cell : row.cells) cell = std::string(text::trim(cell));
+    for (std::string& cell : row.cells) cell = std::string(trim(cell));
     std::erase(row.cells, "");
     if (!row.cells.empty() && !row.cells.front().starts_with('#')) rows.push_back(row);
   }
@@ -53,10 +54,10 @@ std::vector<Row> best_rows(std::string_view text, bool (*fits)(const Row&)) {
 }
 
 [[noreturn]] void refuse_row(const std::string& name, const Row& row, std::string_view expected) {
-  throw InputError(fmt::format(
-      "{}, line {}: expected {}, and found \"{:.200}\"; correct the line or "
-      "start it with #",
-      name, row.line, expected, text::printable(fmt::to_string(fmt::join(row.cells, " ")))));
+  throw InputError(
+      fmt::format("{}, line {}: expected {}, and found \"{:.200}\"; correct the line or "
+                  "start it with #",
+                  name, row.line, expected, printable(fmt::to_string(fmt::join(row.cells, " ")))));
 }
 
 bool is_number(const std::string& cell) { return number_in(cell).has_value(); }
@@ -110,8 +111,7 @@ std::vector<AnalogySection> parse_analogies(std::string_view text, const std::st
   for (const Row& row : best_rows(text, is_question)) {
     const std::vector<std::string>& cells = row.cells;
     if (is_heading(row)) {
-      sections.push_back(
-          {std::string(text::trim(fmt::to_string(fmt::join(cells, " ")).substr(1)))});
+      sections.push_back({std::string(trim(fmt::to_string(fmt::join(cells, " ")).substr(1)))});
     } else if (is_question(row)) {
       if (sections.empty()) sections.emplace_back();
       sections.back().questions.push_back({cells[0], cells[1], cells[2], cells[3]});
@@ -152,8 +152,8 @@ std::vector<RatedPair> parse_rated_pairs(std::string_view text, const std::strin
   }
   if (header != nullptr) {
     // A first pair with a bad rating looks just the same.
-    base::tell(context, Severity::kNote,
-               fmt::format("{}: took line {} for a header", name, header->line));
+    tell(context, Severity::kNote,
+         fmt::format("{}: took line {} for a header", name, header->line));
   }
   return pairs;
 }

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 
+#include "base/random.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "vectors/fasttext_format.hpp"
 #include "vectors/row_writer.hpp"
 #include "vectors/table.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 
@@ -21,11 +24,25 @@ void Vectors::save(OutputFile& file, VectorFormat format, const Context& context
 
 void Vectors::save_words(OutputFile& file) const {
   for (std::size_t id = 0; id < size(); ++id) {
-    const std::string line = text::printable(word(id));
+    const std::string line = printable(word(id));
     // The projector skips blank lines, which would shift every label after one.
-    file.write(text::trim(line).empty() ? text::kReplacementCharacter : std::string_view(line));
+    file.write(trim(line).empty() ? text::kReplacementCharacter : std::string_view(line));
     file.write("\n");
   }
+}
+
+/// word2vec.c never trains that row, and leaves it small and random. Its tools divide by its
+/// length.
+Vectors Vectors::with_end_marker() const {
+  const auto marked = std::make_shared<vectors::Table>();
+  marked->rows = base::Matrix(size() + (find(kEndOfSentence) ? 0 : 1), dim());
+  marked->words.intern(kEndOfSentence);
+  for (std::size_t j = 0; j < dim(); ++j)
+    marked->rows.row(0)[j] =
+        base::signed_unit(base::random_bits(0, j)) / static_cast<float>(2 * dim());
+  for (std::size_t id = 0; id < size(); ++id)
+    std::ranges::copy(row(id), marked->rows.row(marked->words.intern(word(id))).begin());
+  return Vectors(marked);
 }
 
 std::size_t Vectors::size() const { return table_->words.size(); }

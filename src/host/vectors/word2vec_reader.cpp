@@ -7,12 +7,11 @@
 #include <vector>
 
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/parallel.hpp"
-#include "text/unicode.hpp"
 #include "vectors/word2vec_format.hpp"
 #include "vectors/word2vec_rows.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
 namespace {
@@ -25,13 +24,13 @@ class Reader {
         format_(read_row_format(stream_)),
         cutter_(stream_, format_),
         wanted_(std::min(limit, format_.rows)),
-        tasks_(base::thread_count(context)),
+        tasks_(thread_count(context)),
         table_{.rows = base::Matrix(0, format_.dim)} {}
 
   Table read() {
-    base::run_pipeline(base::thread_count(*context_), {[&](unsigned i) { return cut(tasks_[i]); },
-                                                       [&](unsigned i) { parse(tasks_[i]); },
-                                                       [&](unsigned i) { add_words(tasks_[i]); }});
+    base::run_pipeline(thread_count(*context_), {[&](unsigned i) { return cut(tasks_[i]); },
+                                                 [&](unsigned i) { parse(tasks_[i]); },
+                                                 [&](unsigned i) { add_words(tasks_[i]); }});
     check_end();
     base::report_progress(*context_, {"loading", "words", taken_, taken_});
     drop_repeats();
@@ -98,15 +97,13 @@ class Reader {
 
   void drop_repeats() {
     if (!repeats_.empty()) {
-      base::tell(
-          *context_, Severity::kWarning,
-          fmt::format("{}: row {} repeats \"{}\" of row {}; kept the first{}", stream_.name(),
-                      base::format_count(repeats_[0] + 1),
-                      text::printable(table_.words.words()[first_repeated_]),
-                      base::format_count(first_repeated_ + 1),
-                      repeats_.size() == 1
-                          ? ""
-                          : ", as for " + base::count_of(repeats_.size() - 1, "more repeat")));
+      tell(*context_, Severity::kWarning,
+           fmt::format(
+               "{}: row {} repeats \"{}\" of row {}; kept the first{}", stream_.name(),
+               format_count(repeats_[0] + 1), printable(table_.words.words()[first_repeated_]),
+               format_count(first_repeated_ + 1),
+               repeats_.size() == 1 ? ""
+                                    : ", as for " + count_of(repeats_.size() - 1, "more repeat")));
     }
     repeats_.push_back(taken_);
     for (std::size_t i = 1; i < repeats_.size(); ++i) {
@@ -118,9 +115,8 @@ class Reader {
 
   [[noreturn]] void fail(std::uint64_t row, std::string_view problem) const {
     throw InputError(fmt::format("{}: row {}{} {}; the file is damaged, so copy or write it again",
-                                 stream_.name(), base::format_count(row + 1),
-                                 has_header() ? " of " + base::format_count(format_.rows) : "",
-                                 problem));
+                                 stream_.name(), format_count(row + 1),
+                                 has_header() ? " of " + format_count(format_.rows) : "", problem));
   }
 
   io::ByteStream stream_;

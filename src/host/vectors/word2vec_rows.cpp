@@ -10,10 +10,10 @@
 #include <limits>
 #include <optional>
 
-#include "base/format.hpp"
 #include "text/encoding/utf16.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
 namespace {
@@ -71,7 +71,7 @@ ParsedRow parse_text_row(std::string_view line, std::span<float> values) {
        {word_of(line), line.substr(0, line.find(' ')), word_of(skip_any(line, kSpace))}) {
     if (parse_values({word.end(), line.end()}, values)) return {word};
   }
-  const std::string expected = "should be a word and " + base::count_of(values.size(), "number");
+  const std::string expected = "should be a word and " + count_of(values.size(), "number");
   if (const auto count = count_values(line))
     return {{}, fmt::format("{}, and has {}", expected, *count)};
   const bool has_commas = line.find(',', word_of(line).size()) != std::string_view::npos;
@@ -136,8 +136,8 @@ RowFormat read_row_format(io::ByteStream& stream) {
       throw InputError(fmt::format(
           "{}: row 0, the header, announces {} of {}, and the limits are 1 to 2^31 and 1 to {}; "
           "the file is damaged, so copy or write it again",
-          name, base::count_of(shape[0], "word"), base::count_of(shape[1], "dimension"),
-          base::format_count(kMaxColumns)));
+          name, count_of(shape[0], "word"), count_of(shape[1], "dimension"),
+          format_count(kMaxColumns)));
     }
     format.rows = shape[0];
     format.dim = shape[1];

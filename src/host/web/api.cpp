@@ -3,14 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <sstream>
 
 #include "concord/index/regions.hpp"
 #include "concord/lines/hit_lines.hpp"
 #include "concord/lines/result.hpp"
-#include "concord/output/format_names.hpp"
 #include "concord/output/formatter.hpp"
 #include "concord/query/search.hpp"
+#include "web/requests.hpp"
 
 namespace wordwarp::web {
 namespace {
@@ -41,12 +40,6 @@ Json stretches_of(std::string_view cell, const concord::Line& line,
   return stretches;
 }
 
-std::vector<std::string> split_at_spaces(std::string text) {
-  std::ranges::replace(text, ',', ' ');
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
 /// What finds the row's own hits.
 std::string cql_of_row(const std::string& label, const Parameters& in) {
   std::string cql;
@@ -63,11 +56,11 @@ std::string cql_of_row(const std::string& label, const Parameters& in) {
 
 }  // namespace
 
-Response error_response(int status, const std::exception& error) {
+Response error_response(const Request& request, int status, const std::exception& error) {
   const auto* in_query = dynamic_cast<const QueryError*>(&error);
-  return respond(
-      {{"error", error.what()}, {"excerpt", in_query != nullptr ? in_query->excerpt() : ""}},
-      status);
+  return respond({{"error", respell_for(request, error.what())},
+                  {"excerpt", in_query != nullptr ? in_query->excerpt() : ""}},
+                 status);
 }
 
 std::optional<Response> Api::answer(const Request& request, const Context& context) {
@@ -94,45 +87,19 @@ Response Api::corpus() const {
        {"page_rows", kRowsPerPage}});
 }
 
-std::vector<std::string> Api::near(const Parameters& in) const {
-  if (in.text("mode") != "near") return {};
-  if (!options_->vectors) throw UsageError("to search by meaning, start the page with --vectors");
-  return near_words(*index_, *options_->vectors, in.text("q"));
-}
-
-Query Api::query(const Parameters& in) const {
-  if (!in.is_set("q")) throw UsageError("type something to search for");
-  Query query{.case_sensitive = in.is_set("case"),
-              .ignore_accents = in.is_set("accents"),
-              .layer = in.text("mode") == "lemma" ? Layer::kLemma : Layer::kWord,
-              .where = in.text("where"),
-              .with = in.text("with"),
-              .span = Span::parse(in.text("span", "L3-R3"))};
-  if (in.text("mode") == "near") {
-    query.cql = cql_for_any(near(in));
-  } else {
-    (in.text("mode") == "cql" ? query.cql : query.words) = in.text("q");
-  }
-  return query;
-}
-
-Concordance Api::search(const Parameters& in, std::optional<std::uint64_t> limit,
-                        const Context& context) const {
-  return Concordance::search(
-      *index_, query(in), {.keys = in.text("sort"), .limit = limit, .vectors = options_->vectors},
-      context);
-}
-
 Response Api::lines(const Parameters& in, const Context& context) const {
   const std::uint64_t first = in.number("page", 0, kLastPage) * kRowsPerPage;
-  const Concordance found = search(in, first + kRowsPerPage, context);
+  LinesRequest request = read_lines_request(in, *options_, 14);
+  request.ordering.limit =
+      std::min(request.ordering.limit.value_or(UINT64_MAX), first + kRowsPerPage);
+  const Concordance found = request.make(*index_, context);
   const concord::Result& result = found.data();
   const concord::Hits& hits = dynamic_cast<const concord::HitLines&>(*result.lines).hits();
   Json lines = Json::array();
   concord::Line line;
   for (std::uint64_t at = first; at < found.lines(); ++at) {
     const std::uint64_t row = result.order[at];
-    result.lines->fill(row, {}, {.context = 14, .with_words = true}, line);
+    result.lines->fill(row, {}, {.context = request.style.context, .with_words = true}, line);
     lines.push_back({{"document", line.cells[0]},
                      {"at", hits.starts[row]},
                      {"length", hits.length(row)},
@@ -141,7 +108,8 @@ Response Api::lines(const Parameters& in, const Context& context) const {
                      {"right", stretches_of(clipped(line.cells[4]), line, result.keys)},
                      {"sense", line.cells.size() > 5 ? line.cells[5] : ""}});
   }
-  return respond({{"total", found.hits()}, {"lines", lines}, {"near", near(in)}});
+  return respond(
+      {{"total", found.hits()}, {"lines", lines}, {"near", request.search.words_near(*index_)}});
 }
 
 Response Api::wider_context(const Parameters& in) const {
@@ -172,7 +140,8 @@ Response Api::wider_context(const Parameters& in) const {
 Response Api::plot(const Parameters& in, const Context& context) const {
   constexpr std::size_t kBins = 240;
   constexpr std::size_t kMostDocuments = 50;
-  const concord::Plan plan = concord::compile(index_->data(), query(in), context);
+  const Query query = read_lines_request(in, *options_, 0).search.resolve(*index_);
+  const concord::Plan plan = concord::compile(index_->data(), query, context);
   const concord::Subcorpus subcorpus = plan.documents(context);
   const concord::Hits hits = concord::find_hits(plan, context);
   struct Strip {
@@ -209,32 +178,6 @@ Response Api::plot(const Parameters& in, const Context& context) const {
        {"total", strips.size()}});
 }
 
-List Api::count(const Parameters& in, const Context& context) const {
-  const ListOptions options{.case_sensitive = in.is_set("case"),
-                            .where = in.text("where"),
-                            .stop_words = split_at_spaces(in.text("stop")),
-                            .min_count = in.number("min", 1, UINT64_MAX),
-                            .sort = in.text("by"),
-                            .memory_bytes = options_->memory_bytes,
-                            .layer_name = in.text("layer")};
-  const std::string view = in.text("view");
-  if (view == "freq") return List::frequencies(*index_, options, context);
-  if (view == "ngrams")
-    return List::ngrams(*index_, static_cast<int>(in.number("n", 2, List::kLongestGram)), options,
-                        context);
-  if (view == "keywords") {
-    Reference reference = options_->reference;
-    if (in.is_set("against")) reference = {.where = in.text("against")};
-    return List::keywords(*index_, reference, options, context);
-  }
-  if (view != "collocates" && view != "dispersion")
-    throw UsageError("the address has an unknown view");
-  Query node = query(in);
-  node.where.clear();
-  if (view == "collocates") return List::collocates(*index_, node, {node.span}, options, context);
-  return List::dispersion(*index_, node, {.are_listed = in.is_set("parts")}, options, context);
-}
-
 List Api::count_or_recall(const Parameters& in, const Context& context) {
   const std::string key = in.key_without("page");
   {
@@ -242,7 +185,7 @@ List Api::count_or_recall(const Parameters& in, const Context& context) {
     if (list_ && key == list_key_) return *list_;
     list_.reset();
   }
-  List list = count(in, context);
+  List list = read_list_request(in, *options_).make(*index_, context);
   const std::scoped_lock lock(mutex_);
   list_ = list;
   list_key_ = key;
@@ -267,7 +210,7 @@ Response Api::list(const Parameters& in, const Context& context) {
 }
 
 Response Api::export_file(const Parameters& in, const Context& context) const {
-  const LineFormat format = in.choice("format", concord::format_names());
+  const LineFormat format = in.choice("format", line_format_names());
   Response file{.type = "application/octet-stream"};
   const TextSink sink = [&](std::string_view text) {
     if (file.body.size() + text.size() > kMostExportBytes)
@@ -277,9 +220,10 @@ Response Api::export_file(const Parameters& in, const Context& context) const {
   };
   const std::string view = in.text("view", "concordance");
   if (view == "concordance") {
-    search(in, std::nullopt, context).write(sink, {format}, context);
+    const LinesRequest request = read_lines_request(in, *options_, LineStyle().context);
+    request.make(*index_, context).write(sink, {format, request.style.context}, context);
   } else {
-    count(in, context).write(sink, format, context);
+    read_list_request(in, *options_).make(*index_, context).write(sink, format, context);
   }
   file.file_name = view + "." + (format == LineFormat::kText ? "txt" : in.text("format"));
   return file;

@@ -3,7 +3,6 @@
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "web/parameters.hpp"
 #include "wordwarp/serve.hpp"
@@ -26,12 +25,6 @@ class Api {
   Response list(const Parameters& in, const Context& context);
   [[nodiscard]] Response export_file(const Parameters& in, const Context& context) const;
 
-  /// The words of a search by meaning; otherwise none.
-  [[nodiscard]] std::vector<std::string> near(const Parameters& in) const;
-  [[nodiscard]] Query query(const Parameters& in) const;
-  [[nodiscard]] Concordance search(const Parameters& in, std::optional<std::uint64_t> limit,
-                                   const Context& context) const;
-  [[nodiscard]] List count(const Parameters& in, const Context& context) const;
   List count_or_recall(const Parameters& in, const Context& context);
 
   const Index* index_;
@@ -42,6 +35,6 @@ class Api {
   std::optional<List> list_;
 };
 
-Response error_response(int status, const std::exception& error);
+Response error_response(const Request& request, int status, const std::exception& error);
 
 }  // namespace wordwarp::web

@@ -7,8 +7,8 @@
 #include <chrono>
 #include <thread>
 
-#include "base/stopwatch.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::web {
 namespace {
@@ -53,7 +53,7 @@ class BoundedStream final : public httplib::Stream {
   static constexpr double kSecondsToAsk = 5;
   static constexpr double kSecondsToTake = 30;
 
-  [[nodiscard]] bool wait_for(short event, double seconds, const base::Stopwatch& watch) const {
+  [[nodiscard]] bool wait_for(short event, double seconds, const Stopwatch& watch) const {
     while (watch.seconds() < seconds && !(context_->is_cancelled && context_->is_cancelled())) {
       if (pollfd wanted{socket_, event, 0}; poll(&wanted, 1, 100) > 0) return true;
     }
@@ -62,7 +62,7 @@ class BoundedStream final : public httplib::Stream {
 
   socket_t socket_;
   const Context* context_;
-  base::Stopwatch since_opened_;
+  Stopwatch since_opened_;
   /// All that a request may have.
   std::string buffer_ = std::string(std::size_t{64} << 10, '\0');
   std::size_t received_ = 0;

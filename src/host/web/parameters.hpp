@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/names.hpp"
 #include "web/http_server.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::web {
 
@@ -22,7 +22,7 @@ class Parameters {
 
   /// The first is the usual one.
   template <typename Value>
-  [[nodiscard]] Value choice(std::string_view name, const base::Names<Value>& names) const {
+  [[nodiscard]] Value choice(std::string_view name, const Names<Value>& names) const {
     for (const auto& [each, value] : names) {
       if (each == text(name, names.front().first)) return value;
     }

@@ -3,11 +3,11 @@
 
 #include <new>
 
-#include "base/machine.hpp"
-#include "base/stopwatch.hpp"
 #include "web/api.hpp"
 #include "web/page_files.hpp"
+#include "wordwarp/machine.hpp"
 #include "wordwarp/serve.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp {
 namespace web {
@@ -27,7 +27,7 @@ Response page_file(const std::string& path) {
 RunHttpServer* load_http_server() {
   const std::string name = "libwordwarp_http.so";
   // By its bare name, a program that was copied out of its build folder still finds it there.
-  for (const std::string& path : {base::installed_path("lib/wordwarp/" + name), name}) {
+  for (const std::string& path : {installed_path("lib/wordwarp/" + name), name}) {
     if (void* plugin = dlopen(path.c_str(), RTLD_NOW)) {
       if (void* run = dlsym(plugin, kHttpServerSymbol))
         return reinterpret_cast<RunHttpServer*>(run);
@@ -39,7 +39,7 @@ RunHttpServer* load_http_server() {
 }
 
 Response answer(Api& api, const Request& request, double seconds, const Context& outer) {
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   const Context context{
       .threads = outer.threads, .temp_directory = outer.temp_directory, .is_cancelled = [&] {
         return watch.seconds() > seconds || (outer.is_cancelled && outer.is_cancelled());
@@ -48,15 +48,15 @@ Response answer(Api& api, const Request& request, double seconds, const Context&
     std::optional<Response> response = api.answer(request, context);
     return response ? std::move(*response) : page_file(request.path);
   } catch (const UsageError& error) {
-    return error_response(400, error);
+    return error_response(request, 400, error);
   } catch (const Cancelled&) {
     return error_response(
-        503,
+        request, 503,
         Error(fmt::format("that takes over {:g} s; narrow it, or raise --time-limit", seconds)));
   } catch (const std::bad_alloc&) {
-    return error_response(503, Error("there is too little memory for that; narrow it"));
+    return error_response(request, 503, Error("there is too little memory for that; narrow it"));
   } catch (const std::exception& error) {
-    return error_response(500, error);
+    return error_response(request, 500, error);
   }
 }
 

@@ -7,6 +7,8 @@
 #include "text/option_names.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/options.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 
@@ -19,7 +21,7 @@ LayerView::LayerView(const IndexData& index, const std::string& prefix)
 }
 
 std::optional<LayerView> LayerView::find(const IndexData& index, std::string_view name) {
-  std::string stored = text::to_lower(text::printable(name));
+  std::string stored = text::to_lower(printable(name));
   const bool is_lowered = !index.has_layer(stored) && (stored == "lc" || stored == "lemma_lc");
   if (is_lowered) stored = stored == "lc" ? "word" : "lemma";
   if (!index.has_layer(stored) && (stored == "tag" || stored == "upos"))
@@ -35,8 +37,8 @@ std::optional<LayerView> LayerView::find(const IndexData& index, std::string_vie
 
 LayerView LayerView::require(const IndexData& index, std::string_view name) {
   if (const std::optional<LayerView> layer = find(index, name)) return *layer;
-  throw UsageError(fmt::format("the corpus has no {} layer; {}", text::printable(name),
-                               index.describe_layers()));
+  throw UsageError(
+      fmt::format("the corpus has no {} layer; {}", printable(name), index.describe_layers()));
 }
 
 LayerView LayerView::contractions(const IndexData& index) {
@@ -52,7 +54,7 @@ std::string_view LayerView::value(std::uint32_t id, std::string& storage) const 
 }
 
 std::string chosen_layer(Layer layer, const std::string& name) {
-  return name.empty() ? base::name_of(text::layer_names(), layer) : name;
+  return name.empty() ? name_of(text::layer_names(), layer) : name;
 }
 
 }  // namespace wordwarp::concord

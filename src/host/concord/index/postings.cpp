@@ -122,7 +122,7 @@ std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Conte
       return ends_before[at / 8] + count_ends(bytes.data() + (at / 8 * 8), at % 8);
     }
   };
-  std::vector<Task> tasks(std::min<std::uint64_t>(base::thread_count(context), index.blocks()));
+  std::vector<Task> tasks(std::min<std::uint64_t>(thread_count(context), index.blocks()));
   std::vector<std::uint64_t> counts(index.types());
   std::uint64_t taken = 0;
   const auto take = [&](unsigned i) {

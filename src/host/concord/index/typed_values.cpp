@@ -8,6 +8,8 @@
 #include "concord/index/spellings.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -17,13 +19,13 @@ constexpr std::array<std::string_view, TypedValues::kReadings> kReadingNames{
     "a decimal point", "a decimal comma", "the day first", "the month first"};
 
 std::string shown(std::string_view value) {
-  return text::printable(text::valid_prefix(value.substr(0, 60)));
+  return printable(text::valid_prefix(value.substr(0, 60)));
 }
 
 }  // namespace
 
 void TypedValues::add(std::string_view value) {
-  value = text::trim(value);
+  value = trim(value);
   if (means_no_value(value) || values_.intern(value) < readings_.size()) return;
   const WrittenDate date = parse_date(value);
   readings_.push_back({parse_number(value, '.').value_or(kUnreadable),
@@ -42,7 +44,7 @@ FieldType TypedValues::type() const {
 }
 
 double TypedValues::read(std::string_view value, Reading reading) const {
-  const std::optional<std::uint32_t> id = values_.find(text::trim(value));
+  const std::optional<std::uint32_t> id = values_.find(trim(value));
   return id ? readings_[*id][reading] : kUnreadable;
 }
 

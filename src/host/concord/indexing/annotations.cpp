@@ -6,10 +6,9 @@
 #include <utility>
 
 #include "base/bytes.hpp"
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "concord/indexing/form_key.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -129,12 +128,11 @@ void Annotations::write_and_free(SegmentWriter& out) {
   write_regions(out);
   regions_.clear();
   if (regions_left_out_ == 0) return;
-  base::tell(
-      *context_, Severity::kWarning,
-      fmt::format("kept only the text of {}: a corpus may have {} names of regions, of up "
-                  "to {} bytes, and those of one name may be nested {} deep",
-                  base::count_of(regions_left_out_, "region"), base::format_count(kMostRegionNames),
-                  kLongestRegionName, RegionSchema::kMostDepths));
+  tell(*context_, Severity::kWarning,
+       fmt::format("kept only the text of {}: a corpus may have {} names of regions, of up "
+                   "to {} bytes, and those of one name may be nested {} deep",
+                   count_of(regions_left_out_, "region"), format_count(kMostRegionNames),
+                   kLongestRegionName, RegionSchema::kMostDepths));
 }
 
 void Annotations::write_regions(SegmentWriter& out) {

@@ -5,7 +5,6 @@
 
 #include <memory>
 
-#include "base/context.hpp"
 #include "concord/indexing/upgrade.hpp"
 #include "concord/indexing/write_segment.hpp"
 #include "io/container_growth.hpp"
@@ -42,9 +41,9 @@ void upgrade(const IndexData& old, SentenceUnit sentences, const Context& contex
   OutputFile file(old.file().path());
   write_upgraded(old, sentences, file);
   file.commit();
-  base::tell(context, Severity::kNote,
-             fmt::format("rewrote {} in format {}, which can grow", old.file().path(),
-                         kIndexKind.version));
+  tell(context, Severity::kNote,
+       fmt::format("rewrote {} in format {}, which can grow", old.file().path(),
+                   kIndexKind.version));
 }
 
 }  // namespace

@@ -6,13 +6,13 @@
 #include <optional>
 #include <shared_mutex>
 
-#include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/word_table.hpp"
 #include "corpus/read_corpus.hpp"
 #include "text/tokens/normalize.hpp"
 #include "text/tokens/tokenizer.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -203,7 +203,7 @@ class Stitcher {
   void add(const Part& part) {
     if (part.start != nullptr) {
       end_document();
-      dictionary_->names.push_back(text::printable(part.start->name));
+      dictionary_->names.push_back(printable(part.start->name));
       dictionary_->fields.add_row(part.start->metadata);
     }
     open_ += part.head;
@@ -256,7 +256,7 @@ class Stitcher {
 Dictionary read_forms(text::ChunkReader& reader, const IndexOptions& options,
                       const Context& context, Annotations& annotations,
                       const std::function<void(std::span<const std::uint32_t>)>& take_forms) {
-  const unsigned threads = base::thread_count(context);
+  const unsigned threads = thread_count(context);
   SharedForms shared;
   std::vector<std::unique_ptr<Worker>> workers(threads);
   for (auto& worker : workers) worker = std::make_unique<Worker>(shared, options.text);

@@ -190,17 +190,17 @@ Index Index::open_cached(std::span<const std::string> paths, const IndexOptions&
   std::error_code error;
   if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
   if (error || access(folder.c_str(), W_OK) != 0) {
-    base::tell(context, Severity::kWarning,
-               fmt::format("cannot write to the cache \"{}\", so the index will not be kept; name "
-                           "another with --cache-dir",
-                           folder.string()));
+    tell(context, Severity::kWarning,
+         fmt::format("cannot write to the cache \"{}\", so the index will not be kept; name "
+                     "another with --cache-dir",
+                     folder.string()));
     return concord::build_temporary_index(paths, options, context);
   }
   Index index = build_entry(paths, options, path, *listing, context);
   if (index.file_bytes() > cache.max_bytes) {
-    base::tell(context, Severity::kNote,
-               "the index is larger than --cache-size and will not be kept; `gpu_concord index` "
-               "makes one that is");
+    tell(context, Severity::kNote,
+         "the index is larger than --cache-size and will not be kept; `gpu_concord index` "
+         "makes one that is");
   }
   evict(folder, cache.max_bytes);
   return index;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "text/documents/lines.hpp"
 #include "text/tables/cells.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/context.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -84,7 +84,7 @@ SentenceHints::SentenceHints(const Dictionary& dictionary, SentenceUnit unit,
                              const Context& context)
     : hints_(dictionary.forms.size()) {
   base::parallel_ranges(
-      hints_.size(), 32'768, base::thread_count(context), [&](std::size_t begin, std::size_t end) {
+      hints_.size(), 32'768, thread_count(context), [&](std::size_t begin, std::size_t end) {
         for (std::size_t id = begin; id < end; ++id)
           hints_[id] = static_cast<std::uint8_t>(hints_of(dictionary.form(id), unit));
       });

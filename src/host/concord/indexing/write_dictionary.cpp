@@ -7,12 +7,11 @@
 #include <numeric>
 
 #include "base/bytes.hpp"
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/parallel.hpp"
 #include "text/collation.hpp"
 #include "text/tables/cells.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -66,7 +65,7 @@ Numbering number_types(const base::WordList& types, const IndexData* old, const 
   constexpr std::uint32_t kUnknown = UINT32_MAX;
   Numbering numbering{Ids(types.size(), kUnknown)};
   if (old != nullptr) {
-    base::parallel_ranges(types.size(), 4096, base::thread_count(context),
+    base::parallel_ranges(types.size(), 4096, thread_count(context),
                           [&](std::size_t begin, std::size_t end) {
                             for (std::size_t i = begin; i < end; ++i)
                               numbering.ids[i] = old->find_type(types[i]).value_or(kUnknown);
@@ -138,12 +137,12 @@ std::size_t write_dictionary(Dictionary& dictionary, const std::function<void()>
   const IndexData* old = out.old();
   if (out.first_form() + dictionary.forms.size() >= base::WordTable::kMaxWords) {
     throw InputError(fmt::format("an index may have {} spellings; index all the text anew",
-                                 base::format_count(base::WordTable::kMaxWords)));
+                                 format_count(base::WordTable::kMaxWords)));
   }
   const Numbering numbering = number_types(dictionary.types, old, context);
   base::WordList added;
   Ids slots;
-  base::parallel_for(3, base::thread_count(context), [&](std::size_t task, unsigned) {
+  base::parallel_for(3, thread_count(context), [&](std::size_t task, unsigned) {
     if (task == 0) meanwhile();
     if (task == 1) {
       added = pick(dictionary.types, numbering.added);

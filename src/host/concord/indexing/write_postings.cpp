@@ -58,7 +58,7 @@ void write_postings(const io::Spool& forms, Dictionary& dictionary, std::size_t 
 
   const base::Stretch all{0, dictionary.document_starts.back()};
   std::vector<Task> tasks;
-  while (tasks.size() < base::thread_count(context))
+  while (tasks.size() < thread_count(context))
     tasks.push_back({BlockEncoder(type_count), {dictionary, hints}});
   std::uint64_t taken = 0;
   std::vector<std::uint64_t> offsets{0};
@@ -108,7 +108,7 @@ void write_postings(const io::Spool& forms, Dictionary& dictionary, std::size_t 
     sentences.set(tasks[i].sentence_starts);
     base::report_progress(context, {"indexing", "words", tasks[i].own.end, all.end});
   };
-  base::run_pipeline(base::thread_count(context), {take, encode, write});
+  base::run_pipeline(thread_count(context), {take, encode, write});
   section.end_section();
   out.write_offsets("postings.starts", offsets, out.old_bytes("postings.text"));
   out.write_offsets("blocks", block_starts, out.first_token());

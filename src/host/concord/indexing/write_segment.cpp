@@ -6,8 +6,6 @@
 #include <filesystem>
 
 #include "base/bytes.hpp"
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "concord/index/postings.hpp"
 #include "concord/indexing/form_layers.hpp"
 #include "concord/indexing/write_dictionary.hpp"
@@ -16,6 +14,7 @@
 #include "io/decompress.hpp"
 #include "text/encoding/decode.hpp"
 #include "text/tokens/tokenizer.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -37,10 +36,10 @@ void apply_table(const text::MetadataTable& table, Dictionary& dictionary, const
     for (const std::size_t row : table.rows_for(old->name({number}))) used[row] = true;
   }
   if (const auto unused = std::ranges::count(used, false); unused > 0) {
-    base::tell(context, Severity::kWarning,
-               fmt::format("no document fits {} of {}; the column `file`, or else the first, must "
-                           "hold a file's name or a record's id",
-                           base::count_of(unused, "row"), table.name()));
+    tell(context, Severity::kWarning,
+         fmt::format("no document fits {} of {}; the column `file`, or else the first, must "
+                     "hold a file's name or a record's id",
+                     count_of(unused, "row"), table.name()));
   }
 }
 
@@ -49,9 +48,9 @@ void warn_of_repeats(const base::WordList& names, const IndexData& old, const Co
   for (std::size_t i = 0; i < names.size(); ++i) added.intern(names[i]);
   for (std::uint64_t number = 0; number < old.documents(); ++number) {
     if (!added.find(old.name({number}))) continue;
-    base::tell(context, Severity::kWarning,
-               fmt::format("the index had a document named {} already, and now has both",
-                           old.name({number})));
+    tell(context, Severity::kWarning,
+         fmt::format("the index had a document named {} already, and now has both",
+                     old.name({number})));
     return;
   }
 }
@@ -122,9 +121,8 @@ void write_segment(std::span<const std::string> paths, std::vector<io::FilePart>
   annotations.write_and_free(out);
   out.compress(false);
 
-  const std::uint64_t block_tokens =
-      std::clamp<std::uint64_t>(share / base::thread_count(context) / BlockEncoder::kBytesPerToken,
-                                64, BlockEncoder::kMostTokens);
+  const std::uint64_t block_tokens = std::clamp<std::uint64_t>(
+      share / thread_count(context) / BlockEncoder::kBytesPerToken, 64, BlockEncoder::kMostTokens);
   const SentenceHints hints(dictionary, options.text.sentences, context);
   write_postings(forms, dictionary, types, hints, block_tokens, context, out);
   note_settings(options.text, out.schema);

@@ -7,7 +7,6 @@
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
-#include "base/stopwatch.hpp"
 #include "concord/lines/file_lines.hpp"
 #include "concord/lines/gpu_search.hpp"
 #include "concord/lines/line_keys.hpp"
@@ -18,6 +17,7 @@
 #include "device/choose.hpp"
 #include "text/collation.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp {
 
@@ -42,7 +42,7 @@ bool has_key(std::span<const SortKey> keys, SortKey::Kind kind) {
 
 void sort_lines(const Lines& lines, const Ordering& ordering, const sort::Method& method,
                 const Context& context, Result& result) {
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   result.order = sort::sort_rows(LineKeys(lines, result.keys, ordering.seed), method,
                                  limit_of(ordering), context);
   result.sort_seconds = watch.seconds();
@@ -77,7 +77,7 @@ void search_and_sort(HitLines& lines, const Plan& plan, const Ordering& ordering
     sort_lines(lines, ordering, method, context, result);
     return;
   }
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   if (found.run_ends.size() > 1) {
     sort::merge_runs(LineKeys(lines, result.keys, ordering.seed), found.order, found.run_ends,
                      context);
@@ -85,6 +85,12 @@ void search_and_sort(HitLines& lines, const Plan& plan, const Ordering& ordering
   found.order.resize(std::min(result.hits, limit_of(ordering)));
   result.order = std::move(found.order);
   result.sort_seconds = found.sort_seconds + watch.seconds();
+}
+
+void check_context(const LineStyle& style) {
+  if (style.context >= 0 && style.context <= kMaxContext) return;
+  throw UsageError(
+      fmt::format("--context must be from 0 to {}, not {}", kMaxContext, style.context));
 }
 
 void write_lines(const Listing& listing, const Formatter& formatter, const TextSink& sink,
@@ -101,7 +107,7 @@ void write_lines(const Listing& listing, const Formatter& formatter, const TextS
       formatter.append(line, text);
     }
   };
-  base::write_in_order(order.size(), lines_per_task, base::thread_count(context), format, sink);
+  base::write_in_order(order.size(), lines_per_task, thread_count(context), format, sink);
 }
 
 }  // namespace
@@ -119,7 +125,7 @@ std::uint64_t Concordance::count(const Index& index, const Query& query, const C
 
 Concordance Concordance::search(const Index& index, const Query& query, const Ordering& ordering,
                                 const Context& context) {
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   const concord::Plan plan = concord::compile(index.data(), query, context);
   const auto result = std::make_shared<concord::Result>();
   auto lines = std::make_unique<concord::HitLines>(
@@ -135,7 +141,7 @@ Concordance Concordance::search(const Index& index, const Query& query, const Or
 
 Concordance Concordance::sort_file(const std::string& path, const LinesFileOptions& options,
                                    const Ordering& ordering, const Context& context) {
-  const base::Stopwatch watch;
+  const Stopwatch watch;
   const auto result = std::make_shared<concord::Result>();
   result->lines = concord::read_lines_file(path, options, ordering.locale, context);
   result->keys = concord::parse_sort_keys(ordering.keys, result->lines->node_words());
@@ -167,16 +173,29 @@ bool Concordance::has_same_lines_as(const Concordance& other) const {
                             identity_in(*other.result_));
 }
 
+const std::vector<std::string>& Concordance::columns() const {
+  return result_->lines->columns().names;
+}
+
+void Concordance::for_each_row(
+    std::uint64_t first, std::uint64_t count, const LineStyle& style,
+    const std::function<void(std::span<const std::string_view>)>& visit) const {
+  concord::check_context(style);
+  const std::span<const std::uint64_t> order = result_->order;
+  concord::Line line;
+  for (std::uint64_t at = first; at < order.size() && at - first < count; ++at) {
+    result_->lines->fill(order[at], order.subspan(at + 1), {.context = style.context}, line);
+    visit(line.cells);
+  }
+}
+
 void Concordance::write(OutputFile& file, const LineStyle& style, const Context& context) const {
   write([&](std::string_view text) { file.write(text); }, style, context);
 }
 
 void Concordance::write(const TextSink& sink, const LineStyle& style,
                         const Context& context) const {
-  if (style.context < 0 || style.context > concord::kMaxContext) {
-    throw UsageError(
-        fmt::format("--context must be from 0 to {}, not {}", concord::kMaxContext, style.context));
-  }
+  concord::check_context(style);
   const concord::Listing listing{result_->lines.get(), result_->order, result_->keys, style};
   const auto formatter = style.format == LineFormat::kText
                              ? concord::make_text_formatter(listing, context)

@@ -6,10 +6,10 @@
 #include <array>
 #include <optional>
 
-#include "base/context.hpp"
 #include "text/tables/dialect.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -44,7 +44,7 @@ Places places_by_contents(const Dialect& dialect) {
   std::vector<std::ptrdiff_t> words(dialect.width);
   for (const Row& row : dialect.sample) {
     for (std::size_t i = 0; i < dialect.width; ++i)
-      words[i] += std::ranges::count(text::trim(row.cells[i]), ' ');
+      words[i] += std::ranges::count(trim(row.cells[i]), ' ');
   }
   const auto fitness = [&](std::size_t i) {
     return std::min(words[i - 1], words[i + 1]) - words[i];
@@ -82,17 +82,17 @@ std::size_t find_columns(const Dialect& dialect, const std::string& name,
   const bool has_header = options.has_header.value_or(by_name.has_value());
   const auto first = by_name && has_header ? header : top.begin();
   if (first != top.begin()) {
-    base::tell(context, Severity::kNote,
-               fmt::format("{}: took what is above line {} for titles", name, first->line));
+    tell(context, Severity::kNote,
+         fmt::format("{}: took what is above line {} for titles", name, first->line));
   }
 
   Places places = by_name.value_or(places_by_contents(dialect));
   if (!options.columns.empty()) {
     places = named_places(options.columns, dialect.width, name);
   } else if (!by_name && dialect.width > 3) {
-    base::tell(context, Severity::kNote,
-               fmt::format("{}: took column {} for the node; if that is wrong, give --columns",
-                           name, places[1] + 1));
+    tell(context, Severity::kNote,
+         fmt::format("{}: took column {} for the node; if that is wrong, give --columns", name,
+                     places[1] + 1));
   }
   columns = {first->cells, places[0], places[1], places[2]};
   if (has_header) return first->line + 1;
@@ -119,8 +119,7 @@ ExportedTable parse_exported_table(std::string_view text, const std::string& nam
   for (Row row; reader.next(row);) {
     if (row.line < first_line || filled_cells(row) == 0) continue;
     if (row.cells.size() == 1 && row.line < dialect.sample.front().line) {
-      base::tell(context, Severity::kNote,
-                 fmt::format("{}: took line {} for a title", name, row.line));
+      tell(context, Severity::kNote, fmt::format("{}: took line {} for a title", name, row.line));
     } else if (row.cells.size() != dialect.width) {
       text::throw_ragged(name, row, dialect.width);
     } else {

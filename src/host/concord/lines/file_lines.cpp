@@ -8,8 +8,8 @@
 #include "concord/lines/exported_table.hpp"
 #include "sort/keys.hpp"
 #include "text/collation.hpp"
-#include "text/encoding/decode.hpp"
 #include "text/tokens/tokenizer.hpp"
+#include "wordwarp/text_input.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -126,7 +126,7 @@ class FileLines final : public Lines {
 std::unique_ptr<Lines> read_lines_file(const std::string& path, const LinesFileOptions& options,
                                        const std::string& locale, const Context& context) {
   ExportedTable table =
-      parse_exported_table(text::read_text_file(path, context, options.text.encoding),
+      parse_exported_table(read_text_file(path, context, options.text.encoding),
                            path == "-" ? "standard input" : path, options, context);
   return std::make_unique<FileLines>(std::move(table), options.text, locale, context);
 }

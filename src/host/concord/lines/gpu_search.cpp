@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "base/context.hpp"
-#include "base/stopwatch.hpp"
 #include "kernels/concordance.hpp"
 #include "kernels/primitives.hpp"
 #include "sort/cuda_sort.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -83,7 +83,7 @@ class Searcher {
     for (const std::uint32_t hit : found) result.hits.starts.push_back(begin + hit);
     if (found.empty() || bits_.empty()) return;
 
-    const base::Stopwatch watch;
+    const Stopwatch watch;
     const Buffer<std::uint32_t> values(found.size() * bits_.size());
     const device::Finisher finisher(stream_);
     kernels::gather_keys(piece,

@@ -144,7 +144,7 @@ std::vector<Sense> find_senses(const IndexData& index, const Hits& hits, const O
 
   std::vector<Sense> senses(hits.size(), {static_cast<std::uint16_t>(centres.rows())});
   base::parallel_ranges(
-      hits.size(), 4096, base::thread_count(context), [&](std::size_t begin, std::size_t end) {
+      hits.size(), 4096, thread_count(context), [&](std::size_t begin, std::size_t end) {
         base::throw_if_cancelled(context);
         std::vector<float> vector(centres.columns());
         std::vector<float> cosines(centres.rows());

@@ -10,6 +10,8 @@
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -18,7 +20,7 @@ namespace {
 std::string_view take_until(std::string_view& text, char separator) {
   const std::string_view taken = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(text.size(), taken.size() + 1));
-  return text::trim(taken);
+  return trim(taken);
 }
 
 class ItemParser {
@@ -39,7 +41,7 @@ class ItemParser {
     }
     const bool is_range = range.find('-') != std::string_view::npos;
     const int first = parse_place(take_until(range, '-'));
-    const int last = is_range ? parse_place(text::trim(range)) : first;
+    const int last = is_range ? parse_place(trim(range)) : first;
     const int step = last < first ? -1 : 1;
     for (int place = first; place != last + step; place += step) {
       for (int word = 0; word < (place == 0 ? node_words : 1); ++word) {
@@ -92,7 +94,7 @@ class ItemParser {
 }  // namespace
 
 std::vector<SortKey> parse_sort_keys(std::string_view spec, std::size_t node_words) {
-  const std::string valid = text::printable(spec);
+  const std::string valid = printable(spec);
   std::string_view rest = valid;
   std::vector<SortKey> keys;
   for (std::size_t number = 1; !rest.empty(); ++number) {

@@ -61,7 +61,7 @@ class Text final : public Formatter {
   Text(const Listing& listing, const Context& context)
       : columns_(&listing.lines->columns()), keys_(listing.keys), style_(listing.style) {
     std::mutex mutex;
-    base::parallel_ranges(listing.order.size(), 2048, base::thread_count(context),
+    base::parallel_ranges(listing.order.size(), 2048, thread_count(context),
                           [&](std::size_t begin, std::size_t end) {
                             base::throw_if_cancelled(context);
                             Line line;
@@ -79,8 +79,8 @@ class Text final : public Formatter {
                               widths_[p] = std::clamp(widest[p], widths_[p], kMostPadding);
                           });
     if (style_.columns && fit_into(*style_.columns)) {
-      base::tell(context, Severity::kNote,
-                 "lines are cropped to the terminal; --format tsv shows them whole");
+      tell(context, Severity::kNote,
+           "lines are cropped to the terminal; --format tsv shows them whole");
     }
   }
 

@@ -9,12 +9,11 @@
 #include <compare>
 #include <memory>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "concord/index/spellings.hpp"
 #include "concord/index/typed_values.hpp"
 #include "concord/query/value_matcher.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -125,10 +124,10 @@ ValueTest order_test(const std::shared_ptr<const TypedValues>& values, const Com
            has_dates ? "write it as 1999 or 1999-12-25" : "write it as 1000 or 2.5");
   }
   if (verdict.strays > 0) {
-    base::tell(context, Severity::kWarning,
-               fmt::format(R"({} has {} that no comparison fits, such as "{}", which is no {})",
-                           comparison.field, base::count_of(verdict.strays, "value"),
-                           verdict.first_stray, kind));
+    tell(context, Severity::kWarning,
+         fmt::format(R"({} has {} that no comparison fits, such as "{}", which is no {})",
+                     comparison.field, count_of(verdict.strays, "value"), verdict.first_stray,
+                     kind));
   }
   return [values, limit = bound.value_or(Bound()), reading = verdict.readings[0],
           wanted = comparison.relation](std::string_view value) {
@@ -156,8 +155,8 @@ Field Field::find(const IndexData& index, const Comparison& comparison, const Qu
         comparison.field_offset, fmt::format("no document has a field \"{}\"", name));
   }
   if (element != "text" && element != "doc") {
-    base::tell(context, Severity::kNote,
-               fmt::format("there is no field {}; took the documents' own {}", name, bare));
+    tell(context, Severity::kNote,
+         fmt::format("there is no field {}; took the documents' own {}", name, bare));
   }
   return *field;
 }

@@ -10,6 +10,7 @@
 #include "text/annotated/labels.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -165,9 +166,8 @@ std::string wordwarp::cql_for_any_on(const std::string& layer, std::span<const s
                                      bool case_sensitive) {
   std::string cql;
   for (const std::string& word : words) {
-    cql += fmt::format("{}{}=\"{}\"{}", cql.empty() ? "" : " | ",
-                       text::to_name(text::printable(layer)), concord::pattern_for(word),
-                       case_sensitive ? "" : "%c");
+    cql += fmt::format("{}{}=\"{}\"{}", cql.empty() ? "" : " | ", text::to_name(printable(layer)),
+                       concord::pattern_for(word), case_sensitive ? "" : "%c");
   }
   return "[" + cql + "]";
 }

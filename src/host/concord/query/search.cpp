@@ -120,8 +120,7 @@ class Matcher {
 Positions collect(const Plan& plan, const Anchors& anchors, const Context& context,
                   const std::function<void(Positions&)>& refine) {
   constexpr std::uint64_t kAnchorsWorthAThread = 50'000;
-  const unsigned threads =
-      anchors.occurrences() > kAnchorsWorthAThread ? base::thread_count(context) : 1;
+  const unsigned threads = anchors.occurrences() > kAnchorsWorthAThread ? thread_count(context) : 1;
   std::vector<Positions> found(threads);
   std::vector<std::uint64_t> blocks(threads);
   std::uint64_t taken = 0;

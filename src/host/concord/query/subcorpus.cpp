@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/context.hpp"
 #include "concord/query/field.hpp"
+#include "wordwarp/context.hpp"
 
 namespace wordwarp::concord {
 
@@ -25,7 +25,7 @@ void Subcorpus::narrow(std::string_view filter, const Context& context) {
 
 void Subcorpus::narrow(const Stretches& kept, const Context& context) {
   keep(kept);
-  if (parts_.empty()) base::tell(context, Severity::kWarning, "no document fits the filter");
+  if (parts_.empty()) tell(context, Severity::kWarning, "no document fits the filter");
 }
 
 void Subcorpus::invert() {

@@ -7,10 +7,10 @@
 #include <map>
 #include <tuple>
 
-#include "base/context.hpp"
 #include "concord/query/value_matcher.hpp"
 #include "text/tokens/normalize.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/context.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -153,15 +153,15 @@ std::string settle_layer(const IndexData& index, const std::string& name, const 
                          const Context& context) {
   if (index.has_layer(name)) return name;
   if (name == "lemma_lc" && !index.has_layer("lemma")) {
-    base::tell(context, Severity::kNote, "the corpus has no lemmas; took the words for lemma_lc");
+    tell(context, Severity::kNote, "the corpus has no lemmas; took the words for lemma_lc");
     return "lc";
   }
   if (name != "tag" || !index.has_layer("xpos") || !index.has_layer("pos") ||
       has_value(LayerView::require(index, "xpos"), wanted) ||
       !has_value(LayerView::require(index, "pos"), wanted))
     return name;
-  base::tell(context, Severity::kNote,
-             "tag stands for xpos, which has no such value; took pos, which has");
+  tell(context, Severity::kNote,
+       "tag stands for xpos, which has no such value; took pos, which has");
   return "pos";
 }
 

@@ -10,7 +10,7 @@ template <typename Wanted>
 std::vector<std::uint32_t> select(std::uint32_t count, const Wanted& wanted,
                                   const Context& context) {
   std::vector<std::uint32_t> bits((count + 31) / 32);
-  base::parallel_ranges(count, 16'384, base::thread_count(context),
+  base::parallel_ranges(count, 16'384, thread_count(context),
                         [&](std::size_t begin, std::size_t end) {
                           base::throw_if_cancelled(context);
                           for (auto id = static_cast<std::uint32_t>(begin); id < end; ++id)

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/format.hpp"
 #include "text/documents/format_reader.hpp"
 #include "text/documents/lines.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -112,7 +112,7 @@ class ConlluReader final : public FormatReader {
     split_at_tabs(line, cells_);
     if (cells_.size() != columns_.count) {
       lines_.fail(fmt::format("it has {} where this CoNLL-U has {}, with tabs between them",
-                              base::count_of(cells_.size(), "column"), columns_.count));
+                              count_of(cells_.size(), "column"), columns_.count));
     }
     const std::optional<Id> id = columns_.id == kNoColumn ? Id() : parse_id(cells_[columns_.id]);
     if (!id) lines_.fail("its id is not one such as 3, 3-4 or 3.1");

@@ -10,6 +10,7 @@
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -192,7 +193,7 @@ void DocumentSink::check_layer() const {
   const Layer layer = options_->only_layer.value_or(Layer::kWord);
   if (layer == Layer::kWord || file_has_layer_) return;
   throw InputError(fmt::format("{} has no {} layer; give annotated text, or leave out --layer",
-                               file_, base::name_of(layer_names(), layer)));
+                               file_, name_of(layer_names(), layer)));
 }
 
 }  // namespace wordwarp::text

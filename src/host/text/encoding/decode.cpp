@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-
 #include "io/archive.hpp"
 #include "io/decompress.hpp"
 #include "io/file_kinds.hpp"
@@ -75,19 +73,6 @@ std::optional<io::ByteStream> decode(io::Input input, const std::string& encodin
     source = convert_from(named, std::move(input.stream), log);
   }
   return without_bom({name, std::move(source)});
-}
-
-std::string read_text_file(const std::string& path, const Context& context,
-                           const std::string& encoding) {
-  io::ByteStream stream = io::decompressed(io::open_file(path, context));
-  if (io::is_archive(stream)) {
-    throw InputError(fmt::format("{} is an archive; unpack it and name one file", stream.name()));
-  }
-  ReadingLog log(context);
-  std::optional<io::ByteStream> text = decode({std::move(stream), true}, encoding, log);
-  std::string whole(text ? text->peek(std::numeric_limits<std::size_t>::max()) : "");
-  log.tell_user();
-  return whole;
 }
 
 }  // namespace wordwarp::text

@@ -14,8 +14,4 @@ namespace wordwarp::text {
 /// A part of a file is taken to be plain UTF-8.
 std::optional<io::ByteStream> decode(io::Input input, const std::string& encoding, ReadingLog& log);
 
-/// One whole file, perhaps compressed, decoded in that way.
-std::string read_text_file(const std::string& path, const Context& context,
-                           const std::string& encoding = {});
-
 }  // namespace wordwarp::text

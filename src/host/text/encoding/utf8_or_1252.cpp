@@ -7,11 +7,11 @@
 #include <optional>
 #include <string>
 
-#include "base/format.hpp"
 #include "text/encoding/block_decoder.hpp"
 #include "text/encoding/encoding_evidence.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -112,7 +112,7 @@ class Decoder final : public BlockDecoder {
   }
 
   [[noreturn]] void refuse(Verdict verdict) const {
-    const std::string place = base::format_count(evidence_.first_bad_offset());
+    const std::string place = format_count(evidence_.first_bad_offset());
     if (verdict == Verdict::kOther) {
       const std::string guess = evidence_.guess_other();
       throw InputError(fmt::format(
@@ -123,7 +123,7 @@ class Decoder final : public BlockDecoder {
     throw InputError(fmt::format(
         "{} mixes UTF-8 with another encoding ({}, the first at byte {}); give its parts as "
         "separate files, or give --encoding utf-8 to have those bytes replaced",
-        input_.name(), base::count_of(evidence_.bad_bytes(), "bad byte"), place));
+        input_.name(), count_of(evidence_.bad_bytes(), "bad byte"), place));
   }
 
   io::ByteStream input_;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "base/format.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -27,7 +27,7 @@ void check_uncut_size(const std::string& file, std::size_t bytes) {
   if (bytes < kMaxChunkBytes) return;
   throw InputError(fmt::format(
       "{} runs for {} with no break between words; check that it is text, or try --tokenize words",
-      file, base::format_bytes(bytes)));
+      file, format_bytes(bytes)));
 }
 
 std::size_t find_cut(std::string_view text, Tokenization tokenization) {

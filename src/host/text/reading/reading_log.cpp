@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -22,7 +21,7 @@ void ReadingLog::Tally::append(const Tally& later) {
 }
 
 std::string ReadingLog::Tally::describe() const {
-  return files == 1 ? first : first + " and " + base::count_of(files - 1, "other file");
+  return files == 1 ? first : first + " and " + count_of(files - 1, "other file");
 }
 
 void ReadingLog::skipped(const std::string& file, std::string_view what_it_is) {
@@ -33,7 +32,7 @@ void ReadingLog::skipped(const std::string& file, std::string_view what_it_is) {
 void ReadingLog::name_skip(const std::string& message) {
   if (named_skips_.size() == kSkipsNamed) return;
   named_skips_.push_back(message);
-  base::tell(*context_, Severity::kWarning, message);
+  tell(*context_, Severity::kWarning, message);
 }
 
 void ReadingLog::append(const ReadingLog& later) {
@@ -69,34 +68,34 @@ void ReadingLog::passed_record_without_text(const std::string& file) { textless_
 
 void ReadingLog::tell_user() const {
   if (guessed_.files > 0) {
-    base::tell(*context_, Severity::kNote,
-               fmt::format("took \"{}\" for the text in {}; if that is wrong, give --text-column",
-                           guessed_column_, guessed_.describe()));
+    tell(*context_, Severity::kNote,
+         fmt::format("took \"{}\" for the text in {}; if that is wrong, give --text-column",
+                     guessed_column_, guessed_.describe()));
   }
   for (const auto& [names, files] : vertical_) {
-    base::tell(*context_, Severity::kNote,
-               fmt::format("took the columns of {} for {}; if that is wrong, give --vrt-columns",
-                           files.describe(), names));
+    tell(*context_, Severity::kNote,
+         fmt::format("took the columns of {} for {}; if that is wrong, give --vrt-columns",
+                     files.describe(), names));
   }
   if (textless_.files > 0) {
-    base::tell(*context_, Severity::kWarning,
-               fmt::format("skipped {} without the text's field, the first in {}",
-                           base::count_of(textless_.files, "record"), textless_.first));
+    tell(*context_, Severity::kWarning,
+         fmt::format("skipped {} without the text's field, the first in {}",
+                     count_of(textless_.files, "record"), textless_.first));
   }
   if (skipped_ > kSkipsNamed) {
-    base::tell(*context_, Severity::kWarning,
-               fmt::format("skipped {} that held no plain text",
-                           base::count_of(skipped_ - kSkipsNamed, "more file")));
+    tell(*context_, Severity::kWarning,
+         fmt::format("skipped {} that held no plain text",
+                     count_of(skipped_ - kSkipsNamed, "more file")));
   }
   if (windows_1252_.files > 0) {
-    base::tell(*context_, Severity::kNote,
-               fmt::format("read {} as Windows-1252 (Latin-1); if that is wrong, give --encoding",
-                           windows_1252_.describe()));
+    tell(*context_, Severity::kNote,
+         fmt::format("read {} as Windows-1252 (Latin-1); if that is wrong, give --encoding",
+                     windows_1252_.describe()));
   }
   if (damaged_.files > 0) {
-    base::tell(*context_, Severity::kWarning,
-               fmt::format("replaced {} with U+FFFD in {}", base::count_of(bad_bytes_, "bad byte"),
-                           damaged_.describe()));
+    tell(*context_, Severity::kWarning,
+         fmt::format("replaced {} with U+FFFD in {}", count_of(bad_bytes_, "bad byte"),
+                     damaged_.describe()));
   }
 }
 

@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "text/reading/shards.hpp"
+#include "wordwarp/context.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -21,7 +21,7 @@ std::size_t count_shards(std::span<const io::FilePart> files, std::size_t chunk_
     bytes += file.bytes.size();
   }
   return std::clamp<std::uint64_t>(bytes / (kLeastChunksInShard * chunk_bytes), 1,
-                                   base::thread_count(context));
+                                   thread_count(context));
 }
 
 /// Leaves no cut in a file that can be understood only from its start.
@@ -29,7 +29,7 @@ std::vector<std::uint64_t> find_cuts(std::span<const io::FilePart> files, std::s
                                      const TextOptions& options, const Context& context) {
   std::vector<std::uint64_t> cuts = cut_shards(files, shards, context);
   std::vector<std::vector<std::string>> uncuttable(shards);
-  base::parallel_for(shards, base::thread_count(context), [&](std::size_t shard, unsigned) {
+  base::parallel_for(shards, thread_count(context), [&](std::size_t shard, unsigned) {
     for (const io::FilePart& part : parts_between(files, {cuts[shard], cuts[shard + 1]})) {
       if (!part.is_whole() && !is_plain_utf8(part, options, context))
         uncuttable[shard].push_back(part.path);
@@ -70,7 +70,7 @@ void ShardedReader::add_shard(std::span<const io::FilePart> parts, const Reading
   shard.context.on_message = [this, number](Severity severity, std::string_view message) {
     if (number > 0) return;
     const std::scoped_lock lock(reporting_);
-    base::tell(*context_, severity, message);
+    tell(*context_, severity, message);
   };
   shard.reader = std::make_unique<ChunkReader>(parts, options, shard.context, chunk_bytes);
 }

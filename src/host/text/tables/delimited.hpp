@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "wordwarp/text_input.hpp"
+
 namespace wordwarp::text {
 
 struct Row {
@@ -47,6 +49,5 @@ class DelimitedReader {
 /// Without the spaces, of any kind, at its ends.
 std::string_view trim_start(std::string_view text);
 std::string_view trim_end(std::string_view text);
-inline std::string_view trim(std::string_view text) { return trim_end(trim_start(text)); }
 
 }  // namespace wordwarp::text

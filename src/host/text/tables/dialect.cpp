@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <map>
 
-#include "base/format.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -67,7 +67,7 @@ void throw_ragged(const std::string& name, const Row& row, std::size_t width) {
   throw InputError(
       fmt::format("{}, line {}: the row has {} where the others have {}; complete it, or "
                   "put double quotes around a cell that holds the separator",
-                  name, row.line, base::count_of(row.cells.size(), "cell"), width));
+                  name, row.line, count_of(row.cells.size(), "cell"), width));
 }
 
 }  // namespace wordwarp::text

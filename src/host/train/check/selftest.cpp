@@ -8,12 +8,13 @@
 #include "base/context.hpp"
 #include "base/simd.hpp"
 #include "corpus/synthetic.hpp"
-#include "device/emulation.hpp"
 #include "train/check/step_check.hpp"
 #include "train/cpu/cpu_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
 #include "train/options.hpp"
+#include "wordwarp/devices.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/machine.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -49,8 +50,7 @@ std::vector<TrainOptions> gpu_algorithms(const Context& context) {
   try {
     require_cublas();
   } catch (const DeviceError& error) {
-    base::tell(context, Severity::kWarning,
-               fmt::format("skipped the gemm kernels: {}", error.what()));
+    tell(context, Severity::kWarning, fmt::format("skipped the gemm kernels: {}", error.what()));
     return all;
   }
   for (TrainOptions options : algorithms()) {
@@ -64,7 +64,7 @@ std::vector<TrainOptions> gpu_algorithms(const Context& context) {
 
 EngineFactory cpu_with(const std::string& target) {
   return [target](const Job& job) {
-    base::use_simd_target(target);
+    use_simd_target(target);
     return make_cpu_engine(job);
   };
 }
@@ -111,8 +111,8 @@ EngineFactory merging(const EngineFactory& make_engine) {
 }
 
 Corpus trial_corpus() {
-  return device::emulator_counts() ? corpus::make_synthetic(200, 4'000, 1)
-                                   : corpus::make_synthetic(40'000, 4'000'000, 1);
+  return emulator_counts() ? corpus::make_synthetic(200, 4'000, 1)
+                           : corpus::make_synthetic(40'000, 4'000'000, 1);
 }
 
 /// How far a whole run's loss is from the CPU's.
@@ -132,7 +132,7 @@ double compare_runs(const Corpus& corpus, TrainOptions options, const EngineFact
 }  // namespace
 
 void check_cpu_kernels(const base::CheckSink& sink) {
-  const std::string in_use = base::simd_target();
+  const std::string in_use = simd_target();
   const std::vector<std::string> targets = base::simd_targets();
   for (const std::string& target : std::span(targets).first(targets.size() - 1)) {
     for (TrainOptions options : algorithms()) {
@@ -142,12 +142,12 @@ void check_cpu_kernels(const base::CheckSink& sink) {
             kStepTolerance});
     }
   }
-  base::use_simd_target(in_use);
+  use_simd_target(in_use);
 }
 
 void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::CheckSink& sink) {
   const EngineFactory on_gpu = [&](const Job& job) { return make_cuda_engine(job, gpu); };
-  const bool emulated = device::emulator_counts().has_value();
+  const bool emulated = emulator_counts().has_value();
   const Corpus corpus = trial_corpus();
   for (TrainOptions options : gpu_algorithms(context)) {
     const std::string name = describe_algorithm(options);

@@ -9,9 +9,6 @@ namespace wordwarp::training {
 /// that rate. A wrong sum, sign or sample is far above this.
 inline constexpr double kStepTolerance = 0.02;
 
-/// How far apart the sample losses of two engines' finished models may be.
-inline constexpr double kLossTolerance = 0.03;
-
 /// Trains a few sentences from the same random weights on two engines, with the options' algorithm
 /// and dimension. Returns the largest difference in the weights' changes or the loss, relative to
 /// the first engine's; infinity if a value is not finite or the engines trained different windows.

@@ -12,7 +12,7 @@ Checkpoint Checkpoint::open(const std::string& path, const Context& context) {
 
 Checkpoint Checkpoint::untrained(const Corpus& corpus, const TrainOptions& options,
                                  const Context& context) {
-  training::check_options(options);
+  check_options(options);
   check_memory(corpus, options, context);
   return training::first_weights(corpus, options, context);
 }
@@ -20,6 +20,7 @@ Checkpoint Checkpoint::untrained(const Corpus& corpus, const TrainOptions& optio
 void Checkpoint::save(OutputFile& file, std::string_view notes) const { file_->save(file, notes); }
 
 bool Checkpoint::is_finished() const { return file_->is_finished(); }
+int Checkpoint::epoch() const { return static_cast<int>(file_->state().epoch()); }
 std::string_view Checkpoint::notes() const { return file_->notes(); }
 
 CorpusOptions Checkpoint::corpus_options() const {

@@ -10,13 +10,14 @@
 
 #include "text/option_names.hpp"
 #include "train/options.hpp"
+#include "wordwarp/options.hpp"
 
 namespace wordwarp::training {
 namespace {
 
 using Values = std::map<std::string, std::string, std::less<>>;
 
-base::Names<bool> switch_names() { return {{"off", false}, {"on", true}}; }
+Names<bool> switch_names() { return {{"off", false}, {"on", true}}; }
 
 /// Settings that the first checkpoints did not have, each with the value that those were made with.
 /// A missing line means that value.
@@ -63,7 +64,7 @@ Values values_of(Settings settings) {
     if constexpr (sizeof...(names) == 0) {
       values[flag] = fmt::to_string(value);
     } else {
-      values[flag] = base::name_of(names..., value);
+      values[flag] = name_of(names..., value);
     }
   });
   return values;
@@ -75,7 +76,7 @@ void parse(std::string_view text, Number& value) {
 }
 
 template <typename Value>
-void parse(std::string_view text, Value& value, const base::Names<Value>& names) {
+void parse(std::string_view text, Value& value, const Names<Value>& names) {
   for (const auto& [name, named] : names) value = name == text ? named : value;
 }
 

@@ -7,14 +7,15 @@
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "sync/communicator.hpp"
 #include "train/checkpoint/checkpoint_file.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
-namespace wordwarp::training {
+namespace wordwarp {
+namespace training {
 namespace {
 
 namespace fs = std::filesystem;
@@ -24,7 +25,7 @@ void randomize_inputs(const Job& job) {
   base::Matrix& input = job.weights->input;
   const std::uint64_t key = base::random_bits(job.options->seed, 0);
   const float scale = 1.0F / static_cast<float>(input.columns());
-  base::parallel_ranges(input.rows(), kRowsPerTask, base::thread_count(*job.context),
+  base::parallel_ranges(input.rows(), kRowsPerTask, thread_count(*job.context),
                         [&](std::size_t begin, std::size_t end) {
                           base::throw_if_cancelled(*job.context);
                           std::uint64_t counter = begin * input.columns();
@@ -40,17 +41,16 @@ std::uint64_t fingerprint(const corpus::CorpusData& corpus, const Context& conte
   constexpr std::size_t kIdsPerTask = std::size_t{1} << 20;
   const base::Stretch own = corpus.shard.own;
   std::vector<std::uint64_t> sums((own.size() / kIdsPerTask) + 1);
-  base::parallel_ranges(own.size(), kIdsPerTask, base::thread_count(context),
-                        [&](std::size_t begin, std::size_t end) {
-                          base::throw_if_cancelled(context);
-                          const auto ids = corpus.ids.subspan(
-                              own.begin - corpus.shard.first + begin, end - begin);
-                          std::uint64_t sum = 0;
-                          for (std::size_t i = 0; i < ids.size(); ++i)
-                            sum += base::random_bits(ids[i], own.begin + begin + i);
-                          sums[begin / kIdsPerTask] = sum;
-                          corpus.storage->release(base::bytes_of(ids));
-                        });
+  base::parallel_ranges(
+      own.size(), kIdsPerTask, thread_count(context), [&](std::size_t begin, std::size_t end) {
+        base::throw_if_cancelled(context);
+        const auto ids = corpus.ids.subspan(own.begin - corpus.shard.first + begin, end - begin);
+        std::uint64_t sum = 0;
+        for (std::size_t i = 0; i < ids.size(); ++i)
+          sum += base::random_bits(ids[i], own.begin + begin + i);
+        sums[begin / kIdsPerTask] = sum;
+        corpus.storage->release(base::bytes_of(ids));
+      });
   sums = sync::gather_values<std::uint64_t>(context, {std::reduce(sums.begin(), sums.end())});
   return std::reduce(sums.begin(), sums.end());
 }
@@ -88,10 +88,9 @@ void require_same_corpus(const CheckpointFile& file, const corpus::CorpusData& c
   const corpus::Vocabulary& now = corpus.vocabulary;
   std::string change;
   if (file.tokens() != corpus.shard.all_ids || before.counts.size() != now.counts.size()) {
-    change = fmt::format(
-        "had {} of {} and now has {} of {}", base::count_of(file.tokens(), "token"),
-        base::count_of(before.counts.size(), "word"), base::format_count(corpus.shard.all_ids),
-        base::format_count(now.counts.size()));
+    change = fmt::format("had {} of {} and now has {} of {}", count_of(file.tokens(), "token"),
+                         count_of(before.counts.size(), "word"), format_count(corpus.shard.all_ids),
+                         format_count(now.counts.size()));
   } else if (before != now) {
     change = "has other words now, or other counts of them";
   } else if (file.state().corpus_fingerprint != fingerprint) {
@@ -110,9 +109,9 @@ RunState resume(Job& job, const corpus::CorpusData& corpus, std::uint64_t finger
   file.load_weights(job, corpus.vocabulary.words, true);
   job = job.choosing(file.settings().training.batching);
   const RunState& state = file.state();
-  base::tell(*job.context, Severity::kInfo,
-             fmt::format("resuming {} {} epoch {} of {}", file.path(),
-                         state.left.empty() ? "after" : "in", state.epoch(), job.options->epochs));
+  tell(*job.context, Severity::kInfo,
+       fmt::format("resuming {} {} epoch {} of {}", file.path(),
+                   state.left.empty() ? "after" : "in", state.epoch(), job.options->epochs));
   return state;
 }
 
@@ -123,12 +122,12 @@ void load_model_to_update(const Job& job, const corpus::CorpusData& corpus) {
   file.load_weights(job, corpus.vocabulary.words, has_same_words);
   if (has_same_words) return;
   const std::size_t known = file.vocabulary()->counts.size();
-  base::tell(*job.context, Severity::kInfo,
-             fmt::format("updating {}, with {}", file.path(),
-                         base::count_of(corpus.vocabulary.counts.size() - known, "new word")));
+  tell(*job.context, Severity::kInfo,
+       fmt::format("updating {}, with {}", file.path(),
+                   count_of(corpus.vocabulary.counts.size() - known, "new word")));
   if (job.options->hierarchical_softmax) {
-    base::tell(*job.context, Severity::kNote,
-               "the new counts give --hs a new tree, whose weights start at zero");
+    tell(*job.context, Severity::kNote,
+         "the new counts give --hs a new tree, whose weights start at zero");
   }
 }
 
@@ -141,12 +140,6 @@ void check_start(const TrainOptions& options, const CorpusOptions& reading,
   } else if (options.start) {
     require_same_shape(options.start->file(), {reading, options});
   }
-}
-
-std::optional<Effort> effort_to_resume(const TrainOptions& options, const Context& context) {
-  if (!has_file_to_resume(options)) return std::nullopt;
-  const CheckpointFile file(options.checkpoint, context);
-  return Effort{file.settings().training.epochs, file.settings().training.sample};
 }
 
 RunState start_run(Job& job, const corpus::CorpusData& corpus) {
@@ -164,4 +157,12 @@ RunState start_run(Job& job, const corpus::CorpusData& corpus) {
   return state;
 }
 
-}  // namespace wordwarp::training
+}  // namespace training
+
+std::optional<Effort> effort_to_resume(const TrainOptions& options, const Context& context) {
+  if (!training::has_file_to_resume(options)) return std::nullopt;
+  const training::CheckpointFile file(options.checkpoint, context);
+  return Effort{file.settings().training.epochs, file.settings().training.sample};
+}
+
+}  // namespace wordwarp

@@ -8,9 +8,6 @@ namespace wordwarp::training {
 /// Throws what `start_run` would for checkpoints that do not go with the options.
 void check_start(const TrainOptions& options, const CorpusOptions& reading, const Context& context);
 
-/// Nothing, unless the options resume a checkpoint that is there.
-std::optional<Effort> effort_to_resume(const TrainOptions& options, const Context& context);
-
 /// Fills the job's weights, which are zeros: at random, from the model to update, or from the
 /// checkpoint to resume. Collective.
 /// A resumed job whose batching was left open takes the checkpoint's.

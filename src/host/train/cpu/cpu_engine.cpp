@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/parallel.hpp"
 #include "base/simd.hpp"
 #include "base/stripes.hpp"
 #include "train/cpu/hand_over.hpp"
 #include "train/cpu/task_list.hpp"
+#include "wordwarp/machine.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -29,7 +30,7 @@ class CpuEngine final : public Engine {
         sharing_(overrides.sharing ? *overrides.sharing : plan_sharing(job_)),
         tasks_(job_, sharing_) {
     const bool uses_bf16 = base::simd_uses_bf16() && !overrides.single_precision;
-    while (workers_.size() < std::min(sharing_.workers, base::thread_count(*job.context)))
+    while (workers_.size() < std::min(sharing_.workers, thread_count(*job.context)))
       workers_.emplace_back(job_, sharing_, uses_bf16, watch_);
     while (sharing_.in_rounds && held_.size() < sharing_.workers)
       held_.push_back({HeldChanges(job.weights->input), HeldChanges(job.weights->output)});
@@ -42,7 +43,7 @@ class CpuEngine final : public Engine {
 
   [[nodiscard]] std::string backend() const override { return "cpu"; }
   [[nodiscard]] std::string hardware() const override {
-    return fmt::format("{}, {}", base::count_of(workers_.size(), "thread"), base::simd_target());
+    return fmt::format("{}, {}", count_of(workers_.size(), "thread"), simd_target());
   }
   [[nodiscard]] Batching batching() const override { return job_.options->batching; }
   [[nodiscard]] std::size_t batch_tokens() const override { return tasks_.batch_tokens(); }

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/context.hpp"
 #include "train/cpu/mean_kernel.hpp"
 #include "train/run/staleness.hpp"
+#include "wordwarp/context.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -86,7 +86,7 @@ Sharing plan_sharing(const Job& job) {
   Sharing sharing{.in_rounds = options.reproducible};
   sharing.workers = static_cast<unsigned>(
       std::clamp<double>(in_flight / kShortestTask, 1,
-                         sharing.in_rounds ? kWorkersInRounds : base::thread_count(*job.context)));
+                         sharing.in_rounds ? kWorkersInRounds : thread_count(*job.context)));
   const double task =
       std::min({kLongestTask, in_flight / sharing.workers, affordable_task(options)});
   // Subsampling that keeps next to nothing must not make a task as long as the corpus.

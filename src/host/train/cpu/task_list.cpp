@@ -41,7 +41,7 @@ std::span<const Task> TaskList::cut(const Batch& batch) {
 void TaskList::cut_combined(const Batch& batch, std::size_t stretch_tokens) {
   const std::size_t count = (batch.end - batch.begin + stretch_tokens - 1) / stretch_tokens;
   while (combined_.size() < count) combined_.emplace_back(*job_.options, *job_.layout);
-  base::parallel_for(count, base::thread_count(*job_.context), [&](std::size_t i, unsigned) {
+  base::parallel_for(count, thread_count(*job_.context), [&](std::size_t i, unsigned) {
     base::throw_if_cancelled(*job_.context);
     const std::size_t begin = batch.begin + (i * stretch_tokens);
     combined_[i].form(job_.tables->sampler(batch.epoch_key), batch, begin,

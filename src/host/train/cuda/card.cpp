@@ -7,10 +7,10 @@
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "corpus/corpus_data.hpp"
 #include "device/choose.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -48,7 +48,7 @@ void Card::require_memory(std::uint64_t bytes) const {
   if (bytes <= free) return;
   throw MemoryError(fmt::format(
       "the model needs {} and {} has {} free; raise --min-count, lower --dim or give --backend cpu",
-      base::format_bytes(bytes), device::describe(gpu_), base::format_bytes(free)));
+      format_bytes(bytes), device::describe(gpu_), format_bytes(free)));
 }
 
 DeviceModel Card::allocate_model() const {

@@ -7,7 +7,6 @@
 #include <optional>
 #include <vector>
 
-#include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "kernels/merge_rows.hpp"
 #include "sync/communicator.hpp"
@@ -53,8 +52,8 @@ std::optional<sync::DeviceGroup> start_nccl(std::span<const std::unique_ptr<Card
   try {
     return sync::DeviceGroup(devices);
   } catch (const DeviceError& error) {
-    base::tell(context, Severity::kNote,
-               fmt::format("merging the GPUs through the host, which is slower: {}", error.what()));
+    tell(context, Severity::kNote,
+         fmt::format("merging the GPUs through the host, which is slower: {}", error.what()));
     return std::nullopt;
   }
 }
@@ -109,7 +108,7 @@ class CardReplicas final : public Replicas {
   void fetch_sum(std::span<float> sum) override {
     wait_for_sum();
     constexpr std::size_t kFloatsPerTask = std::size_t{1} << 16;
-    base::parallel_ranges(floats_, kFloatsPerTask, base::thread_count(*job_.context),
+    base::parallel_ranges(floats_, kFloatsPerTask, thread_count(*job_.context),
                           [&](std::size_t begin, std::size_t end) {
                             std::copy(ports_[0].fetched.data() + begin,
                                       ports_[0].fetched.data() + end, &sum[begin]);

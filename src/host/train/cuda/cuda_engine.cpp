@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/format.hpp"
 #include "device/blas.hpp"
 #include "device/choose.hpp"
-#include "device/emulation.hpp"
 #include "kernels/train_fused.hpp"
 #include "train/cuda/card.hpp"
 #include "train/cuda/card_replicas.hpp"
+#include "wordwarp/devices.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -28,14 +28,14 @@ class CudaEngine final : public Engine {
     }
   }
 
-  [[nodiscard]] std::string backend() const override { return device::gpu_backend_name(); }
+  [[nodiscard]] std::string backend() const override { return gpu_backend_name(); }
   [[nodiscard]] std::string hardware() const override {
     const char* unit = windows_per_step(*job_.options) > 1 ? "step" : "window";
     if (batching() == Batching::kTile) unit = "tile";
     std::vector<std::string> names(cards_.size());
     std::ranges::transform(cards_, names.begin(), [&](const auto& card) {
       return fmt::format("{}, {} in flight", device::describe(card->gpu()),
-                         base::count_of(card->steps_in_flight(), unit));
+                         count_of(card->steps_in_flight(), unit));
     });
     return fmt::to_string(fmt::join(names, "; "));
   }

@@ -13,7 +13,7 @@ std::span<const std::uint32_t> StepPlanner::plan(const Batch& batch) {
   const std::size_t piece_tokens =
       options.batching == Batching::kCombined ? options.combine_tokens : 16'384;
   const std::size_t count = (batch.end - batch.begin + piece_tokens - 1) / piece_tokens;
-  const unsigned threads = base::thread_count(*job_.context);
+  const unsigned threads = thread_count(*job_.context);
   while (pieces_.size() < count) pieces_.push_back({Windows(options, *job_.layout)});
   base::parallel_for(count, threads, [&](std::size_t i, unsigned) {
     base::throw_if_cancelled(*job_.context);

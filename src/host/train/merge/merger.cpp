@@ -45,7 +45,7 @@ Merger::Merger(const Job& job, Engine& engine)
       boost_(choose_boost(job, all_replicas_)),
       schedule_(job, all_replicas_),
       replicas_(engine.replicate(schedule_.most_floats())) {
-  if (!replicas_) replicas_ = make_host_replica(*job.weights, base::thread_count(*job.context));
+  if (!replicas_) replicas_ = make_host_replica(*job.weights, thread_count(*job.context));
   if (ranks_ == nullptr) return;
   exchange_ = job.options->sync == Sync::kDownpour ? make_downpour(job, *ranks_)
                                                    : make_allreduce(job, *ranks_);

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "base/format.hpp"
 #include "base/pages.hpp"
 #include "train/model/huffman.hpp"
 #include "train/model/workload.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -34,7 +34,7 @@ Layout::Layout(const base::WordList& words, const SamplingTables& tables,
     throw MemoryError(
         fmt::format("the model would have {} output rows, and the limit is {}; raise --min-count "
                     "or lower --window",
-                    base::format_count(output_rows()), base::format_count(kTrueTarget)));
+                    format_count(output_rows()), format_count(kTrueTarget)));
   }
   if (options.subwords) lay_out_pieces(words, *options.subwords);
   if (options.hierarchical_softmax) lay_out_paths();

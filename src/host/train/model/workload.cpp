@@ -4,7 +4,8 @@
 
 #include "base/matrix.hpp"
 
-namespace wordwarp::training {
+namespace wordwarp {
+namespace training {
 namespace {
 
 constexpr int kUsualPath = 12;
@@ -18,11 +19,6 @@ int usual_path(const TrainOptions& options) {
 
 double weight_at(const TrainOptions& options, int distance) {
   return options.fixed_window ? 1 : rule_of(options.model).weight(distance, options.window);
-}
-
-bool has_fixed_window(const TrainOptions& options) {
-  // A window of one word would look fixed for every model.
-  return options.fixed_window || rule_of(options.model).weight(2, 2) == 1;
 }
 
 double mean_context(const TrainOptions& options) {
@@ -47,13 +43,6 @@ Batching fastest_cpu_batching(const TrainOptions& options) {
   if (allows_tiles(options)) return Batching::kTile;
   return options.negative > 0 && join_of(options) == Join::kMean ? Batching::kPool
                                                                  : Batching::kWindow;
-}
-
-Batching fastest_gpu_batching(const TrainOptions& options) {
-  // A window's warp would hold the means of all its words, which leaves room for few warps.
-  return options.subwords && options.kernel == Kernel::kFused && allows_tiles(options)
-             ? Batching::kTile
-             : Batching::kWindow;
 }
 
 std::uint32_t negatives_per_tile(const TrainOptions& options) {
@@ -101,4 +90,22 @@ double floats_per_window(const TrainOptions& options) {
          (outputs + (options.subwords ? kUsualPieces : 1));
 }
 
-}  // namespace wordwarp::training
+}  // namespace training
+
+bool has_fixed_window(const TrainOptions& options) {
+  // A window of one word would look fixed for every model.
+  return options.fixed_window || training::rule_of(options.model).weight(2, 2) == 1;
+}
+
+Batching fastest_gpu_batching(const TrainOptions& options) {
+  // A window's warp would hold the means of all its words, which leaves room for few warps.
+  return options.subwords && options.kernel == Kernel::kFused && training::allows_tiles(options)
+             ? Batching::kTile
+             : Batching::kWindow;
+}
+
+bool has_position_blocks(const TrainOptions& options) {
+  return training::output_blocks(options) > 1;
+}
+
+}  // namespace wordwarp

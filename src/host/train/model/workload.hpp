@@ -19,7 +19,6 @@ inline bool predicts_by_pairs(const TrainOptions& options) {
 inline std::size_t output_blocks(const TrainOptions& options) {
   return rule_of(options.model).block(options.window, options.window) + 1;
 }
-inline bool has_position_blocks(const TrainOptions& options) { return output_blocks(options) > 1; }
 
 /// Whether each context word's prediction has targets of its own.
 inline bool has_targets_by_pair(const TrainOptions& options) {
@@ -34,7 +33,6 @@ inline std::size_t windows_per_step(const TrainOptions& options) {
 
 /// The model's own, unless the window is fixed.
 double weight_at(const TrainOptions& options, int distance);
-bool has_fixed_window(const TrainOptions& options);
 /// The sum of the weights of a window's places.
 double mean_context(const TrainOptions& options);
 /// How many words' worth of input a window brings to its targets. A mean counts as one.
@@ -44,7 +42,6 @@ double inputs_per_window(const TrainOptions& options);
 bool allows_tiles(const TrainOptions& options);
 /// What `Batching::kAuto` means on each back end.
 Batching fastest_cpu_batching(const TrainOptions& options);
-Batching fastest_gpu_batching(const TrainOptions& options);
 /// How many negatives the tokens of a tile share.
 std::uint32_t negatives_per_tile(const TrainOptions& options);
 /// Tokens whose positions differ only in these bits have the same negatives.

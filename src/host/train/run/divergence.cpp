@@ -31,10 +31,10 @@ double safe_share_of_rate(const Job& job) {
   // Means of pieces are held for many windows, and so gather more changes.
   const double safe_rate = (options.subwords ? 0.075 : 0.3) / repeats;
   if (options.effective_alpha() <= 1.001 * safe_rate) return 1;
-  base::tell(*job.context, Severity::kNote,
-             fmt::format("lowered the rate to {:.2g}, as {} stands about {:.0f} times in one "
-                         "step; a smaller --window avoids that",
-                         safe_rate, options.subwords ? "an n-gram" : "a word", repeats));
+  tell(*job.context, Severity::kNote,
+       fmt::format("lowered the rate to {:.2g}, as {} stands about {:.0f} times in one "
+                   "step; a smaller --window avoids that",
+                   safe_rate, options.subwords ? "an n-gram" : "a word", repeats));
   return safe_rate / options.effective_alpha();
 }
 
@@ -54,7 +54,7 @@ void check_weights(const Job& job, int epoch) {
   constexpr std::size_t kValuesPerTask = std::size_t{1} << 19;
   for (const std::span<const float> values :
        {job.weights->input.padded(), job.weights->output.padded()}) {
-    base::parallel_ranges(values.size(), kValuesPerTask, base::thread_count(*job.context),
+    base::parallel_ranges(values.size(), kValuesPerTask, thread_count(*job.context),
                           [&](std::size_t begin, std::size_t end) {
                             base::throw_if_cancelled(*job.context);
                             int sound = 1;

@@ -6,9 +6,7 @@
 
 #include "base/bytes.hpp"
 #include "base/context.hpp"
-#include "base/format.hpp"
 #include "base/machine.hpp"
-#include "base/stopwatch.hpp"
 #include "corpus/corpus_data.hpp"
 #include "sync/communicator.hpp"
 #include "train/checkpoint/checkpoint_file.hpp"
@@ -16,7 +14,10 @@
 #include "train/cpu/worker.hpp"
 #include "train/model/finished_model.hpp"
 #include "train/run/epochs.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -60,10 +61,9 @@ void name_hardware(const Engine& engine, const Context& context, TrainResult& re
       fmt::format("{} ranks, the first with {}", ranks->size(), ranks->broadcast(result.hardware));
   if (const auto on_cpu = std::ranges::count(backends, "cpu");
       on_cpu > 0 && result.backend != "cpu") {
-    base::tell(
-        context, Severity::kWarning,
-        fmt::format("the GPUs will wait for {} on the CPU, since every rank trains an equal share",
-                    base::count_of(on_cpu, "rank")));
+    tell(context, Severity::kWarning,
+         fmt::format("the GPUs will wait for {} on the CPU, since every rank trains an equal share",
+                     count_of(on_cpu, "rank")));
   }
 }
 
@@ -94,9 +94,9 @@ void require_memory(const TrainOptions& options, std::size_t words, std::size_t 
   throw MemoryError(fmt::format(
       "the model needs {} for {} of {} dimensions, and {} of memory is "
       "available{}; raise --min-count or lower --dim{}{}",
-      base::format_bytes(needed), base::count_of(words, "word"), options.dim,
-      base::format_bytes(available), ranks == nullptr ? "" : " to each rank",
-      has_position_blocks(options) ? " or --window" : "", options.subwords ? " or --buckets" : ""));
+      format_bytes(needed), count_of(words, "word"), options.dim, format_bytes(available),
+      ranks == nullptr ? "" : " to each rank", has_position_blocks(options) ? " or --window" : "",
+      options.subwords ? " or --buckets" : ""));
 }
 
 Checkpoint first_weights(const Corpus& corpus, const TrainOptions& options,
@@ -114,13 +114,13 @@ Checkpoint first_weights(const Corpus& corpus, const TrainOptions& options,
 
 TrainResult run_training(const Corpus& corpus, const TrainOptions& options, const Context& context,
                          const EngineFactory& make_engine) {
-  base::Stopwatch watch;
+  Stopwatch watch;
   const corpus::CorpusData& data = corpus.data();
   const SamplingTables tables(data.vocabulary.counts, options);
   const Layout layout(data.vocabulary.words, tables, options);
   if (options.subwords)
     require_memory(options, corpus.vocabulary_size(), layout.bucket_rows().size(), context);
-  if (!options.checkpoint.empty() && sync::is_first_rank(context))
+  if (!options.checkpoint.empty() && is_first_rank(context))
     OutputFile(options.checkpoint).reserve(checkpoint_bytes(options, layout));
   Weights weights = layout.zero_weights();
   const Context engine_context = for_engine(context, options);
@@ -130,8 +130,8 @@ TrainResult run_training(const Corpus& corpus, const TrainOptions& options, cons
 
   TrainResult result{Vectors(nullptr)};
   name_hardware(*engine, context, result);
-  base::tell(context, Severity::kInfo,
-             fmt::format("training on {} ({})", result.backend, result.hardware));
+  tell(context, Severity::kInfo,
+       fmt::format("training on {} ({})", result.backend, result.hardware));
   result.setup_seconds = watch.lap();
 
   run_epochs(job, data, *engine, context, state, result);
@@ -141,9 +141,9 @@ TrainResult run_training(const Corpus& corpus, const TrainOptions& options, cons
   }
   result.time_split = engine->time_split();
   if (result.predictions == 0) {
-    base::tell(context, Severity::kWarning,
-               "no two words met in a window, so the vectors are random; with one word to a line "
-               "give --sentences paragraph, and with very little text --sample 0");
+    tell(context, Severity::kWarning,
+         "no two words met in a window, so the vectors are random; with one word to a line "
+         "give --sentences paragraph, and with very little text --sample 0");
   }
 
   engine.reset();

@@ -11,12 +11,13 @@
 #include "base/bytes.hpp"
 #include "base/context.hpp"
 #include "base/random.hpp"
-#include "base/stopwatch.hpp"
 #include "sync/communicator.hpp"
 #include "train/checkpoint/checkpoint_file.hpp"
 #include "train/merge/merger.hpp"
 #include "train/run/divergence.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::training {
 namespace {
@@ -56,7 +57,7 @@ class Epochs {
   }
 
   void run(TrainResult& result) {
-    const base::Stopwatch watch;
+    const Stopwatch watch;
     result.train_seconds = watch.seconds();
     while (!state_->is_finished(job_.options->epochs)) {
       if (state_->left.empty()) {
@@ -92,7 +93,7 @@ class Epochs {
 
   [[nodiscard]] Leg plan_leg() const {
     // One rank carries the epoch's loss on, so that its sum does not depend on the meetings.
-    Leg leg{.loss = sync::is_first_rank(*caller_) ? state_->losses.back() : Loss()};
+    Leg leg{.loss = is_first_rank(*caller_) ? state_->losses.back() : Loss()};
     for (const Stretch& left : state_->left) {
       const Stretch own = left.within(corpus_->shard.own);
       if (own.size() > 0) leg.own.push_back(own);
@@ -205,8 +206,8 @@ class Epochs {
     const int epochs = job_.options->epochs;
     if (epochs > kFewEpochs && epoch > 1 && epoch < epochs && since_told_.seconds() < 1) return;
     since_told_.lap();
-    base::tell(*caller_, Severity::kInfo,
-               fmt::format("epoch {}/{}: loss {:.4f}", epoch, epochs, loss.mean()));
+    tell(*caller_, Severity::kInfo,
+         fmt::format("epoch {}/{}: loss {:.4f}", epoch, epochs, loss.mean()));
   }
 
   void announce_epoch(bool is_stored) {
@@ -225,7 +226,7 @@ class Epochs {
     engine_->store_weights();
     check_weights(job_, state_->epoch());
     if (!is_saving_) return;
-    if (sync::is_first_rank(*caller_)) write_checkpoint(job_, *corpus_, *state_);
+    if (is_first_rank(*caller_)) write_checkpoint(job_, *corpus_, *state_);
     // No rank may end the job before the file is in place.
     if (sync::Communicator* ranks = sync::ranks_of(*caller_)) ranks->broadcast({});
     since_save_.lap();
@@ -238,8 +239,8 @@ class Epochs {
   RunState* state_;
   double share_of_rate_;
   std::optional<Merger> merger_;
-  base::Stopwatch since_save_;
-  base::Stopwatch since_told_;
+  Stopwatch since_save_;
+  Stopwatch since_told_;
   bool is_saving_ = false;
   std::uint64_t words_ = 0;
 };

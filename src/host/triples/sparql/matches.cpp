@@ -53,7 +53,7 @@ bool Matches::next_pass() {
   if (rows_->size() <= kRowsPerTask) {
     find_all(0, rows_->size());
   } else {
-    base::parallel_ranges(rows_->size(), kRowsPerTask, base::thread_count(*context_),
+    base::parallel_ranges(rows_->size(), kRowsPerTask, thread_count(*context_),
                           [this](std::size_t begin, std::size_t end) { find_all(begin, end); });
   }
   ++pass_;

@@ -6,6 +6,7 @@
 #include "triples/sparql/join.hpp"
 #include "triples/sparql/results.hpp"
 #include "triples/terms.hpp"
+#include "wordwarp/cluster.hpp"
 
 namespace wordwarp {
 namespace triples {
@@ -106,7 +107,7 @@ std::uint64_t TripleStore::query(const std::string& sparql, ResultFormat format,
   std::vector<std::string> names(select.columns.size());
   std::ranges::transform(select.columns, names.begin(), &triples::Column::name);
   triples::ResultWriter writer(std::move(names), format, sink, context);
-  const bool writes = sync::is_first_rank(context);
+  const bool writes = is_first_rank(context);
   const std::uint64_t rows = (select.counts ? triples::write_counts : triples::write_rows)(
       *file_, select, writes ? &writer : nullptr, context);
   if (writes) writer.finish();

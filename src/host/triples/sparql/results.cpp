@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "text/tables/cells.hpp"
 #include "text/unicode.hpp"
 #include "triples/terms.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::triples {
 namespace {
@@ -18,9 +18,9 @@ std::string for_people(std::string_view term) {
   if (term.empty()) return {};
   const TermParts parts = split_term(term);
   if (parts.kind == TermKind::kIri && parts.value.starts_with(kWordNamespace))
-    return text::printable(parts.value.substr(kWordNamespace.size() - 1));
+    return printable(parts.value.substr(kWordNamespace.size() - 1));
   const bool is_integer = parts.datatype == fmt::format("{}integer", kXsd);
-  return text::printable(is_integer ? parts.value : term);
+  return printable(is_integer ? parts.value : term);
 }
 
 void append_json_term(std::string_view term, std::string& out) {
@@ -58,7 +58,7 @@ void ResultWriter::start(std::size_t rows, const Cells& cells) {
     for (std::size_t row = 0; row < std::min<std::size_t>(rows, 1000); ++row)
       width = std::max(width, text::display_width(for_people(cells(row, column))));
     widths_.push_back(std::min(width, kMostPadding));
-    append_padded(text::printable(name), column, head);
+    append_padded(printable(name), column, head);
   }
   (*sink_)(head + (format_ == ResultFormat::kJson ? R"(]},"results":{"bindings":[)" : "\n"));
 }
@@ -88,7 +88,7 @@ void ResultWriter::write(std::size_t rows, const Cells& cells) {
   const auto format = [&](std::size_t begin, std::size_t end, std::string& text) {
     for (std::size_t row = begin; row < end; ++row) append_row(row, cells, text);
   };
-  base::write_in_order(rows, kRowsPerTask, rows > kRowsPerTask ? base::thread_count(*context_) : 1,
+  base::write_in_order(rows, kRowsPerTask, rows > kRowsPerTask ? thread_count(*context_) : 1,
                        format, *sink_);
   written_ += rows;
 }

@@ -22,7 +22,7 @@ export async function showList(state, corpus) {
   const order = state.by || USUAL_ORDER[state.view] || "count";
   const heading = ({ name }, i) =>
     element("th", { "aria-sort": name === order && (i === 0 ? "ascending" : "descending") },
-      link(state, { by: name }, {}, TITLES[name]));
+      link(state, { by: name }, {}, TITLES[name] ?? name));
   const toLines = (row) => (state.view === "collocates"
     ? { view: "", by: "", with: row.cql }
     : { view: "", by: "", with: "", mode: "cql", q: row.cql });

@@ -1,16 +1,16 @@
-#include "gpu_w2v/word_lookup.hpp"
+#include "wordwarp/word_lookup.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "base/context.hpp"
-#include "base/format.hpp"
 #include "text/unicode.hpp"
+#include "vectors/caseless_index.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/neighbours.hpp"
+#include "wordwarp/wording.hpp"
 
-namespace wordwarp::cli {
+namespace wordwarp {
 
 std::optional<WordLookup::Found> WordLookup::find(const std::string& word) {
   const std::string composed = text::is_utf8(word) ? text::to_nfc(word) : word;
@@ -20,7 +20,7 @@ std::optional<WordLookup::Found> WordLookup::find(const std::string& word) {
     const std::optional<std::vector<float>> vector = vectors_.vector(composed);
     if (vector && std::ranges::any_of(*vector, [](float value) { return value != 0; }))
       return Found{composed, std::nullopt, *vector};
-    if (!caseless_) caseless_.emplace(vectors_, vectors_.size());
+    if (!caseless_) caseless_ = std::make_shared<vectors::CaselessIndex>(vectors_, vectors_.size());
     id = caseless_->find(word);
   }
   if (id)
@@ -42,7 +42,7 @@ std::string WordLookup::describe_unknown() const {
       named.back() += fmt::format(" (did you mean {}?)", fmt::join(others, " or "));
   }
   if (unknown_.size() > kMostNamed)
-    named.push_back("or " + base::count_of(unknown_.size() - kMostNamed, "other word"));
+    named.push_back("or " + count_of(unknown_.size() - kMostNamed, "other word"));
   return fmt::format("{} has no vector for {}", path_, fmt::join(named, ", "));
 }
 
@@ -53,8 +53,8 @@ void WordLookup::throw_if_any_unknown() const {
 }
 
 void WordLookup::warn_of_unknown(const Context& context) {
-  if (!unknown_.empty()) base::tell(context, Severity::kWarning, describe_unknown());
+  if (!unknown_.empty()) tell(context, Severity::kWarning, describe_unknown());
   unknown_.clear();
 }
 
-}  // namespace wordwarp::cli
+}  // namespace wordwarp

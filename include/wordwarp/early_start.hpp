@@ -5,7 +5,7 @@
 
 #include "wordwarp/train.hpp"
 
-namespace wordwarp::training {
+namespace wordwarp {
 
 /// Checks the options' devices and starts CUDA on another thread, while the text is read. Where the
 /// back end is left open, it begins once the text has proved long enough for a GPU.
@@ -30,4 +30,4 @@ class EarlyStart {
   std::future<void> done_;
 };
 
-}  // namespace wordwarp::training
+}  // namespace wordwarp

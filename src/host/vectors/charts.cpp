@@ -1,4 +1,4 @@
-#include "gpu_w2v/charts.hpp"
+#include "wordwarp/charts.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +10,9 @@
 
 #include "text/markup.hpp"
 #include "text/unicode.hpp"
+#include "wordwarp/wording.hpp"
 
-namespace wordwarp::cli {
+namespace wordwarp {
 namespace {
 
 constexpr double kWidth = 900;
@@ -27,7 +28,7 @@ const char* colour_of(std::size_t number) {
 }
 
 std::string label(double x, double y, std::string_view words, std::string_view attributes) {
-  std::string safe = text::printable(words);
+  std::string safe = printable(words);
   for (const std::string_view banned : {"\uFFFE", "\uFFFF"}) {  // XML has neither.
     for (std::size_t at = 0; (at = safe.find(banned, at)) != std::string::npos;)
       safe.replace(at, banned.size(), text::kReplacementCharacter);
@@ -95,7 +96,7 @@ struct Box {
 
 /// Of the places around a point, the first that covers least of what is there already.
 Box place_label(double x, double y, const MapPoint& point, std::span<const Box> taken) {
-  const std::string word = text::printable(point.word);
+  const std::string word = printable(point.word);
   double width = 0;
   for (std::size_t at = 0; at < word.size();)
     width += (point.is_chosen ? 7.6 : 6.8) * text::display_width(text::next_code_point(word, at));
@@ -176,4 +177,4 @@ std::string draw_losses(std::span<const Curve> curves) {
   return framed(body);
 }
 
-}  // namespace wordwarp::cli
+}  // namespace wordwarp

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace wordwarp::cli {
 
@@ -13,5 +14,8 @@ std::string stem_of(const std::string& corpus);
 
 /// For an output, since nothing is written compressed.
 void refuse_compressed_name(const std::string& path);
+
+/// Empty names are of outputs that were not asked for.
+void refuse_shared_outputs(const std::vector<std::string>& paths);
 
 }  // namespace wordwarp::cli

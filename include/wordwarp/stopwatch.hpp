@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-namespace wordwarp::base {
+namespace wordwarp {
 
 class Stopwatch {
  public:
@@ -21,4 +21,4 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
-}  // namespace wordwarp::base
+}  // namespace wordwarp

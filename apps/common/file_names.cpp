@@ -1,10 +1,10 @@
-#include "gpu_w2v/file_names.hpp"
+#include "common/file_names.hpp"
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <set>
 
-#include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -18,7 +18,12 @@ bool names_compression(const fs::path& path) {
 
 }  // namespace
 
-std::string extension_of(const fs::path& path) { return text::to_lower(path.extension().string()); }
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension();
+  for (char& letter : extension)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
 
 std::string stem_of(const std::string& corpus) {
   std::error_code error;
@@ -38,6 +43,19 @@ void refuse_compressed_name(const std::string& path) {
   throw UsageError(
       fmt::format("cannot write {} files; leave that off the name, or write to - and pipe it on",
                   extension_of(path)));
+}
+
+void refuse_shared_outputs(const std::vector<std::string>& paths) {
+  std::set<fs::path> seen;
+  for (const std::string& path : paths) {
+    if (path.empty() || path == "/dev/null") continue;
+    std::error_code error;
+    const fs::path file =
+        path == "-" ? fs::path(path) : fs::weakly_canonical(fs::absolute(path), error);
+    if (error || seen.insert(file).second) continue;
+    throw UsageError("two outputs go to " + (path == "-" ? "standard output" : path) +
+                     "; give each a file of its own");
+  }
 }
 
 }  // namespace wordwarp::cli

@@ -5,7 +5,7 @@
 #include <vector>
 
 /// Pictures, as SVG. Any text is safe in them.
-namespace wordwarp::cli {
+namespace wordwarp {
 
 struct MapPoint {
   std::string word;
@@ -24,4 +24,4 @@ struct Curve {
 };
 std::string draw_losses(std::span<const Curve> curves);
 
-}  // namespace wordwarp::cli
+}  // namespace wordwarp

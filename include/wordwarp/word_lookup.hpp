@@ -1,13 +1,17 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "vectors/caseless_index.hpp"
 #include "wordwarp/vectors.hpp"
 
-namespace wordwarp::cli {
+namespace wordwarp {
+
+namespace vectors {
+class CaselessIndex;
+}
 
 /// Finds the vectors of words as people type them, and remembers those that have none.
 class WordLookup {
@@ -19,6 +23,7 @@ class WordLookup {
     std::vector<float> vector;
   };
 
+  /// `path` names the vectors in messages.
   WordLookup(Vectors vectors, std::string path)
       : vectors_(std::move(vectors)), path_(std::move(path)) {}
 
@@ -33,8 +38,8 @@ class WordLookup {
 
   Vectors vectors_;
   std::string path_;
-  std::optional<vectors::CaselessIndex> caseless_;
+  std::shared_ptr<const vectors::CaselessIndex> caseless_;
   std::vector<std::string> unknown_;
 };
 
-}  // namespace wordwarp::cli
+}  // namespace wordwarp

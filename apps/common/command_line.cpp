@@ -1,0 +1,96 @@
+#include "common/command_line.hpp"
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <sstream>
+
+#include "common/console.hpp"
+#include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
+
+namespace wordwarp::cli {
+namespace {
+
+/// `flag = value` lines, in any encoding that text may have. A `[section]` names a command.
+class ConfigReader final : public CLI::ConfigTOML {
+ public:
+  ConfigReader(const CLI::App& app, std::string command)
+      : app_(&app), command_(std::move(command)) {}
+
+  std::vector<CLI::ConfigItem> from_config(std::istream& /*undecoded*/) const override {
+    const auto path = app_->get_config_ptr()->as<std::string>();
+    std::string decoded = read_text_file(path, {});
+    std::ranges::replace(decoded, '\r', '\n');
+    std::istringstream lines(decoded);
+    std::vector<CLI::ConfigItem> settings;
+    for (CLI::ConfigItem& item : CLI::ConfigTOML::from_config(lines)) {
+      const bool marks_section = item.name == "++" || item.name == "--";
+      if (marks_section || (!item.parents.empty() && item.parents.front() != command_)) continue;
+      item.parents.clear();
+      item.name = CLI::detail::to_lower(std::string(trim(item.name)));
+      std::ranges::replace(item.name, '_', '-');
+      for (std::string& value : item.inputs) value = std::string(trim(value));
+      if (app_->get_option_no_throw("--" + item.name) == nullptr) {
+        throw UsageError(
+            fmt::format("{}: there is no setting \"{}\"; settings are named as the "
+                        "flags in `{} --help`",
+                        path, item.name, app_->get_name()));
+      }
+      settings.push_back(std::move(item));
+    }
+    return settings;
+  }
+
+ private:
+  const CLI::App* app_;
+  std::string command_;
+};
+
+CLI::Option* add_flag(CLI::App& app, const Option& option) {
+  if (option.kind == Option::Kind::kSwitch) return app.add_flag(option.flags, option.help);
+  CLI::Option* flag = app.add_option(option.flags, CLI::callback_t(), option.help);
+  // A config file's `devices = 0,1` arrives in parts.
+  flag->multi_option_policy(option.kind == Option::Kind::kSingle ? CLI::MultiOptionPolicy::Throw
+                                                                 : CLI::MultiOptionPolicy::TakeAll);
+  if (option.kind != Option::Kind::kSeveral) return flag->option_text(option.placeholder);
+  return flag->expected(1, -1)->allow_extra_args()->option_text(option.placeholder + "...");
+}
+
+}  // namespace
+
+bool parse_command_line(const std::string& program, const std::string& command,
+                        const std::string& introduction, std::span<const std::string> arguments,
+                        Options& options) {
+  const std::string version = program + " " WORDWARP_VERSION;
+  CLI::App app(introduction, program + " " + command);
+  app.get_formatter()->column_width(32);
+  app.set_help_flag("-h,--help", "Show this help");
+  app.set_version_flag("--version", version, "Show the version");
+  app.set_config("--config", "", "Read `flag = value` lines; flags given here win")
+      ->option_text("FILE");
+  app.config_formatter(std::make_shared<ConfigReader>(app, command));
+  std::vector<std::pair<const Option*, const CLI::Option*>> flags;
+  for (const Option& option : options.all())
+    flags.emplace_back(&option, add_flag(app, option)->group(option.section));
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    for (const auto& [option, flag] : flags) {
+      if (flag->count() == 0) continue;
+      const bool is_switch = option->kind == Option::Kind::kSwitch;
+      options.set(option->name, is_switch ? Option::Texts{flag->as<bool>() ? "on" : "off"}
+                                          : flag->reduced_results());
+    }
+    return true;
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+  } catch (const CLI::CallForVersion&) {
+    print(version + "\n");
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(fmt::format("{}; see `{} --help`", error.what(), app.get_name()));
+  }
+  return false;
+}
+
+}  // namespace wordwarp::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "wordwarp/context.hpp"
+#include "wordwarp/devices.hpp"
+#include "wordwarp/output_file.hpp"
+
+namespace wordwarp {
+
+/// Checks every kernel on this machine against plain code on the CPU, and writes a line for each.
+/// It takes all GPUs unless some are named. Returns whether every check passed.
+bool run_selftest(Placement placement, const TextSink& sink, const Context& context = {});
+
+}  // namespace wordwarp

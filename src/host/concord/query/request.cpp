@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "concord/index/layer_view.hpp"
+#include "text/option_names.hpp"
+#include "text/unicode.hpp"
+#include "wordwarp/error.hpp"
+#include "wordwarp/requests.hpp"
+#include "wordwarp/wording.hpp"
+
+namespace wordwarp {
+namespace {
+
+std::string layer_name_of(const Query& query) {
+  return concord::chosen_layer(query.layer, query.layer_name);
+}
+
+Layer layer_for_vectors(const Query& query) {
+  for (const auto& [name, layer] : text::layer_names()) {
+    if (name == text::to_lower(printable(layer_name_of(query)))) return layer;
+  }
+  throw UsageError("--near looks among the words, the lemmas or pos, which vectors are trained on");
+}
+
+}  // namespace
+
+void Search::check(bool is_required) const {
+  if (is_required && !is_given())
+    throw UsageError("say what to find with --word, --query or --near");
+  if (std::ranges::count(std::array{query.words.empty(), query.cql.empty(), near.empty()}, false) >
+      1)
+    throw UsageError("give only one of --word, --query and --near");
+  if (!near.empty() && vectors_file.empty() && !vectors)
+    throw UsageError("--near needs --vectors, which gpu_w2v makes");
+  if (!query.cql.empty() && query.ignore_accents)
+    throw UsageError(R"(in CQL, ignore accents with %d, as in "acao"%d)");
+  wordwarp::check(query);
+}
+
+void Search::load_vectors(const Context& context) {
+  if (!vectors_file.empty()) vectors = Vectors::load(vectors_file, {}, context);
+}
+
+std::vector<std::string> Search::words_near(const Index& index) const {
+  if (near.empty()) return {};
+  if (!vectors) throw UsageError("--near needs --vectors, which gpu_w2v makes");
+  return near_words(index, *vectors, near, neighbours, layer_for_vectors(query));
+}
+
+Query Search::resolve(const Index& index, const Context& context) const {
+  Query resolved = query;
+  if (!with.empty())
+    resolved.with = cql_for_any_on(layer_name_of(query), std::array{with}, query.case_sensitive);
+  if (near.empty()) return resolved;
+  const std::vector<std::string> words = words_near(index);
+  tell(context, Severity::kNote, fmt::format("searching for {}", fmt::join(words, ", ")));
+  resolved.cql = cql_for_any(words, layer_for_vectors(query));
+  return resolved;
+}
+
+Concordance LinesRequest::make(const Index& index, const Context& context) const {
+  Ordering with_vectors = ordering;
+  if (search.vectors) with_vectors.vectors = search.vectors;
+  return Concordance::search(index, search.resolve(index, context), with_vectors, context);
+}
+
+}  // namespace wordwarp
