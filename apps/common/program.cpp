@@ -162,7 +162,8 @@ void run_command(const std::string& program, std::span<const CommandEntry> comma
   if (parse_command_line(program, entry.name, introduction(program, commands, entry), arguments,
                          flags)) {
     if (quiet) console.be_quiet();
-    command->run(cluster ? cluster->share(context) : context);
+    if (cluster) context = cluster->share(context);
+    command->run(context);
   }
   if (cluster) cluster->leave();
 }

@@ -106,7 +106,7 @@ def test_errors_are_exceptions(lines, tmp_path):
         (TypeError, "corpus_file=", lambda: Word2Vec("text.txt")),
         (ZeroDivisionError, "", lambda: Word2Vec([str(1 / n)] for n in (1, 0))),
         (OSError, "absent", lambda: Word2Vec(corpus_file=tmp_path / "absent")),
-        (errors.InputError, "min-count", lambda: Word2Vec([["rare"]])),
+        (errors.InputError, "min_count=5", lambda: Word2Vec([["rare"]])),
         (RuntimeError, "build_vocab", lambda: Word2Vec().train(lines)),
         (KeyError, "absent", lambda: Word2Vec(lines).wv["absent"]),
         (errors.DivergenceError, "", lambda: Word2Vec(lines, alpha=900, sample=0)),
