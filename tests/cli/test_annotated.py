@@ -204,6 +204,25 @@ def test_parlamint_has_contractions_and_links(text):
     assert tei.count("*", "--where", 'u_who = "#A"') == 4
 
 
+def test_parlamint_vertical_has_a_contraction_on_one_line(text):
+    vertical = text(
+        "a.vert",
+        """<s>
+Vamos⇥Vamos⇥ir⇥VERB⇥Number=Plur Person=1⇥1⇥root⇥-⇥-⇥-⇥-
+todos⇥todos⇥todo⇥PRON⇥Number=Plur⇥2⇥nsubj⇥ir⇥VERB⇥Person=1⇥1
+aos⇥a|os⇥a|o⇥ADP|DET⇥-⇥3|4⇥case|det⇥voto⇥NOUN⇥Number=Plur⇥5
+votos⇥votos⇥voto⇥NOUN⇥Number=Plur⇥5⇥obl⇥ir⇥VERB⇥Person=1⇥1
+agora⇥agora⇥agora⇥ADV⇥-⇥6⇥advmod⇥ir⇥VERB⇥Person=1⇥1
+a|b⇥a|b⇥a|b⇥X⇥-⇥7⇥dep⇥ir⇥VERB⇥Person=1⇥1
+</s>
+""",
+    )
+    assert vertical.shown() == "Vamos todos aos votos agora a|b"
+    assert (vertical.info()["tokens"], vertical.count("aos")) == (7, 1)
+    assert vertical.nodes('[lemma="a" & dep="case"] [word="os" & pos="DET"]') == ["aos"]
+    assert vertical.values("dep_head_lemma") == {"ir": 4, "voto": 2, "-": 1}
+
+
 def test_regions_of_one_name_may_nest(text):
     chapters = '<div type="chapter">b c</div><div type="chapter">d</div>'
     tei = text("a.xml", f'<TEI><div type="part">a {chapters}</div>e</TEI>')

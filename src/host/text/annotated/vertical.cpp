@@ -29,6 +29,15 @@ Metadata parse_attributes(std::string_view text) {
   return attributes;
 }
 
+std::size_t count_parts(std::string_view cell) { return std::ranges::count(cell, '|') + 1; }
+
+/// A cell that has no part for each word is true of them all.
+std::string_view part_of(std::string_view cell, std::size_t word, std::size_t words) {
+  if (words == 1 || count_parts(cell) != words) return cell;
+  for (; word > 0; --word) cell.remove_prefix(cell.find('|') + 1);
+  return cell.substr(0, cell.find('|'));
+}
+
 /// It is not XML: nothing need be escaped, and there may be no root.
 class VerticalReader final : public FormatReader {
  public:
@@ -70,6 +79,7 @@ class VerticalReader final : public FormatReader {
       return std::ranges::find(all, name) - all.begin();
     };
     word_column_ = column_of("word");
+    if (column_of("norm") < names.size()) norm_column_ = column_of("norm");
     if (column_of("lemma") == names.size() && column_of("lempos") < names.size())
       lempos_column_ = column_of("lempos");
     std::vector<std::optional<LayerId>> layers(names.size());
@@ -130,22 +140,37 @@ class VerticalReader final : public FormatReader {
     }
     split_at_tabs(line, cells_);
     if (word_column_ >= cells_.size()) lines_.fail("it has no cell in the words' column");
-    read_labels();
+    const std::string surface = replace_entities(cells_[word_column_]);
+    const std::size_t words = count_words();
+    labels_.clear();
+    for (std::size_t word = 0; word < words; ++word) {
+      labels_.add(kWordLayer, words == 1
+                                  ? surface
+                                  : replace_entities(part_of(cells_[norm_column_], word, words)));
+      read_labels(word, words);
+    }
     setting_.sink->add_gap(Gap::kSpace);
     SentenceMark mark = has_sentences_ ? SentenceMark::kContinues : SentenceMark::kUnknown;
     if (std::exchange(starts_sentence_, false)) mark = SentenceMark::kStarts;
-    setting_.sink->add_words(labels_.value(0), labels_, mark);
+    setting_.sink->add_words(surface, labels_, mark);
   }
 
-  void read_labels() {
-    labels_.clear();
-    labels_.add(kWordLayer, replace_entities(cells_[word_column_]));
+  /// ParlaMint writes a contraction on one line, with a bar between the values of its words.
+  [[nodiscard]] std::size_t count_words() const {
+    if (norm_column_ >= cells_.size() || count_parts(cells_[word_column_]) > 1) return 1;
+    const std::string_view norm = trim(cells_[norm_column_]);
+    const bool has_empty_part =
+        norm.starts_with('|') || norm.ends_with('|') || norm.find("||") != std::string_view::npos;
+    return has_empty_part ? 1 : count_parts(norm);
+  }
+
+  void read_labels(std::size_t word, std::size_t words) {
     for (std::size_t column = 0; column < cells_.size(); ++column) {
       if (trim(cells_[column]).empty()) continue;
       while (layers_.size() <= column)
         layers_.emplace_back(setting_.sink->layer(fmt::format("column{}", layers_.size() + 1)));
       const std::optional<LayerId> layer = layers_[column];
-      const std::string value = replace_entities(trim(cells_[column]));
+      const std::string value = replace_entities(part_of(trim(cells_[column]), word, words));
       if (!layer || is_among(value, " <unknown> #unknown# __UNDEF__ ") ||
           (layer == kFeatsLayer && is_among(value, " - _ ")))
         continue;
@@ -156,6 +181,7 @@ class VerticalReader final : public FormatReader {
 
   FormatSetting setting_;
   std::size_t word_column_ = 0;
+  std::size_t norm_column_ = SIZE_MAX;
   /// Only where it must give the lemma too.
   std::optional<std::size_t> lempos_column_;
   std::vector<std::optional<LayerId>> layers_;

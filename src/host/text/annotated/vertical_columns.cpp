@@ -95,8 +95,11 @@ struct Sample {
 Names guess_first_names(const Sample& sample) {
   const std::vector<Evidence>& columns = sample.columns;
   if (sample.width > 3 && sample.most_are(columns[1].equals_word) &&
-      !sample.most_are(columns[2].tags) && columns[3].tags > columns[2].tags)
-    return {"word", "norm", "lemma", "pos"};
+      !sample.most_are(columns[2].tags) && columns[3].tags > columns[2].tags) {
+    if (sample.width != 11) return {"word", "norm", "lemma", "pos"};
+    return {"word",           "norm",         "lemma",          "pos",       "feats", "n", "dep",
+            "dep_head_lemma", "dep_head_pos", "dep_head_feats", "dep_head_n"};
+  }
   if (sample.width < 3 && 3 * columns[1].starts_as_word <= sample.words) return {"word", "pos"};
   if (columns[1].starts_as_word > columns[2].starts_as_word) return {"word", "lemma", "pos"};
   return {"word", "pos", "lemma"};
