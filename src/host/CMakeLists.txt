@@ -125,9 +125,9 @@ wordwarp_layer(train ROW 8 USES corpus device vectors
     check/selftest.cpp check/step_check.cpp
     checkpoint/checkpoint.cpp checkpoint/checkpoint_file.cpp checkpoint/settings.cpp
     checkpoint/start.cpp
-    cpu/bf16_products.cpp cpu/cpu_engine.cpp cpu/hand_over.cpp cpu/mean_kernel.cpp
-    cpu/phases.cpp cpu/row_copies.cpp cpu/sharing.cpp cpu/task_list.cpp cpu/tile_kernel.cpp
-    cpu/window_kernel.cpp cpu/worker.cpp
+    cpu/bf16_products.cpp cpu/bf16_tiles.cpp cpu/cpu_engine.cpp cpu/hand_over.cpp
+    cpu/mean_kernel.cpp cpu/phases.cpp cpu/row_copies.cpp cpu/sharing.cpp cpu/task_list.cpp
+    cpu/tile_kernel.cpp cpu/window_kernel.cpp cpu/worker.cpp
     ${cuda_engine}
     examples/combiner.cpp examples/kept_text.cpp examples/pooled_windows.cpp
     examples/sampling_tables.cpp examples/tiles.cpp examples/windows.cpp

@@ -49,7 +49,7 @@ class CpuKernel : public testing::TestWithParam<std::tuple<std::string, Model>> 
                           .origin = origin};
     trial.options.model = std::get<1>(GetParam());
     trial.options.sample = 1e-2;
-    trial.expect_agreement(make_cpu_engine);
+    expect_cpu_agrees(trial);
   }
 
   /// A word that stands twice in the ring is updated in another order than in the reference.

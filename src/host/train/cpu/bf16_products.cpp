@@ -1,52 +1,20 @@
-// Written in intrinsics, because Highway 1.0 has no target with these instructions.
 #include "train/cpu/bf16_products.hpp"
 
 #ifdef __x86_64__
-
-// GCC 12 takes the intrinsics' deliberately undefined operands for mistakes.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#include <immintrin.h>
-#pragma GCC diagnostic pop
 
 #include <algorithm>
 #include <array>
 
 #include "base/prefetch.hpp"
-
-#define WORDWARP_BF16 [[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,avx512bf16")]]
-#define WORDWARP_BF16_INLINE WORDWARP_BF16 [[gnu::always_inline]] inline
+#include "train/cpu/bf16_factors.hpp"
 
 namespace wordwarp::training {
 namespace {
 
+using namespace bf16;
 using Inputs = Bf16Products::Inputs;
-/// Each lane has two factors.
-using Factors = __m512i;
 
 constexpr std::size_t kOutputs = Bf16Products::kOutputs;
-constexpr std::size_t kLanes = 16;
-/// Cutting is cheaper than rounding, and this makes up for what it loses on average.
-constexpr float kAfterCut = 1.0028F;
-
-WORDWARP_BF16_INLINE Factors cut(__m512 low, __m512 high) {
-  const __m512i upper_to_lower = _mm512_set4_epi32(0x0F0E, 0x0B0A, 0x0706, 0x0302);
-  return _mm512_mask_shuffle_epi8(_mm512_castps_si512(high), 0x3333'3333'3333'3333,
-                                  _mm512_castps_si512(low), upper_to_lower);
-}
-
-WORDWARP_BF16_INLINE Factors cut(const float* low, const float* high) {
-  return cut(_mm512_load_ps(low), _mm512_load_ps(high));
-}
-
-WORDWARP_BF16_INLINE Factors in_all_lanes(std::uint32_t two) {
-  return _mm512_set1_epi32(static_cast<int>(two));
-}
-
-WORDWARP_BF16_INLINE __m512 add_products(__m512 sums, Factors a, Factors b) {
-  return _mm512_dpbf16_ps(sums, reinterpret_cast<__m512bh>(a), reinterpret_cast<__m512bh>(b));
-}
 
 /// Transposes while it adds. The last two floats of the result mean nothing.
 WORDWARP_BF16_INLINE __m256 sum_each(const __m512 (&six)[kOutputs]) {

@@ -20,7 +20,6 @@
 #include <numbers>
 #include <span>
 
-#include "base/prefetch.hpp"
 #include "train/cpu/logistic-inl.hpp"
 #include "train/cpu/rows-inl.hpp"
 #include "train/cpu/tile_kernel.hpp"
@@ -31,29 +30,6 @@ namespace wordwarp::training::HWY_NAMESPACE {
 using base::HWY_NAMESPACE::load_once;
 using base::HWY_NAMESPACE::sums_in_blocks;
 
-/// The products take rows in groups of this many.
-inline constexpr std::size_t kGroupRows = 4;
-
-struct RowRange {
-  std::size_t first;
-  std::size_t end;
-};
-
-struct DenseExample {
-  std::array<float*, kTileInputs> inputs;
-  std::array<float*, kTileTargets> targets;
-  /// For each target, its weight with each input.
-  std::array<const float*, kTileTargets> weights;
-  /// For each group of targets, the inputs outside which all its weights are zero.
-  std::array<RowRange, kTileTargets / kGroupRows> reach;
-  /// What each row's change is multiplied by.
-  std::array<float, kTileInputs> input_rates;
-  std::array<float, kTileTargets> target_rates;
-  /// Both are whole numbers of groups.
-  std::size_t input_count;
-  std::size_t target_count;
-};
-
 class DenseStepper {
  public:
   DenseStepper(std::size_t dim, float alpha, TileScratch& scratch)
@@ -62,12 +38,20 @@ class DenseStepper {
         packed_(scratch.packed.padded().data()),
         gradients_(scratch.gradients.padded().data()),
         changes_(&scratch.input_changes),
+        bf16_(scratch.bf16 ? &*scratch.bf16 : nullptr),
         alpha_(alpha) {}
 
   /// Meanwhile it fetches the `upcoming` rows into the cache.
   void train(const DenseExample& example, std::span<const float* const> upcoming) {
-    upcoming_ = upcoming;
-    fetches_at_once_ = hwy::DivCeil(upcoming.size(), 3 * example.target_count / kGroupRows);
+    upcoming_ = {upcoming, vectors_ * kLanes,
+                 hwy::DivCeil(upcoming.size(), 3 * example.target_count / kGroupRows)};
+    if constexpr (HWY_TARGET == HWY_AVX3) {
+      if (bf16_ != nullptr) {
+        bf16_->score(example, gradients_, upcoming_);
+        scores_to_gradients(example);
+        return bf16_->update(example, gradients_, upcoming_);
+      }
+    }
     pack_inputs(example);
     score(example);
     scores_to_gradients(example);
@@ -85,14 +69,6 @@ class DenseStepper {
   static constexpr std::size_t kScoredAtOnce = kHas32Registers ? 4 : 2;
   static constexpr std::size_t kMostVectors = kHas32Registers ? 5 : 3;
 
-  /// Spread over a step, prefetches do not queue up behind each other.
-  HWY_INLINE void fetch_some() {
-    const std::size_t count = std::min(fetches_at_once_, upcoming_.size());
-    for (const float* row : upcoming_.first(count))
-      base::prefetch_row_to_write(row, vectors_ * kLanes);
-    upcoming_ = upcoming_.subspan(count);
-  }
-
   /// Each packed vector has the same block of columns from several inputs. They are so ordered that
   /// `sums_in_blocks` leaves each input's score in the lane of its own number.
   HWY_NOINLINE void pack_inputs(const DenseExample& example) const {
@@ -109,7 +85,7 @@ class DenseStepper {
 
   HWY_NOINLINE void score(const DenseExample& example) {
     for (std::size_t group = 0; group < example.target_count; group += kGroupRows) {
-      fetch_some();
+      upcoming_.fetch_some();
       const RowRange reach = example.reach[group / kGroupRows];
       for (std::size_t i = reach.first / kLanes * kLanes; i < reach.end; i += kLanes) {
         for (std::size_t k = group; k < group + kGroupRows; k += kScoredAtOnce) {
@@ -147,7 +123,7 @@ class DenseStepper {
     const Vector alpha = hn::Set(d, alpha_);
     Vector loss = hn::Zero(d);
     for (std::size_t group = 0; group < example.target_count; group += kGroupRows) {
-      fetch_some();
+      upcoming_.fetch_some();
       const RowRange reach = example.reach[group / kGroupRows];
       for (std::size_t i = 0; i < kTileInputs; i += kLanes) {
         float* const gradients = gradients_ + (group * kTileInputs) + i;
@@ -209,23 +185,11 @@ class DenseStepper {
     for (std::size_t s = 0; s < kGroupRows; ++s) take(s, sums[s]);
   }
 
-  /// From the first target that meets a group of inputs to the last, and at least one.
-  static RowRange targets_met_by(const DenseExample& example, std::size_t first_input) {
-    const auto meets = [&](std::size_t target) {
-      const RowRange reach = example.reach[target / kGroupRows];
-      return reach.first < first_input + kGroupRows && reach.end > first_input;
-    };
-    RowRange range{0, example.target_count};
-    while (range.end - range.first > kGroupRows && !meets(range.first)) range.first += kGroupRows;
-    while (range.end - range.first > kGroupRows && !meets(range.end - 1)) range.end -= kGroupRows;
-    return range;
-  }
-
   /// A part at a time, so that the targets' columns stay in the first-level cache.
   HWY_NOINLINE void sum_input_changes(const DenseExample& example) const {
     RowRange met[kTileInputs / kGroupRows];
     for (std::size_t i = 0; i < example.input_count; i += kGroupRows)
-      met[i / kGroupRows] = targets_met_by(example, i);
+      met[i / kGroupRows] = example.targets_met_by(i);
     for_each_part([&](auto vectors, std::size_t column) HWY_ATTR {
       for (std::size_t i = 0; i < example.input_count; i += kGroupRows) {
         sum_rows<vectors, kTileInputs, 1>(
@@ -242,7 +206,7 @@ class DenseStepper {
   HWY_NOINLINE void move_targets(const DenseExample& example) {
     for_each_part([&](auto vectors, std::size_t column) HWY_ATTR {
       for (std::size_t k = 0; k < example.target_count; k += kGroupRows) {
-        if (column == 0) fetch_some();
+        if (column == 0) upcoming_.fetch_some();
         sum_rows<vectors, 1, kTileInputs>(
             example.inputs.data(), example.reach[k / kGroupRows], gradients_ + (k * kTileInputs),
             column, [&](std::size_t s, const Vector* sums) HWY_ATTR {
@@ -274,10 +238,10 @@ class DenseStepper {
   float* packed_;
   float* gradients_;
   base::Matrix* changes_;
+  Bf16Tiles* bf16_;
   float alpha_;
   double loss_ = 0;
-  std::span<const float* const> upcoming_;
-  std::size_t fetches_at_once_ = 0;
+  UpcomingRows upcoming_;
 };
 
 }  // namespace wordwarp::training::HWY_NAMESPACE

@@ -236,7 +236,7 @@ namespace wordwarp::training {
 
 HWY_EXPORT(train_all);
 
-TileScratch::TileScratch(const Job& job)
+TileScratch::TileScratch(const Job& job, [[maybe_unused]] bool uses_bf16)
     : weights(kTileInputs + job.tables->places().size() + 1, kTileInputs),
       means(2 * kTileInputs, job.options->dim),
       pieces(job.layout->most_pieces()),
@@ -250,6 +250,9 @@ TileScratch::TileScratch(const Job& job)
     weight_by_offset.push_back(places[i].weight);
   }
   weight_by_offset.resize(weight_by_offset.size() + kTileInputs);
+#ifdef __x86_64__
+  if (uses_bf16) bf16.emplace(job.options->dim);
+#endif
 }
 
 Loss train_tiles(const Job& job, const Tiles& tiles, const Workplace& place, TileScratch& scratch) {

@@ -1,24 +1,22 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "base/matrix.hpp"
 #include "base/pages.hpp"
+#include "train/cpu/bf16_tiles.hpp"
+#include "train/cpu/dense_example.hpp"
 #include "train/cpu/workplace.hpp"
 #include "train/engine.hpp"
 #include "train/examples/tiles.hpp"
 
 namespace wordwarp::training {
 
-/// The inputs of a tile, which are a whole number of vectors on every instruction set.
-inline constexpr std::size_t kTileInputs = 16;
-/// The most targets that they meet before any row moves. A larger tile takes several such steps.
-inline constexpr std::size_t kTileTargets = 64;
-
 /// One thread's working memory.
 struct TileScratch {
-  explicit TileScratch(const Job& job);
+  TileScratch(const Job& job, bool uses_bf16);
 
   /// A target's weight with each input, by the first input's offset from it. It has zeros at both
   /// ends, so that any target's weights are one run of it.
@@ -40,6 +38,7 @@ struct TileScratch {
   base::Matrix input_changes;
   /// Zeros, which fill the places of a step that no row needs.
   base::Matrix filler;
+  std::optional<Bf16Tiles> bf16;
 };
 
 /// Trains the tiles in order.

@@ -11,7 +11,7 @@ Worker::Worker(const Job& job, const Sharing& sharing, bool uses_bf16, WorkerWat
       windows_(*job.options, *job.layout),
       window_scratch_(job, uses_bf16),
       tiles_(*job.options, kTileInputs),
-      tile_scratch_(job),
+      tile_scratch_(job, uses_bf16),
       mean_scratch_(job) {}
 
 Loss Worker::train(const Batch& batch, const Task& task, float alpha) {
