@@ -23,7 +23,8 @@ from wordwarp.models.keyedvectors import KeyedVectors
 
 Columns = dict[str, list[str] | NDArray[Any]]
 #: The options of a search and of a list, by their keywords.
-Matching = Listing = dict[str, Any]
+Matching = dict[str, Any]
+Listing = dict[str, Any]
 
 
 def _set_search(declared: _core.Options, search: _core.Search, options: Matching) -> None:

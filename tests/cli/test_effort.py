@@ -82,6 +82,16 @@ def test_reproducible_survives_a_kill_and_other_threads(w2v, small):
     assert (w2v.folder / "v.bin").read_bytes() == whole
 
 
+def test_simd_changes_the_kernel_that_runs(w2v, small):
+    """Plain C++ adds a row's products in another order than any vector code does."""
+
+    def trained(*flags):
+        w2v(*small, "--reproducible", "--model", "cbow", *flags)
+        return (w2v.folder / "v.bin").read_bytes()
+
+    assert trained() == trained("--simd", "auto") != trained("--simd", "portable")
+
+
 @pytest.mark.parametrize("flags", ["--backend cuda", "--devices 0", "--kernel gemm", "--compare"])
 def test_reproducible_refuses_a_gpu(w2v, flags):
     message = w2v.error("--corpus", "missing", "--reproducible", *flags.split(), status=2)

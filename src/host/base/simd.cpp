@@ -1,16 +1,30 @@
 #include "base/simd.hpp"
 
 #include <fmt/format.h>
-#include <hwy/highway.h>
 
 #include <cstdint>
 
 #include "wordwarp/error.hpp"
 #include "wordwarp/machine.hpp"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "base/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+namespace wordwarp::base::HWY_NAMESPACE {
+
+/// It is reached as every kernel is, so it shows which of them really run.
+std::int64_t running_target() { return HWY_TARGET; }
+
+}  // namespace wordwarp::base::HWY_NAMESPACE
+
+#if HWY_ONCE
 namespace wordwarp {
 namespace base {
 namespace {
+
+HWY_EXPORT(running_target);
 
 std::string target_name(std::int64_t target) {
   switch (target) {
@@ -48,6 +62,8 @@ bool has_fast_bf16() {
 #endif
 }
 
+std::string running_target_name() { return target_name(HWY_DYNAMIC_DISPATCH(running_target)()); }
+
 bool allows_bf16 = true;
 
 }  // namespace
@@ -64,8 +80,7 @@ std::vector<std::string> simd_targets() {
 }  // namespace base
 
 std::string simd_target() {
-  return base::simd_uses_bf16() ? std::string(base::kBf16)
-                                : base::target_name(hwy::SupportedAndGeneratedTargets().front());
+  return base::simd_uses_bf16() ? std::string(base::kBf16) : base::running_target_name();
 }
 
 void use_simd_target(std::string_view name) {
@@ -73,7 +88,10 @@ void use_simd_target(std::string_view name) {
   for (const std::int64_t target : base::runnable_targets()) {
     if (best || name == base::target_name(target)) {
       base::allows_bf16 = best;
-      hwy::DisableTargets(target - 1);  // Lower bits are better targets.
+      // Lower bits are better targets. Highway 1.0 undoes `DisableTargets` whenever it is asked
+      // which targets there are, and does not undo this.
+      hwy::SetSupportedTargetsForTest(0);
+      hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & ~(target - 1));
       return;
     }
   }
@@ -82,3 +100,4 @@ void use_simd_target(std::string_view name) {
 }
 
 }  // namespace wordwarp
+#endif
