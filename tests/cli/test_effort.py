@@ -86,7 +86,7 @@ def test_simd_changes_the_kernel_that_runs(w2v, small):
     """Plain C++ adds a row's products in another order than any vector code does."""
 
     def trained(*flags):
-        w2v(*small, "--reproducible", "--model", "cbow", *flags)
+        w2v(*small, "--reproducible", "--model", "cbow", "--epochs", 1, *flags)
         return (w2v.folder / "v.bin").read_bytes()
 
     assert trained() == trained("--simd", "auto") != trained("--simd", "portable")
