@@ -160,10 +160,11 @@ WORDWARP_BF16 void move_group(const GroupChange& change, std::size_t stride) {
   if (left == 1) move_part<1, kPairStep, kRowStep>(change, stride, column);
 }
 
-struct PairedGradients {
+/// GCC gives a vector type its whole alignment only in functions of its own instruction set.
+struct alignas(sizeof(Factors)) PairedGradients {
   /// For each two targets, by input; and for each target, by two inputs.
-  alignas(Factors) std::array<std::uint32_t, kTileTargets * kTileInputs / 2> of_two_targets;
-  alignas(Factors) std::array<std::uint32_t, kTileTargets * kTileInputs / 2> of_two_inputs;
+  std::array<std::uint32_t, kTileTargets * kTileInputs / 2> of_two_targets;
+  std::array<std::uint32_t, kTileTargets * kTileInputs / 2> of_two_inputs;
 };
 
 WORDWARP_BF16 void pair_up(const float* gradients, std::size_t targets, PairedGradients& paired) {
