@@ -23,11 +23,11 @@ if(TARGET wordwarp_mpi)
   add_dependencies(programs wordwarp_mpi)
 endif()
 wordwarp_app_objects(wordwarp_cli
-  common/command_line.cpp common/console.cpp common/file_names.cpp common/program.cpp
+  common/command_line.cpp common/console.cpp common/file_names.cpp common/gpu_times.cpp common/program.cpp
   common/selftest.cpp)
 wordwarp_program(gpu_concord
-  compare.cpp destination.cpp index.cpp info.cpp kwic.cpp lines_job.cpp lists.cpp main.cpp
-  serve.cpp sort.cpp source.cpp)
+  batch.cpp compare.cpp destination.cpp index.cpp info.cpp kwic.cpp lines_job.cpp lists.cpp main.cpp
+  serve.cpp process.cpp sort.cpp source.cpp)
 set_target_properties(gpu_concord PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/wordwarp)
 wordwarp_program(gpu_w2v
   analogy.cpp cluster.cpp convert.cpp eval.cpp main.cpp phrases.cpp plot.cpp queries.cpp

@@ -13,3 +13,16 @@ endfunction()
 
 wordwarp_benchmark(gpu_throughput)
 wordwarp_benchmark(simulate wordwarp_simulations)
+
+# Its code is compiled once, so that the tests can run it on the emulator too.
+add_library(gpu_corpus_objects OBJECT gpu_corpus.cpp)
+target_link_libraries(gpu_corpus_objects PRIVATE wordwarp_cli wordwarp_io)
+add_executable(gpu_corpus)
+target_link_libraries(gpu_corpus PRIVATE gpu_corpus_objects wordwarp_cli wordwarp)
+set_target_properties(gpu_corpus PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+if(WORDWARP_HAS_CUDA)
+  add_executable(gpu_corpus_emulated)
+  target_link_libraries(gpu_corpus_emulated PRIVATE gpu_corpus_objects wordwarp_cli wordwarp_emulated)
+  set_target_properties(gpu_corpus_emulated PROPERTIES OUTPUT_NAME gpu_corpus
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/emulated)
+endif()

@@ -47,6 +47,7 @@ BENCHMARKS = {
     "portuguese": vector_files.portuguese,
     "concord": concordance.jobs,
     "lists": lists.lists,
+    "gpu": lists.gpu,
     "scaling": concordance.scaling,
     "append": index_versions.append,
     "earlier": index_versions.against_earlier,
@@ -101,7 +102,9 @@ def main() -> None:
         parser.error(f"there is no benchmark {unknown.pop()}; choose from {', '.join(BENCHMARKS)}")
     if min(arguments.threads, arguments.repeat) < 1:
         parser.error("--threads and --repeat must be at least 1")
-    corpus = arguments.corpus or text8()
+    # That one makes its own text.
+    needs_text = arguments.names != ["gpu"]
+    corpus = arguments.corpus or (text8() if needs_text else ROOT / "README.md")
     raw_corpus = arguments.raw_corpus or corpus
     if not (corpus.is_file() and raw_corpus.is_file()):
         parser.error("a corpus must be one plain text file, since the peers read nothing else")

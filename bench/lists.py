@@ -10,7 +10,7 @@ from statistics import median
 from urllib.parse import urlsplit
 
 from concordance import GPU_CONCORD, run
-from measure import measure, print_table
+from measure import ROOT, measure, print_table
 from training import Setting
 
 # What a script would do, from the text to the sorted table.
@@ -62,3 +62,8 @@ def lists(setting: Setting) -> None:
         f"\nTrigrams are {counter.seconds / ours:.1f}x Counter,"
         f" or {counter.seconds / (ours + indexing.seconds):.1f}x with the indexing."
     )
+
+
+def gpu(setting: Setting) -> None:
+    """Corpus jobs on a GPU and the CPU, at 16 M to a billion tokens; draws gpu-corpus.svg."""
+    measure([ROOT / "build/bench/gpu_corpus", "--threads", setting.threads])

@@ -6,7 +6,7 @@ add_library(wordwarp_test_support OBJECT
   reference/concordance.cpp reference/cql.cpp reference/examples.cpp reference/lists.cpp
   reference/tokenizer.cpp reference/trainer.cpp support/annotated.cpp support/concordance.cpp
   support/helpers.cpp support/lists.cpp support/main.cpp support/nearest.cpp
-  support/ranks.cpp support/training.cpp)
+  support/queries.cpp support/ranks.cpp support/training.cpp)
 target_include_directories(wordwarp_test_support PUBLIC .)
 target_link_libraries(wordwarp_test_support PUBLIC wordwarp_stats wordwarp_triples wordwarp_tune
   GTest::gtest rapidcheck)

@@ -35,18 +35,18 @@ inline Json settings_of(const Options& options) {
   return settings;
 }
 
-/// What every --report ends with.
-inline void add_process_facts(Json& report) {
+/// What every --report ends with. The emulator's counts are of what it did since `before`.
+inline void add_process_facts(Json& report, const EmulatorCounts& before = {}) {
   report["processor"] = processor_name();
   report["peak_memory_bytes"] = peak_memory_bytes();
   if (const auto counts = emulator_counts()) {
-    report["emulator"] = {{"launches", counts->launches},
-                          {"cublas_calls", counts->cublas_calls},
-                          {"nccl_calls", counts->nccl_calls},
-                          {"bytes_to_device", counts->bytes_to_device},
-                          {"bytes_to_host", counts->bytes_to_host},
-                          {"allocations", counts->allocations},
-                          {"syncs", counts->syncs}};
+    report["emulator"] = {{"launches", counts->launches - before.launches},
+                          {"cublas_calls", counts->cublas_calls - before.cublas_calls},
+                          {"nccl_calls", counts->nccl_calls - before.nccl_calls},
+                          {"bytes_to_device", counts->bytes_to_device - before.bytes_to_device},
+                          {"bytes_to_host", counts->bytes_to_host - before.bytes_to_host},
+                          {"allocations", counts->allocations - before.allocations},
+                          {"syncs", counts->syncs - before.syncs}};
   }
 }
 

@@ -60,36 +60,6 @@ std::string introduction(const std::string& program, std::span<const CommandEntr
   return text;
 }
 
-const CommandEntry& take_command(std::span<const CommandEntry> commands,
-                                 std::vector<std::string>& arguments) {
-  if (arguments.empty() || arguments.front().starts_with('-')) return commands.front();
-  const auto named = std::ranges::find(commands, arguments.front(), &CommandEntry::name);
-  if (named == commands.end()) {
-    std::vector<std::string> names(commands.size());
-    std::ranges::transform(commands, names.begin(), &CommandEntry::name);
-    throw UsageError(
-        fmt::format("\"{}\" is not one of the commands {}; a text is named with --corpus",
-                    arguments.front(), fmt::join(names, ", ")));
-  }
-  arguments.erase(arguments.begin());
-  return *named;
-}
-
-void declare_flags(Options& flags, Command& command, bool& quiet, Context& context) {
-  flags.toggle("-q,--quiet", quiet, "Show only warnings and errors");
-  flags
-      .integer("--threads", context.threads, 1, kMaxThreads,
-               "CPU threads [all that the process may use]")
-      .get = [&context] { return std::uint64_t{thread_count(context)}; };
-  flags
-      .custom("--simd", "NAME", use_simd_target,
-              "Instruction set: avx512bf16, avx512, avx2, sse4, neon or portable [the best]")
-      .get = simd_target;
-  flags.text("--temp-dir", "DIR", context.temp_directory,
-             "Folder for large temporary data [$TMPDIR, else /var/tmp]");
-  command.declare(flags);
-}
-
 /// The words of the line that bash is completing, up to the cursor. The last may be empty.
 std::vector<std::string> words_being_typed() {
   const char* line = std::getenv("COMP_LINE");
@@ -193,6 +163,36 @@ Failure describe_failure() {
 }
 
 }  // namespace
+
+const CommandEntry& take_command(std::span<const CommandEntry> commands,
+                                 std::vector<std::string>& arguments) {
+  if (arguments.empty() || arguments.front().starts_with('-')) return commands.front();
+  const auto named = std::ranges::find(commands, arguments.front(), &CommandEntry::name);
+  if (named == commands.end()) {
+    std::vector<std::string> names(commands.size());
+    std::ranges::transform(commands, names.begin(), &CommandEntry::name);
+    throw UsageError(
+        fmt::format("\"{}\" is not one of the commands {}; a text is named with --corpus",
+                    arguments.front(), fmt::join(names, ", ")));
+  }
+  arguments.erase(arguments.begin());
+  return *named;
+}
+
+void declare_flags(Options& flags, Command& command, bool& quiet, Context& context) {
+  flags.toggle("-q,--quiet", quiet, "Show only warnings and errors");
+  flags
+      .integer("--threads", context.threads, 1, kMaxThreads,
+               "CPU threads [all that the process may use]")
+      .get = [&context] { return std::uint64_t{thread_count(context)}; };
+  flags
+      .custom("--simd", "NAME", use_simd_target,
+              "Instruction set: avx512bf16, avx512, avx2, sse4, neon or portable [the best]")
+      .get = simd_target;
+  flags.text("--temp-dir", "DIR", context.temp_directory,
+             "Folder for large temporary data [$TMPDIR, else /var/tmp]");
+  command.declare(flags);
+}
 
 int run_program(const std::string& program, std::span<const CommandEntry> commands, int argc,
                 char** argv) noexcept {

@@ -54,6 +54,13 @@ std::unique_ptr<Command> make_command() {
   return std::make_unique<Concrete>();
 }
 
+/// Takes the command's name off the arguments. With none there, it is the first command.
+const CommandEntry& take_command(std::span<const CommandEntry> commands,
+                                 std::vector<std::string>& arguments);
+
+/// The command's own flags, and those that every command has.
+void declare_flags(Options& flags, Command& command, bool& quiet, Context& context);
+
 /// All of `main`: signals, the flags that every command has, errors and the exit status.
 /// The first command is the one that runs when none is named.
 int run_program(const std::string& program, std::span<const CommandEntry> commands, int argc,

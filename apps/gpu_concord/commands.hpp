@@ -1,16 +1,19 @@
 #pragma once
 
 #include "common/program.hpp"
+#include "gpu_concord/process.hpp"
 
 namespace wordwarp::cli {
 
-CommandEntry kwic_command();
+CommandEntry kwic_command(Process& process);
 CommandEntry info_command();
 CommandEntry index_command();
 CommandEntry verify_command();
-CommandEntry sort_command();
+CommandEntry sort_command(Process& process);
 /// One for each kind of list.
-std::vector<CommandEntry> list_commands();
+std::vector<CommandEntry> list_commands(Process& process);
 CommandEntry serve_command();
+/// `commands` are those that its lines may name.
+CommandEntry batch_command(Process& process, const std::vector<CommandEntry>& commands);
 
 }  // namespace wordwarp::cli

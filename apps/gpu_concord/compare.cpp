@@ -18,7 +18,7 @@ namespace {
 constexpr double kLastSeconds = 0.5;
 
 void require_same(const Concordance& lines, const Concordance& expected) {
-  if (lines.has_same_lines_as(expected)) return;
+  if (lines.hits() == expected.hits() && lines.has_same_lines_as(expected)) return;
   throw Error(
       fmt::format("two sorts of {} disagree, one of them on {}; run `gpu_concord selftest` and "
                   "report its output",
@@ -84,29 +84,34 @@ void time_samples(const MakeLines& make_lines, std::vector<Contestant> contestan
 }  // namespace
 
 Concordance compare_back_ends(const MakeLines& make_lines, const Ordering& ordering,
-                              const Context& context, std::vector<SortTiming>& timings) {
-  std::vector<Placement> placements{{Backend::kCpu}};
-  if (const auto obstacle = why_no_gpu(ordering.placement)) {
-    tell(context, Severity::kWarning, "there are no GPU times: " + *obstacle);
-  } else {
-    placements.push_back({Backend::kCuda, ordering.placement.devices});
-  }
+                              const Index* index, const Context& context, Comparison& comparison) {
+  // The last run on the CPU, and the last on a GPU.
   std::vector<Concordance> runs;
   std::vector<Contestant> contestants;
-  for (const Placement& placement : placements) {
+  const Context quiet{context.threads, context.temp_directory, {}, {}, context.is_cancelled};
+  const auto job = [&](const Placement& placement) {
     Ordering placed = ordering;
     placed.placement = placement;
-    runs.push_back(make_lines(placed, context));
+    const bool is_first = runs.size() == (placement.backend == Backend::kCpu ? 0 : 1);
+    if (!is_first) runs.pop_back();
+    runs.push_back(make_lines(placed, is_first ? context : quiet));
     for (const auto& [name, algorithm] : sort_algorithm_names()) {
       placed.algorithm = algorithm;
-      contestants.push_back({runs.back().backend() + " " + name, placed});
+      if (is_first) contestants.push_back({runs.back().backend() + " " + name, placed});
     }
-  }
+    return runs.back().execution();
+  };
+  const GpuTimes& times = comparison.times.emplace(time_back_ends(index, ordering.placement, job));
+  if (!times.obstacle.empty())
+    tell(context, Severity::kWarning, "there are no GPU times: " + times.obstacle);
   print_phases(runs);
+  print("\n" + times.table());
   require_same(runs.back(), runs.front());
-  time_samples(make_lines, contestants,
-               std::min(runs.front().hits(), ordering.sample.value_or(UINT64_MAX)), context,
-               timings);
+  if (!ordering.keys.empty()) {
+    time_samples(make_lines, contestants,
+                 std::min(runs.front().hits(), ordering.sample.value_or(UINT64_MAX)), context,
+                 comparison.sorts);
+  }
   return runs.back();
 }
 

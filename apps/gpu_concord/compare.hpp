@@ -14,9 +14,15 @@ struct SortTiming {
   double seconds;
 };
 
-/// For --compare. Prints each back end's phases, then times both algorithms on growing samples of
-/// the hits. Throws if any two disagree. Returns the GPU's lines if there is one.
+struct Comparison {
+  std::optional<GpuTimes> times;
+  std::vector<SortTiming> sorts;
+};
+
+/// For --compare. Prints each back end's times and phases, and for a sort then times both
+/// algorithms on growing samples of the hits. Throws if any two disagree. Returns the GPU's lines
+/// if there is one.
 Concordance compare_back_ends(const MakeLines& make_lines, const Ordering& ordering,
-                              const Context& context, std::vector<SortTiming>& timings);
+                              const Index* index, const Context& context, Comparison& comparison);
 
 }  // namespace wordwarp::cli

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/file_names.hpp"
+#include "common/json.hpp"
 #include "wordwarp/requests.hpp"
 #include "wordwarp/wording.hpp"
 
@@ -44,8 +45,24 @@ void Destination::open(std::span<const std::string> inputs, bool is_taken) {
   if (!report_.empty()) report_file_ = std::make_unique<OutputFile>(report_, inputs);
 }
 
-void Destination::write_report(const std::string& json) {
-  report_file_->write(json);
+void Destination::write_report(Json report, const Execution& execution,
+                               const std::optional<GpuTimes>& times) {
+  report["backend"] = execution.backend;
+  report["reason"] = execution.reason;
+  report["seconds"]["gpu_start_up"] = execution.start_seconds;
+  report["seconds"]["gpu_upload"] = execution.upload_seconds;
+  if (times) report["compare"] = {{"cpu", times->cpu}};
+  if (times && times->obstacle.empty()) {
+    report["compare"].update({{"start_up", times->start_up},
+                              {"upload", times->upload},
+                              {"cold", times->cold},
+                              {"warm", times->warm},
+                              {"queries_to_repay", or_null(times->queries_to_repay())}});
+  }
+  add_process_facts(report, process_->counts_before);
+  if (process_->report != nullptr) *process_->report = report;
+  if (!report_file_) return;
+  report_file_->write(to_text(report));
   report_file_->commit();
 }
 

@@ -6,6 +6,8 @@
 #include <span>
 #include <string>
 
+#include "common/gpu_times.hpp"
+#include "gpu_concord/process.hpp"
 #include "wordwarp/concordance.hpp"
 #include "wordwarp/options.hpp"
 
@@ -17,7 +19,7 @@ class Destination {
   static constexpr std::uint64_t kLinesOnTerminal = 1000;
 
   /// `piped` is the format where neither a terminal nor a file's name suggests one.
-  explicit Destination(LineFormat piped) : piped_(piped) {}
+  Destination(LineFormat piped, Process& process) : piped_(piped), process_(&process) {}
 
   void declare(Options& flags);
   /// If standard output `is_taken` by something else, the table goes nowhere unless it is named.
@@ -27,13 +29,18 @@ class Destination {
   /// As text, on a terminal.
   [[nodiscard]] bool is_for_reading() const { return is_for_reading_; }
   [[nodiscard]] OutputFile& file() { return *file_; }
-  [[nodiscard]] bool wants_report() const { return report_file_ != nullptr; }
-  void write_report(const std::string& json);
+  [[nodiscard]] bool wants_report() const {
+    return report_file_ != nullptr || process_->report != nullptr;
+  }
+  /// It adds where the job ran and why, any times from --compare, and the facts of the process.
+  void write_report(nlohmann::ordered_json report, const Execution& execution,
+                    const std::optional<GpuTimes>& times);
 
   static void tell_of_cap(std::uint64_t shown, std::uint64_t all, const Context& context);
 
  private:
   LineFormat piped_;
+  Process* process_;
   std::optional<LineFormat> format_;
   std::string output_;
   std::string report_;

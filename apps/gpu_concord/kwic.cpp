@@ -8,6 +8,9 @@ namespace {
 
 class Kwic final : public Command {
  public:
+  explicit Kwic(Process& process)
+      : process_(&process), job_(LineFormat::kTsv, request_.ordering, request_.style, process) {}
+
   void declare(Options& flags) override {
     request_.declare(flags);
     flags.section("Search");
@@ -23,30 +26,27 @@ class Kwic final : public Command {
     std::vector<std::string> inputs = source_.inputs();
     inputs.push_back(search.vectors_file);
     job_.prepare(inputs);
-    const Index index = source_.open(context);
+    const Index index = process_->share(source_.open(context));
     search.load_vectors(context);
     request_.ordering.vectors = search.vectors;
     const Query query = search.resolve(index, context);
-    if (count_only_) {
-      job_.write_count(Concordance::count(index, query, context), index);
-      return;
-    }
     const auto find = [&](const Ordering& ordering, const Context& within) {
       return Concordance::search(index, query, ordering, within);
     };
-    job_.run(find, &index, context);
+    job_.run(find, &index, count_only_, context);
   }
 
  private:
+  Process* process_;
   LinesRequest request_;
   bool count_only_ = false;
   Source source_;
-  LinesJob job_{LineFormat::kTsv, request_.ordering, request_.style};
+  LinesJob job_;
 };
 
 }  // namespace
 
-CommandEntry kwic_command() {
+CommandEntry kwic_command(Process& process) {
   return {"kwic", "Show every occurrence of a word in its context",
           "  gpu_concord --word there --sort R1-R10\n"
           "  gpu_concord --corpus novels/ --word 'as * as' --sort N,R1 --output similes.csv\n"
@@ -54,7 +54,7 @@ CommandEntry kwic_command() {
           "  gpu_concord --corpus news.conllu --query '[lemma=\"go\"] []{0,2} [pos=\"NOUN\"] "
           "within s'\n"
           "  gpu_concord --corpus wiki.txt --vectors wiki.bin --word bank --sort sense\n",
-          make_command<Kwic>};
+          [&process] { return std::make_unique<Kwic>(process); }};
 }
 
 }  // namespace wordwarp::cli

@@ -17,21 +17,20 @@ using MakeLines = std::function<Concordance(const Ordering&, const Context&)>;
 class LinesJob {
  public:
   /// `piped` is as for a `Destination`.
-  LinesJob(LineFormat piped, Ordering& ordering, LineStyle& style)
-      : ordering_(ordering), style_(style), destination_(piped) {}
+  LinesJob(LineFormat piped, Ordering& ordering, LineStyle& style, Process& process)
+      : ordering_(ordering), style_(style), destination_(piped, process) {}
 
   void declare(Options& flags);
   [[nodiscard]] bool compares() const { return compare_; }
 
   /// Refuses bad options and destinations, before any work.
   void prepare(std::span<const std::string> inputs);
-  /// `index` is for the report.
-  void run(const MakeLines& make_lines, const Index* index, const Context& context);
-  void write_count(std::uint64_t hits, const Index& index);
+  /// With `counts_only`, it writes the number of hits. `index` may be null.
+  void run(const MakeLines& make_lines, const Index* index, bool counts_only,
+           const Context& context);
 
  private:
-  struct Outcome;
-  void write_report(const Outcome& outcome);
+  void write_lines(const Concordance& lines, const Context& context);
 
   Stopwatch whole_run_;
   const Options* flags_ = nullptr;

@@ -22,32 +22,33 @@ std::uint64_t digest(const List& list, const Context& context) {
   return hash;
 }
 
-List compare_back_ends(const ListRequest& request, const Index& index, const Context& context) {
-  const auto timed = [&](Backend backend) {
+/// Returns the GPU's list if there is one.
+List compare_back_ends(const ListRequest& request, const Index& index, const Context& context,
+                       std::optional<GpuTimes>& times) {
+  // The last from the CPU, and the last from a GPU.
+  std::vector<List> lists;
+  const Context quiet{context.threads, context.temp_directory, {}, {}, context.is_cancelled};
+  const auto job = [&](const Placement& placement) {
     ListRequest placed = request;
-    if (backend == Backend::kCpu) placed.list.placement = {};
-    placed.list.placement.backend = backend;
-    const Stopwatch watch;
-    List list = placed.make(index, context);
-    print(fmt::format("{:<15}{:>10.4f} s\n", list.backend(), watch.seconds()));
-    return list;
+    placed.list.placement = placement;
+    const bool is_first = lists.size() == (placement.backend == Backend::kCpu ? 0 : 1);
+    if (!is_first) lists.pop_back();
+    lists.push_back(placed.make(index, is_first ? context : quiet));
+    return lists.back().execution();
   };
-  List on_cpu = timed(Backend::kCpu);
-  if (const auto why = why_no_gpu(request.list.placement)) {
-    print("no GPU times: " + *why + "\n");
-    return on_cpu;
-  }
-  List on_gpu = timed(Backend::kCuda);
-  if (digest(on_cpu, context) != digest(on_gpu, context))
+  print(times.emplace(time_back_ends(&index, request.list.placement, job)).table());
+  if (lists.back().backend() == "cpu") return lists.back();
+  if (digest(lists[0], context) != digest(lists[1], context))
     throw Error(
         "the GPU's list differs from the CPU's; run `gpu_concord selftest` and report its output");
   print("the lists are the same\n");
-  return on_gpu;
+  return lists[1];
 }
 
 class ListCommand final : public Command {
  public:
-  explicit ListCommand(const std::string& name) : request_(name) {}
+  ListCommand(const std::string& name, Process& process)
+      : process_(&process), request_(name), destination_(LineFormat::kTsv, process) {}
 
   void declare(Options& flags) override {
     flags_ = &flags;
@@ -55,10 +56,9 @@ class ListCommand final : public Command {
     source_.declare(flags);
     destination_.declare(flags);
     declare_placement(flags, request_.list.placement);
-    if (!request_.kind().runs_on_gpu) return;
-    flags.size("--gpu-memory", request_.list.gpu_memory_bytes,
-               "Use at most this; larger jobs go in pieces");
-    flags.toggle("--compare", compare_, "Time the CPU and the GPU; the list goes to --output");
+    declare_gpu_memory(flags, request_.list.gpu_memory_bytes);
+    flags.toggle("--compare", compare_,
+                 "Time the CPU, and the GPU cold and warm; the list goes to --output");
   }
 
   void run(const Context& context) override {
@@ -68,11 +68,12 @@ class ListCommand final : public Command {
 
     Stopwatch watch;
     request_.load_files(context);
-    const Index index = source_.open(context);
+    const Index index = process_->share(source_.open(context));
     request_.reference = source_.open_reference(request_.reference_paths, index, context);
+    if (auto& other = request_.reference.index) other = process_->share(*other);
     Json seconds{{"open", watch.lap()}};
-    const List list =
-        compare_ ? compare_back_ends(request_, index, context) : request_.make(index, context);
+    const List list = compare_ ? compare_back_ends(request_, index, context, times_)
+                               : request_.make(index, context);
     seconds["count"] = watch.lap();
     list.write([&](std::string_view text) { destination_.file().write(text); },
                destination_.format(), context);
@@ -101,31 +102,33 @@ class ListCommand final : public Command {
 
   void write_report(const Index& index, const List& list, const Json& seconds) {
     Json report{{"settings", settings_of(*flags_)},
-                {"backend", list.backend()},
+                {"backend", nullptr},
                 {"tokens", list.tokens()},
                 {"vocabulary", index.vocabulary_size()},
                 {"method", list.method()},
                 {"rows", list.rows()},
                 {"seconds", seconds}};
-    add_process_facts(report);
-    destination_.write_report(to_text(report));
+    destination_.write_report(std::move(report), list.execution(), times_);
   }
 
   Stopwatch whole_run_;
   const Options* flags_ = nullptr;
+  Process* process_;
   ListRequest request_;
   Source source_;
-  Destination destination_{LineFormat::kTsv};
+  Destination destination_;
+  std::optional<GpuTimes> times_;
   bool compare_ = false;
 };
 
 }  // namespace
 
-std::vector<CommandEntry> list_commands() {
+std::vector<CommandEntry> list_commands(Process& process) {
   std::vector<CommandEntry> commands;
   for (const ListKind& kind : ListRequest::kinds()) {
-    commands.push_back({kind.name, kind.summary, kind.examples,
-                        [name = kind.name] { return std::make_unique<ListCommand>(name); }});
+    commands.push_back({kind.name, kind.summary, kind.examples, [&process, name = kind.name] {
+                          return std::make_unique<ListCommand>(name, process);
+                        }});
   }
   return commands;
 }

@@ -5,10 +5,12 @@
 
 int main(int argc, char** argv) {
   using namespace wordwarp::cli;
-  std::vector commands = list_commands();
-  commands.insert(commands.begin(), kwic_command());
+  Process process;
+  std::vector commands = list_commands(process);
+  commands.insert(commands.begin(), kwic_command(process));
   commands.insert(commands.end(),
-                  {serve_command(), info_command(), index_command(), verify_command(),
-                   sort_command(), selftest_command("gpu_concord")});
+                  {info_command(), index_command(), verify_command(), sort_command(process)});
+  commands.insert(commands.end(), {batch_command(process, commands), serve_command(),
+                                   selftest_command("gpu_concord")});
   return run_program("gpu_concord", commands, argc, argv);
 }

@@ -22,6 +22,8 @@ class Serve final : public Command {
                 "For keywords: a corpus, an index or a frequency list");
     flags.real("--time-limit", options_.seconds_per_request, "Seconds for each request [30]");
     source_.declare(flags);
+    declare_placement(flags, options_.placement);
+    declare_gpu_memory(flags, options_.gpu_memory_bytes);
   }
 
   void run(const Context& context) override {

@@ -7,6 +7,8 @@ namespace {
 
 class Sort final : public Command {
  public:
+  explicit Sort(Process& process) : job_(LineFormat::kCsv, ordering_, style_, process) {}
+
   void declare(Options& flags) override {
     flags.texts("file", "LINES", paths_,
                 "Comma-, semicolon- or tab-separated; - is standard input");
@@ -35,7 +37,7 @@ class Sort final : public Command {
     const auto sort = [&](const Ordering& ordering, const Context& within) {
       return Concordance::sort_file(paths_.front(), options_, ordering, within);
     };
-    job_.run(sort, nullptr, context);
+    job_.run(sort, nullptr, false, context);
   }
 
  private:
@@ -43,16 +45,16 @@ class Sort final : public Command {
   LinesFileOptions options_;
   Ordering ordering_;
   LineStyle style_;
-  LinesJob job_{LineFormat::kCsv, ordering_, style_};
+  LinesJob job_;
 };
 
 }  // namespace
 
-CommandEntry sort_command() {
+CommandEntry sort_command(Process& process) {
   return {"sort", "Sort a concordance that another tool exported",
           "  gpu_concord sort lines.csv --sort R1-R10 --output sorted.csv\n"
           "  gpu_concord sort export.tsv --columns 2,3,4 --sort L1:freq --format html\n",
-          make_command<Sort>};
+          [&process] { return std::make_unique<Sort>(process); }};
 }
 
 }  // namespace wordwarp::cli

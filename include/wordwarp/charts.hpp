@@ -17,6 +17,43 @@ struct MapPoint {
 };
 std::string draw_map(std::span<const MapPoint> points);
 
+struct ChartPoint {
+  double x;
+  double y;
+  /// An interval around y. It is drawn if it is not empty.
+  double low = 0;
+  double high = 0;
+};
+
+struct ChartSeries {
+  std::string name;
+  std::vector<ChartPoint> points;
+};
+
+struct ChartAxis {
+  std::string title;
+  bool is_logarithmic = false;
+  bool starts_at_zero = false;
+  bool has_whole_numbers = false;
+  /// If there are any, x counts them from 0.
+  std::vector<std::string> categories;
+};
+
+/// Points whose y is not finite are left out.
+struct Chart {
+  std::string title;
+  /// In small print below.
+  std::string caption;
+  ChartAxis x;
+  ChartAxis y;
+  std::vector<ChartSeries> series;
+};
+
+/// A line for each series, with its own colour, dashes and marker, so that it prints in grey too.
+std::string draw_curves(const Chart& chart);
+/// The categories go down the side, and each has a bar for each series.
+std::string draw_bars(const Chart& chart);
+
 struct Curve {
   std::string name;
   /// For each epoch; there is at least one.

@@ -118,6 +118,7 @@ struct LinesFileOptions {
 /// Lines in their final order. Immutable; copies share the data.
 class Concordance {
  public:
+  /// To choose where it runs, search with a limit of 0 and ask for the `hits`.
   static std::uint64_t count(const Index& index, const Query& query, const Context& context = {});
   static Concordance search(const Index& index, const Query& query, const Ordering& ordering = {},
                             const Context& context = {});
@@ -132,6 +133,7 @@ class Concordance {
 
   /// "cpu", "cuda" or "cuda-emulated".
   [[nodiscard]] const std::string& backend() const;
+  [[nodiscard]] const Execution& execution() const;
   /// On a GPU these include the transfers.
   [[nodiscard]] double search_seconds() const;
   [[nodiscard]] double sort_seconds() const;

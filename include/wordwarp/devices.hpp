@@ -22,6 +22,16 @@ struct Placement {
   bool all_devices = false;
 };
 
+/// Where a job ran, and why.
+struct Execution {
+  /// "cpu", "cuda" or "cuda-emulated".
+  std::string backend = "cpu";
+  std::string reason;
+  /// What this job spent on starting GPUs, and on sending them what later jobs will find there.
+  double start_seconds = 0;
+  double upload_seconds = 0;
+};
+
 struct Gpu {
   int id = 0;
   std::string name;

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "wordwarp/context.hpp"
+#include "wordwarp/devices.hpp"
 #include "wordwarp/output_file.hpp"
 #include "wordwarp/text_options.hpp"
 
@@ -47,7 +49,8 @@ struct RegionInfo {
   std::vector<FieldInfo> attributes;
 };
 
-/// A corpus made ready for searching, with its whole text. Immutable; copies share the mapping.
+/// A corpus made ready for searching, with its whole text. Its contents never change. Copies
+/// share the mapping and whatever is on a GPU, and threads may use them at once.
 class Index {
  public:
   /// Paths are as for `Corpus::read`. The caller commits the file.
@@ -83,6 +86,18 @@ class Index {
   [[nodiscard]] std::vector<RegionInfo> regions(const Context& context = {}) const;
   /// The names of the documents' metadata, "document" first.
   [[nodiscard]] std::vector<std::string> fields() const;
+
+  /// Puts the index on the placement's GPUs now, divided among them, or throws `DeviceError`.
+  /// A job that runs on a GPU does so by itself. Either way it stays there, and later jobs with the
+  /// same cap on memory find it warm. It goes with the last copy, or with `release_gpus`.
+  void upload(const Placement& placement = {}, std::optional<std::uint64_t> gpu_memory_bytes = {},
+              const Context& context = {}) const;
+  void release_gpus() const;
+  /// What it holds of GPUs' memory, with its room for work. It is 0 when it is on none.
+  [[nodiscard]] std::uint64_t gpu_bytes() const;
+
+  /// Whether both were opened from one file, which was not added to in between.
+  [[nodiscard]] bool is_same_file_as(const Index& other) const;
 
   /// For the library's own use.
   [[nodiscard]] const concord::IndexData& data() const { return *data_; }

@@ -107,6 +107,7 @@ class List {
   [[nodiscard]] const std::string& method() const;
   /// "cpu", "cuda" or "cuda-emulated".
   [[nodiscard]] const std::string& backend() const;
+  [[nodiscard]] const Execution& execution() const;
 
   void write(const TextSink& sink, LineFormat format = LineFormat::kTsv,
              const Context& context = {}) const;

@@ -183,6 +183,7 @@ void declare_text(Options& options, TextOptions& text);
 /// Those, and how to find the text in structured files.
 void declare_documents(Options& options, TextOptions& text);
 void declare_placement(Options& options, Placement& placement);
+void declare_gpu_memory(Options& options, std::optional<std::uint64_t>& bytes);
 void declare_indexing(Options& options, IndexOptions& indexing);
 void declare_cache(Options& options, CacheOptions& cache);
 void declare_ordering(Options& options, Ordering& ordering);

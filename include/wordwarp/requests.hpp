@@ -63,7 +63,6 @@ struct ListKind {
   std::string summary;
   /// Command lines, indented.
   std::string examples;
-  bool runs_on_gpu = false;
 };
 
 class ListRequest {

@@ -19,6 +19,9 @@ struct ServeOptions {
   /// What one request may take.
   double seconds_per_request = 30;
   std::uint64_t memory_bytes = std::uint64_t{1} << 30;
+  /// If it asks for a GPU, the index goes there before the first request.
+  Placement placement;
+  std::optional<std::uint64_t> gpu_memory_bytes;
 };
 
 /// Serves the page on 127.0.0.1 until the context is cancelled.

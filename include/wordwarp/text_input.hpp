@@ -18,6 +18,16 @@ std::string read_text_file(const std::string& path, const Context& context = {},
 void read_typed_lines(const std::function<bool(std::string_view)>& take,
                       const Context& context = {});
 
+struct CommandLine {
+  /// Where it starts, from 1.
+  std::size_t line;
+  std::vector<std::string> words;
+};
+
+/// Commands, one to a line, with a shell's quotes, backslashes and comments. Nothing is expanded,
+/// and a shell's operators are refused. `name` is for messages.
+std::vector<CommandLine> split_commands(std::string_view text, const std::string& name);
+
 /// Spaces are Unicode's, and controls too. For `trim` the text must be valid UTF-8.
 std::vector<std::string> split_at_spaces(std::string_view text);
 std::string_view trim(std::string_view text);

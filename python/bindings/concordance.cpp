@@ -17,24 +17,41 @@ struct Indexing {
   CacheOptions cache;
 };
 
+struct Hardware {
+  Placement placement;
+  std::optional<std::uint64_t> gpu_memory_bytes;
+};
+
 Index open_cached(const std::vector<Path>& paths, const Indexing& options, unsigned threads) {
   return Runner(threads).run([&](const Context& context) {
     return Index::open_cached(to_strings(paths), options.index, options.cache, context);
   });
 }
 
-std::uint64_t count_hits(const Index& index, Search search, unsigned threads) {
+std::uint64_t count_hits(const Index& index, Search search, const Hardware& hardware,
+                         unsigned threads) {
   return Runner(threads).run([&](const Context& context) {
     search.check();
     search.load_vectors(context);
-    return Concordance::count(index, search.resolve(index, context), context);
+    const Ordering no_lines{
+        .limit = 0, .placement = hardware.placement, .gpu_memory_bytes = hardware.gpu_memory_bytes};
+    return Concordance::search(index, search.resolve(index, context), no_lines, context).hits();
+  });
+}
+
+void upload(const Index& index, const Hardware& hardware, unsigned threads) {
+  Runner(threads).run([&](const Context& context) {
+    index.upload(hardware.placement, hardware.gpu_memory_bytes, context);
   });
 }
 
 /// The columns' names, and each column's cells.
 std::pair<std::vector<std::string>, std::vector<Strings>> lines_of(const Index& index,
                                                                    LinesRequest request,
+                                                                   const Hardware& hardware,
                                                                    unsigned threads) {
+  request.ordering.placement = hardware.placement;
+  request.ordering.gpu_memory_bytes = hardware.gpu_memory_bytes;
   const Concordance lines = Runner(threads).run([&](const Context& context) {
     request.search.check();
     request.search.load_vectors(context);
@@ -54,7 +71,10 @@ std::pair<std::vector<std::string>, std::vector<Strings>> lines_of(const Index& 
   return {lines.columns(), columns};
 }
 
-List make_list(const Index& index, ListRequest request, unsigned threads) {
+List make_list(const Index& index, ListRequest request, const Hardware& hardware,
+               unsigned threads) {
+  request.list.placement = hardware.placement;
+  request.list.gpu_memory_bytes = hardware.gpu_memory_bytes;
   return Runner(threads).run([&](const Context& context) {
     request.check(context);
     request.load_files(context);
@@ -94,16 +114,20 @@ void bind_requests(nb::module_& module) {
       .def("options", options_of<Search>(declare_search), nb::keep_alive<0, 1>())
       .def_rw("query", &Search::query)
       .def_rw("vectors", &Search::vectors);
-  nb::class_<Ordering>(module, "Ordering").def_rw("placement", &Ordering::placement);
+  const auto declare_hardware = [](Options& options, Hardware& hardware) {
+    declare_gpu_memory(options, hardware.gpu_memory_bytes);
+  };
+  nb::class_<Hardware>(module, "Hardware")
+      .def(nb::init<>())
+      .def("options", options_of<Hardware>(declare_hardware), nb::keep_alive<0, 1>())
+      .def_rw("placement", &Hardware::placement);
   nb::class_<LinesRequest>(module, "LinesRequest")
       .def(nb::init<>())
       .def("options", options_of<LinesRequest>(declare_own), nb::keep_alive<0, 1>())
-      .def_rw("search", &LinesRequest::search)
-      .def_rw("ordering", &LinesRequest::ordering);
+      .def_rw("search", &LinesRequest::search);
   nb::class_<ListOptions>(module, "ListOptions")
       .def_rw("stop_words", &ListOptions::stop_words)
-      .def_rw("memory", &ListOptions::memory_bytes)
-      .def_rw("placement", &ListOptions::placement);
+      .def_rw("memory", &ListOptions::memory_bytes);
   nb::class_<Reference>(module, "Reference")
       .def_rw("index", &Reference::index)
       .def_rw("frequency_list", &Reference::frequency_list);
@@ -136,6 +160,9 @@ void bind_concordance(nb::module_& module) {
              return Runner().run([&](const Context& context) { return index.regions(context); });
            })
       .def("fields", &Index::fields)
+      .def("upload", upload)
+      .def("release_gpus", &Index::release_gpus, nb::call_guard<nb::gil_scoped_release>())
+      .def("gpu_bytes", &Index::gpu_bytes)
       .def("count", count_hits)
       .def("lines", lines_of)
       .def("make_list", make_list);

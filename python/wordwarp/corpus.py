@@ -57,10 +57,13 @@ class Corpus:
         threads: int | None = None,
         devices: Devices = None,
         backend: Backend = "auto",
+        gpu_memory: int | str | None = None,
         **reading: Any,
     ) -> None:
         self._threads = to_threads("threads", threads)
-        self._placement = to_placement(devices, backend)
+        self._hardware = _core.Hardware()
+        self._hardware.placement = to_placement(devices, backend)
+        set_options(self._hardware.options(), {"gpu_memory": gpu_memory})
         sample: Paths = programs.installed("share/wordwarp/sample") or []
         files = to_paths(sample if paths is None else paths)
         self._indexing = _core.Indexing()
@@ -97,19 +100,33 @@ class Corpus:
         """The names that `where` may use."""
         return self._index.fields()
 
+    @property
+    def gpu_bytes(self) -> int:
+        """What it holds of GPUs' memory; 0 if it is on none."""
+        return self._index.gpu_bytes()
+
+    def upload(self) -> None:
+        """Put it on its GPUs now. The first job that runs there would do so too."""
+        self._index.upload(self._hardware, self._threads)
+
+    def release_gpus(self) -> None:
+        """Give back their memory without waiting for this object's end."""
+        self._index.release_gpus()
+
     def count(self, word: str | None = None, *, query: str | None = None, **options: Any) -> int:
         search = _core.Search()
         _set_search(search.options(), search, {"word": word, "query": query, **options})
-        return self._index.count(search, self._threads)
+        return self._index.count(search, self._hardware, self._threads)
 
     def concordance(
         self, word: str | None = None, *, query: str | None = None, **options: Any
     ) -> Columns:
         """Takes such as sort="R1-R3", context=10, limit=100 and where="year > 1900"."""
         request = _core.LinesRequest()
-        request.ordering.placement = self._placement
         _set_search(request.options(), request.search, {"word": word, "query": query, **options})
-        columns: Columns = dict(zip(*self._index.lines(request, self._threads), strict=True))
+        columns: Columns = dict(
+            zip(*self._index.lines(request, self._hardware, self._threads), strict=True)
+        )
         columns["position"] = np.array(columns["position"], dtype=np.int64)
         return columns
 
@@ -131,12 +148,12 @@ class Corpus:
             raise TypeError(f"{name} takes no reference")
         _set_search(declared, request.search, options)
         request.search.query.layer = options.get("layer", "word")
-        request.list.stop_words, request.list.placement = list(stop_words), self._placement
+        request.list.stop_words = list(stop_words)
         request.list.memory = self._indexing.memory
         request.reference.frequency_list = str(frequency_list)
         if reference is not None:
             request.reference.index = reference._index
-        return _columns(self._index.make_list(request, self._threads))
+        return _columns(self._index.make_list(request, self._hardware, self._threads))
 
     def freq(self, **options: Any) -> Columns:
         return self.make_list("freq", **options)

@@ -10,19 +10,22 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
 endif()
 
 if(WORDWARP_HAS_CUDA)
-  set(device_sources blas.cpp resources.cpp shared_library.cpp survey_cuda.cpp)
+  set(device_sources blas.cpp resources.cpp shared_library.cpp survey_cuda.cpp workspace.cpp)
   set(cuda_engine cuda/card.cpp cuda/card_replicas.cpp cuda/combined_launcher.cpp
     cuda/cuda_engine.cpp cuda/device_model.cpp cuda/fused_launcher.cpp cuda/gemm_launcher.cpp
     cuda/step_planner.cpp)
   set(cuda_nearest cuda_nearest.cpp)
-  set(cuda_sort cuda_sort.cpp cuda_tally.cpp)
-  set(gpu_search lines/gpu_search.cpp)
+  set(cuda_sort cuda_outlet.cpp cuda_sort.cpp cuda_tally.cpp)
+  set(cards resident/card.cpp resident/card_jobs.cpp resident/card_search.cpp resident/cards.cpp
+    resident/slab_stream.cpp)
+  set(card_lists card_grams.cpp card_words.cpp)
 else()
   set(device_sources survey_without_cuda.cpp)
   set(cuda_engine cuda/no_cuda_engine.cpp)
   set(cuda_nearest no_cuda_nearest.cpp)
   set(cuda_sort no_cuda_sort.cpp)
-  set(gpu_search lines/no_gpu_search.cpp)
+  set(cards resident/no_cards.cpp)
+  set(card_lists no_card_lists.cpp)
 endif()
 
 wordwarp_layer(base ROW 1
@@ -37,7 +40,7 @@ wordwarp_layer(io ROW 2 USES base
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
 
 wordwarp_layer(text ROW 3 USES io
-  SOURCES collation.cpp options.cpp query_text.cpp text_input.cpp unicode.cpp
+  SOURCES collation.cpp command_file.cpp options.cpp query_text.cpp text_input.cpp unicode.cpp
     annotated/conllu.cpp annotated/labels.cpp annotated/tagged.cpp annotated/vertical.cpp
     annotated/vertical_columns.cpp
     documents/csv.cpp documents/detect.cpp documents/docx.cpp documents/entities.cpp
@@ -54,7 +57,7 @@ wordwarp_layer(text ROW 3 USES io
   LINKS ICU::i18n ICU::uc ICU::data EXPAT::EXPAT LibXml2::LibXml2 nlohmann_json::nlohmann_json)
 
 wordwarp_layer(device ROW 3 USES base
-  SOURCES architectures.cpp choose.cpp options.cpp ${device_sources})
+  SOURCES architectures.cpp choose.cpp costs.cpp options.cpp ${device_sources})
 if(WORDWARP_HAS_CUDA)
   target_include_directories(wordwarp_device SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   list(JOIN CMAKE_CUDA_ARCHITECTURES "," gpu_code)
@@ -63,6 +66,8 @@ if(WORDWARP_HAS_CUDA)
   set_source_files_properties(device/shared_library.cpp PROPERTIES
     COMPILE_DEFINITIONS WORDWARP_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
 endif()
+
+wordwarp_layer(charts ROW 4 USES text SOURCES bars.cpp curves.cpp svg.cpp word_map.cpp)
 
 wordwarp_layer(sort ROW 4 USES device io
   SOURCES ${cuda_sort} keys.cpp large_tally.cpp odd_even.cpp packed_sort.cpp sort.cpp tally.cpp
@@ -88,7 +93,7 @@ wordwarp_layer(corpus ROW 5 USES sync text
     word_totals.cpp)
 
 wordwarp_layer(vectors ROW 6 USES device text
-  SOURCES analogies.cpp assin.cpp caseless_index.cpp charts.cpp correlation.cpp cosines.cpp
+  SOURCES analogies.cpp assin.cpp caseless_index.cpp correlation.cpp cosines.cpp
     ${cuda_nearest} fasttext_reader.cpp fasttext_writer.cpp k_means.cpp load.cpp nearest.cpp
     neighbours.cpp projection.cpp row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp
     spelling.cpp subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_rows.cpp
@@ -97,20 +102,21 @@ wordwarp_layer(vectors ROW 6 USES device text
 
 wordwarp_layer(concord ROW 7 USES corpus sort vectors
   SOURCES options.cpp selftest.cpp
-    index/column.cpp index/index.cpp index/index_data.cpp index/layer_view.cpp index/postings.cpp
+    index/alphabet.cpp index/column.cpp index/index.cpp index/index_data.cpp index/layer_view.cpp index/postings.cpp
     index/regions.cpp index/schema.cpp index/spellings.cpp index/typed_values.cpp
     indexing/annotations.cpp indexing/attribute_rows.cpp indexing/build_index.cpp
     indexing/form_key.cpp indexing/form_layers.cpp indexing/form_reader.cpp
     indexing/index_cache.cpp indexing/segment_writer.cpp indexing/sentences.cpp
     indexing/upgrade.cpp indexing/write_dictionary.cpp indexing/write_postings.cpp
     indexing/write_segment.cpp
-    lines/concordance.cpp lines/exported_table.cpp lines/file_lines.cpp ${gpu_search}
-    lines/hit_lines.cpp lines/line_keys.cpp lines/senses.cpp lines/sort_spec.cpp
+    lines/concordance.cpp lines/exported_table.cpp lines/file_lines.cpp
+    lines/hit_lines.cpp lines/line_keys.cpp lines/line_search.cpp lines/senses.cpp lines/sort_spec.cpp
     output/table_formats.cpp output/text_format.cpp
     query/anchors.cpp query/automaton.cpp query/field.cpp query/filter.cpp query/near_words.cpp
     query/parser.cpp query/plan.cpp query/scanner.cpp query/search.cpp query/span.cpp
     query/subcorpus.cpp query/test_compiler.cpp query/token_test.cpp query/value_matcher.cpp
     query/request.cpp query/words.cpp
+    ${cards} resident/residence.cpp resident/search_job.cpp
   LINKS PkgConfig::Re2)
 
 wordwarp_layer(triples ROW 7 USES sort sync vectors
@@ -141,10 +147,13 @@ wordwarp_layer(train ROW 8 USES corpus device vectors
 set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
   COMPILE_OPTIONS -fno-math-errno)
 
-wordwarp_layer(stats ROW 8 USES concord
-  SOURCES collocates.cpp dispersion.cpp frequencies.cpp gram_counts.cpp keywords.cpp lexicon.cpp
-    list.cpp list_formats.cpp list_kinds.cpp list_request.cpp measures.cpp ngrams.cpp
-    reference_list.cpp selftest.cpp window_counts.cpp word_counts.cpp word_rows.cpp)
+wordwarp_layer(stats ROW 8 USES charts concord
+  SOURCES ${card_lists} collocates.cpp dispersion.cpp frequencies.cpp gram_buckets.cpp gram_counts.cpp
+    gram_rows.cpp keywords.cpp lexicon.cpp list.cpp list_formats.cpp list_kinds.cpp list_request.cpp
+    measures.cpp ngrams.cpp reference_list.cpp selftest.cpp windows.cpp word_counts.cpp word_job.cpp
+    word_rows.cpp)
+# Rows must have the same order on the CPU and on a GPU, so neither may fuse a product with a sum.
+target_compile_options(wordwarp_stats PRIVATE -ffp-contract=off)
 
 wordwarp_layer(tune ROW 9 USES train
   SOURCES annealing.cpp past_runs.cpp regression.cpp space.cpp trials.cpp tune.cpp tuner.cpp)

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "device/resources.hpp"
+#include "device/workspace.hpp"
 
 /// Every kernel starts through `launch` and takes its shared memory from `shared_memory`. These two
 /// are all that the emulator has to replace.
@@ -39,6 +39,37 @@ inline LaunchShape thread_per_item(std::uint32_t items) {
 }
 __device__ __forceinline__ std::uint32_t item_of_thread() {
   return (blockIdx.x * blockDim.x) + threadIdx.x;
+}
+
+/// For kernels that loop over `items_of_thread`, so that only the device need know how many items
+/// there are. There are at most `most`, which is below 2^31.
+template <typename Arguments>
+void launch_over(std::uint32_t most, void (*kernel)(Arguments), const device::Workspace& space,
+                 const Arguments& arguments, std::size_t shared_bytes = 0) {
+  constexpr unsigned kBlocksPerMultiprocessor = 16;
+  const LaunchShape shape = thread_per_item(most);
+  const unsigned resident = kBlocksPerMultiprocessor * space.gpu().multiprocessors;
+  if (most == 0) return;
+  launch(kernel, {shape.blocks < resident ? shape.blocks : resident, shape.threads, shared_bytes},
+         space.stream(), arguments);
+}
+
+/// A range of item numbers, which is its own iterator.
+struct ThreadItems {
+  std::uint32_t item;
+  std::uint32_t step;
+  std::uint32_t count;
+
+  [[nodiscard]] __device__ __forceinline__ ThreadItems begin() const { return *this; }
+  [[nodiscard]] __device__ __forceinline__ std::uint32_t end() const { return count; }
+  __device__ __forceinline__ std::uint32_t operator*() const { return item; }
+  __device__ __forceinline__ void operator++() { item += step; }
+  __device__ __forceinline__ bool operator!=(std::uint32_t end) const { return item < end; }
+};
+
+/// This thread's share of so many items. Neighbouring threads get neighbouring items.
+__device__ __forceinline__ ThreadItems items_of_thread(std::uint32_t count) {
+  return {item_of_thread(), gridDim.x * blockDim.x, count};
 }
 
 /// The block's dynamic shared memory, aligned to 16 bytes.

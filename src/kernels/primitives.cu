@@ -30,6 +30,15 @@ void sort(void* scratch, std::size_t& bytes, SortBuffers& buffers, std::uint32_t
   buffers = {keys.Current(), keys.Alternate(), values.Current(), values.Alternate()};
 }
 
+std::uint64_t* sort(void* scratch, std::size_t& bytes, std::uint64_t* keys, std::uint64_t* spare,
+                    std::uint32_t count, int bits, cudaStream_t stream) {
+  cub::DoubleBuffer<std::uint64_t> both(keys, spare);
+  device::check(cub::DeviceRadixSort::SortKeys(scratch, bytes, both, static_cast<int>(count), 0,
+                                               bits, stream),
+                "sorting");
+  return both.Current();
+}
+
 }  // namespace
 
 void fill_sequence(std::uint32_t* values, std::uint32_t count, const device::Stream& stream) {
@@ -64,6 +73,18 @@ void sort_pairs(SortBuffers& buffers, std::uint32_t count, int bits,
                 const device::Buffer<std::byte>& scratch, const device::Stream& stream) {
   std::size_t bytes = scratch.size();
   sort(scratch.data(), bytes, buffers, count, bits, stream.handle());
+}
+
+std::size_t sort_keys_scratch_bytes(std::uint32_t count) {
+  std::size_t bytes = 0;
+  sort(nullptr, bytes, nullptr, nullptr, count, 64, nullptr);
+  return bytes;
+}
+
+std::uint64_t* sort_keys(std::uint64_t* keys, std::uint64_t* spare, std::uint32_t count, int bits,
+                         const device::Buffer<std::byte>& scratch, const device::Stream& stream) {
+  std::size_t bytes = scratch.size();
+  return sort(scratch.data(), bytes, keys, spare, count, bits, stream.handle());
 }
 
 }  // namespace wordwarp::kernels

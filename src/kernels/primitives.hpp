@@ -31,4 +31,9 @@ std::size_t sort_pairs_scratch_bytes(std::uint32_t count);
 void sort_pairs(SortBuffers& buffers, std::uint32_t count, int bits,
                 const device::Buffer<std::byte>& scratch, const device::Stream& stream);
 
+/// The same for keys alone. Returns whichever of the two arrays will hold them.
+std::size_t sort_keys_scratch_bytes(std::uint32_t count);
+std::uint64_t* sort_keys(std::uint64_t* keys, std::uint64_t* spare, std::uint32_t count, int bits,
+                         const device::Buffer<std::byte>& scratch, const device::Stream& stream);
+
 }  // namespace wordwarp::kernels

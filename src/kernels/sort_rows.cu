@@ -23,8 +23,7 @@ __global__ void pack_kernel(const PackArguments in) {
   const std::uint32_t* keys = keys_of(in.keys, in.order[at]);
   std::uint64_t packed = 0;
   for (std::uint32_t i = 0; i < in.group.count; ++i) {
-    packed |= static_cast<std::uint64_t>(keys[in.group.last - i])
-              << ((in.group.shifts >> (8 * i)) & 0xFF);
+    packed |= static_cast<std::uint64_t>(keys[in.group.last - i]) << in.group.shift_of(i);
   }
   in.packed[at] = packed;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/portable.hpp"
 #include "device/resources.hpp"
 
 namespace wordwarp::kernels {
@@ -20,6 +21,10 @@ struct KeyGroup {
   std::uint64_t shifts;
   std::uint32_t last;
   std::uint32_t count;
+
+  [[nodiscard]] WORDWARP_PORTABLE unsigned shift_of(std::uint32_t i) const {
+    return (shifts >> (8 * i)) & 0xFF;
+  }
 };
 
 /// Packs the group's keys of row `order[i]` into `packed[i]`.

@@ -3,49 +3,38 @@
 #include <cstdint>
 
 #include "base/tally_record.hpp"
-#include "device/resources.hpp"
+#include "device/workspace.hpp"
+#include "kernels/choose.hpp"
 
-/// The steps around the sort in a tally. Every pointer is to device memory.
+/// Sorts keys and reduces them to records. Every pointer is to device memory.
 namespace wordwarp::kernels {
-
-/// Copies the first `taken` words of key `order[i]` to place i of `out`.
-struct WordGather {
-  const std::uint64_t* keys;
-  std::uint32_t stride;
-  std::uint32_t taken;
-  const std::uint32_t* order;
-  std::uint32_t count;
-  std::uint64_t* out;
-};
-void gather_words(const WordGather& gather, const device::Stream& stream);
-
-/// For each sorted key: whether it starts a record, and whether it starts a group within one.
-struct RunFlags {
-  const std::uint64_t* keys;
-  base::KeyShape shape;
-  std::uint32_t count;
-  std::uint8_t* starts_record;
-  std::uint8_t* starts_group;
-};
-void flag_runs(const RunFlags& flags, const device::Stream& stream);
 
 /// Rising places among the sorted keys.
 struct RunStarts {
   const std::uint32_t* places;
-  std::uint32_t count;
+  const std::uint32_t* count;
 };
 
-/// `size` records, from number `first` on.
-struct RecordBatch {
+/// Sorted keys, with the places where a record starts, and where a group starts within one.
+struct Tally {
   const std::uint64_t* keys;
-  base::TallyJob job;
   std::uint32_t key_count;
+  base::TallyJob job;
   RunStarts records;
   RunStarts groups;
-  std::uint32_t first;
-  std::uint32_t size;
-  std::uint64_t* out;
 };
-void write_records(const RecordBatch& batch, const device::Stream& stream);
+
+/// What a tally and a choice among its records take for each key, beside the key and its spare.
+inline constexpr std::uint64_t kBytesToTally = 24;
+
+/// `spare` is as large as `keys`, and both are overwritten. The count is not 0.
+Tally tally(std::uint64_t* keys, std::uint64_t* spare, std::uint32_t count,
+            const base::TallyJob& job, device::Workspace& space);
+
+Choice choose_records(const Tally& tally, const base::RecordFilter& filter,
+                      device::Workspace& space);
+
+void write_records(const Tally& tally, const Choice& choice, const RecordBatch& batch,
+                   device::Workspace& space);
 
 }  // namespace wordwarp::kernels

@@ -23,7 +23,7 @@ set_source_files_properties(access_hooks.cpp block.cpp memory.cpp shared_memory.
 function(wordwarp_emulate target)
   add_library(${target} OBJECT ${ARGN})
   set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS
-    "-O2;-fno-sanitize=all;-fsanitize=thread;-Wno-unknown-pragmas;-include;emulator/device_code.hpp")
+    "-O2;-fno-sanitize=all;-fsanitize=thread;-ffp-contract=off;-Wno-unknown-pragmas;-include;emulator/device_code.hpp")
   target_link_libraries(${target} PRIVATE wordwarp_emulator)
 endfunction()
 

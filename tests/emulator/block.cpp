@@ -156,6 +156,12 @@ class Block {
     allocation->touch(address, bytes, write);
   }
 
+  /// In shared memory it counts as a read, which races with plain stores and not with its like.
+  void check_atomic(const void* address, std::size_t bytes) {
+    if (lies_in(address, current_->stack, kStackBytes)) fail("an atomic is given local memory");
+    check_access(address, bytes, bytes, !lies_in(address, shared_.data(), shared_.size()));
+  }
+
   void require_global(const void* address) {
     if (lies_in(address, current_->stack, kStackBytes) ||
         lies_in(address, shared_.data(), shared_.size())) {
@@ -246,6 +252,10 @@ void check_access(const void* address, std::size_t bytes, std::size_t alignment,
 Position position() { return running_block().position(); }
 char* shared_memory() { return running_block().shared_memory(); }
 void meet_block() { running_block().wait(Thread::State::kInBlockBarrier); }
+void check_atomic(const void* address, std::size_t bytes) {
+  running_block().check_atomic(address, bytes);
+  ++access_count;  // It is a load and a store.
+}
 void require_global(const void* address) { running_block().require_global(address); }
 
 std::uint64_t meet_warp(Meeting kind, unsigned mask, std::uint64_t value, unsigned source_lane) {

@@ -75,15 +75,31 @@ template <typename T>
 T __ldcg(const T* address) {
   return __ldg(address);
 }
-/// Fibers never interleave within an operation, so a plain sum is atomic.
+/// Fibers never interleave within an operation, so plain code is atomic. Its store is not reported,
+/// since atomics do not race with each other.
 template <typename T>
-T atomicAdd(T* address, T value) {
-  wordwarp::emulator::require_global(address);
+[[gnu::no_sanitize_thread]] T atomicAdd(T* address, T value) {
+  wordwarp::emulator::check_atomic(address, sizeof(T));
   const T old = *address;
   *address = old + value;
   return old;
 }
+template <typename T>
+[[gnu::no_sanitize_thread]] T atomicMax(T* address, T value) {
+  wordwarp::emulator::check_atomic(address, sizeof(T));
+  const T old = *address;
+  *address = old < value ? value : old;
+  return old;
+}
+template <typename T>
+[[gnu::no_sanitize_thread]] T atomicCAS(T* address, T expected, T value) {
+  wordwarp::emulator::check_atomic(address, sizeof(T));
+  const T old = *address;
+  *address = old == expected ? value : old;
+  return old;
+}
 
+inline int __ffsll(long long bits) { return __builtin_ffsll(bits); }
 inline int __popc(unsigned bits) { return std::popcount(bits); }
 inline float __fdividef(float a, float b) { return a / b; }
 #define __expf(x) std::exp(static_cast<float>(x))

@@ -75,4 +75,20 @@ void sort_pairs(SortBuffers& buffers, std::uint32_t count, int bits,
   });
 }
 
+std::size_t sort_keys_scratch_bytes(std::uint32_t count) { return scratch_for(count); }
+
+std::uint64_t* sort_keys(std::uint64_t* keys, std::uint64_t* spare, std::uint32_t count, int bits,
+                         const device::Buffer<std::byte>& scratch, const device::Stream& stream) {
+  if (bits < 1 || bits > 64) emulator::fault("a radix sort's bit range is outside its keys");
+  std::uint64_t* const to = (bits + 7) / 8 % 2 == 1 ? spare : keys;
+  enqueue_with_scratch(scratch, count, stream, [=] {
+    std::vector sorted(read_span(keys, count).data(),
+                       static_cast<const std::uint64_t*>(keys) + count);
+    std::ranges::stable_sort(sorted, {}, [&](std::uint64_t key) { return key << (64 - bits); });
+    std::ranges::fill(written_span(to == keys ? spare : keys, count), ~std::uint64_t{0});
+    std::ranges::copy(sorted, written_span(to, count).begin());
+  });
+  return to;
+}
+
 }  // namespace wordwarp::kernels

@@ -34,7 +34,10 @@ enum class Meeting : std::uint8_t { kBarrier, kBallot, kShuffle };
 std::uint64_t meet_warp(Meeting kind, unsigned mask, std::uint64_t value, unsigned source_lane);
 void meet_block();
 
-/// For the loads and atomics that work on device memory alone.
+/// Faults unless the running thread may make an atomic change there.
+void check_atomic(const void* address, std::size_t bytes);
+
+/// For the loads that work on device memory alone.
 void require_global(const void* address);
 
 }  // namespace wordwarp::emulator

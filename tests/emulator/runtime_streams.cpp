@@ -254,6 +254,22 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, std::size_t bytes, cudaM
   return with_handles(body, stream);
 }
 
+cudaError_t cudaMemcpyPeerAsync(void* to, int to_device, const void* from, int from_device,
+                                std::size_t bytes, cudaStream_t stream) {
+  const auto body = [&] {
+    if (device_side(to, bytes).device != to_device ||
+        device_side(from, bytes).device != from_device)
+      fault("a copy between devices names the wrong one");
+    enqueue(*stream, [=] {
+      use_device_bytes(from, bytes, false);
+      use_device_bytes(to, bytes, true);
+      std::memcpy(to, from, bytes);
+    });
+    return cudaSuccess;
+  };
+  return with_handles(body, stream);
+}
+
 cudaError_t cudaMemsetAsync(void* to, int value, std::size_t bytes, cudaStream_t stream) {
   const auto body = [&] {
     device_side(to, bytes);

@@ -12,6 +12,7 @@
 
 #include "wordwarp/error.hpp"
 #include "wordwarp/requests.hpp"
+#include "wordwarp/text_input.hpp"
 #include "wordwarp/train.hpp"
 #include "wordwarp/triples.hpp"
 
@@ -144,6 +145,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"container", open_stored},
       {"cql", ask_index},
       {"options", set_options},
+      {"batch", [](const std::string& bytes) { split_commands(bytes, "jobs"); }},
       {"sparql", ask_store},
       {"triples", load_triples}};
   const char* name = std::getenv("WORDWARP_FUZZ_TARGET");

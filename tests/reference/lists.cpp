@@ -89,11 +89,13 @@ Table Counting::collocates(const std::vector<Match>& hits, int first, int last,
     const double o = row[0];
     const double f2 = count_in(joined(texts), word);
     const double e = r * f2 / n;
+    const double if_possible = std::min({r - o, n - r - f2 + o}) < 0 ? NAN : 1;
     const double ll = 2 * (term(o, e) + term(r - o, r - e) + term(f2 - o, f2 - e) +
                            term(n - r - f2 + o, (n - r) * (n - f2) / n));
-    row.insert(row.end(), {f2, e, std::log2(o / e), std::log2(std::pow(o, 3) / e),
-                           (o - e) / std::sqrt(o), (o - e) / std::sqrt(e), ll,
-                           14 + std::log2(2 * o / (f1 + f2)), (o / r) - ((f2 - o) / (n - r))});
+    row.insert(row.end(),
+               {f2, e, std::log2(o / e), std::log2(std::pow(o, 3) / e), (o - e) / std::sqrt(o),
+                (o - e) / std::sqrt(e), if_possible * ll, 14 + std::log2(2 * o / (f1 + f2)),
+                if_possible * ((o / r) - ((f2 - o) / (n - r)))});
   }
   return table;
 }

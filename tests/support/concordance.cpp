@@ -65,7 +65,7 @@ void expect_reference_concordance(unsigned seed, std::size_t most_words, Orderin
   reference::Request request{.case_sensitive = query.case_sensitive,
                              .locale = dice.among({"", "sv"}),
                              .context = dice.among({3U, 10U, 0U}),
-                             .limit = dice.among<std::size_t>({1'000'000, 3, 0})};
+                             .limit = dice.among<std::size_t>({1'000'000, 3, 0, 20})};
   for (std::size_t words = dice.among({1, 2, 3}); words > 0; --words) {
     using Both = std::pair<const char*, const char*>;
     const auto [glob, pattern] = dice.among<Both>({{"the", "the"},

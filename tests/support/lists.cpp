@@ -68,8 +68,8 @@ void expect_reference_lists(unsigned seed, std::size_t most_words, ListOptions h
   how.layer = dice.among({Layer::kWord, Layer::kLemma, Layer::kPos});
   how.case_sensitive = dice.below(3) == 0;
   how.min_count = dice.among({1U, 2U});
-  how.memory_bytes = dice.among({1U << 30, 0U, 3000U});
-  if (dice.below(4) == 0) how.limit = dice.below(20);
+  how.memory_bytes = dice.among({1U << 30, 0U, 3000U, 700U});
+  if (dice.below(2) == 0) how.limit = dice.below(20);
   const reference::Counting naive{&corpus,
                                   static_cast<std::size_t>(how.layer),
                                   !how.case_sensitive && how.layer != Layer::kPos,

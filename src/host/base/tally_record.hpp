@@ -29,6 +29,16 @@ struct KeyShape {
   }
 };
 
+/// By key, rising; or by count or by groups, falling, and then by key.
+enum class RecordOrder : std::uint8_t { kKey, kCount, kGroups };
+
+/// Which records are wanted: the first `limit` in some order, of those that occur often enough.
+struct RecordFilter {
+  std::uint64_t min_count = 0;
+  std::uint64_t limit = ~std::uint64_t{0};
+  RecordOrder order = RecordOrder::kKey;
+};
+
 struct TallyJob {
   KeyShape shape;
   std::uint64_t first_group = 0;

@@ -41,7 +41,8 @@ void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::Check
   };
   compare("concordance, radix", "w1*", {.keys = "R1-R10"});
   compare("concordance of a phrase", "w? *", {.keys = "L1:desc,N"});
-  compare("concordance in pieces", "*", {.keys = "R1-R3", .gpu_memory_bytes = 16 * index.tokens()});
+  compare("first page of a concordance", "w1*", {.keys = "N,R1-R10", .limit = 100});
+  compare("concordance in pieces", "*", {.keys = "R1-R3", .gpu_memory_bytes = 24 * index.tokens()});
   compare("concordance, odd-even", "*",
           {.keys = "R1:freq,L1", .sample = 200, .algorithm = SortAlgorithm::kOddEven});
 }

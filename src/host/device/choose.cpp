@@ -52,7 +52,7 @@ std::string describe(const Gpu& gpu) { return fmt::format("device {}, {}", gpu.i
 
 std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
                              const Context& context, const std::function<GpuSurvey()>& survey) {
-  const bool named = placement.all_devices || !placement.devices.empty();
+  const bool named = names_devices(placement);
   for (const int id : placement.devices) {
     if (std::ranges::count(placement.devices, id) > 1) {
       throw UsageError(fmt::format("--devices names {} twice", id));

@@ -16,6 +16,16 @@ std::vector<Gpu> choose_gpus(const Placement& placement, bool repays_start_up,
                              const Context& context,
                              const std::function<GpuSurvey()>& survey = survey_gpus);
 
+inline bool names_devices(const Placement& placement) {
+  return placement.all_devices || !placement.devices.empty();
+}
+
+/// Whether a job should take a GPU even if the CPU might be faster.
+inline bool asks_for_gpu(const Placement& placement) {
+  return placement.backend == Backend::kCuda ||
+         (placement.backend == Backend::kAuto && names_devices(placement));
+}
+
 /// For a job that uses only the first.
 void note_if_several(const std::vector<Gpu>& gpus, const Context& context);
 

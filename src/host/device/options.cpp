@@ -10,7 +10,7 @@ void declare_placement(Options& options, Placement& placement) {
   options.section("Hardware");
   options.choice("--backend", placement.backend,
                  {{"auto", Backend::kAuto}, {"cpu", Backend::kCpu}, {"cuda", Backend::kCuda}},
-                 "auto takes a GPU if one is named or the job is large");
+                 "auto takes a GPU if one is named or it would be faster");
   const auto set_devices = [&placement](const std::string& typed) {
     placement.all_devices = typed == "all";
     placement.devices.clear();
@@ -21,6 +21,11 @@ void declare_placement(Options& options, Placement& placement) {
     }
   };
   options.custom("--devices", "0,1|all", set_devices, "The GPUs to use");
+}
+
+void declare_gpu_memory(Options& options, std::optional<std::uint64_t>& bytes) {
+  options.section("Hardware");
+  options.size("--gpu-memory", bytes, "Use at most this of each GPU; larger jobs go in pieces");
 }
 
 }  // namespace wordwarp

@@ -98,11 +98,20 @@ Stream::Stream(Priority priority)
         cudaStreamDestroy(stream);
       }) {}
 
-void Stream::copy(void* to, const void* from, std::size_t bytes, bool to_device) const {
-  if (bytes == 0) return;
-  check(cudaMemcpyAsync(to, from, bytes,
-                        to_device ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost, handle()),
-        "copying");
+void Stream::upload_bytes(void* to, const void* from, std::size_t bytes) const {
+  if (bytes > 0)
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, handle()), "copying");
+}
+
+void Stream::download_bytes(void* to, const void* from, std::size_t bytes) const {
+  if (bytes > 0)
+    check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, handle()), "copying");
+}
+
+void Stream::copy_bytes(void* to, int to_device, const void* from, int from_device,
+                        std::size_t bytes) const {
+  if (bytes > 0)
+    check(cudaMemcpyPeerAsync(to, to_device, from, from_device, bytes, handle()), "copying");
 }
 
 void Stream::zero_bytes(void* to, std::size_t bytes) const {

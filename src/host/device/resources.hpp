@@ -77,11 +77,11 @@ class Stream {
 
   template <typename T>
   void upload(std::span<const T> from, const Buffer<T>& to, std::size_t first = 0) const {
-    copy(to.data() + first, from.data(), from.size_bytes(), true);
+    upload_bytes(to.data() + first, from.data(), from.size_bytes());
   }
   template <typename T>
   void download(const Buffer<T>& from, std::span<T> to) const {
-    copy(to.data(), from.data(), to.size_bytes(), false);
+    download_bytes(to.data(), from.data(), to.size_bytes());
   }
   template <typename T>
   void zero(const Buffer<T>& buffer) const {
@@ -92,15 +92,19 @@ class Stream {
     zero_bytes(on_device, sizeof(T));
   }
 
+  void upload_bytes(void* to, const void* from, std::size_t bytes) const;
+  void download_bytes(void* to, const void* from, std::size_t bytes) const;
+  /// Within one device's memory, or between two, which need no direct link.
+  void copy_bytes(void* to, int to_device, const void* from, int from_device,
+                  std::size_t bytes) const;
+  void zero_bytes(void* to, std::size_t bytes) const;
+
   void record(const Event& event) const;
   void wait_for(const Event& event) const;
   void synchronize() const;
   [[nodiscard]] CUstream_st* handle() const { return handle_.get(); }
 
  private:
-  void copy(void* to, const void* from, std::size_t bytes, bool to_device) const;
-  void zero_bytes(void* to, std::size_t bytes) const;
-
   std::unique_ptr<CUstream_st, void (*)(CUstream_st*)> handle_;
 };
 

@@ -1,35 +1,95 @@
 #include "sort/cuda_sort.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 
-#include "device/choose.hpp"
 #include "kernels/primitives.hpp"
-#include "kernels/sort_rows.hpp"
 #include "sort/odd_even.hpp"
-#include "wordwarp/error.hpp"
-#include "wordwarp/wording.hpp"
 
 namespace wordwarp::sort {
 namespace {
 
-using device::Buffer;
-using Rows = std::vector<std::uint32_t>;
+const std::uint32_t* odd_even_sort(const kernels::KeyMatrix& keys, device::Workspace& space,
+                                   const Context& context) {
+  auto* order = space.take<std::uint32_t>(keys.rows);
+  auto* swapped = space.take<std::uint32_t>(1);
+  kernels::fill_sequence(order, keys.rows, space.stream());
+  drive_odd_even(keys.rows, context, [&](unsigned rounds) {
+    for (unsigned phase = 0; phase < 2 * rounds; ++phase) {
+      if (phase == 2 * (rounds - 1)) space.stream().zero_at(swapped);
+      kernels::swap_neighbours(keys, phase % 2, order, swapped, space.stream());
+    }
+    bool has_swapped = false;
+    space.fetch<std::uint32_t>(swapped, 1, 1, [&](auto seen) { has_swapped = seen[0] != 0; });
+    space.wait();
+    return has_swapped;
+  });
+  return order;
+}
 
-/// Stable sorts by 64 bits of keys at a time, the least significant first.
-Rows radix_sort(const kernels::KeyMatrix& keys, std::span<const int> bits,
-                const device::Stream& stream) {
-  const std::array packed{Buffer<std::uint64_t>(keys.rows), Buffer<std::uint64_t>(keys.rows)};
-  const std::array order{Buffer<std::uint32_t>(keys.rows), Buffer<std::uint32_t>(keys.rows)};
-  kernels::SortBuffers buffers{packed[0].data(), packed[1].data(), order[0].data(),
-                               order[1].data()};
-  const Buffer<std::byte> scratch(kernels::sort_pairs_scratch_bytes(keys.rows));
-  Rows rows(keys.rows);
-  const device::Finisher finisher(stream);
+/// Appends the order of the rows from `order.size()` up to `end`.
+void sort_piece(const KeySource& keys, std::uint64_t end, SortAlgorithm algorithm,
+                device::Workspace& space, const Context& context, Order& order) {
+  const device::Workspace::Scope scope(space);
+  const std::uint64_t first = order.size();
+  const kernels::KeyMatrix matrix{space.send<std::uint32_t>(fetch_all(keys, first, end, context)),
+                                  static_cast<std::uint32_t>(end - first),
+                                  static_cast<std::uint32_t>(keys.bits().size())};
+  const auto pack = [&](const kernels::KeyGroup& group, const std::uint32_t* rows,
+                        std::uint64_t* packed) {
+    kernels::pack_keys(matrix, group, rows, packed, space.stream());
+  };
+  const std::uint32_t* rows = algorithm == SortAlgorithm::kRadix
+                                  ? radix_sort(matrix.rows, keys.bits(), pack, space)
+                                  : odd_even_sort(matrix, space, context);
+  space.fetch<std::uint32_t>(rows, matrix.rows, 1, [&](auto some) {
+    for (const std::uint32_t row : some) order.push_back(first + row);
+  });
+  space.wait();
+}
 
-  kernels::fill_sequence(buffers.values, keys.rows, stream);
+}  // namespace
+
+std::uint64_t device_budget(std::uint64_t cap) {
+  // A quarter stays free for the libraries' scratch and for whatever else uses the card.
+  return std::min(cap, device::free_memory_bytes() / 4 * 3);
+}
+
+std::unique_ptr<device::Workspace> make_workspace(const Gpu& gpu, std::uint64_t bytes) {
+  const auto most = [&](std::uint64_t item_bytes) {
+    return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(bytes / item_bytes, 1, INT32_MAX));
+  };
+  return std::make_unique<device::Workspace>(
+      gpu, bytes,
+      std::max({kernels::select_flagged_scratch_bytes(most(5)),
+                kernels::sort_keys_scratch_bytes(most(16)),
+                kernels::sort_pairs_scratch_bytes(most(kBytesToSort))}));
+}
+
+void in_workspace(const Method& method, std::uint64_t wanted_bytes,
+                  const std::function<void(device::Workspace&)>& work) {
+  const Gpu gpu = method.gpu.value_or(Gpu{});
+  device::use_device(gpu.id);
+  if (method.workspace != nullptr) {
+    const device::Workspace::Scope scope(*method.workspace);
+    work(*method.workspace);
+    return;
+  }
+  constexpr std::uint64_t kPaddingBytes = 16 << 10;
+  work(*make_workspace(
+      gpu, std::min(wanted_bytes + kPaddingBytes, device_budget(method.gpu_memory_bytes))));
+}
+
+std::uint32_t require_room_for(std::uint64_t item_bytes, device::Workspace& space) {
+  const std::uint32_t items = space.room_for(item_bytes);
+  if (items == 0) space.throw_no_room();
+  return items;
+}
+
+const std::uint32_t* radix_sort(std::uint32_t rows, std::span<const int> bits,
+                                const KeyPacker& pack, device::Workspace& space) {
+  kernels::SortBuffers buffers{space.take<std::uint64_t>(rows), space.take<std::uint64_t>(rows),
+                               space.take<std::uint32_t>(rows), space.take<std::uint32_t>(rows)};
+  kernels::fill_sequence(buffers.values, rows, space.stream());
   for (std::size_t end = bits.size(); end > 0;) {
     kernels::KeyGroup group{};
     int used = 0;
@@ -38,83 +98,23 @@ Rows radix_sort(const kernels::KeyMatrix& keys, std::span<const int> bits,
       used += bits[--end];
     }
     group.last = static_cast<std::uint32_t>(end) + group.count - 1;
-    kernels::pack_keys(keys, group, buffers.values, buffers.keys, stream);
-    kernels::sort_pairs(buffers, keys.rows, used, scratch, stream);
+    pack(group, buffers.values, buffers.keys);
+    kernels::sort_pairs(buffers, rows, used, space.scratch(), space.stream());
   }
-  stream.download<std::uint32_t>(order[buffers.values == order[0].data() ? 0 : 1], rows);
-  stream.synchronize();
-  return rows;
-}
-
-Rows odd_even_sort(const kernels::KeyMatrix& keys, const device::Stream& stream,
-                   const Context& context) {
-  const Buffer<std::uint32_t> order(keys.rows);
-  const Buffer<std::uint32_t> swapped(1);
-  const device::PinnedBuffer<std::uint32_t> seen(1);
-  Rows rows(keys.rows);
-  const device::Finisher finisher(stream);
-
-  kernels::fill_sequence(order.data(), keys.rows, stream);
-  drive_odd_even(keys.rows, context, [&](unsigned rounds) {
-    for (unsigned phase = 0; phase < 2 * rounds; ++phase) {
-      if (phase == 2 * (rounds - 1)) stream.zero(swapped);
-      kernels::swap_neighbours(keys, phase % 2, order.data(), swapped.data(), stream);
-    }
-    stream.download(swapped, seen.span());
-    stream.synchronize();
-    return *seen.data() != 0;
-  });
-  stream.download<std::uint32_t>(order, rows);
-  stream.synchronize();
-  return rows;
-}
-
-}  // namespace
-
-std::uint64_t items_per_piece(const Method& method, std::uint64_t fixed_bytes,
-                              std::uint64_t item_bytes) {
-  const Gpu gpu = method.gpu.value_or(Gpu{});
-  device::use_device(gpu.id);
-  // A quarter stays free for the libraries' scratch and the allocator's rounding.
-  const std::uint64_t budget =
-      std::min(method.gpu_memory_bytes, device::free_memory_bytes() / 4 * 3);
-  if (budget < fixed_bytes + item_bytes) {
-    throw MemoryError(fmt::format(
-        "the job needs at least {} and {} has {} to give; use --backend cpu",
-        format_bytes(fixed_bytes + item_bytes), device::describe(gpu), format_bytes(budget)));
-  }
-  constexpr std::uint64_t kMostItems = std::uint64_t{1} << 29;  // CUB's counts are ints.
-  return std::min(kMostItems, (budget - fixed_bytes) / item_bytes);
-}
-
-void sort_on_device(const Buffer<std::uint32_t>& values, std::span<const int> bits,
-                    SortAlgorithm algorithm, const device::Stream& stream, const Context& context,
-                    Order& order) {
-  const kernels::KeyMatrix keys{values.data(),
-                                static_cast<std::uint32_t>(values.size() / bits.size()),
-                                static_cast<std::uint32_t>(bits.size())};
-  const Rows rows = algorithm == SortAlgorithm::kRadix ? radix_sort(keys, bits, stream)
-                                                       : odd_even_sort(keys, stream, context);
-  const std::uint64_t first = order.size();
-  order.resize(first + rows.size());
-  std::ranges::transform(rows, order.data() + first,
-                         [&](std::uint32_t row) { return first + row; });
+  return buffers.values;
 }
 
 Order sort_on_gpu(const KeySource& keys, const Method& method, const Context& context) {
-  const std::uint64_t piece = items_per_piece(method, 0, device_bytes_per_row(keys.bits().size()));
-  const device::Stream stream;
+  const std::uint64_t row_bytes = (4 * keys.bits().size()) + kBytesToSort;
   Order order;
+  order.reserve(keys.rows());
   std::vector<std::uint64_t> ends;
-  while (order.size() < keys.rows()) {
-    const std::vector<std::uint32_t> on_host =
-        fetch_all(keys, order.size(), std::min(keys.rows(), order.size() + piece), context);
-    const Buffer<std::uint32_t> values(on_host.size());
-    const device::Finisher finisher(stream);
-    stream.upload<std::uint32_t>(on_host, values);
-    sort_on_device(values, keys.bits(), method.algorithm, stream, context, order);
-    ends.push_back(order.size());
-  }
+  in_workspace(method, keys.rows() * row_bytes, [&](device::Workspace& space) {
+    while (order.size() < keys.rows()) {
+      ends.push_back(std::min(keys.rows(), order.size() + require_room_for(row_bytes, space)));
+      sort_piece(keys, ends.back(), method.algorithm, space, context, order);
+    }
+  });
   merge_runs(keys, order, ends, context);
   return order;
 }

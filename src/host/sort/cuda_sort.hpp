@@ -1,24 +1,38 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 
-#include "device/resources.hpp"
+#include "device/workspace.hpp"
+#include "kernels/sort_rows.hpp"
 #include "sort/sort.hpp"
 
 namespace wordwarp::sort {
 
-/// Makes the method's device current, and gives how many items of that size one piece may have.
-std::uint64_t items_per_piece(const Method& method, std::uint64_t fixed_bytes,
-                              std::uint64_t item_bytes);
+/// What a job may take of the current device's memory, under a cap.
+std::uint64_t device_budget(std::uint64_t cap);
 
-/// What `sort_on_device` needs for a row, its keys included.
-inline std::uint64_t device_bytes_per_row(std::size_t keys) { return (4 * keys) + 28; }
+/// With scratch for the largest sort that it has room for.
+std::unique_ptr<device::Workspace> make_workspace(const Gpu& gpu, std::uint64_t bytes);
 
-/// Sorts rows whose keys lie on the device, row after row, and appends their order, counted from
-/// `order.size()`. Returns when the stream has finished.
-void sort_on_device(const device::Buffer<std::uint32_t>& values, std::span<const int> bits,
-                    SortAlgorithm algorithm, const device::Stream& stream, const Context& context,
-                    Order& order);
+/// Runs `work` in the method's workspace, or else in a new one with up to `wanted_bytes`.
+void in_workspace(const Method& method, std::uint64_t wanted_bytes,
+                  const std::function<void(device::Workspace&)>& work);
+
+/// Throws `device::NoRoom` if not even one fits.
+std::uint32_t require_room_for(std::uint64_t item_bytes, device::Workspace& space);
+
+/// What `radix_sort` takes for each row.
+inline constexpr std::uint64_t kBytesToSort = 24;
+
+/// Writes a group of the keys of row `order[i]` to `packed[i]`.
+using KeyPacker = std::function<void(const kernels::KeyGroup& group, const std::uint32_t* order,
+                                     std::uint64_t* packed)>;
+
+/// Queues stable sorts by 64 bits of keys at a time, the least significant first. Returns where on
+/// the device the rows' numbers will be.
+const std::uint32_t* radix_sort(std::uint32_t rows, std::span<const int> bits,
+                                const KeyPacker& pack, device::Workspace& space);
 
 }  // namespace wordwarp::sort

@@ -12,7 +12,7 @@ std::uint64_t most_keys_on_gpu(const KeyShape& /*shape*/, const Method& /*method
 }
 
 void tally_on_gpu(std::span<const std::uint64_t> /*keys*/, const TallyJob& /*job*/,
-                  const TallySink& /*sink*/) {
+                  const Method& /*method*/, const TallySink& /*sink*/) {
   throw DeviceError(survey_gpus().obstacle);
 }
 

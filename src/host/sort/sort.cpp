@@ -10,30 +10,36 @@
 
 namespace wordwarp::sort {
 
-std::string run_placed(const Placement& placement, Method method, std::uint64_t rows,
-                       const Context& context, const std::function<void(const Method&)>& work) {
-  // About what a thread sorts while a GPU starts.
-  constexpr std::uint64_t kRowsPerThread = 20'000'000;
-  const std::vector<Gpu> gpus =
-      device::choose_gpus(placement, rows > kRowsPerThread * thread_count(context), context);
+Execution run_placed(const Placement& placement, Method method, const device::JobSize& size,
+                     const Context& context, const std::function<void(const Method&)>& work) {
+  const device::Estimate costs{device::seconds_on_cpu(size, thread_count(context)),
+                               device::seconds_on_gpus(size, {}), device::seconds_to_start_gpu()};
+  const std::vector<Gpu> gpus = device::choose_gpus(placement, costs.favours_gpu(), context);
+  std::string reason = costs.describe();
+  if (placement.backend == Backend::kCpu) {
+    reason = "the CPU was asked for";
+  } else if (device::asks_for_gpu(placement)) {
+    reason = gpus.empty() ? "no GPU is usable" : "a GPU was asked for";
+  }
+  const auto give_up = [&](const Error& error) {
+    if (placement.backend == Backend::kCuda) throw;
+    tell(context, Severity::kNote, "running on the CPU: " + (reason = error.what()));
+  };
   if (!gpus.empty()) {
     device::note_if_several(gpus, context);
     try {
       method.gpu = gpus.front();
       work(method);
-      return gpu_backend_name();
-    } catch (const Cancelled&) {
-      throw;
-    } catch (const UsageError&) {
-      throw;
-    } catch (const Error& error) {
-      if (placement.backend == Backend::kCuda) throw;
-      tell(context, Severity::kWarning, std::string("running on the CPU: ") + error.what());
+      return {gpu_backend_name(), reason};
+    } catch (const DeviceError& error) {
+      give_up(error);
+    } catch (const MemoryError& error) {
+      give_up(error);
     }
   }
   method.gpu.reset();
   work(method);
-  return "cpu";
+  return {.reason = reason};
 }
 
 Order sort_rows(const KeySource& keys, const Method& method, std::uint64_t limit,

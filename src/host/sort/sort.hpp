@@ -6,9 +6,14 @@
 #include <optional>
 #include <string>
 
+#include "device/costs.hpp"
 #include "sort/keys.hpp"
 #include "wordwarp/concordance.hpp"
 #include "wordwarp/devices.hpp"
+
+namespace wordwarp::device {
+class Workspace;
+}
 
 namespace wordwarp::sort {
 
@@ -18,12 +23,14 @@ struct Method {
   std::optional<Gpu> gpu;
   /// Beside the limit of what is free. Larger jobs are done in pieces and merged.
   std::uint64_t gpu_memory_bytes = std::numeric_limits<std::uint64_t>::max();
+  /// On that GPU, and in place of that limit. With none, each sort allocates its own.
+  device::Workspace* workspace = nullptr;
 };
 
-/// Gives `method` the GPU that suits a sort of so many rows, if any, and runs `work` by it. Under
-/// `auto` the CPU takes over from a GPU that fails. Returns the name of the back end.
-std::string run_placed(const Placement& placement, Method method, std::uint64_t rows,
-                       const Context& context, const std::function<void(const Method&)>& work);
+/// For sorts that need no index. Gives `method` the GPU that suits a job of that size, if any, and
+/// runs `work` by it. Under `auto` the CPU takes over from a GPU that fails.
+Execution run_placed(const Placement& placement, Method method, const device::JobSize& size,
+                     const Context& context, const std::function<void(const Method&)>& work);
 
 /// The first `limit` rows in order. Every method gives the same.
 Order sort_rows(const KeySource& keys, const Method& method, std::uint64_t limit,

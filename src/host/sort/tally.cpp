@@ -1,6 +1,7 @@
 #include "sort/tally.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "base/context.hpp"
@@ -37,21 +38,29 @@ class WideKeys final : public KeySource {
   std::vector<int> bits_;
 };
 
-void sort_keys(Keys& keys, std::size_t words, const Context& context) {
-  if (words <= 2) {
-    base::sort_in_parallel(keys, words, thread_count(context));
-    return;
-  }
-  const Order order = sort_rows(WideKeys(keys.span(), words), {}, UINT64_MAX, context);
+void sort_wide_keys(std::span<std::uint64_t> keys, std::size_t words, const Context& context) {
+  const Order order = sort_rows(WideKeys(keys, words), {}, UINT64_MAX, context);
   Keys sorted(keys.size());
   for (std::size_t i = 0; i < order.size(); ++i)
     std::copy_n(&keys[order[i] * words], words, &sorted[i * words]);
-  keys = std::move(sorted);
+  std::ranges::copy(sorted.span(), keys.begin());
+}
+
+/// Takes about so many of the sorted keys, and more to reach the end of a record.
+std::span<const std::uint64_t> take_records(std::span<const std::uint64_t>& rest, std::size_t keys,
+                                            const KeyShape& shape) {
+  std::size_t end = std::min(rest.size(), keys * shape.words);
+  while (end < rest.size() && !shape.differ(&rest[end], &rest[end - shape.words]))
+    end += shape.words;
+  return std::exchange(rest, rest.subspan(end)).first(end);
 }
 
 /// Every key writes its record so far, so that no branch depends on the data.
-std::span<const std::uint64_t> reduce(std::span<const std::uint64_t> keys, const TallyJob job,
-                                      std::uint64_t* records) {
+/// `kWords` is the keys' width, or 0 for any.
+template <std::uint32_t kWords>
+std::span<const std::uint64_t> reduce_keys(std::span<const std::uint64_t> keys, TallyJob job,
+                                           std::uint64_t* records) {
+  if (kWords > 0) job.shape.words = kWords;
   const std::size_t words = job.shape.words;
   const std::uint64_t* first = keys.data();
   std::uint64_t* record = records;
@@ -70,6 +79,13 @@ std::span<const std::uint64_t> reduce(std::span<const std::uint64_t> keys, const
   return {records, record + words + base::kTallyWords};
 }
 
+std::span<const std::uint64_t> reduce(std::span<const std::uint64_t> keys, const TallyJob& job,
+                                      std::uint64_t* records) {
+  if (job.shape.words == 1) return reduce_keys<1>(keys, job, records);
+  return job.shape.words == 2 ? reduce_keys<2>(keys, job, records)
+                              : reduce_keys<0>(keys, job, records);
+}
+
 }  // namespace
 
 std::uint64_t most_keys(const KeyShape& shape, const Method& method, std::uint64_t memory_bytes) {
@@ -81,11 +97,15 @@ std::uint64_t most_keys(const KeyShape& shape, const Method& method, std::uint64
 void tally(Keys keys, const TallyJob& job, const Method& method, const Context& context,
            const TallySink& sink) {
   if (method.gpu) {
-    tally_on_gpu(keys.span(), job, sink);
+    tally_on_gpu(keys.span(), job, method, sink);
     return;
   }
   const std::size_t words = job.shape.words;
-  sort_keys(keys, words, context);
+  if (words <= 2) {
+    base::sort_in_parallel(keys, words, thread_count(context));
+  } else {
+    sort_wide_keys(keys.span(), words, context);
+  }
 
   constexpr std::size_t kKeysPerTask = 16'384;
   struct alignas(128) Task {
@@ -98,11 +118,8 @@ void tally(Keys keys, const TallyJob& job, const Method& method, const Context& 
   std::span<const std::uint64_t> rest = keys.span();
   const auto take = [&](unsigned i) {
     base::throw_if_cancelled(context);
-    std::size_t end = std::min(rest.size(), kKeysPerTask * words);
-    while (end < rest.size() && !job.shape.differ(&rest[end], &rest[end - words])) end += words;
-    tasks[i].keys = rest.first(end);
-    rest = rest.subspan(end);
-    return end > 0;
+    tasks[i].keys = take_records(rest, kKeysPerTask, job.shape);
+    return !tasks[i].keys.empty();
   };
   const auto transform = [&](unsigned i) {
     tasks[i].buffer.resize(kKeysPerTask * (words + base::kTallyWords));
@@ -110,6 +127,22 @@ void tally(Keys keys, const TallyJob& job, const Method& method, const Context& 
   };
   base::run_pipeline(static_cast<unsigned>(tasks.size()),
                      {take, transform, [&](unsigned i) { sink(tasks[i].records); }});
+}
+
+void tally_in_place(std::span<std::uint64_t> keys, const TallyJob& job, const TallySink& sink) {
+  const std::size_t words = job.shape.words;
+  if (words == 1) {
+    base::sort_ascending(keys);
+  } else if (words == 2) {
+    base::sort_ascending(std::span(reinterpret_cast<base::Wide*>(keys.data()), keys.size() / 2));
+  } else {
+    sort_wide_keys(keys, words, {.threads = 1});
+  }
+  // The records of so many stay in the nearest cache.
+  constexpr std::size_t kKeysAtOnce = 512;
+  std::vector<std::uint64_t> records(kKeysAtOnce * (words + base::kTallyWords));
+  for (std::span<const std::uint64_t> rest = keys; !rest.empty();)
+    sink(reduce(take_records(rest, kKeysAtOnce, job.shape), job, records.data()));
 }
 
 }  // namespace wordwarp::sort

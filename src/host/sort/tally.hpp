@@ -26,8 +26,11 @@ std::uint64_t most_keys(const KeyShape& shape, const Method& method, std::uint64
 void tally(base::PageArray<std::uint64_t> keys, const TallyJob& job, const Method& method,
            const Context& context, const TallySink& sink);
 
-/// The first makes the method's device current, for the second.
+/// On the calling thread alone. It sorts the keys where they are.
+void tally_in_place(std::span<std::uint64_t> keys, const TallyJob& job, const TallySink& sink);
+
 std::uint64_t most_keys_on_gpu(const KeyShape& shape, const Method& method);
-void tally_on_gpu(std::span<const std::uint64_t> keys, const TallyJob& job, const TallySink& sink);
+void tally_on_gpu(std::span<const std::uint64_t> keys, const TallyJob& job, const Method& method,
+                  const TallySink& sink);
 
 }  // namespace wordwarp::sort

@@ -3,10 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "concord/query/search.hpp"
-#include "stats/measures.hpp"
-#include "stats/window_counts.hpp"
-#include "stats/word_rows.hpp"
+#include "stats/word_job.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp {
@@ -38,32 +35,35 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
                         {"delta_p"}},
                        subcorpus.tokens());
   const std::size_t column = list.sort_column(options, "log_dice");
-  const stats::Lexicon lexicon(index.data(), options, context);
-  const concord::Hits hits = concord::find_hits(plan, context);
-  stats::WindowCounts windows =
-      stats::count_in_windows(plan, hits, span, lexicon, options, context);
-  list.backend = windows.backend;
-  stats::WordColumns table{lexicon.words(), std::move(windows.words)};
+  const auto order = static_cast<stats::WordOrder>(column);
+  const auto lexicon = stats::Lexicon::of(index.data(), options, context);
+  stats::CountedWords found =
+      stats::run_word_job({lexicon.get(), &subcorpus, &options, order, &plan, around}, context);
+  list.execution = found.execution;
 
-  const std::uint64_t r = around.counts_hits ? hits.size() : windows.tokens;
-  const stats::Cooccurrence totals{0, static_cast<double>(r), static_cast<double>(hits.size()), 0,
-                                   static_cast<double>(list.tokens)};
-  table.measure = [totals, all = stats::count_tokens(lexicon, subcorpus, context)](
-                      std::uint32_t id, const stats::WordCount& own, std::span<double> values) {
-    stats::Cooccurrence pair = totals;
-    pair.observed = static_cast<double>(own.count);
-    pair.frequency = static_cast<double>(all[id]);
+  const std::uint64_t r = around.counts_hits ? found.hits : found.tokens_in_windows;
+  const auto pair_of = [r, hits = found.hits, tokens = list.tokens](const stats::WordRow& row) {
+    return stats::Cooccurrence{static_cast<double>(row.count), static_cast<double>(r),
+                               static_cast<double>(hits), static_cast<double>(row.other),
+                               static_cast<double>(tokens)};
+  };
+  stats::WordColumns table{stats::labels_of(lexicon), std::move(found.rows),
+                           found.rows_before_limit};
+  table.measure = [pair_of](const stats::WordRow& row, std::span<double> values) {
+    const stats::Cooccurrence pair = pair_of(row);
     std::ranges::copy(std::array{pair.frequency, pair.expected(), pair.mi(), pair.mi3(), pair.t(),
                                  pair.z(), pair.log_likelihood(), pair.log_dice(), pair.delta_p()},
                       values.begin());
   };
-  std::vector<std::uint32_t> ids = stats::listed_words(lexicon, table.counts, options);
-  stats::set_word_rows(list, std::move(table), std::move(ids), column, options, context);
+  table.sort_value = [&](const stats::WordRow& row) {
+    return stats::sort_value(order, pair_of(row), static_cast<double>(row.documents));
+  };
+  stats::set_word_rows(list, std::move(table), column, options, context);
   list.method = fmt::format(
       "{}-{} of {} in {}; expected = R × frequency / N, where R = {} is {}; log-likelihood over "
       "four cells",
       stats::name_of_place(span.first), stats::name_of_place(span.last),
-      count_of(hits.size(), "hit"), count_of(list.tokens, "token"), format_count(r),
+      count_of(found.hits, "hit"), count_of(list.tokens, "token"), format_count(r),
       around.counts_hits ? "the hits, as in Sketch Engine and WordSmith"
                          : "the tokens in the windows, each counted once");
   return List(std::move(list));

@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "base/context.hpp"
-#include "concord/query/search.hpp"
+#include "concord/resident/search_job.hpp"
+#include "stats/card_lists.hpp"
 #include "stats/measures.hpp"
 #include "stats/word_rows.hpp"
 #include "wordwarp/error.hpp"
@@ -54,18 +55,31 @@ class Division {
   std::uint64_t size_;
 };
 
-/// Of the hits that start at these places.
-WordCount count_within(const Subcorpus& subcorpus, base::Stretch places,
-                       const concord::Hits& hits) {
-  WordCount own;
-  std::uint64_t last_counted = UINT64_MAX;
-  subcorpus.for_each(places, [&](std::uint64_t document, base::Stretch positions) {
-    const auto count = std::ranges::lower_bound(hits.starts, positions.end) -
-                       std::ranges::lower_bound(hits.starts, positions.begin);
-    own.count += count;
-    own.documents += count > 0 && std::exchange(last_counted, document) != document ? 1 : 0;
-  });
-  return own;
+/// A query's hits in each part, and after those in them all.
+std::vector<WordCount> count_by_part(const concord::Plan& plan, const Subcorpus& subcorpus,
+                                     const Division& division, const ListOptions& options,
+                                     const Context& context, Execution& execution) {
+  std::vector<base::Stretch> stretches;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> owners;
+  for (std::uint64_t part = 0; part < division.size(); ++part) {
+    subcorpus.for_each(division.places(part), [&](std::uint64_t document, base::Stretch positions) {
+      stretches.push_back(positions);
+      owners.emplace_back(part, document);
+    });
+  }
+  const std::vector<std::uint64_t> hits =
+      concord::count_hits_in(plan, stretches, hardware_of(options), context, execution);
+  std::vector<WordCount> counts(division.size() + 1);
+  std::vector<std::uint64_t> last_counted(counts.size(), UINT64_MAX);
+  for (std::size_t i = 0; i < hits.size(); ++i) {
+    const auto [part, document] = owners[i];
+    for (const std::uint64_t row : {part, division.size()}) {
+      counts[row].count += hits[i];
+      if (hits[i] > 0 && std::exchange(last_counted[row], document) != document)
+        ++counts[row].documents;
+    }
+  }
+  return counts;
 }
 
 std::vector<Spread> spread_of_words(const Lexicon& lexicon, const Subcorpus& subcorpus,
@@ -94,34 +108,64 @@ std::vector<Spread> spread_of_words(const Lexicon& lexicon, const Subcorpus& sub
 }
 
 void set_measures(WordColumns& table, std::vector<Spread> spreads, std::uint64_t parts) {
-  table.measure = [spreads = std::move(spreads), parts](std::uint32_t id, const WordCount& /*own*/,
+  table.measure = [spreads = std::move(spreads), parts](const WordRow& row,
                                                         std::span<double> values) {
-    values[0] = spreads[id].dp();
-    values[1] = spreads[id].juilland_d(parts);
+    values[0] = spreads[row.id].dp();
+    values[1] = spreads[row.id].juilland_d(parts);
   };
 }
 
 /// A part's `per_million` is of its own tokens.
-ListData list_parts(const concord::IndexData& index, const Subcorpus& subcorpus,
-                    const Division& division, const concord::Hits& hits, const ListOptions& options,
-                    const Context& context) {
+List list_parts(const concord::Plan& plan, const Subcorpus& subcorpus, const Division& division,
+                const ListOptions& options, const Context& context) {
   ListData list("part", {{"tokens", true}}, subcorpus.tokens());
-  WordColumns table;
-  std::vector<std::uint32_t> ids;
-  for (std::uint32_t part = 0; part < division.size(); ++part) {
-    table.labels.push_back(division.name(index, part));
-    table.counts.push_back(count_within(subcorpus, division.places(part), hits));
-    table.tokens.push_back(division.places(part).size());
-    ids.push_back(part);
+  const std::size_t column = list.sort_column(options, "part");
+  const std::vector<WordCount> counts =
+      count_by_part(plan, subcorpus, division, options, context, list.execution);
+  const auto labels = std::make_shared<base::WordList>();
+  WordColumns table{.labels = labels, .has_own_totals = true};
+  for (std::uint64_t part = 0; part < division.size(); ++part) {
+    labels->push_back(division.name(*plan.index, part));
+    table.rows.push_back(
+        {part, counts[part].count, counts[part].documents, division.places(part).size()});
   }
-  table.measure = [sizes = table.tokens](std::uint32_t id, const WordCount& /*own*/,
-                                         std::span<double> values) {
-    values[0] = static_cast<double>(sizes[id]);
+  table.measure = [](const WordRow& row, std::span<double> values) {
+    values[0] = static_cast<double>(row.other);
   };
-  set_word_rows(list, std::move(table), std::move(ids), list.sort_column(options, "part"), options,
-                context);
-  list.method = fmt::format("{} in {}", count_of(hits.size(), "hit"), division.describe());
-  return list;
+  set_word_rows(list, std::move(table), column, options, context);
+  list.method = fmt::format("{} in {}", count_of(counts.back().count, "hit"), division.describe());
+  return List(std::move(list));
+}
+
+WordColumns row_of_query(const Query& query, std::span<const WordCount> counts,
+                         const Division& division) {
+  const auto label = std::make_shared<base::WordList>();
+  label->push_back(printable(query.cql.empty() ? query.words : query.cql));
+  const WordCount all = counts.back();
+  WordColumns table{label, {{0, all.count, all.documents}}};
+  Spread spread;
+  for (std::uint64_t part = 0; part < division.size() && all.count > 0; ++part) {
+    spread.add_part(static_cast<double>(counts[part].count) / static_cast<double>(all.count),
+                    division.share(part));
+  }
+  set_measures(table, {spread}, division.size());
+  return table;
+}
+
+WordColumns rows_of_words(const concord::IndexData& index, const Subcorpus& subcorpus,
+                          const Division& division, const ListOptions& options,
+                          const Context& context, Execution& execution) {
+  const auto lexicon = Lexicon::of(index, options, context);
+  WordColumns table{labels_of(lexicon)};
+  concord::Job job{.obstacle = "a GPU measures the dispersion of a query, not of every word"};
+  job.on_host = [&](const sort::Method& /*method*/) {
+    const std::vector<WordCount> counts = count_words(*lexicon, subcorpus, context);
+    table.rows = listed_words(*lexicon, counts, options);
+    set_measures(table, spread_of_words(*lexicon, subcorpus, division, counts, context),
+                 division.size());
+  };
+  execution = index.residence().run(job, hardware_of(options), context);
+  return table;
 }
 
 }  // namespace
@@ -135,33 +179,19 @@ List List::dispersion(const Index& index, const std::optional<Query>& query, con
   const concord::Subcorpus subcorpus =
       plan ? plan->documents(context) : concord::Subcorpus(index.data(), options.where, context);
   const stats::Division division(subcorpus, parts);
-  const concord::Hits hits = plan ? concord::find_hits(*plan, context) : concord::Hits();
-  if (parts.are_listed)
-    return List(stats::list_parts(index.data(), subcorpus, division, hits, options, context));
+  if (plan && parts.are_listed)
+    return stats::list_parts(*plan, subcorpus, division, options, context);
 
   stats::ListData list("word", {{"dp"}, {"juilland_d"}}, subcorpus.tokens());
   const std::size_t column = list.sort_column(options, "count");
-  stats::WordColumns table;
-  std::vector<std::uint32_t> ids{0};
-  if (query) {
-    table.labels.push_back(printable(query->cql.empty() ? query->words : query->cql));
-    table.counts = {stats::count_within(subcorpus, {0, subcorpus.tokens()}, hits)};
-    stats::Spread spread;
-    for (std::uint64_t part = 0; part < division.size() && hits.size() > 0; ++part) {
-      const stats::WordCount own = stats::count_within(subcorpus, division.places(part), hits);
-      spread.add_part(static_cast<double>(own.count) / static_cast<double>(hits.size()),
-                      division.share(part));
-    }
-    stats::set_measures(table, {spread}, division.size());
-  } else {
-    const stats::Lexicon lexicon(index.data(), options, context);
-    table = {lexicon.words(), stats::count_words(lexicon, subcorpus, context)};
-    ids = stats::listed_words(lexicon, table.counts, options);
-    stats::set_measures(table,
-                        stats::spread_of_words(lexicon, subcorpus, division, table.counts, context),
-                        division.size());
-  }
-  stats::set_word_rows(list, std::move(table), std::move(ids), column, options, context);
+  stats::WordColumns table =
+      query && plan ? stats::row_of_query(*query,
+                                          stats::count_by_part(*plan, subcorpus, division, options,
+                                                               context, list.execution),
+                                          division)
+                    : stats::rows_of_words(index.data(), subcorpus, division, options, context,
+                                           list.execution);
+  stats::set_word_rows(list, std::move(table), column, options, context);
   list.method = fmt::format(
       "over {}; DP is not normalised; Juilland's D is of relative frequencies, with the "
       "population's deviation",

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "sort/large_tally.hpp"
 #include "stats/lexicon.hpp"
+#include "stats/portable/gram_shape.hpp"
 
 namespace wordwarp::stats {
 
@@ -17,41 +15,68 @@ struct GramStarts {
   std::uint64_t document;
 };
 
-/// A gram's ids above its document's number, as a key to tally. Keys sort as the words do.
-class GramCode {
+/// Writes and reads the keys of a shape.
+class GramCode : public GramShape {
  public:
-  GramCode(std::size_t n, const Lexicon& lexicon, std::uint64_t documents);
+  GramCode(std::size_t words, const Lexicon& lexicon);
 
-  [[nodiscard]] std::size_t n() const { return n_; }
-  [[nodiscard]] const sort::KeyShape& shape() const { return shape_; }
+  /// `key` must be zero.
+  void encode(const std::uint32_t* ids, std::uint64_t document, std::uint64_t* key) const {
+    key[0] = document;
+    for (std::size_t place = 0; place < n; ++place) {
+      const std::size_t shift = shift_of(place);
+      key[shift / 64] |= std::uint64_t{ids[place]} << (shift % 64);
+      if ((shift % 64) + word_bits > 64) key[(shift / 64) + 1] |= ids[place] >> (64 - (shift % 64));
+    }
+  }
 
-  /// Writes a key for each gram of the ids. `keys` must be zero.
-  void encode(std::span<const std::uint32_t> ids, std::uint64_t document,
-              std::uint64_t* keys) const;
+  /// The same for a key that fits an integer type.
+  template <typename Key>
+  Key encode(const std::uint32_t* ids, std::uint64_t document) const {
+    // The masks tell the compiler that no shift crosses a whole word.
+    Key key = ids[0];
+    for (std::size_t place = 1; place < n; ++place) key = (key << (word_bits & 63)) | ids[place];
+    return (key << (document_bits & 63)) | document;
+  }
 
   [[nodiscard]] std::uint32_t id(const std::uint64_t* key, std::size_t place) const {
     const std::size_t shift = shift_of(place);
     std::uint64_t bits = key[shift / 64] >> (shift % 64);
-    if ((shift % 64) + id_bits_ > 64) bits |= key[(shift / 64) + 1] << (64 - (shift % 64));
-    return static_cast<std::uint32_t>(bits & ((std::uint64_t{1} << id_bits_) - 1));
+    if ((shift % 64) + word_bits > 64) bits |= key[(shift / 64) + 1] << (64 - (shift % 64));
+    return static_cast<std::uint32_t>(bits & ((std::uint64_t{1} << word_bits) - 1));
   }
 
  private:
   [[nodiscard]] std::size_t shift_of(std::size_t place) const {
-    return document_bits_ + ((n_ - 1 - place) * id_bits_);
+    return document_bits + ((n - 1 - place) * word_bits);
   }
-
-  std::size_t n_;
-  std::size_t id_bits_;
-  std::size_t document_bits_;
-  sort::KeyShape shape_;
 };
 
-/// Gives the records of `sort::tally` for all the grams, with documents for groups.
-/// It takes three quarters of the options' memory. A GPU that fails makes it start again, which it
-/// tells by calling `make_sink` again. Returns the name of the back end.
-std::string count_grams(const Lexicon& lexicon, const GramCode& code,
-                        std::span<const GramStarts> starts, const ListOptions& options,
-                        const Context& context, const std::function<sort::TallySink()>& make_sink);
+/// Some n-grams of an index, numbered in corpus order.
+class Grams {
+ public:
+  Grams(const Lexicon& lexicon, std::size_t n, std::vector<GramStarts> starts);
+
+  [[nodiscard]] const Lexicon& lexicon() const { return *lexicon_; }
+  [[nodiscard]] const GramCode& code() const { return code_; }
+  [[nodiscard]] std::uint64_t size() const { return before_.back(); }
+
+  /// Gives the grams in runs that lie in one document. A run's ids go on to its last gram's end.
+  using Visitor = std::function<void(std::span<const std::uint32_t> ids, std::uint64_t document)>;
+  void visit(base::Stretch wanted, const Visitor& take) const;
+
+  /// With documents for groups. The stream refers to this object and to the context.
+  [[nodiscard]] sort::KeyStream as_keys(const Context& context) const;
+
+ private:
+  [[nodiscard]] std::size_t holder_of(std::uint64_t gram) const;
+  [[nodiscard]] base::PageArray<std::uint64_t> keys_of(base::Stretch grams,
+                                                       const Context& context) const;
+
+  const Lexicon* lexicon_;
+  GramCode code_;
+  std::vector<GramStarts> starts_;
+  std::vector<std::uint64_t> before_;
+};
 
 }  // namespace wordwarp::stats

@@ -9,7 +9,7 @@
 #include "io/decompress.hpp"
 #include "stats/measures.hpp"
 #include "stats/reference_list.hpp"
-#include "stats/word_rows.hpp"
+#include "stats/word_job.hpp"
 #include "text/encoding/decode.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
@@ -36,12 +36,12 @@ FrequencyList read_reference(const Index& index, const Reference& reference,
   const concord::IndexData& data = reference.index ? reference.index->data() : index.data();
   concord::Subcorpus subcorpus(data, is_rest ? options.where : reference.where, context);
   if (is_rest) subcorpus.invert();
-  const Lexicon lexicon(data,
-                        {.layer = options.layer,
-                         .case_sensitive = options.case_sensitive,
-                         .layer_name = options.layer_name},
-                        context);
-  return {lexicon.words(), count_tokens(lexicon, subcorpus, context), subcorpus.tokens()};
+  const auto lexicon = Lexicon::of(data,
+                                   {.layer = options.layer,
+                                    .case_sensitive = options.case_sensitive,
+                                    .layer_name = options.layer_name},
+                                   context);
+  return {lexicon->words(), *count_tokens(*lexicon, subcorpus, context), subcorpus.tokens()};
 }
 
 /// By the lexicon's ids.
@@ -93,21 +93,24 @@ List List::keywords(const Index& index, const Reference& reference, const ListOp
                         {"percent_diff"}},
                        subcorpus.tokens());
   const std::size_t column = list.sort_column(options, "log_likelihood");
-  const stats::Lexicon lexicon(index.data(), options, context);
+  const auto lexicon = stats::Lexicon::of(index.data(), options, context);
   const stats::FrequencyList other = stats::read_reference(index, reference, options, context);
   if (other.tokens == 0) throw UsageError("the reference has no words; widen it");
 
-  const auto keyness = [totals = stats::Keyness{0, static_cast<double>(list.tokens), 0,
-                                                static_cast<double>(other.tokens)},
-                        counts = std::make_shared<const std::vector<std::uint64_t>>(stats::look_up(
-                            other, lexicon))](std::uint32_t id, const stats::WordCount& own) {
-    return stats::Keyness{static_cast<double>(own.count), totals.tokens,
-                          static_cast<double>((*counts)[id]), totals.reference_tokens};
+  // Any word may be key, so the limit comes after the measures.
+  ListOptions unlimited = options;
+  unlimited.limit.reset();
+  stats::CountedWords found = stats::run_word_job({lexicon.get(), &subcorpus, &unlimited}, context);
+  list.execution = found.execution;
+  const std::vector<std::uint64_t> in_reference = stats::look_up(other, *lexicon);
+  for (stats::WordRow& row : found.rows) row.other = in_reference[row.id];
+  const auto keyness = [tokens = list.tokens, others = other.tokens](const stats::WordRow& row) {
+    return stats::Keyness{static_cast<double>(row.count), static_cast<double>(tokens),
+                          static_cast<double>(row.other), static_cast<double>(others)};
   };
-  stats::WordColumns table{lexicon.words(), stats::count_words(lexicon, subcorpus, context)};
-  table.measure = [keyness](std::uint32_t id, const stats::WordCount& own,
-                            std::span<double> values) {
-    const stats::Keyness word = keyness(id, own);
+  stats::WordColumns table{stats::labels_of(lexicon), std::move(found.rows)};
+  table.measure = [keyness](const stats::WordRow& row, std::span<double> values) {
+    const stats::Keyness word = keyness(row);
     std::ranges::copy(std::array{word.reference_count,
                                  stats::per_million(word.reference_count, word.reference_tokens),
                                  std::abs(word.signed_log_likelihood()), word.log_ratio(),
@@ -115,12 +118,11 @@ List List::keywords(const Index& index, const Reference& reference, const ListOp
                       values.begin());
   };
   if (list.columns[column].name == "log_likelihood") {
-    table.sort_value = [keyness](std::uint32_t id, const stats::WordCount& own) {
-      return keyness(id, own).signed_log_likelihood();
+    table.sort_value = [keyness](const stats::WordRow& row) {
+      return keyness(row).signed_log_likelihood();
     };
   }
-  std::vector<std::uint32_t> ids = stats::listed_words(lexicon, table.counts, options);
-  stats::set_word_rows(list, std::move(table), std::move(ids), column, options, context);
+  stats::set_word_rows(list, std::move(table), column, options, context);
   list.method = fmt::format(
       "{} against {}; log-likelihood over two cells, as at UCREL; log ratio with 0.5 for no count; "
       "simple maths with k = 1",

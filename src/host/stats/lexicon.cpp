@@ -1,5 +1,7 @@
 #include "stats/lexicon.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/word_table.hpp"
@@ -12,26 +14,45 @@
 namespace wordwarp::stats {
 namespace {
 
-base::WordList in_order(const base::WordList& words, std::span<const std::uint32_t> ranks) {
-  std::vector<std::uint32_t> by_rank(ranks.size());
-  for (std::uint32_t id = 0; id < ranks.size(); ++id) by_rank[ranks[id]] = id;
+template <typename Rank>
+base::WordList in_order(const base::WordList& words, const Rank& rank_of) {
+  std::vector<std::uint32_t> by_rank(words.size());
+  for (std::uint32_t id = 0; id < by_rank.size(); ++id) by_rank[rank_of(id)] = id;
   base::WordList sorted;
   for (const std::uint32_t id : by_rank) sorted.push_back(words[id]);
   return sorted;
 }
 
+bool folds_case(const concord::LayerView& layer, const ListOptions& options) {
+  return !options.case_sensitive && layer.holds_words();
+}
+
+std::string name_for(const concord::LayerView& layer, const ListOptions& options) {
+  return fmt::format("{} lowered {} folded {}", layer.prefix(), layer.is_lowered(),
+                     folds_case(layer, options));
+}
+
 }  // namespace
 
-Lexicon::Lexicon(const concord::IndexData& index, const ListOptions& options,
-                 const Context& context)
-    : index_(&index) {
+std::shared_ptr<const Lexicon> Lexicon::of(const concord::IndexData& index,
+                                           const ListOptions& options, const Context& context) {
   const auto layer =
       concord::LayerView::require(index, concord::chosen_layer(options.layer, options.layer_name));
-  spelling_ = layer.spelling();
-  folds_case_ = !options.case_sensitive && layer.holds_words();
-  is_types_ = layer.is_word() && folds_case_;
-  if (is_types_) {
-    take_types();
+  std::string name = name_for(layer, options);
+  for (const std::string& word : options.stop_words)
+    name += fmt::format(" {}:{}", word.size(), word);
+  return index.memo().recall<Lexicon>(name,
+                                      [&] { return Lexicon(index, layer, options, context); });
+}
+
+Lexicon::Lexicon(const concord::IndexData& index, const concord::LayerView& layer,
+                 const ListOptions& options, const Context& context)
+    : index_(&index),
+      spelling_(layer.spelling()),
+      folds_case_(folds_case(layer, options)),
+      name_(name_for(layer, options)) {
+  if (layer.is_word() && folds_case_) {
+    take_types(types_.emplace(index, "", context));
   } else {
     take_values(layer, context);
   }
@@ -41,13 +62,12 @@ Lexicon::Lexicon(const concord::IndexData& index, const ListOptions& options,
   leave_out(options.stop_words);
 }
 
-void Lexicon::take_types() {
+void Lexicon::take_types(const concord::Alphabet& alphabet) {
+  name_ = alphabet.name();
   words_ = index_->all_types();
-  type_ranks_ = index_->type_ranks();
-  ids_.resize(index_->forms());
-  for (std::uint32_t form = 0; form < ids_.size(); ++form)
-    ids_[form] = id_of_type(index_->type_of(form));
-  if (!type_ranks_.empty()) words_ = in_order(words_, type_ranks_);
+  ids_ = alphabet.ranks_of_forms();
+  if (!alphabet.is_stored_order())
+    words_ = in_order(words_, [&](std::uint32_t type) { return alphabet.rank_of_type(type); });
 }
 
 void Lexicon::take_values(const concord::LayerView& layer, const Context& context) {
@@ -60,7 +80,7 @@ void Lexicon::take_values(const concord::LayerView& layer, const Context& contex
   }
   const std::vector<std::uint32_t> ranks = text::collation_ranks(
       distinct.size(), [&](std::size_t id) { return distinct.words()[id]; }, "", context);
-  words_ = in_order(distinct.words(), ranks);
+  words_ = in_order(distinct.words(), [&](std::uint32_t id) { return ranks[id]; });
   if (!layer.is_by_form()) by_token_ = layer;
   ids_.resize(by_token_ ? layer.values() : index_->forms());
   for (std::uint32_t i = 0; i < ids_.size(); ++i)
@@ -73,13 +93,13 @@ void Lexicon::leave_out(std::span<const std::string> stop_words) {
     if (!text::is_utf8(word)) throw UsageError("a stop word is not UTF-8");
     stopped.intern(text::fold_case(spell(word)));
   }
-  unlisted_.resize(size());
+  unlisted_.resize((size() + 31) / 32);
   for (std::uint32_t id = 0; id < size(); ++id) {
     const std::string_view word = words_[id];
     if (!word.empty() &&
         (stop_words.empty() || !stopped.find(folds_case_ ? word : text::fold_case(word))))
       continue;
-    unlisted_[id] = true;
+    unlisted_[id / 32] |= 1U << (id % 32);
     lists_all_ = false;
   }
 }

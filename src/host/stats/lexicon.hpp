@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/word_list.hpp"
+#include "concord/index/alphabet.hpp"
 #include "concord/index/layer_view.hpp"
 #include "wordwarp/lists.hpp"
 
@@ -16,15 +17,21 @@ namespace wordwarp::stats {
 /// What a list counts: the values of one layer, perhaps case-folded, numbered by the alphabet.
 class Lexicon {
  public:
-  Lexicon(const concord::IndexData& index, const ListOptions& options, const Context& context);
+  /// The index remembers the last few.
+  static std::shared_ptr<const Lexicon> of(const concord::IndexData& index,
+                                           const ListOptions& options, const Context& context);
 
-  /// Null unless its words are the types of that index.
-  [[nodiscard]] const concord::IndexData* index_of_types() const {
-    return is_types_ ? index_ : nullptr;
-  }
-  [[nodiscard]] std::uint32_t id_of_type(std::uint32_t type) const {
-    return type_ranks_.empty() ? type : type_ranks_[type];
-  }
+  [[nodiscard]] const concord::IndexData& index() const { return *index_; }
+  /// Lexicons of one name number the tokens alike, whatever their stop words.
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The alphabet, if its words are the index's types.
+  [[nodiscard]] const std::optional<concord::Alphabet>& types() const { return types_; }
+  /// The layer, if it has a value for each token.
+  [[nodiscard]] const std::optional<concord::LayerView>& by_token() const { return by_token_; }
+  /// For each of that layer's values, or with none for each form.
+  [[nodiscard]] const std::vector<std::uint32_t>& ids() const { return ids_; }
+
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
   [[nodiscard]] const base::WordList& words() const { return words_; }
   [[nodiscard]] std::uint32_t id_at(std::uint64_t position) const {
@@ -37,28 +44,32 @@ class Lexicon {
     index_->file().note_scanned(tokens * sizeof(std::uint32_t));
   }
   /// False for stop words, and for the empty value of tokens that have none.
-  [[nodiscard]] bool is_listed(std::uint32_t id) const { return !unlisted_[id]; }
+  [[nodiscard]] bool is_listed(std::uint32_t id) const {
+    return ((unlisted_[id / 32] >> (id % 32)) & 1U) == 0;
+  }
+  /// A bit for each word.
+  [[nodiscard]] std::span<const std::uint32_t> unlisted() const { return unlisted_; }
   [[nodiscard]] bool lists_all() const { return lists_all_; }
 
   /// A word from elsewhere, as it would be spelled here.
   [[nodiscard]] std::string spell(std::string_view word) const;
 
  private:
-  void take_types();
+  Lexicon(const concord::IndexData& index, const concord::LayerView& layer,
+          const ListOptions& options, const Context& context);
+  void take_types(const concord::Alphabet& alphabet);
   void take_values(const concord::LayerView& layer, const Context& context);
   void leave_out(std::span<const std::string> stop_words);
 
   const concord::IndexData* index_;
   TextOptions spelling_;
-  bool folds_case_ = false;
-  bool is_types_ = false;
+  bool folds_case_;
+  std::string name_;
   base::WordList words_;
-  std::vector<std::uint32_t> type_ranks_;
-  /// The layer, if it has a value for each token.
+  std::optional<concord::Alphabet> types_;
   std::optional<concord::LayerView> by_token_;
-  /// For each of its values then, and otherwise for each form.
   std::vector<std::uint32_t> ids_;
-  std::vector<bool> unlisted_;
+  std::vector<std::uint32_t> unlisted_;
   bool lists_all_ = true;
 };
 

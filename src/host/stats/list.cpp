@@ -52,7 +52,8 @@ std::uint64_t List::rows() const { return data_->size; }
 std::uint64_t List::rows_before_limit() const { return data_->size_before_limit; }
 std::uint64_t List::tokens() const { return data_->tokens; }
 const std::string& List::method() const { return data_->method; }
-const std::string& List::backend() const { return data_->backend; }
+const std::string& List::backend() const { return data_->execution.backend; }
+const Execution& List::execution() const { return data_->execution; }
 
 ListRows List::fetch(std::uint64_t first, std::uint64_t count) const {
   first = std::min(first, rows());

@@ -45,7 +45,7 @@ struct ListData {
   std::uint64_t size_before_limit = 0;
   std::uint64_t tokens;
   std::string method;
-  std::string backend = "cpu";
+  Execution execution;
 };
 
 void write_list(const ListData& list, LineFormat format, const TextSink& sink,

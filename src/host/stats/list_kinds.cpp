@@ -91,14 +91,12 @@ std::vector<ListEntry> list_entries() {
        std::make_shared<Frequencies>()},
       {{"ngrams", "List runs of words by frequency",
         "  gpu_concord ngrams --corpus novels/ --n 3 --min-count 5\n"
-        "  gpu_concord ngrams --corpus news.conllu --n 4 --layer pos --limit 20\n",
-        true},
+        "  gpu_concord ngrams --corpus news.conllu --n 4 --layer pos --limit 20\n"},
        std::make_shared<Ngrams>()},
       {{"collocates", "List the words that go with a word, by logDice and other measures",
         "  gpu_concord collocates --corpus novels/ --word heart --span L3-R3\n"
         "  gpu_concord collocates --corpus news.conllu --query '[lemma=\"take\"]' \\\n"
-        "      --span R1-R2 --layer lemma --min-count 5 --sort mi\n",
-        true},
+        "      --span R1-R2 --layer lemma --min-count 5 --sort mi\n"},
        std::make_shared<Collocates>()},
       {{"keywords", "List the words that are more frequent than in a reference",
         "  gpu_concord keywords --corpus oliver.txt --reference novels/\n"

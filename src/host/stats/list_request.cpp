@@ -41,13 +41,10 @@ void ListRequest::declare(Options& options) {
   options.integer("--limit", list.limit, 0, UINT64_MAX, "Keep the first rows");
 }
 
-void ListRequest::check(const Context& context) const {
+void ListRequest::check(const Context& /*context*/) const {
   maker_->check(*this);
   wordwarp::check(Query{.where = list.where});
-  // A list that runs on a GPU gives its own notes about the choice.
-  const Context listener = kind_.runs_on_gpu ? Context() : context;
-  if (!device::choose_gpus(list.placement, false, listener).empty())
-    tell(listener, Severity::kNote, "this list is one pass over the text, and runs on the CPU");
+  device::choose_gpus(list.placement, false, {});
 }
 
 void ListRequest::load_files(const Context& context) {

@@ -9,37 +9,12 @@ namespace {
 
 constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
-/// With the hits for R a cell can fall below zero, and then counts as empty.
-double cell(double observed, double expected) {
-  return observed > 0 && expected > 0 ? observed * std::log(observed / expected) : 0;
-}
-
 }  // namespace
-
-double Cooccurrence::mi() const { return std::log2(observed / expected()); }
-double Cooccurrence::mi3() const { return std::log2(observed * observed * observed / expected()); }
-double Cooccurrence::t() const { return (observed - expected()) / std::sqrt(observed); }
-double Cooccurrence::z() const { return (observed - expected()) / std::sqrt(expected()); }
-
-double Cooccurrence::log_likelihood() const {
-  const double outside = corpus - in_windows;
-  const double others = corpus - frequency;
-  return 2 *
-         (cell(observed, expected()) + cell(in_windows - observed, in_windows * others / corpus) +
-          cell(frequency - observed, outside * frequency / corpus) +
-          cell(outside - (frequency - observed), outside * others / corpus));
-}
-
-double Cooccurrence::log_dice() const { return 14 + std::log2(2 * observed / (nodes + frequency)); }
-
-double Cooccurrence::delta_p() const {
-  return (observed / in_windows) - ((frequency - observed) / (corpus - in_windows));
-}
 
 double Keyness::signed_log_likelihood() const {
   const double share = (count + reference_count) / (tokens + reference_tokens);
-  const double size =
-      2 * (cell(count, tokens * share) + cell(reference_count, reference_tokens * share));
+  const double size = 2 * (likelihood_of_cell(count, tokens * share) +
+                           likelihood_of_cell(reference_count, reference_tokens * share));
   return std::copysign(size, (count * reference_tokens) - (reference_count * tokens));
 }
 

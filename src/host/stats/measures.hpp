@@ -2,27 +2,10 @@
 
 #include <cstdint>
 
+#include "stats/portable/cooccurrence.hpp"
+
 /// The formulas. docs/lists.md states them.
 namespace wordwarp::stats {
-
-struct Cooccurrence {
-  /// O and R: the collocate's tokens in the windows, and all tokens there.
-  double observed;
-  double in_windows;
-  /// f1, f2 and N.
-  double nodes;
-  double frequency;
-  double corpus;
-
-  [[nodiscard]] double expected() const { return in_windows * frequency / corpus; }
-  [[nodiscard]] double mi() const;
-  [[nodiscard]] double mi3() const;
-  [[nodiscard]] double t() const;
-  [[nodiscard]] double z() const;
-  [[nodiscard]] double log_likelihood() const;
-  [[nodiscard]] double log_dice() const;
-  [[nodiscard]] double delta_p() const;
-};
 
 /// A word's count and the tokens, in the corpus and in the reference.
 struct Keyness {

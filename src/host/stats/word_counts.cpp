@@ -11,68 +11,75 @@
 namespace wordwarp::stats {
 namespace {
 
-/// For a share of the corpus, which is short enough for 32 bits. Documents count from 1 within it.
-struct Counter {
-  std::uint32_t count;
-  std::uint32_t documents;
-  std::uint32_t last_document;
-};
-
-class Share {
+/// The counts of a share of the text, which is short enough for 32 bits.
+class alignas(128) Share {
  public:
-  explicit Share(const Lexicon& lexicon) : lexicon_(&lexicon) {}
+  static constexpr std::uint64_t kBytesPerWord = 13;
 
-  void count(const concord::Subcorpus& subcorpus, base::Stretch places, const Context& context) {
-    counters_ = base::PageArray<Counter>(lexicon_->size());
-    documents_ = 0;
-    subcorpus.for_each(places, [&](std::uint64_t document, base::Stretch positions) {
-      if (documents_ == 0 || document != last_document_) {
-        if (documents_ == 1) note_first_document();
-        if (++documents_ == 1) first_document_ = document;
+  explicit Share(const Lexicon& lexicon) : lexicon_(&lexicon), counters_(lexicon.size()) {}
+
+  void count(std::span<const concord::Document> stretches) {
+    // Looking up many words before any is counted lets their cache misses overlap.
+    std::array<std::uint32_t, 1024> buffer;
+    std::size_t filled = 0;
+    const auto flush = [&] { count_ids(std::span(buffer).first(std::exchange(filled, 0))); };
+    for (const concord::Document& stretch : stretches) {
+      if (documents_ == 0 || stretch.number != last_document_) {
+        flush();
+        start_document(stretch.number);
       }
-      last_document_ = document;
-      count_in_document(positions, context);
-    });
-    if (documents_ == 1) note_first_document();
+      for (std::uint64_t at = stretch.begin; at < stretch.end;) {
+        const std::size_t size = std::min<std::uint64_t>(buffer.size() - filled, stretch.end - at);
+        lexicon_->ids_from(at, std::span(buffer).subspan(filled, size));
+        at += size;
+        if ((filled += size) == buffer.size()) flush();
+      }
+    }
+    flush();
+    if (!stretches.empty()) lexicon_->note_scanned(stretches.back().end - stretches[0].begin);
   }
 
   /// `last_seen` has the last document of each word so far, from 1. Shares can meet inside one.
-  void add_to(std::span<WordCount> totals, std::span<std::uint64_t> last_seen) const {
-    for (std::size_t id = 0; id < totals.size(); ++id) {
+  void add_to(base::Stretch ids, std::span<WordCount> totals,
+              std::span<std::uint64_t> last_seen) const {
+    for (std::size_t id = ids.begin; id < ids.end; ++id) {
       const Counter& own = counters_[id];
+      if (own.count == 0) continue;
+      const bool is_in_first = documents_ == 1 || in_first_[id] != 0;
       totals[id].count += own.count;
       totals[id].documents +=
-          own.documents - (in_first_[id] & (last_seen[id] == first_document_ + 1 ? 1U : 0U));
-      last_seen[id] = own.last_document == documents_ ? last_document_ + 1 : last_seen[id];
+          own.documents - (is_in_first && last_seen[id] == first_document_ + 1 ? 1 : 0);
+      if (own.last_document == documents_) last_seen[id] = last_document_ + 1;
     }
   }
 
  private:
-  void count_in_document(base::Stretch positions, const Context& context) {
-    std::array<std::uint32_t, 1024> buffer;
-    Counter* counters = counters_.data();
-    const std::uint32_t document = documents_;
-    for (std::uint64_t at = positions.begin; at < positions.end; at += buffer.size()) {
-      if (constexpr std::size_t kStride = 64 * buffer.size(); at % kStride < buffer.size()) {
-        base::throw_if_cancelled(context);
-        lexicon_->note_scanned(kStride);
-      }
-      const auto ids =
-          std::span(buffer).first(std::min<std::uint64_t>(buffer.size(), positions.end - at));
-      lexicon_->ids_from(at, ids);
-      for (const std::uint32_t id : ids) {
-        Counter& counter = counters[id];
-        ++counter.count;
-        counter.documents += counter.last_document != document ? 1 : 0;
-        counter.last_document = document;
-      }
+  /// Documents count from 1 within the share.
+  struct Counter {
+    std::uint32_t count;
+    std::uint32_t documents;
+    std::uint32_t last_document;
+  };
+
+  void start_document(std::uint64_t number) {
+    if (documents_ == 1) {
+      in_first_.resize(counters_.size());
+      for (std::size_t id = 0; id < in_first_.size(); ++id)
+        in_first_[id] = counters_[id].count > 0 ? 1 : 0;
     }
+    if (++documents_ == 1) first_document_ = number;
+    last_document_ = number;
   }
 
-  void note_first_document() {
-    in_first_.resize(counters_.size());
-    for (std::size_t id = 0; id < in_first_.size(); ++id)
-      in_first_[id] = counters_[id].count > 0 ? 1 : 0;
+  void count_ids(std::span<const std::uint32_t> ids) {
+    Counter* counters = counters_.data();
+    const std::uint32_t document = documents_;
+    for (const std::uint32_t id : ids) {
+      Counter& counter = counters[id];
+      ++counter.count;
+      counter.documents += counter.last_document != document ? 1 : 0;
+      counter.last_document = document;
+    }
   }
 
   const Lexicon* lexicon_;
@@ -84,57 +91,83 @@ class Share {
 };
 
 bool can_use_postings(const Lexicon& lexicon, const concord::Subcorpus& subcorpus) {
-  return lexicon.index_of_types() != nullptr &&
-         lexicon.index_of_types()->tokens() == subcorpus.tokens();
+  return lexicon.types() && lexicon.index().tokens() == subcorpus.tokens();
 }
 
 std::vector<WordCount> count_in_text(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
                                      const Context& context) {
-  // A share must repay its own counters.
-  const auto threads = static_cast<unsigned>(std::clamp<std::uint64_t>(
-      subcorpus.tokens() / (std::uint64_t{4} * lexicon.size()), 1, thread_count(context)));
-  const std::uint64_t parts = threads * ((subcorpus.tokens() / threads >> 31) + 1);
-  std::vector<Share> shares;
-  while (shares.size() < threads) shares.emplace_back(lexicon);
-  std::vector<base::Stretch> places(threads);
-  std::vector<WordCount> totals(lexicon.size());
-  std::vector<std::uint64_t> last_seen(lexicon.size());
-  std::uint64_t taken = 0;
-  base::run_pipeline(threads, {[&](unsigned i) {
-                                 places[i] =
-                                     base::Stretch{0, subcorpus.tokens()}.part(taken, parts);
-                                 return taken++ < parts && places[i].size() > 0;
-                               },
-                               [&](unsigned i) { shares[i].count(subcorpus, places[i], context); },
-                               [&](unsigned i) { shares[i].add_to(totals, last_seen); }});
-  return totals;
+  const base::Stretch places{0, subcorpus.tokens()};
+  const std::size_t tasks = (places.size() >> 18) + (std::size_t{2} * thread_count(context));
+  const auto stretches_of = [&](std::size_t task) {
+    std::vector<concord::Document> stretches;
+    subcorpus.for_each(places.part(task, tasks), [&](std::uint64_t document, base::Stretch own) {
+      stretches.push_back({document, own.begin, own.end});
+    });
+    return stretches;
+  };
+  return count_words(lexicon, {tasks, stretches_of, places.size()}, UINT64_MAX, context);
+}
+
+std::vector<std::uint64_t> counts_without_documents(const Lexicon& lexicon,
+                                                    const concord::Subcorpus& subcorpus,
+                                                    const Context& context) {
+  std::vector<std::uint64_t> counts(lexicon.size());
+  if (const auto& alphabet = lexicon.types(); alphabet && can_use_postings(lexicon, subcorpus)) {
+    const std::vector<std::uint64_t> by_type = concord::count_occurrences(lexicon.index(), context);
+    for (std::uint32_t type = 0; type < by_type.size(); ++type)
+      counts[alphabet->rank_of_type(type)] = by_type[type];
+    return counts;
+  }
+  std::ranges::transform(count_in_text(lexicon, subcorpus, context), counts.begin(),
+                         &WordCount::count);
+  return counts;
 }
 
 }  // namespace
+
+std::vector<WordCount> count_words(const Lexicon& lexicon, const CountedText& text,
+                                   std::uint64_t memory_bytes, const Context& context) {
+  // A share must repay its own counters.
+  const std::uint64_t worthwhile = std::min(text.tokens / 4, memory_bytes / Share::kBytesPerWord);
+  const auto threads = static_cast<unsigned>(
+      std::clamp<std::uint64_t>(worthwhile / lexicon.size(), 1, thread_count(context)));
+  const std::uint64_t rounds = (lexicon.index().tokens() / threads >> 31) + 1;
+  std::vector<WordCount> totals(lexicon.size());
+  base::PageArray<std::uint64_t> last_seen(lexicon.size());
+  for (std::uint64_t round = 0; round < rounds; ++round) {
+    std::vector<Share> shares;
+    while (shares.size() < threads) shares.emplace_back(lexicon);
+    base::parallel_for(threads, threads, [&](std::size_t share, unsigned) {
+      const auto [first, end] =
+          base::Stretch{0, text.tasks}.part(round, rounds).part(share, threads);
+      for (std::size_t task = first; task < end; ++task) {
+        base::throw_if_cancelled(context);
+        shares[share].count(text.stretches_of(task));
+      }
+    });
+    base::parallel_ranges(totals.size(), 16'384, threads, [&](std::size_t begin, std::size_t end) {
+      for (const Share& share : shares) share.add_to({begin, end}, totals, last_seen.span());
+    });
+  }
+  return totals;
+}
 
 std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
                                    const Context& context) {
   if (subcorpus.parts().size() != 1 || !can_use_postings(lexicon, subcorpus))
     return count_in_text(lexicon, subcorpus, context);
   std::vector<WordCount> words(lexicon.size());
-  std::ranges::transform(count_tokens(lexicon, subcorpus, context), words.begin(),
+  std::ranges::transform(*count_tokens(lexicon, subcorpus, context), words.begin(),
                          [](std::uint64_t count) { return WordCount{count, 1}; });
   return words;
 }
 
-std::vector<std::uint64_t> count_tokens(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
-                                        const Context& context) {
-  std::vector<std::uint64_t> counts(lexicon.size());
-  if (can_use_postings(lexicon, subcorpus)) {
-    const std::vector<std::uint64_t> by_type =
-        concord::count_occurrences(*lexicon.index_of_types(), context);
-    for (std::uint32_t type = 0; type < by_type.size(); ++type)
-      counts[lexicon.id_of_type(type)] = by_type[type];
-    return counts;
-  }
-  std::ranges::transform(count_in_text(lexicon, subcorpus, context), counts.begin(),
-                         &WordCount::count);
-  return counts;
+std::shared_ptr<const std::vector<std::uint64_t>> count_tokens(const Lexicon& lexicon,
+                                                               const concord::Subcorpus& subcorpus,
+                                                               const Context& context) {
+  return lexicon.index().memo().recall<std::vector<std::uint64_t>>(
+      "counts of " + lexicon.name() + " in " + subcorpus.digest(),
+      [&] { return counts_without_documents(lexicon, subcorpus, context); });
 }
 
 }  // namespace wordwarp::stats

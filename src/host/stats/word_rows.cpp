@@ -1,94 +1,96 @@
 #include "stats/word_rows.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 
 #include "base/parallel.hpp"
 #include "base/vector_sort.hpp"
 #include "stats/measures.hpp"
+#include "stats/portable/word_order.hpp"
 #include "wordwarp/context.hpp"
 
 namespace wordwarp::stats {
 namespace {
 
-/// Rises as the value falls. NaN comes last.
-std::uint64_t descending_key(double value) {
-  if (std::isnan(value)) return UINT64_MAX;
-  const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);
-  return value < 0 ? bits : ~bits & (UINT64_MAX >> 1);
-}
-
 /// The measures are worked out when they are asked for, so a short page of a long list is cheap.
 class WordRows final : public Rows {
  public:
-  WordRows(const ListData& list, WordColumns table, std::vector<std::uint32_t> ids)
+  WordRows(const ListData& list, WordColumns table)
       : table_(std::move(table)),
-        ids_(std::move(ids)),
         width_(list.columns.size() - 1),
         tokens_(static_cast<double>(list.tokens)) {}
 
-  void sort_by(std::size_t value, const Context& context) {
-    base::PageArray<base::Wide> keys(ids_.size());
-    base::parallel_ranges(ids_.size(), 8192, thread_count(context),
+  /// Keeps only the first `limit`.
+  void sort_by(std::size_t value, std::uint64_t limit, const Context& context) {
+    const std::vector<WordRow>& rows = table_.rows;
+    base::PageArray<base::Wide> keys(rows.size());
+    base::parallel_ranges(rows.size(), 8192, thread_count(context),
                           [&](std::size_t begin, std::size_t end) {
                             std::vector<double> values(width_);
                             for (std::size_t i = begin; i < end; ++i) {
-                              const std::uint32_t id = ids_[i];
                               if (table_.sort_value) {
-                                values[value] = table_.sort_value(id, table_.counts[id]);
+                                values[value] = table_.sort_value(rows[i]);
                               } else {
-                                fill(id, values);
+                                fill(rows[i], values);
                               }
-                              keys[i] = (base::Wide{descending_key(values[value])} << 64) | id;
+                              keys[i] = (base::Wide{descending_key(values[value])} << 64) | i;
                             }
                           });
+    if (limit < keys.size() / 8) {
+      std::ranges::nth_element(keys.span(),
+                               keys.span().begin() + static_cast<std::ptrdiff_t>(limit));
+      keys.resize(limit);
+    }
     base::sort_in_parallel(keys, thread_count(context));
-    for (std::size_t i = 0; i < ids_.size(); ++i) ids_[i] = static_cast<std::uint32_t>(keys[i]);
+    order_.resize(keys.size());
+    for (std::size_t i = 0; i < order_.size(); ++i) order_[i] = static_cast<std::uint32_t>(keys[i]);
   }
 
   [[nodiscard]] RowBlock fetch(base::Stretch rows) const override {
     RowBlock block{.values = std::vector<double>(rows.size() * width_)};
-    const auto ids = std::span(ids_).subspan(rows.begin, rows.size());
-    for (const std::uint32_t id : ids) block.labels.push_back(table_.labels[id]);
-    for (std::size_t i = 0; i < ids.size(); ++i)
-      fill(ids[i], std::span(block.values).subspan(i * width_, width_));
+    const auto row_at = [&](std::size_t i) {
+      return table_.rows[order_.empty() ? rows.begin + i : order_[rows.begin + i]];
+    };
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      block.labels.push_back((*table_.labels)[row_at(i).id]);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      fill(row_at(i), std::span(block.values).subspan(i * width_, width_));
     return block;
   }
 
  private:
-  void fill(std::uint32_t id, std::span<double> values) const {
-    const WordCount& own = table_.counts[id];
-    values[0] = static_cast<double>(own.count);
-    values[1] = per_million(
-        values[0], table_.tokens.empty() ? tokens_ : static_cast<double>(table_.tokens[id]));
-    values[2] = static_cast<double>(own.documents);
-    if (table_.measure) table_.measure(id, own, values.subspan(3));
+  void fill(const WordRow& row, std::span<double> values) const {
+    values[0] = static_cast<double>(row.count);
+    values[1] =
+        per_million(values[0], table_.has_own_totals ? static_cast<double>(row.other) : tokens_);
+    values[2] = static_cast<double>(row.documents);
+    if (table_.measure) table_.measure(row, values.subspan(3));
   }
 
   WordColumns table_;
-  std::vector<std::uint32_t> ids_;
+  /// Empty if the rows stay as they are.
+  std::vector<std::uint32_t> order_;
   std::size_t width_;
   double tokens_;
 };
 
 }  // namespace
 
-std::vector<std::uint32_t> listed_words(const Lexicon& lexicon, std::span<const WordCount> counts,
-                                        const ListOptions& options) {
-  std::vector<std::uint32_t> ids;
+std::vector<WordRow> listed_words(const Lexicon& lexicon, std::span<const WordCount> counts,
+                                  const ListOptions& options) {
+  std::vector<WordRow> rows;
+  rows.reserve(lexicon.size());
   for (std::uint32_t id = 0; id < lexicon.size(); ++id) {
     if (counts[id].count >= std::max<std::uint64_t>(options.min_count, 1) && lexicon.is_listed(id))
-      ids.push_back(id);
+      rows.push_back({id, counts[id].count, counts[id].documents});
   }
-  return ids;
+  return rows;
 }
 
-void set_word_rows(ListData& list, WordColumns table, std::vector<std::uint32_t> ids,
-                   std::size_t column, const ListOptions& options, const Context& context) {
-  const std::size_t count = ids.size();
-  auto rows = std::make_unique<WordRows>(list, std::move(table), std::move(ids));
-  if (column > 0) rows->sort_by(column - 1, context);
+void set_word_rows(ListData& list, WordColumns table, std::size_t column,
+                   const ListOptions& options, const Context& context) {
+  const std::uint64_t count = table.rows_before_limit.value_or(table.rows.size());
+  auto rows = std::make_unique<WordRows>(list, std::move(table));
+  if (column > 0) rows->sort_by(column - 1, options.limit.value_or(UINT64_MAX), context);
   list.set_rows(std::move(rows), count, options);
 }
 

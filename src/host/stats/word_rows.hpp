@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <span>
+#include <memory>
 #include <vector>
 
 #include "stats/lexicon.hpp"
@@ -11,25 +10,41 @@
 
 namespace wordwarp::stats {
 
-/// A list with a row for each of some words.
-struct WordColumns {
-  base::WordList labels;
-  /// For each label.
-  std::vector<WordCount> counts;
-  /// Fills in the columns after `documents`. It is kept, and called from several threads.
-  std::function<void(std::uint32_t id, const WordCount&, std::span<double> values)> measure;
-  /// For each label, what its `per_million` is of. Empty means the subcorpus.
-  std::vector<std::uint64_t> tokens;
-  /// Replaces a value for sorting.
-  std::function<double(std::uint32_t id, const WordCount&)> sort_value;
+struct WordRow {
+  /// Its label's number.
+  std::uint64_t id;
+  std::uint64_t count;
+  std::uint64_t documents;
+  /// One more count that the list's measures need.
+  std::uint64_t other;
 };
 
-/// The words of a lexicon that are listed and frequent enough, in order.
-std::vector<std::uint32_t> listed_words(const Lexicon& lexicon, std::span<const WordCount> counts,
-                                        const ListOptions& options);
+/// A list with a row for each of some words.
+struct WordColumns {
+  std::shared_ptr<const base::WordList> labels;
+  /// In the order of their labels.
+  std::vector<WordRow> rows;
+  /// How many there would be with no limit, if some have been left out already.
+  std::optional<std::uint64_t> rows_before_limit;
+  /// Fills in the columns after `documents`. It is kept, and called from several threads.
+  std::function<void(const WordRow&, std::span<double> values)> measure;
+  /// Replaces the column's value for sorting. It is not kept.
+  std::function<double(const WordRow&)> sort_value;
+  /// Whether a row's `per_million` is of its `other`, and not of the subcorpus.
+  bool has_own_totals = false;
+};
 
-/// Sorts the rows of those ids by a column. By the first, they stay as they are.
-void set_word_rows(ListData& list, WordColumns table, std::vector<std::uint32_t> ids,
-                   std::size_t column, const ListOptions& options, const Context& context);
+inline std::shared_ptr<const base::WordList> labels_of(
+    const std::shared_ptr<const Lexicon>& lexicon) {
+  return {lexicon, &lexicon->words()};
+}
+
+/// The words of a lexicon that are listed and frequent enough, in order.
+std::vector<WordRow> listed_words(const Lexicon& lexicon, std::span<const WordCount> counts,
+                                  const ListOptions& options);
+
+/// Sorts the rows by a column. By the first, they stay as they are.
+void set_word_rows(ListData& list, WordColumns table, std::size_t column,
+                   const ListOptions& options, const Context& context);
 
 }  // namespace wordwarp::stats

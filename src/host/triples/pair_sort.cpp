@@ -80,14 +80,15 @@ SortedPairs sort_pairs(const Numbered& numbered, const StoreOptions& options,
                        const Context& context) {
   const PairSorter sorter(numbered, options, context);
   SortedPairs sorted;
-  // Two sorts, of keys that are a few times cheaper than a concordance's lines.
-  const std::string backend = sort::run_placed(
+  // There are two sorts, and each key goes up and comes back as a record.
+  const auto keys = 2 * static_cast<double>(sorter.size());
+  const Execution done = sort::run_placed(
       options.placement, {.gpu_memory_bytes = options.gpu_memory_bytes.value_or(UINT64_MAX)},
-      sorter.size() / 2, context, [&](const sort::Method& method) {
+      {.key_words = keys, .bytes_moved = 32 * keys}, context, [&](const sort::Method& method) {
         sorted = {};
         for (const bool by_object : {false, true}) sorter.sort_into(sorted, by_object, method);
       });
-  sorted.backend = backend;
+  sorted.backend = done.backend;
   return sorted;
 }
 

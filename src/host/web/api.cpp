@@ -3,12 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <numeric>
 
 #include "concord/index/regions.hpp"
 #include "concord/lines/hit_lines.hpp"
 #include "concord/lines/result.hpp"
 #include "concord/output/formatter.hpp"
-#include "concord/query/search.hpp"
+#include "concord/resident/search_job.hpp"
 #include "web/requests.hpp"
 
 namespace wordwarp::web {
@@ -19,6 +20,15 @@ using Json = nlohmann::json;
 constexpr std::uint64_t kRowsPerPage = 100;
 constexpr std::uint64_t kLastPage = std::uint64_t{1} << 40;
 constexpr std::size_t kMostExportBytes = std::size_t{256} << 20;
+
+constexpr std::uint64_t kPlotBins = 240;
+
+base::Stretch plot_bin(std::uint64_t bin, base::Stretch all) {
+  const auto start_of = [&](std::uint64_t number) {
+    return all.begin + (((number * all.size()) + kPlotBins - 1) / kPlotBins);
+  };
+  return {start_of(bin), start_of(bin + 1)};
+}
 
 Response respond(const Json& json, int status = 200) {
   return {status, "application/json", json.dump(-1, ' ', false, Json::error_handler_t::replace)};
@@ -108,14 +118,16 @@ Response Api::lines(const Parameters& in, const Context& context) const {
                      {"right", stretches_of(clipped(line.cells[4]), line, result.keys)},
                      {"sense", line.cells.size() > 5 ? line.cells[5] : ""}});
   }
-  return respond(
-      {{"total", found.hits()}, {"lines", lines}, {"near", request.search.words_near(*index_)}});
+  return respond({{"total", found.hits()},
+                  {"lines", lines},
+                  {"near", request.search.words_near(*index_)},
+                  {"backend", found.backend()}});
 }
 
 Response Api::wider_context(const Parameters& in) const {
   const concord::IndexData& data = index_->data();
   const std::uint64_t at = in.number("at", 0, data.tokens() - 1);
-  concord::HitLines one(*index_, "", {});
+  concord::HitLines one(*index_, concord::Alphabet(data, "", {}));
   one.set_hits(
       {.starts = {at}, .longest = std::max<std::size_t>(in.number("length", 1, 10'000), 1)});
   concord::Line line;
@@ -138,54 +150,78 @@ Response Api::wider_context(const Parameters& in) const {
 
 /// The whole subcorpus first, and then the documents with the most hits.
 Response Api::plot(const Parameters& in, const Context& context) const {
-  constexpr std::size_t kBins = 240;
   constexpr std::size_t kMostDocuments = 50;
+  const concord::IndexData& data = index_->data();
   const Query query = read_lines_request(in, *options_, 0).search.resolve(*index_);
-  const concord::Plan plan = concord::compile(index_->data(), query, context);
+  const concord::Plan plan = concord::compile(data, query, context);
   const concord::Subcorpus subcorpus = plan.documents(context);
-  const concord::Hits hits = concord::find_hits(plan, context);
+  const auto count = [&](std::span<const base::Stretch> stretches) {
+    Execution execution;
+    return concord::count_hits_in(
+        plan, stretches, {options_->placement, options_->gpu_memory_bytes}, context, execution);
+  };
+
+  std::vector<base::Stretch> stretches;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> owners;
+  for (std::uint64_t bin = 0; bin < kPlotBins; ++bin) {
+    subcorpus.for_each(plot_bin(bin, {0, subcorpus.tokens()}),
+                       [&](std::uint64_t document, base::Stretch positions) {
+                         stretches.push_back(positions);
+                         owners.emplace_back(bin, document);
+                       });
+  }
+  std::vector<std::uint64_t> whole(kPlotBins);
   struct Strip {
     concord::Document document;
-    std::span<const std::uint64_t> starts;
+    std::uint64_t hits;
   };
   std::vector<Strip> strips;
-  std::vector<std::uint64_t> whole(kBins);
-  for (auto first = hits.starts.begin(); first != hits.starts.end();
-       first += std::ssize(strips.back().starts)) {
-    const concord::Document document = index_->data().document_at(*first);
-    strips.push_back({document, {first, std::find_if_not(first, hits.starts.end(), [&](auto at) {
-                                   return document.holds(at);
-                                 })}});
-    for (const std::uint64_t at : strips.back().starts)
-      ++whole.at(subcorpus.place_of(at) * kBins / subcorpus.tokens());
+  auto owner = owners.begin();
+  for (const std::uint64_t hits : count(stretches)) {
+    const auto [bin, document] = *owner++;
+    if (hits == 0) continue;
+    if (strips.empty() || strips.back().document.number != document)
+      strips.push_back({data.document(document), 0});
+    strips.back().hits += hits;
+    whole[bin] += hits;
   }
-  std::ranges::stable_sort(strips, std::greater(),
-                           [](const Strip& strip) { return strip.starts.size(); });
+  const std::size_t documents = strips.size();
+  std::ranges::stable_sort(strips, std::greater(), &Strip::hits);
+  strips.resize(std::min(documents, kMostDocuments));
+
+  stretches.clear();
+  for (const Strip& strip : strips) {
+    for (std::uint64_t bin = 0; bin < kPlotBins; ++bin)
+      stretches.push_back(plot_bin(bin, {strip.document.begin, strip.document.end}));
+  }
+  const std::vector<std::uint64_t> bins = count(stretches);
   Json rows = Json::array();
-  for (const auto& [document, starts] :
-       std::span(strips).first(std::min(strips.size(), kMostDocuments))) {
-    std::vector<std::uint64_t> bins(kBins);
-    for (const std::uint64_t at : starts)
-      ++bins[(at - document.begin) * kBins / (document.end - document.begin)];
-    rows.push_back({{"document", index_->data().name(document)},
-                    {"hits", starts.size()},
+  for (const auto& [document, hits] : strips) {
+    const auto own = std::span(bins).subspan(rows.size() * kPlotBins, kPlotBins);
+    rows.push_back({{"document", data.name(document)},
+                    {"hits", hits},
                     {"tokens", document.end - document.begin},
-                    {"bins", bins}});
+                    {"bins", std::vector(own.begin(), own.end())}});
   }
-  return respond(
-      {{"whole", {{"hits", hits.size()}, {"tokens", subcorpus.tokens()}, {"bins", whole}}},
-       {"documents", rows},
-       {"total", strips.size()}});
+  const std::uint64_t hits = std::reduce(whole.begin(), whole.end());
+  return respond({{"whole", {{"hits", hits}, {"tokens", subcorpus.tokens()}, {"bins", whole}}},
+                  {"documents", rows},
+                  {"total", documents}});
 }
 
 List Api::count_or_recall(const Parameters& in, const Context& context) {
-  const std::string key = in.key_without("page");
+  // A short list is made much faster than a whole one, and few readers turn ten pages.
+  std::uint64_t rows = 10 * kRowsPerPage;
+  while (rows <= in.number("page", 0, kLastPage) * kRowsPerPage) rows *= 100;
+  const std::string key = in.key_without("page") + std::to_string(rows);
   {
     const std::scoped_lock lock(mutex_);
     if (list_ && key == list_key_) return *list_;
     list_.reset();
   }
-  List list = read_list_request(in, *options_).make(*index_, context);
+  ListRequest request = read_list_request(in, *options_);
+  request.list.limit = std::min(rows, request.list.limit.value_or(rows));
+  List list = request.make(*index_, context);
   const std::scoped_lock lock(mutex_);
   list_ = list;
   list_key_ = key;
@@ -205,8 +241,13 @@ Response Api::list(const Parameters& in, const Context& context) {
                     {"cql", cql_of_row(page.labels[row], in)},
                     {"values", std::vector(values.begin(), values.end())}});
   }
-  return respond(
-      {{"total", list.rows()}, {"columns", columns}, {"rows", rows}, {"method", list.method()}});
+  const std::uint64_t total =
+      std::min(list.rows_before_limit(), in.number("limit", UINT64_MAX, UINT64_MAX));
+  return respond({{"total", total},
+                  {"columns", columns},
+                  {"rows", rows},
+                  {"method", list.method()},
+                  {"backend", list.backend()}});
 }
 
 Response Api::export_file(const Parameters& in, const Context& context) const {

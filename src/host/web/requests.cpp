@@ -54,6 +54,8 @@ LinesRequest read_lines_request(const Parameters& in, const ServeOptions& served
   request.declare(options);
   set_options(in, options, false);
   read_search(in, served, request.search);
+  request.ordering.placement = served.placement;
+  request.ordering.gpu_memory_bytes = served.gpu_memory_bytes;
   return request;
 }
 
@@ -68,6 +70,8 @@ ListRequest read_list_request(const Parameters& in, const ServeOptions& served) 
   std::ranges::replace(stop_words, ',', ' ');
   request.list.stop_words = split_at_spaces(stop_words);
   request.list.memory_bytes = served.memory_bytes;
+  request.list.placement = served.placement;
+  request.list.gpu_memory_bytes = served.gpu_memory_bytes;
   return request;
 }
 

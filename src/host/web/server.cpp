@@ -3,6 +3,7 @@
 
 #include <new>
 
+#include "device/choose.hpp"
 #include "web/api.hpp"
 #include "web/page_files.hpp"
 #include "wordwarp/machine.hpp"
@@ -38,6 +39,15 @@ RunHttpServer* load_http_server() {
       name, dlerror()));
 }
 
+void warm(const Index& index, const ServeOptions& options, const Context& context) {
+  try {
+    index.upload(options.placement, options.gpu_memory_bytes, context);
+  } catch (const DeviceError& error) {
+    if (options.placement.backend == Backend::kCuda) throw;
+    tell(context, Severity::kNote, std::string("running on the CPU: ") + error.what());
+  }
+}
+
 Response answer(Api& api, const Request& request, double seconds, const Context& outer) {
   const Stopwatch watch;
   const Context context{
@@ -66,6 +76,7 @@ Response answer(Api& api, const Request& request, double seconds, const Context&
 void serve(const Index& index, const ServeOptions& options,
            const std::function<void(int port)>& on_listening, const Context& context) {
   if (!(options.seconds_per_request > 0)) throw UsageError("--time-limit must be above 0");
+  if (device::asks_for_gpu(options.placement)) web::warm(index, options, context);
   web::Api api(index, options);
   web::load_http_server()(
       options.port,

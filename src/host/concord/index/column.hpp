@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,11 @@ class Column {
   Column(std::string_view bytes, std::size_t width, std::size_t stride);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  /// Of 32-bit numbers, and one at least. A column of whole integers has none to give.
+  [[nodiscard]] std::span<const std::string_view> planes() const {
+    return std::span(planes_).first(std::clamp<std::size_t>(width_, 1, 4));
+  }
 
   std::uint64_t operator[](std::uint64_t place) const {
     std::uint64_t value = 0;

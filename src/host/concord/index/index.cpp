@@ -1,11 +1,14 @@
 #include "wordwarp/index.hpp"
 
+#include <sys/stat.h>
+
 #include <bit>
 
 #include "base/bytes.hpp"
 #include "concord/index/index_data.hpp"
 #include "concord/index/regions.hpp"
 #include "concord/index/typed_values.hpp"
+#include "concord/resident/residence.hpp"
 #include "text/option_names.hpp"
 
 namespace wordwarp {
@@ -51,6 +54,24 @@ TextOptions Index::text_options() const { return data_->text_options(); }
 std::uint64_t Index::segments() const { return data_->file().volumes(); }
 std::vector<std::string> Index::layer_names() const { return data_->schema().layers; }
 std::vector<std::string> Index::fields() const { return data_->field_names(); }
+
+void Index::upload(const Placement& placement, std::optional<std::uint64_t> gpu_memory_bytes,
+                   const Context& context) const {
+  data_->residence().upload({placement, gpu_memory_bytes}, context);
+}
+
+void Index::release_gpus() const { data_->residence().release(); }
+std::uint64_t Index::gpu_bytes() const { return data_->residence().gpu_bytes(); }
+
+bool Index::is_same_file_as(const Index& other) const {
+  // An open file keeps its number, and an index only ever grows.
+  struct stat own{};
+  struct stat theirs{};
+  return fstat(data_->file().descriptor().get(), &own) == 0 &&
+         fstat(other.data_->file().descriptor().get(), &theirs) == 0 &&
+         own.st_dev == theirs.st_dev && own.st_ino == theirs.st_ino &&
+         file_bytes() == other.file_bytes();
+}
 
 std::vector<Layer> Index::layers() const {
   std::vector<Layer> layers;

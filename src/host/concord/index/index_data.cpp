@@ -7,6 +7,7 @@
 
 #include "base/bytes.hpp"
 #include "base/word_table.hpp"
+#include "concord/resident/residence.hpp"
 #include "text/tokens/tokenizer.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
@@ -34,7 +35,8 @@ IndexData::IndexData(const std::string& path)
       names_(file_, "names"),
       preambles_(file_, "preambles"),
       postings_(file_, "postings"),
-      block_starts_(file_, "blocks") {
+      block_starts_(file_, "blocks"),
+      residence_(std::make_unique<Residence>(*this)) {
   const std::size_t last_form = records_.size() - 1;
   const std::size_t last_type = types_.size() - 1;
   const auto is_too_deep = [](const RegionSchema& region) {
@@ -54,6 +56,8 @@ IndexData::IndexData(const std::string& path)
   last_form_ = static_cast<std::uint32_t>(last_form);
   last_type_ = static_cast<std::uint32_t>(last_type);
 }
+
+IndexData::~IndexData() = default;
 
 TextOptions IndexData::text_options() const {
   return {schema_.tokenization, schema_.lowercase, schema_.keep_hyphens, schema_.zero_digits};
@@ -170,6 +174,14 @@ base::Stretch IndexData::tokens_of_block(std::uint64_t number) const {
       base::Stretch{start_of(number), start_of(number + 1)}.within({0, tokens()});
   if (own.begin >= own.end) file_.throw_damaged("its postings");
   return own;
+}
+
+std::uint64_t IndexData::block_at(std::uint64_t position) const {
+  std::uint64_t number = 0;
+  for (std::uint64_t count = blocks(); count > 1; count -= count / 2) {
+    if (tokens_of_block(number + (count / 2)).begin <= position) number += count / 2;
+  }
+  return number;
 }
 
 std::string_view IndexData::checked_utf8(std::string_view text) const {

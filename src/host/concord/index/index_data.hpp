@@ -12,6 +12,7 @@
 #include "base/word_list.hpp"
 #include "concord/index/column.hpp"
 #include "concord/index/index_format.hpp"
+#include "concord/index/memo.hpp"
 #include "concord/index/schema.hpp"
 #include "io/container.hpp"
 #include "wordwarp/text_options.hpp"
@@ -34,17 +35,23 @@ struct Document {
   [[nodiscard]] bool holds(std::uint64_t position) const { return position - begin < end - begin; }
 };
 
+class Residence;
+
 /// A mapped index. No stored value is trusted: ids are held to their range, and offsets checked.
 class IndexData {
  public:
   explicit IndexData(const std::string& path);
   IndexData(const IndexData&) = delete;
   IndexData& operator=(const IndexData&) = delete;
-  ~IndexData() = default;
+  ~IndexData();
 
   [[nodiscard]] const io::Container& file() const { return file_; }
   [[nodiscard]] const Schema& schema() const { return schema_; }
   [[nodiscard]] TextOptions text_options() const;
+
+  /// What makes later jobs faster, on the host and on GPUs. Threads may share both.
+  [[nodiscard]] Memo& memo() const { return memo_; }
+  [[nodiscard]] Residence& residence() const { return *residence_; }
 
   [[nodiscard]] std::uint64_t tokens() const { return form_of_token_.size(); }
   [[nodiscard]] std::span<const std::uint32_t> unchecked_forms() const { return form_of_token_; }
@@ -104,6 +111,7 @@ class IndexData {
     return postings_.bytes(number);
   }
   [[nodiscard]] base::Stretch tokens_of_block(std::uint64_t number) const;
+  [[nodiscard]] std::uint64_t block_at(std::uint64_t position) const;
 
  private:
   [[nodiscard]] std::optional<std::uint32_t> probe(const Column& slots, base::Stretch ids,
@@ -128,6 +136,9 @@ class IndexData {
   Column block_starts_;
   std::uint32_t last_form_ = 0;
   std::uint32_t last_type_ = 0;
+  mutable Memo memo_;
+  /// Last, since a thread of its own may be reading the rest.
+  std::unique_ptr<Residence> residence_;
 };
 
 /// Where the search for a type starts in a hash table. A slot holds a type, counted from the

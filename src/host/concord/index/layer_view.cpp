@@ -14,6 +14,7 @@ namespace wordwarp::concord {
 
 LayerView::LayerView(const IndexData& index, const std::string& prefix)
     : index_(&index),
+      prefix_(prefix),
       ids_(index.file(), prefix + "ids"),
       values_(index.file(), prefix + "values"),
       last_value_(static_cast<std::uint32_t>(values_.size() - 1)) {

@@ -39,10 +39,16 @@ class LayerView {
     return static_cast<std::uint32_t>(std::min<std::uint64_t>(ids_[form_or_position], last_value_));
   }
 
+  /// What its sections' names start with, and the bytes of its column.
+  [[nodiscard]] const std::string& prefix() const { return prefix_; }
+  [[nodiscard]] std::span<const std::string_view> planes() const { return ids_.planes(); }
+  [[nodiscard]] bool is_lowered() const { return is_lowered_; }
+
  private:
   LayerView(const IndexData& index, const std::string& prefix);
 
   const IndexData* index_;
+  std::string prefix_;
   Column ids_;
   StoredList values_;
   std::uint32_t last_value_;

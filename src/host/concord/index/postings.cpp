@@ -65,6 +65,24 @@ std::uint32_t count_ends(const char* bytes, std::size_t size) {
   return static_cast<std::uint32_t>((((~word >> 7) & counted) * kLowBits) >> 56);
 }
 
+void count_block(const IndexData& index, std::string_view bytes, std::span<std::uint64_t> counts) {
+  index.file().note_scanned(bytes.size());
+  std::vector<std::uint32_t> ends_before_word((bytes.size() / 8) + 1);
+  for (std::size_t word = 1; word < ends_before_word.size(); ++word)
+    ends_before_word[word] = ends_before_word[word - 1] + count_ends(&bytes[8 * (word - 1)], 8);
+  const auto ends_before = [&](std::size_t at) {
+    return ends_before_word[at / 8] + count_ends(bytes.data() + (at / 8 * 8), at % 8);
+  };
+  const std::size_t lists = 4 + (types_in(index, bytes) * kEntryBytes);
+  for (std::size_t entry = 4, begin = lists; entry < lists; entry += kEntryBytes) {
+    const std::uint32_t type = load(&bytes[entry]);
+    const std::size_t end = load(&bytes[entry + 4]);
+    if (type >= counts.size() || end < begin || end > bytes.size())
+      index.file().throw_damaged("its postings");
+    counts[type] += ends_before(end) - ends_before(std::exchange(begin, end));
+  }
+}
+
 }  // namespace
 
 /// A counting sort of the places by type.
@@ -113,45 +131,22 @@ std::uint64_t estimate_occurrences(const IndexData& index, std::span<const std::
 }
 
 std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Context& context) {
-  struct Task {
-    std::string_view bytes;
-    /// For every eighth byte.
-    std::vector<std::uint32_t> ends_before;
-
-    [[nodiscard]] std::uint32_t ends_before_byte(std::size_t at) const {
-      return ends_before[at / 8] + count_ends(bytes.data() + (at / 8 * 8), at % 8);
-    }
-  };
-  std::vector<Task> tasks(std::min<std::uint64_t>(thread_count(context), index.blocks()));
-  std::vector<std::uint64_t> counts(index.types());
-  std::uint64_t taken = 0;
-  const auto take = [&](unsigned i) {
+  // A thread must repay its own counts.
+  const auto threads = static_cast<unsigned>(std::clamp<std::uint64_t>(
+      index.tokens() / (std::uint64_t{16} * index.types()), 1, thread_count(context)));
+  std::vector<base::PageArray<std::uint64_t>> counts(threads);
+  for (auto& own : counts) own.resize(index.types());
+  base::parallel_for(index.blocks(), threads, [&](std::size_t block, unsigned worker) {
     base::throw_if_cancelled(context);
-    if (taken == index.blocks()) return false;
-    tasks[i].bytes = index.block(taken++);
-    index.file().note_scanned(tasks[i].bytes.size());
-    return true;
-  };
-  const auto count = [&](unsigned i) {
-    auto& [bytes, ends_before] = tasks[i];
-    ends_before.resize((bytes.size() / 8) + 1);
-    for (std::size_t word = 1; word < ends_before.size(); ++word)
-      ends_before[word] = ends_before[word - 1] + count_ends(&bytes[8 * (word - 1)], 8);
-  };
-  const auto add = [&](unsigned i) {
-    const std::string_view bytes = tasks[i].bytes;
-    const std::size_t lists = 4 + (types_in(index, bytes) * kEntryBytes);
-    for (std::size_t entry = 4, begin = lists; entry < lists; entry += kEntryBytes) {
-      const std::uint32_t type = load(&bytes[entry]);
-      const std::size_t end = load(&bytes[entry + 4]);
-      if (type >= counts.size() || end < begin || end > bytes.size())
-        index.file().throw_damaged("its postings");
-      counts[type] +=
-          tasks[i].ends_before_byte(end) - tasks[i].ends_before_byte(std::exchange(begin, end));
+    count_block(index, index.block(block), counts[worker].span());
+  });
+  std::vector<std::uint64_t> sums(index.types());
+  base::parallel_ranges(sums.size(), 65'536, threads, [&](std::size_t begin, std::size_t end) {
+    for (const auto& own : counts) {
+      for (std::size_t type = begin; type < end; ++type) sums[type] += own[type];
     }
-  };
-  base::run_pipeline(static_cast<unsigned>(tasks.size()), {take, count, add});
-  return counts;
+  });
+  return sums;
 }
 
 void append_occurrences(const IndexData& index, std::uint64_t block, std::uint32_t type,

@@ -8,12 +8,9 @@
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "concord/lines/file_lines.hpp"
-#include "concord/lines/gpu_search.hpp"
 #include "concord/lines/line_keys.hpp"
-#include "concord/lines/result.hpp"
-#include "concord/lines/senses.hpp"
+#include "concord/lines/line_search.hpp"
 #include "concord/output/formatter.hpp"
-#include "concord/query/search.hpp"
 #include "device/choose.hpp"
 #include "text/collation.hpp"
 #include "wordwarp/error.hpp"
@@ -25,66 +22,8 @@ namespace concord {
 
 namespace {
 
-std::uint64_t limit_of(const Ordering& ordering) { return ordering.limit.value_or(UINT64_MAX); }
-
-/// Runs `work` by the method that suits so many lines.
-void run_placed(const Ordering& ordering, std::uint64_t lines, const Context& context,
-                Result& result, const std::function<void(const sort::Method&)>& work) {
-  const bool sorts_all = !ordering.keys.empty() && !ordering.limit && !ordering.sample;
-  result.backend = sort::run_placed(
-      ordering.placement, {ordering.algorithm, {}, ordering.gpu_memory_bytes.value_or(UINT64_MAX)},
-      sorts_all ? lines : 0, context, work);
-}
-
 bool has_key(std::span<const SortKey> keys, SortKey::Kind kind) {
   return std::ranges::count(keys, kind, &SortKey::kind) > 0;
-}
-
-void sort_lines(const Lines& lines, const Ordering& ordering, const sort::Method& method,
-                const Context& context, Result& result) {
-  const Stopwatch watch;
-  result.order = sort::sort_rows(LineKeys(lines, result.keys, ordering.seed), method,
-                                 limit_of(ordering), context);
-  result.sort_seconds = watch.seconds();
-}
-
-void search_and_sort(HitLines& lines, const Plan& plan, const Ordering& ordering,
-                     const sort::Method& method, const Context& context, Result& result) {
-  const Phrase phrase = plan.phrase();
-  GpuSearch found;
-  bool in_one_pass = false;
-  const bool is_plain = !phrase.empty() && !plan.subcorpus && !plan.company &&
-                        plan.bounds.empty() &&
-                        std::ranges::all_of(phrase, &TokenTest::is_decided_by_form);
-  if (method.gpu && is_plain) {
-    const std::vector<SortKey> keys = parse_sort_keys(ordering.keys, phrase.size());
-    // Other keys, and a sample, need all the hits on the host first.
-    in_one_pass = !keys.empty() && !ordering.sample &&
-                  std::ranges::all_of(
-                      keys, [](const SortKey& key) { return key.kind == SortKey::Kind::kWord; });
-    found = search_on_gpu(lines, phrase, std::span(keys).first(in_one_pass ? keys.size() : 0),
-                          method, context);
-  } else {
-    found.hits = find_hits(plan, context);
-  }
-  result.hits = found.hits.size();
-  result.keys = parse_sort_keys(ordering.keys, found.hits.longest);
-  lines.set_hits(std::move(found.hits));
-  if (!in_one_pass) {
-    if (ordering.sample) keep_sample(lines, *ordering.sample, ordering.seed);
-    if (has_key(result.keys, SortKey::Kind::kSense))
-      lines.set_senses(find_senses(lines.index(), lines.hits(), ordering, context));
-    sort_lines(lines, ordering, method, context, result);
-    return;
-  }
-  const Stopwatch watch;
-  if (found.run_ends.size() > 1) {
-    sort::merge_runs(LineKeys(lines, result.keys, ordering.seed), found.order, found.run_ends,
-                     context);
-  }
-  found.order.resize(std::min(result.hits, limit_of(ordering)));
-  result.order = std::move(found.order);
-  result.sort_seconds = found.sort_seconds + watch.seconds();
 }
 
 void check_context(const LineStyle& style) {
@@ -120,23 +59,13 @@ void check(const Ordering& ordering) {
 }
 
 std::uint64_t Concordance::count(const Index& index, const Query& query, const Context& context) {
-  return concord::find_hits(concord::compile(index.data(), query, context), context).size();
+  return search(index, query, {.limit = 0}, context).hits();
 }
 
 Concordance Concordance::search(const Index& index, const Query& query, const Ordering& ordering,
                                 const Context& context) {
-  const Stopwatch watch;
-  const concord::Plan plan = concord::compile(index.data(), query, context);
-  const auto result = std::make_shared<concord::Result>();
-  auto lines = std::make_unique<concord::HitLines>(
-      index, ordering.keys.empty() ? "" : ordering.locale, context);
-  concord::run_placed(ordering, concord::estimate_hits(plan), context, *result,
-                      [&](const sort::Method& method) {
-                        concord::search_and_sort(*lines, plan, ordering, method, context, *result);
-                      });
-  result->lines = std::move(lines);
-  result->search_seconds = watch.seconds() - result->sort_seconds;
-  return Concordance(result);
+  return Concordance(
+      std::make_shared<concord::Result>(concord::search_lines(index, query, ordering, context)));
 }
 
 Concordance Concordance::sort_file(const std::string& path, const LinesFileOptions& options,
@@ -152,16 +81,22 @@ Concordance Concordance::sort_file(const std::string& path, const LinesFileOptio
   }
   result->hits = result->lines->size();
   if (ordering.sample) concord::keep_sample(*result->lines, *ordering.sample, ordering.seed);
-  concord::run_placed(ordering, result->hits, context, *result, [&](const sort::Method& method) {
-    concord::sort_lines(*result->lines, ordering, method, context, *result);
-  });
+  const bool sorts_all = !result->keys.empty() && !ordering.limit;
+  const auto lines = static_cast<double>(sorts_all ? result->lines->size() : 0);
+  result->execution = sort::run_placed(
+      ordering.placement, {.gpu_memory_bytes = ordering.gpu_memory_bytes.value_or(UINT64_MAX)},
+      {.lines_sorted = lines,
+       .bytes_moved = 4 * lines * static_cast<double>(result->keys.size() + 1)},
+      context,
+      [&](const sort::Method& method) { concord::sort_lines(ordering, method, context, *result); });
   result->search_seconds = watch.seconds() - result->sort_seconds;
   return Concordance(result);
 }
 
 std::uint64_t Concordance::lines() const { return result_->order.size(); }
 std::uint64_t Concordance::hits() const { return result_->hits; }
-const std::string& Concordance::backend() const { return result_->backend; }
+const std::string& Concordance::backend() const { return result_->execution.backend; }
+const Execution& Concordance::execution() const { return result_->execution; }
 double Concordance::search_seconds() const { return result_->search_seconds; }
 double Concordance::sort_seconds() const { return result_->sort_seconds; }
 

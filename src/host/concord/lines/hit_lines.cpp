@@ -5,7 +5,6 @@
 #include <cstring>
 
 #include "base/stretch.hpp"
-#include "text/collation.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 
@@ -96,18 +95,6 @@ void list_words(const IndexData& index, base::Stretch shown, base::Stretch match
 
 }  // namespace
 
-HitLines::HitLines(Index index, const std::string& locale, const Context& context)
-    : index_(std::move(index)) {
-  if (locale.empty()) {
-    rank_of_type_ = index_.data().type_ranks();
-    return;
-  }
-  const auto type = [&](std::size_t id) {
-    return index_.data().type(static_cast<std::uint32_t>(id));
-  };
-  rank_of_type_ = text::collation_ranks(index_.data().types(), type, locale, context);
-}
-
 void HitLines::keep(std::span<const std::uint64_t> rows) {
   const auto keep_in = [&](auto& values) {
     for (std::size_t i = 0; i < rows.size(); ++i) values[i] = values[rows[i]];
@@ -143,7 +130,7 @@ void HitLines::fetch_ranks(std::span<const std::uint64_t> rows, std::span<const 
     }
   }
   for (std::uint32_t& form : std::span(values, value))
-    form = form == kOutside ? 0 : rank_of_form(form) + 1;
+    form = form == kOutside ? 0 : alphabet_.rank_of_form(form) + 1;
 }
 
 const Columns& HitLines::columns() const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "concord/index/index_data.hpp"
+#include "concord/index/alphabet.hpp"
 #include "concord/lines/lines.hpp"
 #include "concord/query/hits.hpp"
 #include "wordwarp/index.hpp"
@@ -15,18 +15,15 @@ namespace wordwarp::concord {
 class HitLines final : public Lines {
  public:
   /// It starts with no hits.
-  HitLines(Index index, const std::string& locale, const Context& context);
+  HitLines(Index index, Alphabet alphabet)
+      : index_(std::move(index)), alphabet_(std::move(alphabet)) {}
 
   void set_hits(Hits hits) { hits_ = std::move(hits); }
   [[nodiscard]] const Hits& hits() const { return hits_; }
   /// One for each hit, after any `keep`. They add a column.
   void set_senses(std::vector<Sense> senses) { senses_ = std::move(senses); }
   [[nodiscard]] const IndexData& index() const { return index_.data(); }
-  /// From 0.
-  [[nodiscard]] std::uint32_t rank_of_form(std::uint32_t form) const {
-    const std::uint32_t type = index().type_of(form);
-    return rank_of_type_.empty() ? type : rank_of_type_[type];
-  }
+  Hits take_hits() { return std::move(hits_); }
 
   [[nodiscard]] std::uint64_t size() const override { return hits_.size(); }
   void keep(std::span<const std::uint64_t> rows) override;
@@ -49,7 +46,7 @@ class HitLines final : public Lines {
   void prefetch(std::span<const std::uint64_t> upcoming, std::uint64_t context) const;
 
   Index index_;
-  std::vector<std::uint32_t> rank_of_type_;  ///< Empty where ids are ranks.
+  Alphabet alphabet_;
   Hits hits_;
   std::vector<Sense> senses_;
 };

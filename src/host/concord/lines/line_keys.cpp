@@ -10,7 +10,7 @@ namespace wordwarp::concord {
 using Kind = SortKey::Kind;
 
 LineKeys::LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t seed)
-    : lines_(&lines), keys_(std::move(keys)), seed_(base::random_bits(seed, 1)) {
+    : lines_(&lines), keys_(std::move(keys)), seed_(shuffle_seed(seed)) {
   for (const SortKey& key : keys_) {
     offsets_.push_back(key.offset);
     bits_.push_back(key.looks_at_word() ? static_cast<int>(std::bit_width(lines.ranks() | 1U))
@@ -69,7 +69,7 @@ void LineKeys::fetch(std::span<const std::uint64_t> rows, std::size_t first, std
 
 void keep_sample(Lines& lines, std::uint64_t count, std::uint64_t seed) {
   if (count >= lines.size()) return;
-  const std::uint64_t key = base::random_bits(seed, 0);
+  const std::uint64_t key = sample_seed(seed);
   std::vector<std::pair<std::uint64_t, std::uint64_t>> draws(lines.size());
   for (std::uint64_t row = 0; row < draws.size(); ++row)
     draws[row] = {base::random_bits(key, lines.identity(row)), row};

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/random.hpp"
 #include "concord/lines/lines.hpp"
 #include "concord/lines/sort_spec.hpp"
 #include "sort/keys.hpp"
@@ -32,6 +33,10 @@ class LineKeys final : public sort::KeySource {
   /// For each key by frequency, the rank that stands for each rank in the alphabet.
   std::vector<std::vector<std::uint32_t>> by_frequency_;
 };
+
+/// The keys of the draws, by a line's identity, that pick a sample and that give a random order.
+inline std::uint64_t sample_seed(std::uint64_t seed) { return base::random_bits(seed, 0); }
+inline std::uint64_t shuffle_seed(std::uint64_t seed) { return base::random_bits(seed, 1); }
 
 /// Keeps `count` lines, chosen by the seed and their identity alone.
 void keep_sample(Lines& lines, std::uint64_t count, std::uint64_t seed);

@@ -8,6 +8,7 @@
 #include "concord/lines/lines.hpp"
 #include "concord/lines/sort_spec.hpp"
 #include "sort/keys.hpp"
+#include "wordwarp/devices.hpp"
 
 namespace wordwarp::concord {
 
@@ -17,7 +18,7 @@ struct Result {
   std::vector<SortKey> keys;
   sort::Order order;
   std::uint64_t hits = 0;
-  std::string backend;
+  Execution execution;
   double search_seconds = 0;
   double sort_seconds = 0;
 };

@@ -73,23 +73,39 @@ Anchors::Anchors(const Plan& plan)
   types_.erase(std::ranges::unique(types_).begin(), types_.end());
 }
 
-std::vector<std::uint64_t> Anchors::find(std::uint64_t block) const {
+bool Anchors::passes(std::uint64_t position) const {
+  return std::ranges::any_of(
+      tests_, [&](std::size_t test) { return plan_->tests[test].matches(position); });
+}
+
+std::vector<std::uint64_t> Anchors::find_in_block(std::uint64_t block, base::Stretch tokens) const {
   const IndexData& index = *plan_->index;
-  const base::Stretch own = index.tokens_of_block(block);
+  const base::Stretch whole = index.tokens_of_block(block);
+  const base::Stretch own = tokens.within(whole);
   std::vector<std::uint64_t> positions;
   if (plan_->subcorpus && !plan_->subcorpus->overlaps(own)) return positions;
-  const auto fails = [&](std::uint64_t at) {
-    return std::ranges::none_of(tests_,
-                                [&](std::size_t test) { return plan_->tests[test].matches(at); });
-  };
-  if (needs_scan_) {
+  if (needs_scan_ || own.size() < whole.size() / 64) {
     for (std::uint64_t at = own.begin; at < own.end; ++at) {
-      if (!fails(at)) positions.push_back(at);
+      if (passes(at)) positions.push_back(at);
     }
-  } else {
-    for (const std::uint32_t type : types_) append_occurrences(index, block, type, positions);
-    if (types_.size() > 1) base::sort_ascending(positions);
-    if (!is_decided_by_type_) std::erase_if(positions, fails);
+    return positions;
+  }
+  for (const std::uint32_t type : types_) append_occurrences(index, block, type, positions);
+  if (types_.size() > 1) base::sort_ascending(positions);
+  if (own != whole)
+    std::erase_if(positions, [&](std::uint64_t at) { return at < own.begin || at >= own.end; });
+  if (!is_decided_by_type_) std::erase_if(positions, [&](std::uint64_t at) { return !passes(at); });
+  return positions;
+}
+
+std::vector<std::uint64_t> Anchors::find(base::Stretch tokens) const {
+  const IndexData& index = *plan_->index;
+  std::vector<std::uint64_t> positions;
+  for (std::uint64_t block = index.block_at(tokens.begin);
+       block < index.blocks() && index.tokens_of_block(block).begin < tokens.end; ++block) {
+    std::vector<std::uint64_t> own = find_in_block(block, tokens);
+    if (positions.empty()) positions.swap(own);
+    positions.insert(positions.end(), own.begin(), own.end());
   }
   if (plan_->subcorpus || !plan_->bounds.empty()) {
     Document scope;

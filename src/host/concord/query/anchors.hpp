@@ -17,9 +17,13 @@ class Anchors {
   /// Roughly, from above.
   [[nodiscard]] std::uint64_t occurrences() const { return occurrences_; }
   /// Where they are passed, in order: from the postings, or by a scan if they are very common.
-  [[nodiscard]] std::vector<std::uint64_t> find(std::uint64_t block) const;
+  [[nodiscard]] std::vector<std::uint64_t> find(base::Stretch tokens) const;
 
  private:
+  [[nodiscard]] bool passes(std::uint64_t position) const;
+  [[nodiscard]] std::vector<std::uint64_t> find_in_block(std::uint64_t block,
+                                                         base::Stretch tokens) const;
+
   const Plan* plan_;
   std::vector<std::size_t> tests_;
   std::uint64_t occurrences_ = 0;

@@ -26,6 +26,15 @@ bool append_tests(const Plan& plan, const Node& node, Phrase& phrase) {
                              [&](const Node& part) { return append_tests(plan, part, phrase); });
 }
 
+std::size_t most_tokens(const Node& node) {
+  std::size_t most = node.kind == Node::Kind::kToken ? 1 : 0;
+  for (const Node& part : node.parts)
+    most = node.kind == Node::Kind::kChoice ? std::max(most, most_tokens(part))
+                                            : most + most_tokens(part);
+  if (node.kind == Node::Kind::kRepeat) most *= std::min(node.most, kMaxMatchTokens);
+  return std::min(most, kMaxMatchTokens);
+}
+
 [[noreturn]] void throw_no_region(const IndexData& index, const Tag& tag, const QueryText& source) {
   std::vector<std::string> names{"doc", "s"};
   for (const RegionSchema& region : index.schema().regions) {
@@ -100,6 +109,10 @@ Plan compile_cql(const IndexData& index, const Query& query, const Context& cont
 Phrase Plan::phrase() const {
   Phrase phrase;
   return !within_sentence && append_tests(*this, root, phrase) ? phrase : Phrase();
+}
+
+std::size_t Plan::longest() const {
+  return std::max({most_tokens(root), phrase().size(), std::size_t{1}});
 }
 
 Document Plan::scope_at(std::uint64_t position) const {

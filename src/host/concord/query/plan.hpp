@@ -16,6 +16,9 @@ using Phrase = std::vector<const TokenTest*>;
 struct Plan {
   /// Its tests in turn, if it is just so many tokens in a row. Otherwise empty.
   [[nodiscard]] Phrase phrase() const;
+  /// No match has more tokens.
+  [[nodiscard]] std::size_t longest() const;
+
   [[nodiscard]] Subcorpus documents(const Context& context) const {
     return subcorpus ? *subcorpus : Subcorpus(*index, "", context);
   }

@@ -10,6 +10,23 @@
 #include "concord/query/span.hpp"
 
 namespace wordwarp::concord {
+
+struct Automata {
+  Automata(const Plan& plan, const Anchors& anchors)
+      : forward(plan.root, Automaton::Direction::kForward),
+        backward(plan.root, Automaton::Direction::kBackward) {
+    for (std::uint32_t state = 0; state < backward.states.size(); ++state) {
+      const Automaton::State& own = backward.states[state];
+      if (own.kind == Node::Kind::kToken && std::ranges::binary_search(anchors.tests(), own.other))
+        anchor_states.push_back(state);
+    }
+  }
+
+  Automaton forward;
+  Automaton backward;
+  std::vector<std::uint32_t> anchor_states;
+};
+
 namespace {
 
 using Positions = std::vector<std::uint64_t>;
@@ -32,22 +49,6 @@ void match_phrase(const Plan& plan, const Phrase& phrase, std::size_t anchor, Po
   });
   for (std::uint64_t& at : places) at -= anchor;
 }
-
-struct Automata {
-  Automata(const Plan& plan, const Anchors& anchors)
-      : forward(plan.root, Automaton::Direction::kForward),
-        backward(plan.root, Automaton::Direction::kBackward) {
-    for (std::uint32_t state = 0; state < backward.states.size(); ++state) {
-      const Automaton::State& own = backward.states[state];
-      if (own.kind == Node::Kind::kToken && std::ranges::binary_search(anchors.tests(), own.other))
-        anchor_states.push_back(state);
-    }
-  }
-
-  Automaton forward;
-  Automaton backward;
-  std::vector<std::uint32_t> anchor_states;
-};
 
 /// Goes back from the anchors to every place where a match could start, and then forward from each.
 class Matcher {
@@ -116,29 +117,8 @@ class Matcher {
   std::uint64_t steps_ = 0;
 };
 
-/// What `refine` makes of each block's anchors, end to end.
-Positions collect(const Plan& plan, const Anchors& anchors, const Context& context,
-                  const std::function<void(Positions&)>& refine) {
-  constexpr std::uint64_t kAnchorsWorthAThread = 50'000;
-  const unsigned threads = anchors.occurrences() > kAnchorsWorthAThread ? thread_count(context) : 1;
-  std::vector<Positions> found(threads);
-  std::vector<std::uint64_t> blocks(threads);
-  std::uint64_t taken = 0;
-  Positions all;
-  if (anchors.occurrences() < plan.index->tokens()) all.reserve(anchors.occurrences());
-  base::run_pipeline(
-      threads, {[&](unsigned i) {
-                  base::throw_if_cancelled(context);
-                  return (blocks[i] = taken++) < plan.index->blocks();
-                },
-                [&](unsigned i) { refine(found[i] = anchors.find(blocks[i])); },
-                [&](unsigned i) { all.insert(all.end(), found[i].begin(), found[i].end()); }});
-  return all;
-}
-
-Hits without_nested(Positions matches) {
-  // A match can start in the block before its anchor's.
-  if (!std::ranges::is_sorted(matches)) base::sort_ascending(matches);
+/// The hits that start in the stretch, given the matches there and those that may reach into it.
+Hits without_nested(Positions matches, base::Stretch starts) {
   Hits hits;
   std::uint64_t covered = 0;
   for (const std::uint64_t match : matches) {
@@ -146,6 +126,7 @@ Hits without_nested(Positions matches) {
     const auto length = static_cast<std::uint16_t>(match - (start << kLengthBits));
     if (start + length <= covered) continue;
     covered = start + length;
+    if (start < starts.begin || start >= starts.end) continue;
     matches[hits.lengths.size()] = start;
     hits.lengths.push_back(length);
     hits.longest = std::max<std::size_t>(hits.longest, length);
@@ -153,22 +134,6 @@ Hits without_nested(Positions matches) {
   matches.resize(hits.lengths.size());
   hits.starts = std::move(matches);
   return hits;
-}
-
-Hits find_matches(const Plan& plan, const Context& context) {
-  const Anchors anchors(plan);
-  if (const Phrase phrase = plan.phrase(); !phrase.empty()) {
-    const std::size_t anchor =
-        std::ranges::find(phrase, &plan.tests[anchors.tests()[0]]) - phrase.begin();
-    return {
-        .starts = collect(plan, anchors, context,
-                          [&](Positions& places) { match_phrase(plan, phrase, anchor, places); }),
-        .longest = phrase.size()};
-  }
-  const Automata automata(plan, anchors);
-  return without_nested(collect(plan, anchors, context, [&](Positions& places) {
-    places = Matcher(plan, automata, context).match(places);
-  }));
 }
 
 void keep_accompanied(const Plan& plan, const TokenTest& company, Hits& hits,
@@ -193,12 +158,70 @@ void keep_accompanied(const Plan& plan, const TokenTest& company, Hits& hits,
 
 }  // namespace
 
+Searcher::Searcher(const Plan& plan, const Context& context)
+    : plan_(&plan),
+      context_(&context),
+      anchors_(plan),
+      phrase_(plan.phrase()),
+      longest_(plan.longest()) {
+  if (phrase_.empty()) automata_ = std::make_shared<Automata>(plan, anchors_);
+  // A task looks a match's length beyond each of its ends.
+  for (std::uint64_t block = 0; block < plan.index->blocks(); ++block) {
+    const base::Stretch own = plan.index->tokens_of_block(block);
+    if (tasks_.empty() || tasks_.back().size() >= 4 * longest_) tasks_.push_back(own);
+    tasks_.back().end = std::max(tasks_.back().end, own.end);
+  }
+}
+
+unsigned Searcher::threads() const {
+  constexpr std::uint64_t kAnchorsWorthAThread = 50'000;
+  return expected_hits() > kAnchorsWorthAThread ? thread_count(*context_) : 1;
+}
+
+Hits Searcher::find(base::Stretch starts) const {
+  base::throw_if_cancelled(*context_);
+  const base::Stretch all{0, plan_->index->tokens()};
+  Hits hits;
+  if (automata_) {
+    const base::Stretch around{starts.begin - std::min(starts.begin, longest_),
+                               starts.end + longest_};
+    hits = without_nested(
+        Matcher(*plan_, *automata_, *context_).match(anchors_.find(around.within(all))), starts);
+  } else {
+    const std::size_t anchor =
+        std::ranges::find(phrase_, &plan_->tests[anchors_.tests()[0]]) - phrase_.begin();
+    hits = {.starts = anchors_.find(
+                base::Stretch{starts.begin + anchor, starts.end + anchor}.within(all)),
+            .longest = phrase_.size()};
+    match_phrase(*plan_, phrase_, anchor, hits.starts);
+  }
+  if (plan_->company) keep_accompanied(*plan_, *plan_->company, hits, *context_);
+  return hits;
+}
+
 std::uint64_t estimate_hits(const Plan& plan) { return Anchors(plan).occurrences(); }
 
-Hits find_hits(const Plan& plan, const Context& context) {
-  Hits hits = find_matches(plan, context);
-  if (plan.company) keep_accompanied(plan, *plan.company, hits, context);
-  return hits;
+Hits find_hits(const Plan& plan, const Context& context, const std::function<void(Hits&)>& thin) {
+  const Searcher searcher(plan, context);
+  std::vector<Hits> found(searcher.threads());
+  std::vector<std::size_t> tasks(found.size());
+  std::size_t taken = 0;
+  Hits all;
+  if (!thin && searcher.expected_hits() < plan.index->tokens())
+    all.starts.reserve(searcher.expected_hits());
+  const auto find = [&](unsigned i) {
+    found[i] = searcher.find(searcher.tasks()[tasks[i]]);
+    if (thin) thin(found[i]);
+  };
+  const auto append = [&](unsigned i) {
+    all.starts.insert(all.starts.end(), found[i].starts.begin(), found[i].starts.end());
+    all.lengths.insert(all.lengths.end(), found[i].lengths.begin(), found[i].lengths.end());
+    all.longest = std::max(all.longest, found[i].longest);
+  };
+  base::run_pipeline(
+      searcher.threads(),
+      {[&](unsigned i) { return (tasks[i] = taken++) < searcher.tasks().size(); }, find, append});
+  return all;
 }
 
 }  // namespace wordwarp::concord

@@ -1,14 +1,47 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
 
+#include "concord/query/anchors.hpp"
 #include "concord/query/hits.hpp"
 #include "concord/query/plan.hpp"
 
 namespace wordwarp::concord {
 
-/// From each start the shortest match, or the longest, unless it lies inside an earlier one.
-Hits find_hits(const Plan& plan, const Context& context);
+struct Automata;
+
+/// Finds hits on the CPU: from each start the shortest match, or the longest, unless it lies inside
+/// an earlier one. Each stretch of the corpus is searched by itself, so threads may share it.
+class Searcher {
+ public:
+  Searcher(const Plan& plan, const Context& context);
+
+  /// Stretches that make up the corpus, and are cheap to search one by one.
+  [[nodiscard]] const std::vector<base::Stretch>& tasks() const { return tasks_; }
+  /// How many are worth starting.
+  [[nodiscard]] unsigned threads() const;
+  /// Roughly.
+  [[nodiscard]] std::uint64_t expected_hits() const { return anchors_.occurrences(); }
+
+  /// Those that start in the stretch.
+  [[nodiscard]] Hits find(base::Stretch starts) const;
+
+ private:
+  const Plan* plan_;
+  const Context* context_;
+  Anchors anchors_;
+  Phrase phrase_;
+  std::size_t longest_;
+  /// None for a phrase.
+  std::shared_ptr<const Automata> automata_;
+  std::vector<base::Stretch> tasks_;
+};
+
+/// `thin` may drop some of each task's hits, and is called from several threads.
+Hits find_hits(const Plan& plan, const Context& context,
+               const std::function<void(Hits&)>& thin = {});
 
 /// Roughly.
 std::uint64_t estimate_hits(const Plan& plan);

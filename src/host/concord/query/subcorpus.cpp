@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/bytes.hpp"
+#include "base/digest.hpp"
 #include "concord/query/field.hpp"
 #include "wordwarp/context.hpp"
 
@@ -39,6 +41,7 @@ void Subcorpus::invert() {
 }
 
 void Subcorpus::keep(const Stretches& kept) {
+  is_whole_ = false;
   auto next = kept.begin();
   for (const Document& part : std::exchange(parts_, {})) {
     while (next != kept.end() && next->end <= part.begin) ++next;
@@ -70,16 +73,13 @@ std::vector<Subcorpus::Share> Subcorpus::documents() const {
   return shares;
 }
 
+std::string Subcorpus::digest() const {
+  return is_whole_ ? "all" : base::digest_of(base::bytes_of(parts_));
+}
+
 bool Subcorpus::overlaps(base::Stretch positions) const {
   const auto first = std::ranges::upper_bound(parts_, positions.begin, {}, &Document::end);
   return first != parts_.end() && first->begin < positions.end;
-}
-
-std::uint64_t Subcorpus::place_of(std::uint64_t position) const {
-  const auto holder = std::ranges::upper_bound(parts_, position, {}, &Document::end);
-  if (holder == parts_.end() || !holder->holds(position))
-    index_->file().throw_damaged("its list of documents");
-  return tokens_before_[holder - parts_.begin()] + (position - holder->begin);
 }
 
 }  // namespace wordwarp::concord

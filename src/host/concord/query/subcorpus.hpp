@@ -35,11 +35,13 @@ class Subcorpus {
   /// What it has of each document that it has anything of.
   [[nodiscard]] std::vector<Share> documents() const;
   [[nodiscard]] std::uint64_t tokens() const { return tokens_before_.back(); }
+  /// Whether it is every document, uncut.
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+  /// The same only for subcorpora with the same parts.
+  [[nodiscard]] std::string digest() const;
   [[nodiscard]] bool overlaps(base::Stretch positions) const;
-  /// Where a position inside it would be if it were the whole corpus.
-  [[nodiscard]] std::uint64_t place_of(std::uint64_t position) const;
-
-  /// Calls `visit(document's number, positions)` for what lies between two such places.
+  /// Calls `visit(document's number, positions)` for what lies between two *places*, which count
+  /// its tokens as if it were the whole corpus.
   template <typename Visit>
   void for_each(base::Stretch places, const Visit& visit) const {
     for (std::size_t i =
@@ -58,6 +60,7 @@ class Subcorpus {
   const IndexData* index_;
   std::vector<Document> parts_;
   std::vector<std::uint64_t> tokens_before_;
+  bool is_whole_ = true;
 };
 
 }  // namespace wordwarp::concord

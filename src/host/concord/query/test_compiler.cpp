@@ -41,7 +41,9 @@ class TestCompiler {
          condition.kind == Kind::kAll ? std::span(condition.parts) : std::span(&condition, 1))
       (is_by_form(part) ? by_form : by_place).parts.push_back(std::move(part));
     TokenTest test = form_test(by_form.parts.size() == 1 ? by_form.parts[0] : by_form);
-    test.require(place_test(by_place));
+    PlaceTest chain;
+    chain.first = add_checks(by_place, PlaceTest::kAccepted, PlaceTest::kRejected, chain);
+    test.require(std::move(chain));
     return test;
   }
 
@@ -119,21 +121,20 @@ class TestCompiler {
     return forms;
   }
 
-  [[nodiscard]] PlaceTest place_test(const Condition& condition) const {
-    if (is_by_form(condition)) return place_test_by_form(*index_, forms_of(condition));
+  /// Works from the end, so that each check knows where it leads. Returns the first.
+  std::uint32_t add_checks(const Condition& condition, std::uint32_t on_pass, std::uint32_t on_fail,
+                           PlaceTest& chain) const {
+    if (is_by_form(condition)) return chain.add({{}, forms_of(condition), on_pass, on_fail});
     if (condition.kind == Kind::kComparison) {
-      return place_test_by_value(layers_.at(condition.comparison.field),
-                                 text_test(std::array{&condition.comparison}), *context_);
+      const LayerView& layer = layers_.at(condition.comparison.field);
+      const TextTest fits = text_test(std::array{&condition.comparison});
+      return chain.add({layer, select_values(layer, fits, *context_), on_pass, on_fail});
     }
-    std::vector<PlaceTest> parts(condition.parts.size());
-    std::ranges::transform(condition.parts, parts.begin(),
-                           [&](const Condition& part) { return place_test(part); });
-    if (parts.size() == 1 && condition.kind != Kind::kNot) return parts[0];
-    return [parts = std::move(parts), kind = condition.kind](std::uint64_t position) {
-      const auto holds = [&](const PlaceTest& part) { return part(position); };
-      if (kind == Kind::kAll) return std::ranges::all_of(parts, holds);
-      return std::ranges::any_of(parts, holds) == (kind == Kind::kAny);
-    };
+    if (condition.kind == Kind::kNot) std::swap(on_pass, on_fail);
+    std::uint32_t& next = condition.kind == Kind::kAll ? on_pass : on_fail;
+    for (std::size_t i = condition.parts.size(); i > 0; --i)
+      next = add_checks(condition.parts[i - 1], on_pass, on_fail, chain);
+    return next;
   }
 
   const IndexData* index_;

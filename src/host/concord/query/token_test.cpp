@@ -19,9 +19,7 @@ std::vector<std::uint32_t> select(std::uint32_t count, const Wanted& wanted,
   return bits;
 }
 
-bool has_bit(std::span<const std::uint32_t> bits, std::uint32_t id) {
-  return ((bits[id / 32] >> (id % 32)) & 1U) != 0;
-}
+}  // namespace
 
 std::vector<std::uint32_t> select_values(const LayerView& layer, const TextTest& test,
                                          const Context& context) {
@@ -31,8 +29,6 @@ std::vector<std::uint32_t> select_values(const LayerView& layer, const TextTest&
   };
   return select(layer.values(), fits, context);
 }
-
-}  // namespace
 
 FormSet select_forms(const IndexData& index, const std::function<bool(std::uint32_t)>& wanted,
                      const Context& context) {
@@ -55,24 +51,22 @@ FormSet select_by_type(const IndexData& index, const TextTest& test, const Conte
       context);
 }
 
-PlaceTest place_test_by_value(const LayerView& layer, const TextTest& test,
-                              const Context& context) {
-  return [layer, values = select_values(layer, test, context)](std::uint64_t position) {
-    return has_bit(values, layer.value_of(position));
-  };
-}
-
-PlaceTest place_test_by_form(const IndexData& index, FormSet forms) {
-  return [&index, forms = std::move(forms)](std::uint64_t position) {
-    return has_bit(forms, index.form_at(position));
-  };
+bool PlaceTest::accepts(const IndexData& index, std::uint64_t position) const {
+  std::uint32_t next = first;
+  while (next < kRejected) {
+    const Check& check = checks[next];
+    const std::uint32_t value =
+        check.layer ? check.layer->value_of(position) : index.form_at(position);
+    next = has_bit(check.passing, value) ? check.on_pass : check.on_fail;
+  }
+  return next == kAccepted;
 }
 
 TokenTest TokenTest::of_word(const IndexData& index, std::string_view folded,
                              std::optional<std::string> spelling) {
   TokenTest test(index, Kind::kWord);
   if (const auto type = index.find_type(folded)) test.types_ = {*type};
-  test.is_decided_by_type_ = !spelling;
+  test.has_whole_types_ = !spelling;
   if (spelling) test.words_ = LayerView::require(index, "word");
   test.spelling_ = std::move(spelling).value_or("");
   return test;
@@ -88,7 +82,7 @@ TokenTest TokenTest::of_forms(const IndexData& index, FormSet forms) {
   for (std::uint32_t type = 0; type < index.types(); ++type) {
     if ((verdicts[type] & kAccepted) == 0) continue;
     test.types_.push_back(type);
-    test.is_decided_by_type_ = test.is_decided_by_type_ && verdicts[type] == kAccepted;
+    test.has_whole_types_ = test.has_whole_types_ && verdicts[type] == kAccepted;
   }
   test.forms_ = std::move(forms);
   return test;
@@ -98,7 +92,7 @@ TokenTest TokenTest::of_value(const IndexData& index, const LayerView& layer, co
                               const Context& context) {
   if (layer.is_by_form()) return of_forms(index, select_by_value(index, layer, test, context));
   TokenTest any_form = any(index);
-  any_form.require(place_test_by_value(layer, test, context));
+  any_form.require({{{layer, select_values(layer, test, context)}}, 0});
   return any_form;
 }
 

@@ -14,7 +14,6 @@ namespace wordwarp::concord {
 
 /// A bit for each form.
 using FormSet = std::vector<std::uint32_t>;
-using PlaceTest = std::function<bool(std::uint64_t position)>;
 using TextTest = std::function<bool(std::string_view)>;
 
 FormSet select_forms(const IndexData& index, const std::function<bool(std::uint32_t)>& wanted,
@@ -24,9 +23,38 @@ FormSet select_by_value(const IndexData& index, const LayerView& layer, const Te
                         const Context& context);
 FormSet select_by_type(const IndexData& index, const TextTest& test, const Context& context);
 
-/// The same for a layer that has a value for each token.
-PlaceTest place_test_by_value(const LayerView& layer, const TextTest& test, const Context& context);
-PlaceTest place_test_by_form(const IndexData& index, FormSet forms);
+/// The same for the values themselves.
+std::vector<std::uint32_t> select_values(const LayerView& layer, const TextTest& test,
+                                         const Context& context);
+
+inline bool has_bit(std::span<const std::uint32_t> bits, std::uint32_t id) {
+  return ((bits[id / 32] >> (id % 32)) & 1U) != 0;
+}
+
+/// A test that needs more than a token's form. It is a chain of checks, each of which leads to
+/// another or to a verdict, so a GPU can follow it too.
+struct PlaceTest {
+  static constexpr std::uint32_t kAccepted = 0xFFFFFFFF;
+  static constexpr std::uint32_t kRejected = 0xFFFFFFFE;
+
+  struct Check {
+    /// A layer that has a value for each token. With none, the token's form is checked.
+    std::optional<LayerView> layer;
+    std::vector<std::uint32_t> passing;
+    std::uint32_t on_pass = kAccepted;
+    std::uint32_t on_fail = kRejected;
+  };
+
+  std::vector<Check> checks;
+  std::uint32_t first = kAccepted;
+
+  /// Returns the check's number.
+  std::uint32_t add(Check check) {
+    checks.push_back(std::move(check));
+    return static_cast<std::uint32_t>(checks.size() - 1);
+  }
+  [[nodiscard]] bool accepts(const IndexData& index, std::uint64_t position) const;
+};
 
 /// Which tokens one place of a query accepts.
 class TokenTest {
@@ -42,20 +70,24 @@ class TokenTest {
   /// From now on a token must pass this too.
   void require(PlaceTest test) { by_place_ = std::move(test); }
 
+  [[nodiscard]] const PlaceTest& by_place() const { return by_place_; }
+
   [[nodiscard]] bool accepts_any_form() const { return kind_ == Kind::kAny; }
   /// Unless it accepts any form: the types of those that it accepts, in order.
   [[nodiscard]] std::span<const std::uint32_t> types() const { return types_; }
-  /// Whether it accepts every token of those types.
-  [[nodiscard]] bool is_decided_by_type() const { return is_decided_by_type_ && !by_place_; }
-  [[nodiscard]] bool is_decided_by_form() const { return !by_place_; }
+  /// Whether it accepts every form of those types, and whether every token.
+  [[nodiscard]] bool has_whole_types() const { return has_whole_types_; }
+  [[nodiscard]] bool is_decided_by_type() const { return has_whole_types_ && is_decided_by_form(); }
+  [[nodiscard]] bool is_decided_by_form() const { return by_place_.first == PlaceTest::kAccepted; }
 
   [[nodiscard]] bool accepts_form(std::uint32_t form) const {
     if (kind_ == Kind::kForms) return ((forms_[form / 32] >> (form % 32)) & 1U) != 0;
     return kind_ == Kind::kAny || (!types_.empty() && index_->type_of(form) == types_[0] &&
-                                   (is_decided_by_type_ || is_spelled_right(form)));
+                                   (has_whole_types_ || is_spelled_right(form)));
   }
   [[nodiscard]] bool matches(std::uint64_t position) const {
-    return accepts_form(index_->form_at(position)) && (!by_place_ || by_place_(position));
+    return accepts_form(index_->form_at(position)) &&
+           (is_decided_by_form() || by_place_.accepts(*index_, position));
   }
 
  private:
@@ -67,7 +99,7 @@ class TokenTest {
 
   const IndexData* index_;
   Kind kind_;
-  bool is_decided_by_type_ = true;
+  bool has_whole_types_ = true;
   std::vector<std::uint32_t> types_;
   /// These two are for a word in just one spelling.
   std::optional<LayerView> words_;

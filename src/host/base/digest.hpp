@@ -1,0 +1,17 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <string>
+#include <string_view>
+
+namespace wordwarp::base {
+
+/// A name for some bytes, long enough that no others will have it by chance.
+inline std::string digest_of(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+}  // namespace wordwarp::base

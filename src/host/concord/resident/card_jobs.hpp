@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "concord/index/alphabet.hpp"
+#include "concord/lines/sort_spec.hpp"
+#include "concord/query/hits.hpp"
+#include "concord/query/plan.hpp"
+
+/// Searches that run on the cards from end to end.
+namespace wordwarp::concord {
+
+class Cards;
+
+/// Which hits the cards should send back.
+struct LineOrder {
+  enum class Goal : std::uint8_t {
+    kAll,
+    /// In a sorted run for each slab.
+    kAllSorted,
+    /// Some hits, among which are the first `count` by the keys, or the `count` of a sample.
+    kBest,
+    kSample,
+  };
+
+  Goal goal = Goal::kAll;
+  std::uint64_t count = 0;
+  /// As parsed for a node of one word. Each is a word, the document or chance.
+  std::vector<SortKey> keys;
+  std::uint64_t seed = 0;
+};
+
+struct CardLines {
+  /// In corpus order, unless there are runs.
+  Hits hits;
+  std::vector<std::uint64_t> run_ends;
+  std::uint64_t total = 0;
+  double sort_seconds = 0;
+};
+
+CardLines find_lines(const Cards& cards, const Plan& plan, const LineOrder& order,
+                     const Alphabet& alphabet, const Context& context);
+
+/// How many hits start in each stretch.
+std::vector<std::uint64_t> count_hits_in(const Cards& cards, const Plan& plan,
+                                         std::span<const base::Stretch> stretches,
+                                         const Context& context);
+
+}  // namespace wordwarp::concord

@@ -1,0 +1,63 @@
+#include "concord/resident/search_job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "concord/query/search.hpp"
+#include "concord/resident/card_jobs.hpp"
+#include "kernels/corpus/search.hpp"
+
+namespace wordwarp::concord {
+namespace {
+
+/// Its automaton's states, other than choices. It stops counting at some large number.
+std::uint64_t states_of(const Node& node) {
+  if (node.parts.empty()) return node.kind == Node::Kind::kSequence ? 0 : 1;
+  std::uint64_t states = 0;
+  for (const Node& part : node.parts) states += states_of(part);
+  if (node.kind == Node::Kind::kRepeat)
+    states *= node.most == Node::kUnbounded ? node.least + 1 : node.most;
+  return std::min<std::uint64_t>(states, UINT32_MAX);
+}
+
+}  // namespace
+
+Job search_job(const Plan& plan, double& hits) {
+  const auto tokens = static_cast<double>(plan.index->tokens());
+  const auto longest = static_cast<double>(plan.longest());
+  hits = static_cast<double>(estimate_hits(plan));
+  // A GPU starts at every token, and goes on from those that pass the query's first test.
+  const double starts = plan.tests[0].accepts_any_form() ? tokens : 0.1 * tokens;
+  Job job{{.tests_on_cpu = hits * std::min(longest, 10.0),
+           .tests_on_gpu = tokens + (starts * (longest - 1))}};
+  if (states_of(plan.root) >= kernels::State::kMost) {
+    job.obstacle =
+        fmt::format("a GPU follows queries of up to {} tokens and tags", kernels::State::kMost - 1);
+  }
+  return job;
+}
+
+std::vector<std::uint64_t> count_hits_in(const Plan& plan, std::span<const base::Stretch> stretches,
+                                         const Hardware& hardware, const Context& context,
+                                         Execution& execution) {
+  std::vector<std::uint64_t> counts;
+  double expected = 0;
+  Job job = search_job(plan, expected);
+  job.size.bytes_moved = 24 * static_cast<double>(stretches.size());
+  job.on_cards = [&](const Cards& cards) {
+    counts = count_hits_in(cards, plan, stretches, context);
+  };
+  job.on_host = [&](const sort::Method& /*method*/) {
+    const Hits hits = find_hits(plan, context);
+    counts.resize(stretches.size());
+    std::ranges::transform(stretches, counts.begin(), [&](base::Stretch own) {
+      return std::ranges::lower_bound(hits.starts, own.end) -
+             std::ranges::lower_bound(hits.starts, own.begin);
+    });
+  };
+  execution = plan.index->residence().run(job, hardware, context);
+  return counts;
+}
+
+}  // namespace wordwarp::concord

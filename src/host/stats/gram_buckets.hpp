@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "stats/gram_counts.hpp"
+#include "stats/gram_rows.hpp"
+
+namespace wordwarp::stats {
+
+/// A rule for each first word, from a sample of the text. They make fewer than `buckets` buckets,
+/// of roughly equal size. That number is from 4 to 65,536.
+std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, std::uint32_t buckets);
+
+/// Counts grams of two words or more on the CPU. Threads deal the keys into buckets, and then each
+/// sorts a bucket in its own cache. What does not fit in half the memory waits for another pass
+/// over the text. Returns false, with no row added, if that would take too many passes.
+bool tally_by_buckets(const Grams& grams, std::uint64_t memory_bytes, const Context& context,
+                      GramRows& rows);
+
+}  // namespace wordwarp::stats
