@@ -16,6 +16,7 @@ SEARCHES = {
     "the same, with case": "freq --case-sensitive",
     "collocates of `the`": "collocates --word the",
     "trigrams": "ngrams --n 3",
+    "the top 100 trigrams": "ngrams --n 3 --limit 100",
 }
 
 

@@ -70,7 +70,7 @@ endif()
 wordwarp_layer(charts ROW 4 USES text SOURCES bars.cpp curves.cpp svg.cpp word_map.cpp)
 
 wordwarp_layer(sort ROW 4 USES device io
-  SOURCES ${cuda_sort} keys.cpp large_tally.cpp odd_even.cpp packed_sort.cpp sort.cpp tally.cpp
+  SOURCES ${cuda_sort} keys.cpp large_tally.cpp odd_even.cpp packed_sort.cpp rare_keys.cpp sort.cpp tally.cpp
           tally_runs.cpp
   LINKS wordwarp_kernel_headers)
 

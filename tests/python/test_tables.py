@@ -85,3 +85,16 @@ def test_the_examples_in_the_manual_run(topics, concord, monkeypatch):
     names = {}
     exec("\n".join(examples), names)
     assert len(names["lines"]) == 99
+
+
+def test_a_corpus_says_why_it_cannot_go_to_a_gpu():
+    corpus = Corpus(gpu_memory="64M")
+    try:
+        corpus.upload()
+    except errors.DeviceError:
+        assert corpus.gpu_bytes == 0
+    else:
+        assert 0 < corpus.gpu_bytes <= 64 << 20
+    assert corpus.count("the") == Corpus(backend="cpu").count("the")
+    corpus.release_gpus()
+    assert corpus.gpu_bytes == 0

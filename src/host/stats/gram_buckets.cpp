@@ -1,6 +1,7 @@
 #include "stats/gram_buckets.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <cstring>
@@ -10,11 +11,47 @@
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/vector_sort.hpp"
+#include "sort/rare_keys.hpp"
 
 namespace wordwarp::stats {
 namespace {
 
-constexpr std::uint64_t kKeysPerTask = 1 << 16;
+constexpr std::uint64_t kKeysPerTask = 1 << 15;
+
+/// Reads a run of tokens as words and buckets. One table gives both, for one cache miss.
+class RunReader {
+ public:
+  using Ids = std::array<std::uint32_t, Grams::kMostRunTokens>;
+
+  RunReader(const Lexicon& lexicon, std::uint32_t buckets, const Context& context)
+      : lexicon_(&lexicon), entries_(lexicon.ids().size()) {
+    const std::vector<BucketRule> rules = bucket_rules(lexicon, buckets);
+    base::parallel_ranges(entries_.size(), 1 << 18, thread_count(context),
+                          [&](std::size_t begin, std::size_t end) {
+                            for (std::size_t i = begin; i < end; ++i)
+                              entries_[i] = {lexicon.ids()[i], rules[lexicon.ids()[i]]};
+                          });
+  }
+
+  /// Gives each token's word, and for as many grams as there is room its bucket less `first`.
+  void read(base::Stretch tokens, std::uint64_t first, Ids& ids,
+            std::span<std::uint16_t> buckets) const {
+    std::array<Entry, Grams::kMostRunTokens> run;
+    lexicon_->look_up(tokens.begin, entries_.data(), std::span(run).first(tokens.size()));
+    for (std::size_t i = 0; i < tokens.size(); ++i) ids[i] = run[i].id;
+    for (std::size_t i = 0; i < buckets.size(); ++i)
+      buckets[i] = static_cast<std::uint16_t>(run[i].rule.bucket_of(ids[i + 1]) - first);
+  }
+
+ private:
+  struct Entry {
+    std::uint32_t id;
+    BucketRule rule;
+  };
+
+  const Lexicon* lexicon_;
+  base::PageArray<Entry> entries_;
+};
 
 /// Adds the buckets' rows in order, as they come, without making any thread wait for another.
 class RowQueue {
@@ -44,12 +81,13 @@ class RowQueue {
 /// One pass over the text, for a range of buckets.
 class Pass {
  public:
-  Pass(const Grams& grams, std::span<const BucketRule> rules, base::Stretch buckets,
-       std::uint64_t keys, std::span<std::uint64_t> memory)
+  Pass(const Grams& grams, const RunReader& reader, base::Stretch buckets, std::uint64_t keys,
+       std::span<std::uint64_t> memory)
       : grams_(&grams),
-        rules_(rules),
+        reader_(&reader),
         buckets_(buckets),
         words_(grams.code().key().words),
+        takes_all_(keys == grams.size() && grams.lexicon().lists_all()),
         memory_(memory),
         tasks_((keys / kKeysPerTask) + 1),
         starts_((buckets.size() + 1) * tasks_) {}
@@ -60,20 +98,33 @@ class Pass {
       base::throw_if_cancelled(context);
       Hand& hand = hands[worker];
       hand.size = 0;
-      grams_->visit(base::Stretch{0, grams_->size()}.part(task, tasks_),
-                    [&](auto ids, std::uint64_t document) { take(ids, document, hand); });
+      grams_->visit(
+          base::Stretch{0, grams_->size()}.part(task, tasks_),
+          [&](base::Stretch tokens, std::uint64_t document) { take(tokens, document, hand); });
       put_down(hand, task);
     });
   }
 
   void tally(const Context& context, GramRows& rows) const {
     RowQueue queue(rows, buckets_.size());
-    std::vector<std::vector<std::uint64_t>> gathered(thread_count(context));
+    struct alignas(128) Worker {
+      std::vector<std::uint64_t> gathered;
+      sort::RareKeyFilter filter;
+    };
+    std::vector<Worker> workers(thread_count(context));
     base::parallel_for(buckets_.size(), thread_count(context), [&](std::size_t bucket, unsigned i) {
       base::throw_if_cancelled(context);
+      const base::KeyShape shape = grams_->code().key();
+      std::span<std::uint64_t> keys = gather(bucket, workers[i].gathered);
+      std::optional<std::uint64_t> listed;
+      if (const std::uint64_t least = rows.least_useful_count(); least > 1) {
+        const auto [kept, counted] = workers[i].filter.apply(keys, shape, least, rows.min_count());
+        keys = kept;
+        listed = counted;
+      }
       GramRows::Sifted sifted;
-      sort::tally_in_place(gather(bucket, gathered[i]), {grams_->code().key()},
-                           [&](auto records) { rows.sift(records, sifted); });
+      sort::tally_in_place(keys, {shape}, [&](auto records) { rows.sift(records, sifted); });
+      sifted.listed = listed.value_or(sifted.listed);
       queue.put(bucket, std::move(sifted));
     });
   }
@@ -87,40 +138,65 @@ class Pass {
     std::size_t size = 0;
   };
 
-  void take(std::span<const std::uint32_t> ids, std::uint64_t document, Hand& hand) const {
+  void take(base::Stretch tokens, std::uint64_t document, Hand& hand) const {
     const GramCode code = grams_->code();
-    const std::size_t count = ids.size() + 1 - code.n;
+    const std::size_t count = tokens.size() + 1 - code.n;
     if (hand.buckets.size() < hand.size + count) {
       hand.buckets.resize(2 * (hand.size + count));
       hand.keys.resize(hand.buckets.size() * words_);
     }
-    hand.places.resize(std::max(hand.places.size(), count));
     std::uint16_t* buckets = &hand.buckets[hand.size];
-    std::uint32_t* places = hand.places.data();
-    const BucketRule* rules = rules_.data();
-    const auto [first, end] = buckets_;
-    std::size_t kept = 0;
-    for (std::uint32_t i = 0; i < count; ++i) {
-      const std::uint64_t bucket = rules[ids[i]].bucket_of(ids[i + 1]) - first;
-      buckets[kept] = static_cast<std::uint16_t>(bucket);
-      places[kept] = i;
-      kept += bucket < end - first ? 1 : 0;
-    }
+    RunReader::Ids all;
+    reader_->read(tokens, buckets_.begin, all, {buckets, count});
+    const auto ids = std::span(all).first(tokens.size());
     std::uint64_t* keys = &hand.keys[hand.size * words_];
-    if (words_ == 1) {
-      for (std::size_t i = 0; i < kept; ++i)
-        keys[i] = code.encode<std::uint64_t>(&ids[places[i]], document);
-    } else if (words_ == 2) {
-      for (std::size_t i = 0; i < kept; ++i) {
-        const auto key = code.encode<base::Wide>(&ids[places[i]], document);
-        std::memcpy(keys + (2 * i), &key, sizeof key);
-      }
+    std::size_t kept = count;
+    if (takes_all_ && words_ == 1) {
+      code.encode_run(ids, document, keys);
     } else {
-      std::fill_n(keys, kept * words_, 0);
-      for (std::size_t i = 0; i < kept; ++i)
-        code.encode(&ids[places[i]], document, keys + (i * words_));
+      kept = keep_own(ids, {buckets, count}, hand.places);
+      encode(ids, std::span(hand.places).first(kept), document, keys);
     }
     hand.size += kept;
+  }
+
+  /// Moves to the front the grams that are in this pass and hold no stop word, and notes their
+  /// places. Returns how many they are.
+  std::size_t keep_own(std::span<const std::uint32_t> ids, std::span<std::uint16_t> buckets,
+                       std::vector<std::uint32_t>& places) const {
+    const Lexicon& lexicon = grams_->lexicon();
+    const std::size_t n = grams_->code().n;
+    for (std::size_t i = 0, run = 0; !lexicon.lists_all() && i < ids.size(); ++i) {
+      run = lexicon.is_listed(ids[i]) ? run + 1 : 0;
+      if (i + 1 >= n) buckets[i + 1 - n] |= run < n ? UINT16_MAX : 0;
+    }
+    places.resize(std::max(places.size(), buckets.size()));
+    std::size_t kept = 0;
+    const std::uint64_t own = buckets_.size();
+    for (std::uint32_t i = 0, *out = places.data(); i < buckets.size(); ++i) {
+      out[kept] = i;
+      kept += buckets[i] < own ? 1 : 0;
+    }
+    for (std::size_t i = 0; i < kept; ++i) buckets[i] = buckets[places[i]];
+    return kept;
+  }
+
+  void encode(std::span<const std::uint32_t> ids, std::span<const std::uint32_t> places,
+              std::uint64_t document, std::uint64_t* keys) const {
+    const GramCode code = grams_->code();
+    if (words_ == 1) {
+      for (const std::uint32_t place : places)
+        *keys++ = code.encode<std::uint64_t>(&ids[place], document);
+    } else if (words_ == 2) {
+      for (const std::uint32_t place : places) {
+        const auto key = code.encode<base::Wide>(&ids[place], document);
+        std::memcpy(std::exchange(keys, keys + 2), &key, sizeof key);
+      }
+    } else {
+      std::fill_n(keys, places.size() * words_, 0);
+      for (const std::uint32_t place : places)
+        code.encode(&ids[place], document, std::exchange(keys, keys + words_));
+    }
   }
 
   /// A counting sort by bucket, into the task's own stretch of the memory.
@@ -132,6 +208,8 @@ class Pass {
     std::exclusive_scan(next.begin(), next.end(), next.begin(), used_.fetch_add(hand.size * words));
     std::ranges::copy(next, &starts_[task * next.size()]);
     std::uint64_t* memory = memory_.data();
+    // Lines that are fetched in order come much faster than those that the keys ask for at random.
+    for (std::uint64_t at = next.front(); at < next.back(); at += 8) memory[at] = 0;
     const std::uint64_t* keys = hand.keys.data();
     const std::span buckets = std::span(hand.buckets).first(hand.size);
     if (words == 1) {
@@ -164,9 +242,10 @@ class Pass {
   }
 
   const Grams* grams_;
-  std::span<const BucketRule> rules_;
+  const RunReader* reader_;
   base::Stretch buckets_;
   std::size_t words_;
+  bool takes_all_;
   std::span<std::uint64_t> memory_;
   std::atomic<std::uint64_t> used_ = 0;
   std::size_t tasks_;
@@ -174,21 +253,25 @@ class Pass {
   base::PageArray<std::uint64_t> starts_;
 };
 
-std::vector<std::uint64_t> bucket_sizes(const Grams& grams, std::span<const BucketRule> rules,
+std::vector<std::uint64_t> bucket_sizes(const Grams& grams, const RunReader& reader,
                                         std::uint32_t buckets, const Context& context) {
   std::vector<std::uint64_t> sums(buckets);
   std::mutex mutex;
-  base::parallel_ranges(grams.size(), 16 * kKeysPerTask, thread_count(context),
-                        [&](std::size_t begin, std::size_t end) {
-                          base::throw_if_cancelled(context);
-                          std::vector<std::uint32_t> own(buckets);
-                          grams.visit({begin, end}, [&](auto ids, std::uint64_t /*document*/) {
-                            for (std::size_t i = 0; i + grams.code().n <= ids.size(); ++i)
-                              ++own[rules[ids[i]].bucket_of(ids[i + 1])];
-                          });
-                          const std::scoped_lock lock(mutex);
-                          std::ranges::transform(sums, own, sums.begin(), std::plus());
-                        });
+  base::parallel_ranges(
+      grams.size(), 32 * kKeysPerTask, thread_count(context),
+      [&](std::size_t begin, std::size_t end) {
+        base::throw_if_cancelled(context);
+        std::vector<std::uint32_t> own(buckets);
+        RunReader::Ids ids;
+        std::array<std::uint16_t, Grams::kMostRunTokens> buffer;
+        grams.visit({begin, end}, [&](base::Stretch tokens, std::uint64_t /*document*/) {
+          const auto run = std::span(buffer).first(tokens.size() + 1 - grams.code().n);
+          reader.read(tokens, 0, ids, run);
+          for (const std::uint16_t bucket : run) ++own[bucket];
+        });
+        const std::scoped_lock lock(mutex);
+        std::ranges::transform(sums, own, sums.begin(), std::plus());
+      });
   return sums;
 }
 
@@ -236,16 +319,17 @@ bool tally_by_buckets(const Grams& grams, std::uint64_t memory_bytes, const Cont
   // A pass that skips a gram costs a small part of spilling it, and is shared among more threads.
   const std::uint64_t most_passes = 24 + (std::uint64_t{4} * thread_count(context));
   const std::uint64_t words = grams.code().key().words;
-  const std::uint64_t capacity = std::min(grams.size(), memory_bytes / 2 / (8 * words));
+  const std::uint64_t capacity =
+      std::min<std::uint64_t>({grams.size(), memory_bytes / 2 / (8 * words), INT32_MAX});
   if (grams.size() > capacity * most_passes) return false;
-  const auto buckets = static_cast<std::uint32_t>(
-      std::clamp<std::uint64_t>(grams.size() / 8192, grams.size() > capacity ? 1024 : 64, 16'384));
-  const std::vector<BucketRule> rules = bucket_rules(grams.lexicon(), buckets);
+  const auto buckets = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+      grams.size() / 16'384, grams.size() > capacity ? 1024 : 64, 16'384));
+  const RunReader reader(grams.lexicon(), buckets, context);
 
   std::vector<std::pair<base::Stretch, std::uint64_t>> passes{{{0, buckets}, grams.size()}};
   if (grams.size() > capacity) {
     passes = {{}};
-    for (const std::uint64_t size : bucket_sizes(grams, rules, buckets, context)) {
+    for (const std::uint64_t size : bucket_sizes(grams, reader, buckets, context)) {
       if (size > capacity) return false;
       const std::uint64_t bucket = passes.back().first.end;
       if (passes.back().second + size > capacity) passes.push_back({{bucket, bucket}, 0});
@@ -256,7 +340,7 @@ bool tally_by_buckets(const Grams& grams, std::uint64_t memory_bytes, const Cont
   base::PageArray<std::uint64_t> memory(capacity * words);
   std::uint64_t done = 0;
   for (const auto& [range, keys] : passes) {
-    Pass pass(grams, rules, range, keys, memory.span());
+    Pass pass(grams, reader, range, keys, memory.span());
     pass.deal(context);
     pass.tally(context, rows);
     base::report_progress(context, {"sorting", "words", done += keys, grams.size()});

@@ -27,15 +27,12 @@ std::size_t Grams::holder_of(std::uint64_t gram) const {
 }
 
 void Grams::visit(base::Stretch wanted, const Visitor& take) const {
-  constexpr std::size_t kLongestRun = 2048;
-  std::array<std::uint32_t, kLongestRun + List::kLongestGram> buffer;
+  const std::uint64_t most = kMostRunTokens + 1 - code_.n;
   for (std::size_t i = holder_of(wanted.begin); before_[i] < wanted.end; ++i) {
     const base::Stretch own = wanted.within({before_[i], before_[i + 1]});
-    for (std::uint64_t first = own.begin; first < own.end; first += kLongestRun) {
-      const auto ids =
-          std::span(buffer).first(std::min(kLongestRun, own.end - first) + code_.n - 1);
-      lexicon_->ids_from(starts_[i].begin + (first - before_[i]), ids);
-      take(ids, starts_[i].document);
+    for (std::uint64_t first = own.begin; first < own.end; first += most) {
+      const std::uint64_t begin = starts_[i].begin + (first - before_[i]);
+      take({begin, begin + std::min(most, own.end - first) + code_.n - 1}, starts_[i].document);
     }
   }
   lexicon_->note_scanned(wanted.size());
@@ -48,8 +45,10 @@ base::PageArray<std::uint64_t> Grams::keys_of(base::Stretch grams, const Context
       grams.size(), 16'384, thread_count(context), [&](std::size_t begin, std::size_t end) {
         base::throw_if_cancelled(context);
         std::uint64_t* key = &keys[begin * words];
-        visit({grams.begin + begin, grams.begin + end}, [&](auto ids, std::uint64_t document) {
-          for (std::size_t i = 0; i + code_.n <= ids.size(); ++i, key += words)
+        std::array<std::uint32_t, kMostRunTokens> ids;
+        visit({grams.begin + begin, grams.begin + end}, [&](auto tokens, std::uint64_t document) {
+          lexicon_->ids_from(tokens.begin, std::span(ids).first(tokens.size()));
+          for (std::size_t i = 0; i + code_.n <= tokens.size(); ++i, key += words)
             code_.encode(&ids[i], document, key);
         });
       });

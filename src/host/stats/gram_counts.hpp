@@ -39,6 +39,18 @@ class GramCode : public GramShape {
     return (key << (document_bits & 63)) | document;
   }
 
+  /// The one-word keys of all the grams in a run of ids. Each follows from the one before.
+  void encode_run(std::span<const std::uint32_t> ids, std::uint64_t document,
+                  std::uint64_t* keys) const {
+    const std::uint64_t mask = UINT64_MAX >> (64 - (n * word_bits));
+    std::uint64_t words = 0;
+    for (const std::uint32_t id : ids.first(n - 1)) words = (words << word_bits) | id;
+    for (const std::uint32_t id : ids.subspan(n - 1)) {
+      words = (words << word_bits) | id;
+      *keys++ = ((words & mask) << document_bits) | document;
+    }
+  }
+
   [[nodiscard]] std::uint32_t id(const std::uint64_t* key, std::size_t place) const {
     const std::size_t shift = shift_of(place);
     std::uint64_t bits = key[shift / 64] >> (shift % 64);
@@ -61,8 +73,10 @@ class Grams {
   [[nodiscard]] const GramCode& code() const { return code_; }
   [[nodiscard]] std::uint64_t size() const { return before_.back(); }
 
-  /// Gives the grams in runs that lie in one document. A run's ids go on to its last gram's end.
-  using Visitor = std::function<void(std::span<const std::uint32_t> ids, std::uint64_t document)>;
+  static constexpr std::size_t kMostRunTokens = 2048;
+  /// Gives the grams in short runs that lie in one document. A run's tokens go on to the end of its
+  /// last gram.
+  using Visitor = std::function<void(base::Stretch tokens, std::uint64_t document)>;
   void visit(base::Stretch wanted, const Visitor& take) const;
 
   /// With documents for groups. The stream refers to this object and to the context.

@@ -37,6 +37,12 @@ std::uint64_t GramRows::value_of(const std::uint64_t* record) const {
   return sort::groups_in(record[words_ + (filter_.order == RecordOrder::kGroups ? 1 : 0)]);
 }
 
+std::uint64_t GramRows::least_useful_count() const {
+  const std::uint64_t floor = floor_.load(std::memory_order_relaxed);
+  const bool is_full = floor == UINT64_MAX || (floor > 0 && filter_.order == RecordOrder::kKey);
+  return is_full ? UINT64_MAX : std::max(filter_.min_count, floor + 1);
+}
+
 bool GramRows::is_listed(const std::uint64_t* key) const {
   for (std::size_t place = 0; place < code_.n; ++place) {
     if (!lexicon_->is_listed(code_.id(key, place))) return false;

@@ -31,6 +31,10 @@ class GramRows final : public Rows {
            const base::RecordFilter& filter, std::uint64_t memory_bytes, std::uint64_t tokens,
            const Context& context);
 
+  [[nodiscard]] std::uint64_t min_count() const { return filter_.min_count; }
+  /// A gram that occurs less often can no longer become a row. Threads may ask during `add`.
+  [[nodiscard]] std::uint64_t least_useful_count() const;
+
   /// Appends the records that may become rows. Threads may call it at once, and during `add`.
   void sift(std::span<const std::uint64_t> records, Sifted& sifted) const;
   /// In the order of their keys.

@@ -104,17 +104,6 @@ void Lexicon::leave_out(std::span<const std::string> stop_words) {
   }
 }
 
-void Lexicon::ids_from(std::uint64_t position, std::span<std::uint32_t> ids) const {
-  if (by_token_) {
-    for (std::uint32_t& id : ids) id = id_at(position++);
-    return;
-  }
-  const std::uint32_t* id_of_form = ids_.data();
-  const std::uint32_t last_form = index_->forms() - 1;
-  std::ranges::transform(index_->unchecked_forms().subspan(position, ids.size()), ids.begin(),
-                         [=](std::uint32_t form) { return id_of_form[std::min(form, last_form)]; });
-}
-
 std::string Lexicon::spell(std::string_view word) const {
   const std::string normal = text::normalize(word, spelling_);
   return folds_case_ ? text::fold_case(normal) : normal;

@@ -38,7 +38,20 @@ class Lexicon {
     return ids_[by_token_ ? by_token_->value_of(position) : index_->form_at(position)];
   }
   /// Many at once, which is faster.
-  void ids_from(std::uint64_t position, std::span<std::uint32_t> ids) const;
+  void ids_from(std::uint64_t position, std::span<std::uint32_t> ids) const {
+    look_up(position, ids_.data(), ids);
+  }
+  /// The same in a table that has an entry for each of `ids()`.
+  template <typename Entry>
+  void look_up(std::uint64_t position, const Entry* table, std::span<Entry> entries) const {
+    if (by_token_) {
+      for (Entry& entry : entries) entry = table[by_token_->value_of(position++)];
+      return;
+    }
+    const std::uint32_t last_form = index_->forms() - 1;
+    const std::uint32_t* form = &index_->unchecked_forms()[position];
+    for (Entry& entry : entries) entry = table[std::min(*form++, last_form)];
+  }
   /// After going through so much of the text.
   void note_scanned(std::uint64_t tokens) const {
     index_->file().note_scanned(tokens * sizeof(std::uint32_t));

@@ -47,13 +47,19 @@ class WordRows final : public Rows {
 
   [[nodiscard]] RowBlock fetch(base::Stretch rows) const override {
     RowBlock block{.values = std::vector<double>(rows.size() * width_)};
-    const auto row_at = [&](std::size_t i) {
-      return table_.rows[order_.empty() ? rows.begin + i : order_[rows.begin + i]];
-    };
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      block.labels.push_back((*table_.labels)[row_at(i).id]);
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      fill(row_at(i), std::span(block.values).subspan(i * width_, width_));
+    // Each loop's cache misses overlap.
+    std::vector<WordRow> own(rows.size());
+    for (std::size_t i = 0; i < own.size(); ++i)
+      own[i] = table_.rows[order_.empty() ? rows.begin + i : order_[rows.begin + i]];
+    std::vector<std::string_view> labels(own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      labels[i] = (*table_.labels)[own[i].id];
+      __builtin_prefetch(labels[i].data());
+    }
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      block.labels.push_back(labels[i]);
+      fill(own[i], std::span(block.values).subspan(i * width_, width_));
+    }
     return block;
   }
 

@@ -65,9 +65,10 @@ std::uint32_t count_ends(const char* bytes, std::size_t size) {
   return static_cast<std::uint32_t>((((~word >> 7) & counted) * kLowBits) >> 56);
 }
 
-void count_block(const IndexData& index, std::string_view bytes, std::span<std::uint64_t> counts) {
+void count_block(const IndexData& index, std::string_view bytes, std::span<std::uint64_t> counts,
+                 std::vector<std::uint32_t>& ends_before_word) {
   index.file().note_scanned(bytes.size());
-  std::vector<std::uint32_t> ends_before_word((bytes.size() / 8) + 1);
+  ends_before_word.resize((bytes.size() / 8) + 1);
   for (std::size_t word = 1; word < ends_before_word.size(); ++word)
     ends_before_word[word] = ends_before_word[word - 1] + count_ends(&bytes[8 * (word - 1)], 8);
   const auto ends_before = [&](std::size_t at) {
@@ -135,10 +136,11 @@ std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Conte
   const auto threads = static_cast<unsigned>(std::clamp<std::uint64_t>(
       index.tokens() / (std::uint64_t{16} * index.types()), 1, thread_count(context)));
   std::vector<base::PageArray<std::uint64_t>> counts(threads);
+  std::vector<std::vector<std::uint32_t>> scratch(threads);
   for (auto& own : counts) own.resize(index.types());
   base::parallel_for(index.blocks(), threads, [&](std::size_t block, unsigned worker) {
     base::throw_if_cancelled(context);
-    count_block(index, index.block(block), counts[worker].span());
+    count_block(index, index.block(block), counts[worker].span(), scratch[worker]);
   });
   std::vector<std::uint64_t> sums(index.types());
   base::parallel_ranges(sums.size(), 65'536, threads, [&](std::size_t begin, std::size_t end) {

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/tally_record.hpp"
+
+namespace wordwarp::sort {
+
+/// Drops the keys that occur seldom, by hashing, which is several times as fast as sorting them.
+/// One for each thread.
+class RareKeyFilter {
+ public:
+  struct Result {
+    /// At the start of the array that was given.
+    std::span<std::uint64_t> kept;
+    std::uint64_t counted;
+  };
+
+  /// Keeps the keys that occur `least_kept` times or more, in any groups, and counts the distinct
+  /// ones that occur `least_counted` times or more. There are fewer than 2^31.
+  Result apply(std::span<std::uint64_t> keys, const base::KeyShape& shape, std::uint64_t least_kept,
+               std::uint64_t least_counted);
+
+ private:
+  template <std::uint32_t kWords>
+  void count(std::span<const std::uint64_t> keys, base::KeyShape shape);
+
+  std::vector<std::uint32_t> slots_;
+  /// For each key, the number of the first that equals it; and for those, how many do.
+  std::vector<std::uint32_t> firsts_;
+  std::vector<std::uint32_t> counts_;
+  std::vector<std::uint32_t> unsettled_;
+};
+
+}  // namespace wordwarp::sort
