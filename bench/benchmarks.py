@@ -20,6 +20,7 @@ import front_ends
 import growth
 import index_versions
 import lists
+import odd_input
 import small_corpora
 import threads
 import training
@@ -52,6 +53,7 @@ BENCHMARKS = {
     "append": index_versions.append,
     "earlier": index_versions.against_earlier,
     "growth": growth.growth,
+    "odd-input": odd_input.odd_input,
     "lancaster": concordance.lancaster,
     "python": front_ends.python,
     "tuner": front_ends.tuner,

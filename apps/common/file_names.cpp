@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <set>
 
@@ -43,6 +44,29 @@ void refuse_compressed_name(const std::string& path) {
   throw UsageError(
       fmt::format("cannot write {} files; leave that off the name, or write to - and pipe it on",
                   extension_of(path)));
+}
+
+void refuse_foreign_name(const std::string& path, std::initializer_list<std::string_view> others,
+                         std::string_view advice) {
+  refuse_compressed_name(path);
+  const std::set<std::string_view> foreign{
+      ".arrow",   ".doc",         ".docx",   ".dta",    ".epub", ".feather", ".gguf",  ".gif",
+      ".h5",      ".hdf5",        ".jpeg",   ".jpg",    ".npz",  ".ods",     ".odt",   ".onnx",
+      ".parquet", ".pdf",         ".pickle", ".pkl",    ".png",  ".pth",     ".rdata", ".rds",
+      ".rtf",     ".safetensors", ".sav",    ".sqlite", ".xls",  ".xlsx"};
+  const std::string extension = extension_of(path);
+  if (foreign.contains(extension) || std::ranges::count(others, extension) > 0)
+    throw UsageError(fmt::format("cannot write {} files; {}", extension, advice));
+}
+
+bool lies_inside(const std::string& file, std::span<const std::string> paths) {
+  std::error_code error;
+  const fs::path own = fs::weakly_canonical(fs::absolute(file), error);
+  return file != "-" && std::ranges::any_of(paths, [&](const std::string& path) {
+           const fs::path folder = fs::canonical(path, error);
+           return fs::is_directory(folder, error) &&
+                  std::ranges::mismatch(folder, own).in1 == folder.end();
+         });
 }
 
 void refuse_shared_outputs(const std::vector<std::string>& paths) {

@@ -35,13 +35,23 @@ void Destination::declare(Options& flags) {
   flags.text("--report", "FILE", report_, "Write settings and times as JSON");
 }
 
-void Destination::open(std::span<const std::string> inputs, bool is_taken) {
+void Destination::open(std::span<const std::string> inputs, bool is_taken, const Context& context) {
   if (output_.empty()) output_ = is_taken ? "/dev/null" : "-";
   refuse_shared_outputs({output_, report_, is_taken ? "-" : ""});
+  if (!format_)
+    refuse_foreign_name(output_, {".json", ".xml"},
+                        "name it .csv, .tsv, .jsonl or .html, or give --format");
   const bool on_terminal = output_ == "-" && isatty(STDOUT_FILENO) != 0;
   if (!format_) format_ = on_terminal ? LineFormat::kText : format_by_extension(output_);
   is_for_reading_ = on_terminal && format_ == LineFormat::kText;
   file_ = std::make_unique<OutputFile>(output_, inputs);
+  if (lies_inside(output_, inputs)) {
+    const bool is_plain = format() == LineFormat::kText;
+    tell(context, is_plain ? Severity::kWarning : Severity::kNote,
+         output_ + " lies inside the corpus" +
+             (is_plain ? ", and later runs will read it as text; move it out"
+                       : "; later runs will know it and leave it out"));
+  }
   if (!report_.empty()) report_file_ = std::make_unique<OutputFile>(report_, inputs);
 }
 

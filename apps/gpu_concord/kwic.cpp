@@ -22,10 +22,10 @@ class Kwic final : public Command {
   void run(const Context& context) override {
     Search& search = request_.search;
     search.check();
-    source_.complete(context);
+    source_.complete(context, request_.ordering.locale);
     std::vector<std::string> inputs = source_.inputs();
     inputs.push_back(search.vectors_file);
-    job_.prepare(inputs);
+    job_.prepare(inputs, context);
     const Index index = process_->share(source_.open(context));
     search.load_vectors(context);
     request_.ordering.vectors = search.vectors;

@@ -21,11 +21,11 @@ void LinesJob::declare(Options& flags) {
                "Time the CPU, and the GPU cold and warm; lines go to --output");
 }
 
-void LinesJob::prepare(std::span<const std::string> inputs) {
+void LinesJob::prepare(std::span<const std::string> inputs, const Context& context) {
   check(ordering_);
   if (compare_ && ordering_.placement.backend == Backend::kCpu)
     throw UsageError("--compare runs both back ends; leave out --backend cpu");
-  destination_.open(inputs, compare_);
+  destination_.open(inputs, compare_, context);
   style_.format = destination_.format();
   if (!destination_.is_for_reading()) return;
   style_.colour = wants_colour(STDOUT_FILENO);
@@ -47,7 +47,8 @@ void LinesJob::write_lines(const Concordance& lines, const Context& context) {
 void LinesJob::run(const MakeLines& make_lines, const Index* index, bool counts_only,
                    const Context& context) {
   const double open_seconds = whole_run_.seconds();
-  const Ordering ordering = counts_only ? Ordering{.limit = 0,
+  const Ordering ordering = counts_only ? Ordering{.locale = ordering_.locale,
+                                                   .limit = 0,
                                                    .placement = ordering_.placement,
                                                    .gpu_memory_bytes = ordering_.gpu_memory_bytes}
                                         : ordering_;

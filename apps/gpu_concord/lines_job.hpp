@@ -24,7 +24,7 @@ class LinesJob {
   [[nodiscard]] bool compares() const { return compare_; }
 
   /// Refuses bad options and destinations, before any work.
-  void prepare(std::span<const std::string> inputs);
+  void prepare(std::span<const std::string> inputs, const Context& context);
   /// With `counts_only`, it writes the number of hits. `index` may be null.
   void run(const MakeLines& make_lines, const Index* index, bool counts_only,
            const Context& context);

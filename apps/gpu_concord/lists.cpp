@@ -92,11 +92,11 @@ class ListCommand final : public Command {
     request_.check(context);
     if (compare_ && request_.list.placement.backend == Backend::kCpu)
       throw UsageError("--compare runs both back ends; leave out --backend cpu");
-    source_.complete(context);
+    source_.complete(context, request_.list.locale);
     std::vector<std::string> inputs = source_.inputs();
     inputs.insert(inputs.end(), {request_.stop_list, request_.search.vectors_file});
     std::ranges::copy(request_.reference_paths, std::back_inserter(inputs));
-    destination_.open(inputs, compare_);
+    destination_.open(inputs, compare_, context);
     request_.list.memory_bytes = source_.options.memory_bytes;
   }
 

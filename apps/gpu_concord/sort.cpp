@@ -33,7 +33,8 @@ class Sort final : public Command {
       throw UsageError("name one file, as in `gpu_concord sort lines.csv --sort R1-R10`");
     if (job_.compares() && paths_.front() == "-")
       throw UsageError("--compare reads the lines many times; save them to a file first");
-    job_.prepare(paths_);
+    options_.text.locale = ordering_.locale;
+    job_.prepare(paths_, context);
     const auto sort = [&](const Ordering& ordering, const Context& within) {
       return Concordance::sort_file(paths_.front(), options_, ordering, within);
     };

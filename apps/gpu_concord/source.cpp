@@ -37,7 +37,11 @@ void Source::declare(Options& flags) {
   declare_corpus(flags);
 }
 
-void Source::complete(const Context& context) {
+void Source::complete(const Context& context, const std::string& locale) {
+  TextOptions local = options.text;
+  local.locale = locale;
+  // Otherwise the cache would keep an index for each alphabet.
+  if (locale_changes_words(local)) options.text = local;
   if (!corpus.empty() && !index.empty()) throw UsageError("give --corpus or --index, not both");
   const TextOptions& text = options.text;
   if (!index.empty() && (text.tokenization != Tokenization::kWords || text.lowercase ||

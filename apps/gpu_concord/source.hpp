@@ -21,7 +21,7 @@ struct Source {
   void declare(Options& flags);
 
   /// With nothing named, takes $WORDWARP_CORPUS or else the bundled sample, and says which.
-  void complete(const Context& context);
+  void complete(const Context& context, const std::string& locale = "");
   [[nodiscard]] std::vector<std::string> inputs() const;
   [[nodiscard]] Index open(const Context& context) const;
   /// For keywords: a corpus, an index, a frequency list, or nothing.

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "common/console.hpp"
+#include "common/file_names.hpp"
 #include "gpu_triples/commands.hpp"
 #include "gpu_triples/store_flags.hpp"
 #include "wordwarp/error.hpp"
@@ -32,6 +33,9 @@ class Ask final : public Command {
     if (typed_.size() != (path_.empty() ? 1 : 0))
       throw UsageError("give one query, in quotes or with --query-file; see `gpu_triples --help`");
     const Stopwatch watch;
+    if (!format_)
+      refuse_foreign_name(files_.output, {".csv", ".xml", ".srx"},
+                          "name it .tsv or .json, or give --format");
     files_.open_files({path_}, context);
     if (!format_ && files_.output == "-" && isatty(STDOUT_FILENO) != 0)
       format_ = ResultFormat::kText;
@@ -96,6 +100,9 @@ class Export final : public Command {
 
   void run(const Context& context) override {
     const Stopwatch watch;
+    if (!is_chatscript_)
+      refuse_foreign_name(files_.output, {".csv", ".json", ".jsonld", ".rdf", ".xml"},
+                          "name it .nt or .top, or give --format");
     files_.open_files({}, context);
     const TripleStore store = TripleStore::open(files_.store);
     Json own = Json::object();

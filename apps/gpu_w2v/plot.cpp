@@ -47,8 +47,7 @@ class Plot final : public Command {
     if (words_.size() * (count_ + 1) > kMostPoints)
       throw UsageError(
           fmt::format("a picture holds up to {} words; give fewer, or a lower --top", kMostPoints));
-    if (std::set<std::string>{".png", ".jpg", ".jpeg", ".pdf"}.contains(extension_of(output_)))
-      throw UsageError("pictures are SVG; name the output .svg");
+    refuse_foreign_name(output_, {".eps"}, "pictures are SVG; name the output .svg");
     OutputFile file(output_, is_map ? std::vector{source_.path} : reports_);
     std::vector<Curve> curves(reports_.size());
     std::ranges::transform(reports_, curves.begin(),

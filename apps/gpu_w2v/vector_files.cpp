@@ -61,6 +61,7 @@ std::string extension_for(VectorFormat format) {
 VectorFormat choose_format(const std::string& path, std::optional<VectorFormat> asked) {
   refuse_compressed_name(path);
   if (asked) return *asked;
+  refuse_foreign_name(path, {".csv", ".json"}, "name it .bin, .vec or .npy, or give --format");
   const std::string extension = extension_of(path);
   for (const VectorFormat format :
        {VectorFormat::kWord2vecText, VectorFormat::kNumpy, VectorFormat::kProjector}) {

@@ -36,6 +36,8 @@ struct ListOptions {
   std::optional<std::uint64_t> gpu_memory_bytes;
   /// As `Query::layer_name`.
   std::string layer_name;
+  /// Whose alphabet and letter case. Empty is the index's own.
+  std::string locale;
 };
 
 struct CollocateOptions {

@@ -22,12 +22,18 @@ enum class InputFormat : std::uint8_t {
   kJsonLines,
   kCsv,
   kConllu,
-  kVertical,  ///< CWB's: a token to a line, between XML tags.
-  kTagged,    ///< `word_TAG`.
+  kVertical,   ///< CWB's: a token to a line, between XML tags.
+  kTagged,     ///< `word_TAG`.
+  kSubtitles,  ///< SRT and WebVTT.
+  kEpub,
+  kPdf,  ///< Through the program `pdftotext`.
 };
 
 /// Plain text has only the first.
 enum class Layer : std::uint8_t { kWord, kLemma, kPos };
+
+/// It goes up whenever the same text would be cut or spelled differently.
+inline constexpr std::uint32_t kTokenizerVersion = 2;
 
 /// How bytes become words.
 struct TextOptions {
@@ -38,7 +44,7 @@ struct TextOptions {
   /// Writes every digit as 0.
   bool zero_digits = false;
   SentenceUnit sentences = SentenceUnit::kLine;
-  /// Any name that ICU knows. Empty detects UTF-8, UTF-16 and Windows-1252, file by file.
+  /// Any name that ICU knows. Empty detects it, file by file.
   std::string encoding;
 
   InputFormat format = InputFormat::kAuto;
@@ -48,6 +54,13 @@ struct TextOptions {
   std::string vertical_columns;
   /// The element that is a document in XML and vertical text. Empty finds it.
   std::string document_tag;
+  /// Such as "fr" or "tr_TR": whose elisions and letter case. An index also sorts by its alphabet.
+  std::string locale;
+  /// An index or a checkpoint gives the one that it was made with, so that new text is cut alike.
+  std::uint32_t tokenizer_version = kTokenizerVersion;
 };
+
+/// Whether the text would be cut or spelled differently with no locale.
+bool locale_changes_words(const TextOptions& options);
 
 }  // namespace wordwarp

@@ -35,24 +35,26 @@ wordwarp_layer(base ROW 1
 
 wordwarp_layer(io ROW 2 USES base
   SOURCES archive.cpp byte_stream.cpp container.cpp container_format.cpp container_growth.cpp
-    container_writer.cpp decompress.cpp descriptor.cpp file_kinds.cpp inputs.cpp
+    container_writer.cpp decompress.cpp descriptor.cpp file_kinds.cpp filter_program.cpp inputs.cpp
     joined_section.cpp libarchive_reader.cpp output_file.cpp spool.cpp update_lock.cpp
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
 
 wordwarp_layer(text ROW 3 USES io
-  SOURCES collation.cpp command_file.cpp options.cpp query_text.cpp text_input.cpp unicode.cpp
+  SOURCES collation.cpp command_file.cpp near_spelling.cpp options.cpp query_text.cpp text_input.cpp
+    unicode.cpp
     annotated/conllu.cpp annotated/labels.cpp annotated/tagged.cpp annotated/vertical.cpp
     annotated/vertical_columns.cpp
-    documents/csv.cpp documents/detect.cpp documents/docx.cpp documents/entities.cpp
-    documents/html.cpp documents/json_lines.cpp documents/lines.cpp documents/sink.cpp
-    encoding/decode.cpp encoding/encoding_evidence.cpp encoding/named_encoding.cpp
-    encoding/utf16.cpp encoding/utf8_or_1252.cpp
+    documents/detect.cpp documents/docx.cpp documents/entities.cpp documents/epub.cpp
+    documents/html.cpp documents/lines.cpp documents/pdf.cpp documents/record_texts.cpp
+    documents/sink.cpp documents/subtitles.cpp
+    encoding/decode.cpp encoding/detect_encoding.cpp encoding/named_encoding.cpp
+    encoding/unnamed_encoding.cpp encoding/utf16.cpp
     reading/chunk.cpp reading/chunk_reader.cpp reading/reading_log.cpp reading/sharded_reader.cpp
     reading/shards.cpp
-    tables/cells.cpp tables/delimited.cpp tables/dialect.cpp tables/metadata_table.cpp
-    tables/table_reader.cpp tables/text_column.cpp
+    tables/cells.cpp tables/delimited.cpp tables/json_cursor.cpp tables/json_records.cpp
+    tables/metadata_table.cpp tables/records.cpp tables/table_reader.cpp
     tokens/byte_classes.cpp tokens/icu_breaks.cpp tokens/normalize.cpp tokens/prose_advice.cpp
-    tokens/sentence_breaks.cpp tokens/simple_breaks.cpp tokens/tokenizer.cpp
+    tokens/sentence_breaks.cpp tokens/simple_breaks.cpp tokens/tokenizer.cpp tokens/word_edges.cpp
     xml/tei_filters.cpp xml/xml.cpp xml/xml_stream.cpp xml/xml_token.cpp
   LINKS ICU::i18n ICU::uc ICU::data EXPAT::EXPAT LibXml2::LibXml2 nlohmann_json::nlohmann_json)
 
@@ -106,7 +108,7 @@ wordwarp_layer(concord ROW 7 USES corpus sort vectors
     index/regions.cpp index/schema.cpp index/spellings.cpp index/typed_values.cpp
     indexing/annotations.cpp indexing/attribute_rows.cpp indexing/build_index.cpp
     indexing/form_key.cpp indexing/form_layers.cpp indexing/form_reader.cpp
-    indexing/index_cache.cpp indexing/segment_writer.cpp indexing/sentences.cpp
+    indexing/index_cache.cpp indexing/join_table.cpp indexing/segment_writer.cpp indexing/sentences.cpp
     indexing/upgrade.cpp indexing/write_dictionary.cpp indexing/write_postings.cpp
     indexing/write_segment.cpp
     lines/concordance.cpp lines/exported_table.cpp lines/file_lines.cpp
@@ -115,7 +117,7 @@ wordwarp_layer(concord ROW 7 USES corpus sort vectors
     query/anchors.cpp query/automaton.cpp query/field.cpp query/filter.cpp query/near_words.cpp
     query/parser.cpp query/plan.cpp query/scanner.cpp query/search.cpp query/span.cpp
     query/subcorpus.cpp query/test_compiler.cpp query/token_test.cpp query/value_matcher.cpp
-    query/request.cpp query/words.cpp
+    query/explain.cpp query/matcher.cpp query/request.cpp query/unspaced.cpp query/words.cpp
     ${cards} resident/residence.cpp resident/search_job.cpp
   LINKS PkgConfig::Re2)
 
@@ -150,7 +152,7 @@ set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
 wordwarp_layer(stats ROW 8 USES charts concord
   SOURCES ${card_lists} collocates.cpp dispersion.cpp frequencies.cpp gram_buckets.cpp gram_counts.cpp
     gram_rows.cpp keywords.cpp lexicon.cpp list.cpp list_formats.cpp list_kinds.cpp list_request.cpp
-    measures.cpp ngrams.cpp reference_list.cpp selftest.cpp windows.cpp word_counts.cpp word_job.cpp
+    measures.cpp ngrams.cpp reference_list.cpp stop_list.cpp usual_spellings.cpp selftest.cpp windows.cpp word_counts.cpp word_job.cpp
     word_rows.cpp)
 # Rows must have the same order on the CPU and on a GPU, so neither may fuse a product with a sum.
 target_compile_options(wordwarp_stats PRIVATE -ffp-contract=off)

@@ -132,7 +132,7 @@ def test_titles_above_the_header_are_passed_over(concord):
     table = b"My lines;;\n;Context;\nright;node;left\nz;x;a\n;;\ny;x;b\n"
     result = concord("sort", "-", "--sort", "R1", "--format", "tsv", stdin=table)
     assert rows_of(result) == [["y", "x", "b"], ["z", "x", "a"]]
-    assert "above line 3" in result.stderr
+    assert "line 1 and 1 other line for a title" in result.stderr
 
 
 def test_odd_even_says_how_long_it_will_take(concord, topics):

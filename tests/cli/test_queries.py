@@ -173,7 +173,9 @@ def test_words_stay_text_in_a_picture(w2v):
 
 def test_the_loss_curve_follows_the_report(w2v, topics):
     (w2v.folder / "r.json").write_text('{"loss": [4, 2, 1.5]}')
-    line = ElementTree.fromstring(w2v("plot", "--report", "r.json").stdout).find(SVG + "polyline")
+    line = ElementTree.fromstring(w2v("plot", "--report", "r.json").stdout).findall(
+        SVG + "polyline"
+    )[-1]
     down = [float(point.split(",")[1]) for point in line.get("points").split()]
     assert down[1] - down[0] == pytest.approx(4 * (down[2] - down[1]), abs=1)
     assert down[1] > down[0]

@@ -108,7 +108,7 @@ def test_text_larger_than_the_card_is_streamed(concord, emulated_concord, tmp_pa
 def test_a_warm_job_keeps_to_its_budget_however_long_the_corpus(emulated_concord, tmp_path):
     pairs = [
         ("--word w0 --sort R1-R10", "--word w1 --sort R1-R10"),
-        ("""--query '"w0" []{0,2} "w1"'""", """--query '"w2" []{0,2} "w0"'"""),
+        ("""--query '"w0"%c []{0,2} "w1"%c'""", """--query '"w2"%c []{0,2} "w0"%c'"""),
         ("ngrams --n 2", "ngrams --n 3"),
         ("collocates --word w0", "collocates --word w1"),
     ]

@@ -43,6 +43,8 @@ TEST(Sentences, StartWhereIcuSaysOfTheWholeText) {
           {" ", ". ", " ", "? ", ", ", ".” ", "... ", ". (", "!\" “", "., ", "。 ", " . ", ".) "});
     }
     IndexOptions options{.memory_bytes = dice.among({0U, 1U << 30})};
+    // The later rules go on after quoted speech, where ICU does not.
+    options.text.tokenizer_version = 1;
     options.text.tokenization = dice.among(
         {Tokenization::kWords, Tokenization::kWordsAndPunctuation, Tokenization::kWhitespace});
     const icu::LocalUTextPointer whole(

@@ -94,14 +94,38 @@ rc::Gen<std::string> awkward_text() {
                       });
 }
 
+RC_GTEST_PROP(ReadCorpus, SeesThroughItalicsAndUnseenMarksHoweverTheWorkIsCut, ()) {
+  using Piece = std::string;
+  std::string text;
+  std::vector<std::string> expected;
+  for (int count = *rc::gen::inRange(1, 40); count > 0; --count) {
+    const Piece start = *rc::gen::element<Piece>("gar", "É", "x1");
+    const Piece end = *rc::gen::element<Piece>("ten", "ção");
+    text += *rc::gen::element<Piece>("", "_", "(__", "\u200E", "“_") + start;
+    text += *rc::gen::element<Piece>("", "\u00AD", "\u00AD\n", "\u00AD\r\n  ", "\u200D", "\u2060") +
+            end;
+    text += *rc::gen::element<Piece>(" ", "_ ", "_, ", "\u200F ", "._\n");
+    expected.push_back(start + end);
+  }
+  const test::Folder folder;
+  const CorpusOptions options{{.tokenization = Tokenization::kWords}, 1};
+  std::vector<std::string> found;
+  for (const auto& sentence :
+       sentences_of(read_corpus(std::array{folder.write("in", text)}, options, {.threads = 3},
+                                {*rc::gen::element(1U, 7U, 64U, 4096U), 1000})))
+    found.insert(found.end(), sentence.begin(), sentence.end());
+  RC_ASSERT(found == expected);
+}
+
 RC_GTEST_PROP(ReadCorpus, EqualsTheSlowTokenizerHoweverTheWorkIsCut,
               (bool lowercase, bool keep_hyphens, bool zero_digits)) {
-  const CorpusOptions options{{*rc::gen::element(Tokenization::kWhitespace, Tokenization::kWords,
-                                                 Tokenization::kWordsAndPunctuation),
-                               lowercase, keep_hyphens, zero_digits,
-                               *rc::gen::element(SentenceUnit::kLine, SentenceUnit::kParagraph)},
-                              *rc::gen::element(1U, 2U),
-                              *rc::gen::element(0U, 100U, 1U << 20)};
+  CorpusOptions options{{*rc::gen::element(Tokenization::kWhitespace, Tokenization::kWords,
+                                           Tokenization::kWordsAndPunctuation),
+                         lowercase, keep_hyphens, zero_digits,
+                         *rc::gen::element(SentenceUnit::kLine, SentenceUnit::kParagraph)},
+                        *rc::gen::element(1U, 2U),
+                        *rc::gen::element(0U, 100U, 1U << 20)};
+  options.text.tokenizer_version = 1;  // Unicode's rules alone.
   const ReadingGrain grain{*rc::gen::element(1U, 7U, 64U, 4096U), *rc::gen::element(3U, 1000U)};
   const test::Folder folder;
   Sentences expected;

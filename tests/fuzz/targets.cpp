@@ -103,6 +103,17 @@ void ask_index(const std::string& query) {
   Concordance::count(index, {.words = "the", .where = query}, bounded());
 }
 
+void read_tables(const std::string& bytes) {
+  static const Index index = Index::open("tests/formats/1/index");
+  const std::string path = file_of("table.csv", bytes);
+  attempt([&] { read_stop_list(path, bounded()); });
+  attempt([&] { List::keywords(index, {.frequency_list = path}, {}, bounded()); });
+  attempt([&] { Concordance::sort_file(path, {}, {.keys = "R1"}, bounded()); });
+  attempt([&] { TripleStore::load(std::array{path}, file_of("store", {}), {}, bounded()); });
+  OutputFile file(file_of("index", {}));
+  Index::build(std::array{file_of("a.txt", "a b")}, file, {.metadata = path}, bounded());
+}
+
 void set_options(const std::string& typed) {
   TrainOptions training;
   CorpusOptions corpus;
@@ -138,6 +149,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const std::map<std::string, std::function<void(const std::string&)>> targets{
       {"text", std::bind_front(read_as, InputFormat::kAuto)},
       {"csv", std::bind_front(read_as, InputFormat::kCsv)},
+      {"json", std::bind_front(read_as, InputFormat::kJsonLines)},
+      {"html", std::bind_front(read_as, InputFormat::kHtml)},
+      {"subtitles", std::bind_front(read_as, InputFormat::kSubtitles)},
+      {"epub", std::bind_front(read_as, InputFormat::kEpub)},
+      {"tables", read_tables},
       {"conllu", std::bind_front(read_as, InputFormat::kConllu)},
       {"annotated", std::bind_front(index_as, InputFormat::kAuto)},
       {"tei", std::bind_front(index_as, InputFormat::kXml)},

@@ -86,14 +86,19 @@ TEST(Lists, CountADocumentOnceWhereThreadsAndPiecesMeetInsideIt) {
             (std::array<double, 4>{2, 1, 80'000, 2}));
 }
 
+std::optional<stats::FrequencyList> list_in(std::string_view text) {
+  const Context silent;
+  text::ReadingLog log(silent);
+  return stats::read_frequency_list(io::open_bytes("list", text), log);
+}
+
 TEST(FrequencyList, IsReadAsToolsWriteIt) {
   for (const char* text : {"the 1200\nof 30\n", "   1200 the\n     30 of\n", "the\t1,200\r\nof\t30",
                            "word;count\nthe;1.200\n\nof;30\n",
                            "#Word Types: 2\n#Word Tokens: 1230\n1\t1200\tthe\n2\t30\tof\n",
                            "Type\tRank\tFreq\tRange\nthe\t1\t1200\t4\nof\t2\t30\t3\n",
                            "{\"word\":\"the\",\"count\":1200}\n{\"word\":\"of\",\"count\":30}\n"}) {
-    const stats::FrequencyList list =
-        stats::parse_frequency_list(text, "list").value_or(stats::FrequencyList());
+    const stats::FrequencyList list = list_in(text).value_or(stats::FrequencyList());
     EXPECT_EQ(list.words.text(), "theof") << text;
     EXPECT_EQ(list.counts, (std::vector<std::uint64_t>{1200, 30})) << text;
     EXPECT_EQ(list.tokens, 1230) << text;
@@ -101,21 +106,17 @@ TEST(FrequencyList, IsReadAsToolsWriteIt) {
 }
 
 TEST(FrequencyList, KnowsItsSizeWhenCutShortAndIsNotProse) {
-  EXPECT_EQ(stats::parse_frequency_list("word,count,per_million\nthe,50,25000\n", "list")
-                .value_or(stats::FrequencyList())
-                .tokens,
-            2000);
-  EXPECT_EQ(stats::parse_frequency_list("word;count\na;50.0\nb;1,5E+02\nc;1\u202F000\nTotal;1200\n",
-                                        "list")
+  EXPECT_EQ(
+      list_in("word,count,per_million\nthe,50,25000\n").value_or(stats::FrequencyList()).tokens,
+      2000);
+  EXPECT_EQ(list_in("word;count\na;50.0\nb;1,5E+02\nc;1\u202F000\nTotal;1200\n")
                 .value_or(stats::FrequencyList())
                 .tokens,
             1200);
-  EXPECT_FALSE(stats::parse_frequency_list(
-      "Chapter 1\nIt was a dark night, and cold.\nChapter 2\nThe end came.\nSo it did, at last.\n",
-      "list"));
-  EXPECT_CONTAINS(
-      test::error_of([] { stats::parse_frequency_list("word,count\na,1\nb,many\n", "list"); }),
-      "list, line 3");
+  EXPECT_FALSE(
+      list_in("Chapter 1\nIt was a dark night, and cold.\nChapter 2\nThe end came.\nSo it did, at "
+              "last.\n"));
+  EXPECT_CONTAINS(test::error_of([] { list_in("word,count\na,1\nb,many\n"); }), "list, line 3");
 }
 
 }  // namespace

@@ -76,7 +76,7 @@ TEST_F(Decode, ReplacesAndCountsAFewBadBytes) {
   EXPECT_EQ(read("caf\xE9", "utf8"), "caf\uFFFD");
 }
 
-TEST_F(Decode, RefusesOtherEncodingsUntilTheyAreNamed) {
+TEST_F(Decode, DetectsOtherEncodings) {
   const char* polish = "Wczoraj wieczorem długo chodziliśmy po mieście, mówiąc o książkach.\n";
   const char* turkish = "Dün akşam şehirde uzun bir yürüyüş yaptık ve kitaplardan konuştuk.\n";
   const char* japanese = "昨日の夜、私たちは静かな町を長い間歩いて、本について話しました。\n";
@@ -87,14 +87,14 @@ TEST_F(Decode, RefusesOtherEncodingsUntilTheyAreNamed) {
                                        {japanese, "euc-jp"},
                                        {polish, "windows-1250"},
                                        {polish, "iso-8859-2"},
-                                       {turkish, "windows-1254"},
-                                       {kPortuguese, "macintosh"}}) {
+                                       {turkish, "windows-1254"}}) {
     for (const int times : {20, 4000}) {
       const std::string text = repeat(line, times);
-      EXPECT_CONTAINS(refusal(encode(text, encoding)), "--encoding") << encoding << " " << times;
+      EXPECT_TRUE(read(encode(text, encoding)) == text) << encoding << " " << times;
       EXPECT_TRUE(read(encode(text, encoding), encoding) == text) << encoding;
     }
   }
+  EXPECT_CONTAINS(refusal(encode(repeat(kPortuguese, 20), "macintosh")), "--encoding");
 }
 
 TEST_F(Decode, RefusesAMixtureInEitherOrder) {

@@ -69,7 +69,9 @@ TEST(Tokenizer, TheTableAgreesWithIcuOnEveryCharacterThatItCovers) {
       for (const auto& sentence : reference::tokenize(text, {tokenization})) {
         for (const std::string& word : sentence) expected += word + '|';
       }
-      ASSERT_EQ(cut(text, {tokenization}), expected) << "U+" << std::hex << static_cast<int>(code);
+      TextOptions by_unicode{tokenization};
+      by_unicode.tokenizer_version = 1;
+      ASSERT_EQ(cut(text, by_unicode), expected) << "U+" << std::hex << static_cast<int>(code);
     }
   }
 }

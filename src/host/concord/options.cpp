@@ -3,6 +3,7 @@
 #include "concord/index/layer_view.hpp"
 #include "concord/lines/senses.hpp"
 #include "concord/lines/sort_spec.hpp"
+#include "text/option_names.hpp"
 #include "wordwarp/requests.hpp"
 
 namespace wordwarp {
@@ -60,8 +61,7 @@ void declare_ordering(Options& options, Ordering& ordering) {
       .text("--sort", "KEYS", ordering.keys,
             "Such as R1-R10, L1,N:desc, R1:freq, doc, sense or random")
       .choices = {"doc", "sense", "random"};
-  options.text("--locale", "NAME", ordering.locale,
-               "Whose alphabet, such as pt_BR [Unicode's default]");
+  text::declare_locale(options, ordering.locale);
   options.choice("--algorithm", ordering.algorithm, sort_algorithm_names(),
                  "odd-even is quadratic, and there to be measured");
   options.integer("--sample", ordering.sample, 0, UINT64_MAX, "Take this many hits at random");

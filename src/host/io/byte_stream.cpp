@@ -110,6 +110,10 @@ ByteStream open_file(const std::string& path, const Context& context, std::uint6
   return {name, std::make_unique<FileSource>(name, std::move(file), context, counter)};
 }
 
+ByteStream open_descriptor(const std::string& name, Descriptor file, const Context& context) {
+  return {name, std::make_unique<FileSource>(name, std::move(file), context, nullptr)};
+}
+
 ByteStream open_part(const FilePart& part, const Context& context, std::uint64_t* counter) {
   if (part.is_whole()) return open_file(part.path, context, counter);
   Descriptor file(open(part.path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
@@ -124,6 +128,12 @@ ByteStream open_part(const FilePart& part, const Context& context, std::uint64_t
   }
   return {part.path, std::make_unique<FileSource>(part.path, std::move(file), context, counter,
                                                   part.bytes.size())};
+}
+
+ByteStream open_bytes(std::string name, std::string_view bytes) {
+  const auto copy = std::make_shared<Spool>(UINT64_MAX, "");
+  copy->append(bytes);
+  return open_spooled(std::move(name), copy, 0, bytes.size());
 }
 
 ByteStream open_spooled(std::string name, std::shared_ptr<const Spool> spool, std::uint64_t offset,

@@ -54,6 +54,8 @@ class ByteStream {
 ByteStream open_file(const std::string& path, const Context& context,
                      std::uint64_t* counter = nullptr);
 
+ByteStream open_descriptor(const std::string& name, Descriptor file, const Context& context);
+
 /// Bytes of a file that was listed, perhaps by another rank.
 struct FilePart {
   std::string path;
@@ -69,6 +71,7 @@ struct FilePart {
 ByteStream open_part(const FilePart& part, const Context& context,
                      std::uint64_t* counter = nullptr);
 
+ByteStream open_bytes(std::string name, std::string_view bytes);
 ByteStream open_spooled(std::string name, std::shared_ptr<const Spool> spool, std::uint64_t offset,
                         std::uint64_t size);
 

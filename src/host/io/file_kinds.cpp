@@ -37,11 +37,45 @@ bool is_office_zip(const std::string& name, std::string_view head) {
          std::ranges::find(kExtensions, extension) != kExtensions.end();
 }
 
+bool is_pdf(const std::string& name, std::string_view head) {
+  // Readers allow some bytes in front.
+  const std::size_t mark = head.substr(0, 1024).find("%PDF-");
+  return mark == 0 || (mark != std::string_view::npos && name.ends_with(".pdf"));
+}
+
+bool is_own_output(const std::string& name, std::string_view head) {
+  if (head.starts_with("\xEF\xBB\xBF")) head.remove_prefix(3);
+  const std::string_view line = head.substr(0, head.find('\n'));
+  const auto starts_with_columns = [&](std::initializer_list<std::string_view> columns) {
+    std::size_t at = line.starts_with("{\"") ? 2 : 0;
+    return line.substr(at).starts_with(*columns.begin()) &&
+           std::ranges::all_of(columns,
+                               [&](auto own) { return (at = line.find(own, at)) != line.npos; });
+  };
+  const auto starts_list = [&](std::string_view label) {
+    return starts_with_columns({label, "count", "per_million"});
+  };
+  const bool is_page = head.starts_with("<!DOCTYPE html>\n<meta charset=\"utf-8\">\n<title>") &&
+                       head.substr(0, 200).find("body { font: 15px/1.5 system-ui") != head.npos;
+  const bool is_vectors =
+      name.ends_with(".vec") && !line.empty() && line.find_first_not_of("0123456789 ") == line.npos;
+  return is_page || is_vectors || head.starts_with("{\n  \"settings\": {\n") ||
+         starts_with_columns({"document", "position", "left", "node", "right"}) ||
+         std::ranges::any_of(std::array{"word", "ngram", "part", "query"}, starts_list);
+}
+
 std::optional<std::string> describe_foreign_format(const std::string& name, std::string_view head) {
-  if (head.starts_with("%PDF-")) return "a PDF; convert it to text with pdftotext";
+  if (is_pdf(name, head)) return "a PDF; convert it to text with pdftotext";
+  const bool is_parquet = head.starts_with("PAR1") &&
+                          (head.substr(4).starts_with('\x15') || name.ends_with(".parquet"));
+  if (is_parquet || head.starts_with("ARROW1\0"sv)) {
+    return std::string(is_parquet ? "a Parquet" : "an Arrow") +
+           " table; read it in Python with pandas, and save it with to_json or to_csv";
+  }
+  if (head.starts_with("SQLite format 3\0"sv)) return "an SQLite database; export a table as CSV";
   if (is_office_zip(name, head) || head.starts_with("\xD0\xCF\x11\xE0") ||
       head.starts_with("{\\rtf")) {
-    return "an office document; save it as docx or plain text";
+    return "an office document; save it as docx, CSV or plain text";
   }
   if (head.starts_with("7z\xBC\xAF") || head.starts_with("Rar!\x1A")) {
     return "a 7z or RAR archive; unpack it first";

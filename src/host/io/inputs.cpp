@@ -92,11 +92,14 @@ class Lister {
   std::vector<ListedFile> files_;
 };
 
-/// A reader skips binary files in a folder, so an earlier run's vectors may be replaced there.
+/// A reader skips binary files and our own results in a folder, so those may be replaced there.
 bool is_skipped_in_folder(const std::string& path, const Context& context) {
   constexpr std::size_t kHeadBytes = 4096;
   ByteStream stream = decompressed(open_file(path, context));
-  return !is_archive(stream) && looks_binary(stream.peek(kHeadBytes));
+  if (is_archive(stream)) return false;
+  const std::string_view head = stream.peek(kHeadBytes);
+  const bool is_document = is_pdf(path, head) || is_office_zip(path, head);
+  return is_own_output(path, head) || (looks_binary(head) && !is_document);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "concord/query/explain.hpp"
 #include "stats/word_job.hpp"
 #include "wordwarp/wording.hpp"
 
@@ -21,7 +22,8 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
                       const ListOptions& options, const Context& context) {
   const Span& span = around.span;
   span.check();
-  const concord::Plan plan = concord::compile_within(index.data(), node, options.where, context);
+  const concord::Plan plan =
+      concord::compile_within(index.data(), node, options.where, context, options.locale);
   const concord::Subcorpus subcorpus = plan.documents(context);
   stats::ListData list("word",
                        {{"frequency", true},
@@ -40,6 +42,7 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
   stats::CountedWords found =
       stats::run_word_job({lexicon.get(), &subcorpus, &options, order, &plan, around}, context);
   list.execution = found.execution;
+  if (found.hits == 0) concord::explain_no_hits(index.data(), node, context);
 
   const std::uint64_t r = around.counts_hits ? found.hits : found.tokens_in_windows;
   const auto pair_of = [r, hits = found.hits, tokens = list.tokens](const stats::WordRow& row) {

@@ -175,7 +175,8 @@ List List::dispersion(const Index& index, const std::optional<Query>& query, con
                       const ListOptions& options, const Context& context) {
   if (parts.are_listed && !query) throw UsageError("--by-part needs --word or --query");
   std::optional<concord::Plan> plan;
-  if (query) plan = concord::compile_within(index.data(), *query, options.where, context);
+  if (query)
+    plan = concord::compile_within(index.data(), *query, options.where, context, options.locale);
   const concord::Subcorpus subcorpus =
       plan ? plan->documents(context) : concord::Subcorpus(index.data(), options.where, context);
   const stats::Division division(subcorpus, parts);

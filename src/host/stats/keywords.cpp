@@ -11,6 +11,7 @@
 #include "stats/reference_list.hpp"
 #include "stats/word_job.hpp"
 #include "text/encoding/decode.hpp"
+#include "text/tables/records.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/text_input.hpp"
@@ -25,8 +26,11 @@ FrequencyList read_reference(const Index& index, const Reference& reference,
   if (const std::string& path = reference.frequency_list; !path.empty()) {
     if (!reference.where.empty())
       throw UsageError("a frequency list has no documents for --reference-where");
-    if (auto list = parse_frequency_list(read_text_file(path, context), path))
-      return std::move(*list);
+    text::ReadingLog log(context);
+    std::optional<FrequencyList> list =
+        read_frequency_list(text::open_text_file(path, "", log), log);
+    log.tell_user();
+    if (list) return std::move(*list);
     throw InputError(path + " is no frequency list; each line needs a word and its count");
   }
   const bool is_rest = !reference.index && reference.where.empty();
@@ -39,7 +43,8 @@ FrequencyList read_reference(const Index& index, const Reference& reference,
   const auto lexicon = Lexicon::of(data,
                                    {.layer = options.layer,
                                     .case_sensitive = options.case_sensitive,
-                                    .layer_name = options.layer_name},
+                                    .layer_name = options.layer_name,
+                                    .locale = options.locale},
                                    context);
   return {lexicon->words(), *count_tokens(*lexicon, subcorpus, context), subcorpus.tokens()};
 }
@@ -47,7 +52,8 @@ FrequencyList read_reference(const Index& index, const Reference& reference,
 /// By the lexicon's ids.
 std::vector<std::uint64_t> look_up(const FrequencyList& reference, const Lexicon& lexicon) {
   base::WordTable ids;
-  for (std::uint32_t id = 0; id < lexicon.size(); ++id) ids.intern(lexicon.words()[id]);
+  for (std::uint32_t id = 0; id < lexicon.size(); ++id)
+    ids.intern(lexicon.key_of(lexicon.words()[id]));
   std::vector<std::uint64_t> counts(lexicon.size());
   for (std::size_t i = 0; i < reference.counts.size(); ++i) {
     if (const auto id = ids.find(lexicon.spell(reference.words[i])))
@@ -72,9 +78,11 @@ bool Reference::is_frequency_list(const std::string& path, const Context& contex
     std::string_view head = decoded->peek(kHeadBytes);
     if (head.size() >= kHeadBytes) head = head.substr(0, head.find_last_of("\r\n", kHeadBytes) + 1);
     try {
-      return stats::parse_frequency_list(head, path).has_value();
+      return stats::read_frequency_list(io::open_bytes(path, head), log).has_value();
     } catch (const InputError&) {
-      return true;  // A list with a bad row, which reading it will name.
+      // A list with a bad row, which reading it will name. JSON may only have been cut short here.
+      if (!text::starts_as_json(head)) return true;
+      return stats::read_frequency_list(std::move(*decoded), log).has_value();
     }
   } catch (const InputError&) {
     return false;  // Perhaps a corpus that needs --encoding.

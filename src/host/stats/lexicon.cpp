@@ -5,11 +5,13 @@
 #include <algorithm>
 
 #include "base/word_table.hpp"
+#include "stats/usual_spellings.hpp"
 #include "text/collation.hpp"
 #include "text/tables/cells.hpp"
 #include "text/tokens/normalize.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::stats {
 namespace {
@@ -28,8 +30,8 @@ bool folds_case(const concord::LayerView& layer, const ListOptions& options) {
 }
 
 std::string name_for(const concord::LayerView& layer, const ListOptions& options) {
-  return fmt::format("{} lowered {} folded {}", layer.prefix(), layer.is_lowered(),
-                     folds_case(layer, options));
+  return fmt::format("{} lowered {} folded {} in {}", layer.prefix(), layer.is_lowered(),
+                     folds_case(layer, options), options.locale);
 }
 
 }  // namespace
@@ -38,11 +40,20 @@ std::shared_ptr<const Lexicon> Lexicon::of(const concord::IndexData& index,
                                            const ListOptions& options, const Context& context) {
   const auto layer =
       concord::LayerView::require(index, concord::chosen_layer(options.layer, options.layer_name));
-  std::string name = name_for(layer, options);
+  ListOptions settled = options;
+  settled.locale = index.settle_locale(options.locale, context);
+  std::string name = name_for(layer, settled);
   for (const std::string& word : options.stop_words)
     name += fmt::format(" {}:{}", word.size(), word);
-  return index.memo().recall<Lexicon>(name,
-                                      [&] { return Lexicon(index, layer, options, context); });
+  auto lexicon =
+      index.memo().recall<Lexicon>(name, [&] { return Lexicon(index, layer, settled, context); });
+  if (!options.stop_words.empty() && !lexicon->has_stopped_any_) {
+    tell(context, Severity::kWarning,
+         fmt::format(
+             R"(the stop list leaves nothing out: the corpus has none of its {}, such as "{}")",
+             count_of(options.stop_words.size(), "word"), printable(options.stop_words[0])));
+  }
+  return lexicon;
 }
 
 Lexicon::Lexicon(const concord::IndexData& index, const concord::LayerView& layer,
@@ -50,12 +61,14 @@ Lexicon::Lexicon(const concord::IndexData& index, const concord::LayerView& laye
     : index_(&index),
       spelling_(layer.spelling()),
       folds_case_(folds_case(layer, options)),
+      locale_(options.locale),
       name_(name_for(layer, options)) {
-  if (layer.is_word() && folds_case_) {
-    take_types(types_.emplace(index, "", context));
+  if (layer.is_word() && folds_case_ && !text::has_dotless_i(locale_)) {
+    take_types(types_.emplace(index, locale_, context));
   } else {
     take_values(layer, context);
   }
+  if (folds_case_) take_spellings(layer, context);
   // The formats count on it.
   if (std::ranges::count_if(words_.text(), text::is_control) > 0)
     index.file().throw_damaged("its dictionary");
@@ -76,10 +89,11 @@ void Lexicon::take_values(const concord::LayerView& layer, const Context& contex
   std::string storage;
   for (std::uint32_t id = 0; id < ids.size(); ++id) {
     const std::string_view value = layer.value(id, storage);
-    ids[id] = folds_case_ ? distinct.intern(text::fold_case(value)) : distinct.intern(value);
+    ids[id] =
+        folds_case_ ? distinct.intern(text::fold_case(value, locale_)) : distinct.intern(value);
   }
   const std::vector<std::uint32_t> ranks = text::collation_ranks(
-      distinct.size(), [&](std::size_t id) { return distinct.words()[id]; }, "", context);
+      distinct.size(), [&](std::size_t id) { return distinct.words()[id]; }, locale_, context);
   words_ = in_order(distinct.words(), [&](std::uint32_t id) { return ranks[id]; });
   if (!layer.is_by_form()) by_token_ = layer;
   ids_.resize(by_token_ ? layer.values() : index_->forms());
@@ -87,26 +101,38 @@ void Lexicon::take_values(const concord::LayerView& layer, const Context& contex
     ids_[i] = ranks[ids[by_token_ ? i : layer.value_of(i)]];
 }
 
+void Lexicon::take_spellings(const concord::LayerView& layer, const Context& context) {
+  const auto usual = usual_spellings(*index_, layer, ids_, locale_, context);
+  if (usual.empty()) return;
+  const base::WordList folded = std::exchange(words_, {});
+  auto next = usual.begin();
+  for (std::uint32_t id = 0; id < folded.size(); ++id)
+    words_.push_back(next != usual.end() && next->first == id ? (next++)->second : folded[id]);
+}
+
 void Lexicon::leave_out(std::span<const std::string> stop_words) {
   base::WordTable stopped;
   for (const std::string& word : stop_words) {
     if (!text::is_utf8(word)) throw UsageError("a stop word is not UTF-8");
-    stopped.intern(text::fold_case(spell(word)));
+    stopped.intern(text::fold_case(spell(word), locale_));
   }
   unlisted_.resize((size() + 31) / 32);
   for (std::uint32_t id = 0; id < size(); ++id) {
     const std::string_view word = words_[id];
-    if (!word.empty() &&
-        (stop_words.empty() || !stopped.find(folds_case_ ? word : text::fold_case(word))))
-      continue;
+    const bool is_stopped = !stop_words.empty() && stopped.find(text::fold_case(word, locale_));
+    if (!word.empty() && !is_stopped) continue;
+    has_stopped_any_ = has_stopped_any_ || is_stopped;
     unlisted_[id / 32] |= 1U << (id % 32);
     lists_all_ = false;
   }
 }
 
+std::string Lexicon::key_of(std::string_view word) const {
+  return folds_case_ ? text::fold_case(word, locale_) : std::string(word);
+}
+
 std::string Lexicon::spell(std::string_view word) const {
-  const std::string normal = text::normalize(word, spelling_);
-  return folds_case_ ? text::fold_case(normal) : normal;
+  return key_of(text::normalize(word, spelling_));
 }
 
 }  // namespace wordwarp::stats

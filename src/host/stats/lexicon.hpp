@@ -64,7 +64,9 @@ class Lexicon {
   [[nodiscard]] std::span<const std::uint32_t> unlisted() const { return unlisted_; }
   [[nodiscard]] bool lists_all() const { return lists_all_; }
 
-  /// A word from elsewhere, as it would be spelled here.
+  /// What one of its words is compared by: "dass" for "daß".
+  [[nodiscard]] std::string key_of(std::string_view word) const;
+  /// The same for a word from elsewhere.
   [[nodiscard]] std::string spell(std::string_view word) const;
 
  private:
@@ -72,11 +74,13 @@ class Lexicon {
           const ListOptions& options, const Context& context);
   void take_types(const concord::Alphabet& alphabet);
   void take_values(const concord::LayerView& layer, const Context& context);
+  void take_spellings(const concord::LayerView& layer, const Context& context);
   void leave_out(std::span<const std::string> stop_words);
 
   const concord::IndexData* index_;
   TextOptions spelling_;
   bool folds_case_;
+  std::string locale_;
   std::string name_;
   base::WordList words_;
   std::optional<concord::Alphabet> types_;
@@ -84,6 +88,7 @@ class Lexicon {
   std::vector<std::uint32_t> ids_;
   std::vector<std::uint32_t> unlisted_;
   bool lists_all_ = true;
+  bool has_stopped_any_ = false;
 };
 
 }  // namespace wordwarp::stats

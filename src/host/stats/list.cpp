@@ -3,11 +3,8 @@
 #include <algorithm>
 
 #include "stats/list_data.hpp"
-#include "text/documents/lines.hpp"
-#include "text/tokens/tokenizer.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
-#include "wordwarp/text_input.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp {
@@ -65,22 +62,6 @@ ListRows List::fetch(std::uint64_t first, std::uint64_t count) const {
 
 void List::write(const TextSink& sink, LineFormat format, const Context& context) const {
   stats::write_list(*data_, format, sink, context);
-}
-
-std::vector<std::string> read_stop_list(const std::string& path, const Context& context) {
-  const std::string whole = read_text_file(path, context);
-  text::Tokenizer tokenizer({});
-  std::vector<std::string> words;
-  for (std::string_view rest = whole; !rest.empty();) {
-    const text::Chunk line(text::take_line(rest));
-    if (line.text().starts_with("# ")) continue;
-    for (const text::Token token : tokenizer.split(line)) {
-      std::string_view word = token.in(line.text());
-      if (word.size() > 1 && (word.ends_with(',') || word.ends_with(';'))) word.remove_suffix(1);
-      words.emplace_back(word);
-    }
-  }
-  return words;
 }
 
 }  // namespace wordwarp

@@ -5,6 +5,7 @@
 #include "concord/options.hpp"
 #include "device/choose.hpp"
 #include "stats/list_kinds.hpp"
+#include "text/option_names.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp {
@@ -38,6 +39,7 @@ void ListRequest::declare(Options& options) {
   options.integer("--min-count", list.min_count, 0, UINT64_MAX, "Leave out rarer rows");
   options.text("--sort", "COLUMN", list.sort,
                "Numbers go from the highest, and words by the alphabet");
+  text::declare_locale(options, list.locale);
   options.integer("--limit", list.limit, 0, UINT64_MAX, "Keep the first rows");
 }
 

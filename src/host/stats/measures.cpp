@@ -9,12 +9,16 @@ namespace {
 
 constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
+double term_of(double observed, double expected) {
+  return observed > 0 ? observed * std::log(observed / expected) : 0;
+}
+
 }  // namespace
 
 double Keyness::signed_log_likelihood() const {
   const double share = (count + reference_count) / (tokens + reference_tokens);
-  const double size = 2 * (likelihood_of_cell(count, tokens * share) +
-                           likelihood_of_cell(reference_count, reference_tokens * share));
+  const double size =
+      2 * (term_of(count, tokens * share) + term_of(reference_count, reference_tokens * share));
   return std::copysign(size, (count * reference_tokens) - (reference_count * tokens));
 }
 

@@ -1,14 +1,13 @@
 #include "stats/reference_list.hpp"
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "text/documents/lines.hpp"
-#include "text/tables/dialect.hpp"
+#include "text/tables/records.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/text_input.hpp"
@@ -42,103 +41,120 @@ std::optional<std::uint64_t> parse_count(std::string_view cell) {
 double parse_rate(std::string cell) {
   std::ranges::replace(cell, ',', '.');
   double rate = 0;
-  std::from_chars(cell.data(), cell.data() + cell.size(), rate);
-  return rate;
+  const char* end = cell.data() + cell.size();
+  return std::from_chars(cell.data(), end, rate).ptr == end ? rate : 0;
+}
+
+bool is_count_name(std::string_view name) {
+  return text::is_among(text::to_lower(name), " count freq frequency n frequência ");
+}
+
+/// Such as FREQcount.
+bool may_be_count_name(std::string_view name) {
+  const std::string lower = text::to_lower(name);
+  return lower.size() < 40 &&
+         (lower.find("freq") != lower.npos || lower.find("count") != lower.npos);
 }
 
 struct Layout {
   std::size_t word = 0;
-  std::size_t count = 1;
+  std::size_t count = 0;
   std::size_t rate = SIZE_MAX;
-  std::size_t first_line = 0;
+  bool has_header = false;
+  bool is_guessed = false;
 };
 
-std::optional<Layout> layout_by_header(const Row& row) {
-  const auto place_of = [&](std::string_view names) {
-    return static_cast<std::size_t>(std::ranges::find_if(row.cells,
-                                                         [&](const std::string& cell) {
-                                                           return text::is_among(
-                                                               text::to_lower(trim(cell)), names);
-                                                         }) -
-                                    row.cells.begin());
-  };
-  const Layout layout{place_of(" word type item lemma token ngram palavra "),
-                      place_of(" count freq frequency n frequência "), place_of(" per_million "),
-                      row.line + 1};
-  return std::max(layout.word, layout.count) < row.cells.size() ? std::optional(layout)
-                                                                : std::nullopt;
+std::size_t place_of(const Row& row, bool (*is_name)(std::string_view)) {
+  return std::ranges::find_if(row.cells, is_name, trim) - row.cells.begin();
 }
 
-/// A word and its count in either order, or a rank, a count and a word.
-std::optional<Layout> layout_by_contents(const text::Dialect& dialect) {
-  const auto is_numeric = [&](std::size_t column) {
-    const auto is_number = [&](const Row& row) {
-      return parse_count(row.cells[column]).has_value();
-    };
-    return 10 * std::ranges::count_if(dialect.sample, is_number) >= 9 * std::ssize(dialect.sample);
-  };
-  if (dialect.width > 3 || (dialect.width == 3 && !is_numeric(0))) return std::nullopt;
-  const std::size_t last = dialect.width - 1;
-  if (is_numeric(last) == is_numeric(last - 1)) return std::nullopt;
-  Layout layout = is_numeric(last) ? Layout{last - 1, last} : Layout{last, last - 1};
-  const auto is_entry = [&](const Row& row) {
-    return parse_count(row.cells[layout.count]).has_value();
-  };
-  const auto is_prose = [&](const Row& row) {
-    return std::ranges::count(row.cells[layout.word], ' ') > 3;
-  };
-  layout.first_line = std::ranges::find_if(dialect.sample, is_entry)->line;
-  return std::ranges::any_of(dialect.sample, is_prose) ? std::nullopt : std::optional(layout);
+bool is_header(const Row& row) {
+  return std::max(place_of(row, is_word_name),
+                  std::min(place_of(row, is_count_name), place_of(row, may_be_count_name))) <
+             row.cells.size() &&
+         std::ranges::none_of(
+             row.cells, [](const auto& cell) { return parse_count(cell).has_value(); });
 }
 
-/// From the first row that fits on, since a title may come before it.
-bool fits_most_lines(const text::Dialect& dialect, std::string_view table) {
-  std::size_t rows = 0;
-  text::DelimitedReader reader(table, dialect.delimiter, dialect.quotes);
-  for (Row row; reader.next(row) && row.line <= dialect.sample.back().line;)
-    rows += row.line >= dialect.sample.front().line && text::filled_cells(row) > 0 ? 1 : 0;
-  return 4 * dialect.sample.size() >= 3 * rows;
-}
+/// The columns below a header, or of rows that may have none.
+struct Columns {
+  std::vector<std::size_t> words;
+  std::vector<std::size_t> counts;
+  std::vector<std::size_t> ranks;
 
-/// JSON Lines and lines with spaces, as a table with tabs.
-std::string with_tabs(std::string_view text) {
-  std::string table = text.starts_with("{\"") ? "word\tcount\tper_million\n" : "";
-  for (const bool is_json = !table.empty(); !text.empty(); table += '\n') {
-    const std::string_view line = trim(text::take_line(text));
-    if (!is_json) {
-      std::ranges::unique_copy(line, std::back_inserter(table),
-                               [](char a, char b) { return a == ' ' && b == ' '; });
-    } else if (auto row = nlohmann::json::parse(line, nullptr, false); row.is_object()) {
-      if (!row["word"].is_string() || !row["count"].is_number()) return {};
-      table += fmt::format("{}\t{}\t{}", row["word"].get<std::string>(), row["count"].dump(),
-                           row["per_million"].is_number() ? row["per_million"].dump() : "");
+  explicit Columns(std::span<const Row> rows) {
+    for (std::size_t column = 0; !rows.empty() && column < rows[0].cells.size(); ++column) {
+      std::vector<std::uint64_t> numbers;
+      std::size_t rates = 0;
+      for (const Row& row : rows) {
+        if (const auto number = parse_count(row.cells[column])) {
+          numbers.push_back(*number);
+        } else if (parse_rate(row.cells[column]) != 0) {
+          ++rates;
+        }
+      }
+      if (10 * (numbers.size() + rates) < 9 * rows.size()) {
+        words.push_back(column);
+      } else if (10 * numbers.size() >= 9 * rows.size()) {
+        const bool rises =
+            numbers[0] <= 1 && numbers.back() > numbers[0] && std::ranges::is_sorted(numbers);
+        (rises ? ranks : counts).push_back(column);
+      }
     }
+    if (counts.empty() && !ranks.empty()) counts = {ranks.back()};
   }
-  if (!table.starts_with("word\t")) std::ranges::replace(table, ' ', '\t');
-  return table;
+};
+
+std::optional<Layout> find_layout(std::span<const Row> rows) {
+  if (rows.empty()) return std::nullopt;
+  const Row& first = rows[0];
+  const std::size_t width = first.cells.size();
+  Layout layout{place_of(first, is_word_name), place_of(first, is_count_name),
+                place_of(first, [](std::string_view name) { return name == "per_million"; }), true};
+  if (is_header(first) && layout.count < width) return layout;
+
+  // pandas heads a column 0, but no header has two numbers.
+  const bool may_be_header =
+      rows.size() > 1 && std::ranges::count_if(first.cells, [](const auto& cell) {
+                           return parse_count(cell).has_value();
+                         }) < 2;
+  const Columns below(rows.subspan(may_be_header ? 1 : 0));
+  if (below.counts.empty() || below.words.empty()) return std::nullopt;
+  const auto named = std::ranges::find_if(
+      below.counts, [&](std::size_t column) { return may_be_count_name(first.cells[column]); });
+  if (named == below.counts.end() && below.words.size() > 1) return std::nullopt;
+  layout.count = named != below.counts.end() ? *named : below.counts[0];
+  if (std::ranges::count(below.words, layout.word) == 0) layout.word = below.words[0];
+  layout.has_header = !parse_count(first.cells[layout.count]);
+  layout.is_guessed = layout.has_header || below.counts.size() > 1;
+  const auto is_prose = [&](const Row& row) {
+    return std::ranges::count(trim(row.cells[layout.word]), ' ') > 3;
+  };
+  return std::ranges::any_of(rows, is_prose) ? std::nullopt : std::optional(layout);
 }
 
-FrequencyList read_rows(std::string_view table, const text::Dialect& dialect, const Layout& layout,
-                        const std::string& name) {
+FrequencyList read_rows(const std::function<bool(Row&)>& next, const Layout& layout,
+                        const std::string& name, text::ReadingLog& log) {
+  if (layout.is_guessed) {
+    log.add({Severity::kNote, fmt::format("took column {} for the words and {} for the counts in ",
+                                          layout.word + 1, layout.count + 1)},
+            name);
+  }
   FrequencyList list;
   double stated_tokens = 0;
-  text::DelimitedReader reader(table, dialect.delimiter, dialect.quotes);
-  for (Row row; reader.next(row);) {
-    if (row.line < layout.first_line || text::filled_cells(row) == 0) continue;
-    if (row.cells.size() != dialect.width) text::throw_ragged(name, row, dialect.width);
+  Row row;
+  if (layout.has_header) next(row);
+  for (const Row header = row; next(row);) {
+    if (row.cells == header.cells) continue;  // Lists that were joined.
     const std::optional<std::uint64_t> count = parse_count(row.cells[layout.count]);
-    if (!count && layout_by_header(row)) continue;  // Lists that were joined.
     if (!count) {
       throw InputError(fmt::format("{}, line {}: the count \"{}\" is not a whole number", name,
                                    row.line, printable(row.cells[layout.count])));
     }
-    std::string_view word = trim(row.cells[layout.word]);
-    // Our own CSV guards a formula so.
-    if (word.starts_with('\'') && word.find_first_of("=+-@") == 1 && dialect.delimiter == ',')
-      word.remove_prefix(1);
+    const std::string_view word = without_guard(trim(row.cells[layout.word]));
     const bool is_sum = list.counts.size() > 1 && *count == list.tokens;
     if (is_sum && text::is_among(text::to_lower(word), " total sum soma ")) continue;
-    const double rate = layout.rate < dialect.width ? parse_rate(row.cells[layout.rate]) : 0;
+    const double rate = layout.rate < row.cells.size() ? parse_rate(row.cells[layout.rate]) : 0;
     if (list.counts.empty() && rate > 0) stated_tokens = 1e6 * static_cast<double>(*count) / rate;
     list.words.push_back(word);
     list.tokens += list.counts.emplace_back(*count);
@@ -148,27 +164,43 @@ FrequencyList read_rows(std::string_view table, const text::Dialect& dialect, co
   return list;
 }
 
-std::optional<FrequencyList> parse_table(std::string_view table, const std::string& name) {
-  const text::Dialect dialect = text::find_dialect(table, 2);
-  // In prose, some lines have the same number of cells by chance.
-  const auto lines = static_cast<std::size_t>(
-      std::ranges::count(table, table.find('\n') == std::string_view::npos ? '\r' : '\n'));
-  if (dialect.width == 0 || (3 * dialect.sample.size()) + 4 < std::min<std::size_t>(lines, 1000))
-    return std::nullopt;
-  std::optional<Layout> layout;
-  for (std::size_t i = 0; !layout && i < std::min<std::size_t>(dialect.sample.size(), 5); ++i)
-    layout = layout_by_header(dialect.sample[i]);
-  if (!layout && fits_most_lines(dialect, table)) layout = layout_by_contents(dialect);
+std::optional<FrequencyList> read_json_list(io::ByteStream text, text::ReadingLog& log) {
+  const auto records = text::read_json(std::move(text), is_word_name, log);
+  std::vector<Row> rows{{.cells = records->names()}};
+  const auto row_of = [&](const text::Record& record) {
+    Row row{record.line};
+    for (const std::string& name : rows[0].cells)
+      row.cells.push_back(record.find(name) != nullptr ? *record.find(name) : "");
+    return row;
+  };
+  for (const text::Record& record : records->sample()) rows.push_back(row_of(record));
+  const std::optional<Layout> layout = rows.size() > 1 ? find_layout(rows) : std::nullopt;
   if (!layout) return std::nullopt;
-  return read_rows(table, dialect, *layout, name);
+  const auto next = [&, record = text::Record()](Row& row) mutable {
+    if (!records->next(record)) return false;
+    row = row_of(record);
+    return true;
+  };
+  return read_rows(next, {layout->word, layout->count, layout->rate}, records->name(), log);
 }
 
 }  // namespace
 
-std::optional<FrequencyList> parse_frequency_list(std::string_view text, const std::string& name) {
-  std::optional<FrequencyList> list =
-      text.starts_with("{\"") ? std::nullopt : parse_table(text, name);
-  return list ? list : parse_table(with_tabs(text), name);
+bool is_word_name(std::string_view name) {
+  return text::is_among(text::to_lower(name),
+                        " word words type item lemma token term ngram feature palavra ");
+}
+
+std::string_view without_guard(std::string_view cell) {
+  return cell.substr(cell.starts_with('\'') && cell.find_first_of("=+-@") == 1 ? 1 : 0);
+}
+
+std::optional<FrequencyList> read_frequency_list(io::ByteStream text, text::ReadingLog& log) {
+  if (text::starts_as_json(text.peek(256))) return read_json_list(std::move(text), log);
+  text::TableReader table(std::move(text), {is_header, 2, true}, log);
+  const std::optional<Layout> layout = find_layout(table.sample());
+  if (!layout) return std::nullopt;
+  return read_rows([&](Row& row) { return table.next(row); }, *layout, table.name(), log);
 }
 
 }  // namespace wordwarp::stats

@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/word_list.hpp"
+#include "io/byte_stream.hpp"
+#include "text/reading/reading_log.hpp"
 
 namespace wordwarp::stats {
 
@@ -20,6 +22,11 @@ struct FrequencyList {
 
 /// Reads our own lists, AntConc's and `word count` lines. None if the text is no such list; an
 /// error if it starts as one and goes on as something else.
-std::optional<FrequencyList> parse_frequency_list(std::string_view text, const std::string& name);
+std::optional<FrequencyList> read_frequency_list(io::ByteStream text, text::ReadingLog& log);
+
+/// Whether a column of that name holds a list's words.
+bool is_word_name(std::string_view name);
+/// Our own CSV puts an apostrophe before what a spreadsheet would take for a formula.
+std::string_view without_guard(std::string_view cell);
 
 }  // namespace wordwarp::stats

@@ -5,6 +5,9 @@
 
 namespace wordwarp::text {
 
+/// A command has one, however many of its parts ask. It is bound to the first.
+void declare_locale(Options& options, std::string& locale);
+
 inline Names<Tokenization> tokenization_names() {
   return {{"whitespace", Tokenization::kWhitespace},
           {"words", Tokenization::kWords},
@@ -16,11 +19,19 @@ inline Names<SentenceUnit> sentence_names() {
 }
 
 inline Names<InputFormat> input_format_names() {
-  return {{"auto", InputFormat::kAuto},    {"text", InputFormat::kText},
-          {"html", InputFormat::kHtml},    {"xml", InputFormat::kXml},
-          {"docx", InputFormat::kDocx},    {"jsonl", InputFormat::kJsonLines},
-          {"csv", InputFormat::kCsv},      {"conllu", InputFormat::kConllu},
-          {"vrt", InputFormat::kVertical}, {"tagged", InputFormat::kTagged}};
+  return {{"auto", InputFormat::kAuto},
+          {"text", InputFormat::kText},
+          {"html", InputFormat::kHtml},
+          {"xml", InputFormat::kXml},
+          {"docx", InputFormat::kDocx},
+          {"jsonl", InputFormat::kJsonLines},
+          {"csv", InputFormat::kCsv},
+          {"conllu", InputFormat::kConllu},
+          {"vrt", InputFormat::kVertical},
+          {"tagged", InputFormat::kTagged},
+          {"subtitles", InputFormat::kSubtitles},
+          {"epub", InputFormat::kEpub},
+          {"pdf", InputFormat::kPdf}};
 }
 
 inline Names<Layer> layer_names() {

@@ -1,8 +1,20 @@
 #include "wordwarp/options.hpp"
 
+#include "text/collation.hpp"
 #include "text/option_names.hpp"
 
 namespace wordwarp {
+
+void text::declare_locale(Options& options, std::string& locale) {
+  if (options.find("locale") != nullptr) return;
+  Option& option =
+      options.text("--locale", "NAME", locale,
+                   "Whose alphabet, letter case and elisions, such as pt_BR, tr or fr");
+  option.set = [&locale, set = option.set](const Option::Texts& typed) {
+    set(typed);
+    check_locale(locale);
+  };
+}
 
 void declare_text(Options& options, TextOptions& text) {
   options.section("Reading text");
@@ -14,8 +26,8 @@ void declare_text(Options& options, TextOptions& text) {
   options.choice("--digits", text.zero_digits, text::digit_names(), "Whether 1984 becomes 0000");
   options.choice("--sentences", text.sentences, text::sentence_names(),
                  "Whether a line end or a blank line ends a sentence");
-  options.text("--encoding", "NAME", text.encoding,
-               "Such as koi8-r [UTF-8, UTF-16 or Windows-1252, detected]");
+  options.text("--encoding", "NAME", text.encoding, "Such as koi8-r [detected]");
+  text::declare_locale(options, text.locale);
 }
 
 void declare_documents(Options& options, TextOptions& text) {

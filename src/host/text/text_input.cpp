@@ -4,9 +4,7 @@
 
 #include <limits>
 
-#include "io/archive.hpp"
 #include "io/byte_stream.hpp"
-#include "io/decompress.hpp"
 #include "text/encoding/decode.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
@@ -16,13 +14,8 @@ namespace wordwarp {
 
 std::string read_text_file(const std::string& path, const Context& context,
                            const std::string& encoding) {
-  io::ByteStream stream = io::decompressed(io::open_file(path, context));
-  if (io::is_archive(stream)) {
-    throw InputError(fmt::format("{} is an archive; unpack it and name one file", stream.name()));
-  }
   text::ReadingLog log(context);
-  std::optional<io::ByteStream> decoded = text::decode({std::move(stream), true}, encoding, log);
-  std::string whole(decoded ? decoded->peek(std::numeric_limits<std::size_t>::max()) : "");
+  std::string whole(text::open_text_file(path, encoding, log).peek(SIZE_MAX));
   log.tell_user();
   return whole;
 }

@@ -88,8 +88,81 @@ bool holds_letter_or_digit(std::string_view text) {
   return false;
 }
 
+bool is_invisible(char32_t code) {
+  return code >= 0xAD &&
+         u_hasBinaryProperty(static_cast<UChar32>(code), UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0;
+}
+
+bool is_unspaced(char32_t code) {
+  if (code < 0x0E00) return false;
+  const int kind = u_getIntPropertyValue(static_cast<UChar32>(code), UCHAR_LINE_BREAK);
+  return kind == U_LB_COMPLEX_CONTEXT ||
+         ((kind == U_LB_IDEOGRAPHIC || kind == U_LB_CONDITIONAL_JAPANESE_STARTER ||
+           kind == U_LB_NONSTARTER) &&
+          is_letter_or_digit(code));
+}
+
+bool has_endless_marks(std::string_view text) {
+  constexpr std::size_t kMostMarks = 512;
+  for (std::size_t at = 0, marks = 0; text.size() > 2 * kMostMarks && at < text.size();) {
+    const auto code = static_cast<UChar32>(next_code_point(text, at));
+    marks = code >= 0x0300 && (U_GET_GC_MASK(code) & U_GC_M_MASK) != 0 ? marks + 1 : 0;
+    if (marks > kMostMarks) return true;
+  }
+  return false;
+}
+
+std::string language_of(std::string_view locale) {
+  return ascii_lower(locale.substr(0, locale.find_first_of("_-.@")));
+}
+
+bool has_dotless_i(std::string_view locale) {
+  return !locale.empty() && (language_of(locale) == "tr" || language_of(locale) == "az");
+}
+
+std::string to_lower(std::string_view text, std::string_view locale) {
+  return has_dotless_i(locale) ? to_lower(lower_turkic_i(text)) : to_lower(text);
+}
+
+std::string fold_case(std::string_view text, std::string_view locale) {
+  return has_dotless_i(locale) ? fold_case(lower_turkic_i(text)) : fold_case(text);
+}
+
+bool folds_past_lower_case(std::string_view text) {
+  for (std::size_t at = 0; (at = skip_ascii(text, at)) < text.size();) {
+    const auto code = static_cast<UChar32>(next_code_point(text, at));
+    if (code == U'Σ' || u_hasBinaryProperty(u_tolower(code), UCHAR_CHANGES_WHEN_CASEFOLDED) != 0)
+      return true;
+  }
+  return false;
+}
+
+bool starts_right_to_left(std::string_view text) {
+  for (std::size_t at = 0; at < text.size();) {
+    const UCharDirection direction =
+        u_charDirection(static_cast<UChar32>(next_code_point(text, at)));
+    if (direction == U_LEFT_TO_RIGHT) return false;
+    if (direction == U_RIGHT_TO_LEFT || direction == U_RIGHT_TO_LEFT_ARABIC) return true;
+  }
+  return false;
+}
+
+bool is_lower_case(char32_t code) { return u_islower(static_cast<UChar32>(code)) != 0; }
+bool is_upper_case(char32_t code) { return u_isupper(static_cast<UChar32>(code)) != 0; }
+
+std::string lower_turkic_i(std::string_view text) {
+  std::string lowered;
+  for (std::size_t at = 0; at < text.size();) {
+    const char32_t code = next_code_point(text, at);
+    // Other languages' rules leave the dot of İ as a mark of its own.
+    if (code != 0x0307 || !lowered.ends_with('i'))
+      append_code_point(lowered, code == 'I' ? U'ı' : code == U'İ' ? U'i' : code);
+  }
+  return lowered;
+}
+
 std::string to_nfc(std::string_view text) {
-  if (is_ascii(text)) return std::string(text);
+  if (is_ascii(text) || has_endless_marks(text)) return std::string(text);
   return mapped([&](auto& sink, UErrorCode& status) {
     nfc_normalizer().normalizeUTF8(0, to_piece(text), sink, nullptr, status);
   });
@@ -110,7 +183,7 @@ std::string fold_case(std::string_view text) {
 }
 
 std::string strip_accents(std::string_view text) {
-  if (is_ascii(text)) return std::string(text);
+  if (is_ascii(text) || has_endless_marks(text)) return std::string(text);
   const std::string decomposed = mapped([&](auto& sink, UErrorCode& status) {
     const icu::Normalizer2* nfd = icu::Normalizer2::getNFDInstance(status);
     check_icu(status);
@@ -118,9 +191,11 @@ std::string strip_accents(std::string_view text) {
   });
   std::string bare;
   for (std::size_t at = 0; at < decomposed.size();) {
-    // Only the general diacritics: the marks of Indic scripts and Thai are vowels.
+    // The marks of Indic scripts and Thai are vowels that nobody leaves out.
     const char32_t code = next_code_point(decomposed, at);
-    if (code < 0x0300 || code > 0x036F) append_code_point(bare, code);
+    const bool is_optional = code < 0x0780 || (code >= 0x1DC0 && code <= 0x1DFF) || code == 0xFB1E;
+    if (!is_optional || u_charType(static_cast<UChar32>(code)) != U_NON_SPACING_MARK)
+      append_code_point(bare, code);
   }
   return to_nfc(bare);
 }

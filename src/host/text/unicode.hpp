@@ -55,14 +55,39 @@ constexpr bool is_separator(char32_t code) {
 constexpr bool is_hyphen(char32_t code) { return code == '-' || code == 0x2010 || code == 0x2011; }
 
 bool is_letter_or_digit(char32_t code);
+bool is_lower_case(char32_t code);
+bool is_upper_case(char32_t code);
+/// Whether its first letter is of a script such as Hebrew or Arabic.
+bool starts_right_to_left(std::string_view text);
 bool holds_letter_or_digit(std::string_view text);
 
+/// Such as the marks of direction and the joiners.
+bool is_invisible(char32_t code);
+/// Of a script that puts no spaces between its words, such as Chinese or Thai.
+bool is_unspaced(char32_t code);
+/// Whether it has more combining marks in a row than any word may. Ordering those is quadratic.
+bool has_endless_marks(std::string_view text);
+
+/// Text with endless marks stays as it is.
 std::string to_nfc(std::string_view text);
 std::string to_lower(std::string_view text);
 /// For comparing without regard to case. The result is in NFC.
 std::string fold_case(std::string_view text);
 
-/// Without the marks that sit on letters: "ação" becomes "acao".
+/// "pt" for "pt_BR".
+std::string language_of(std::string_view locale);
+/// Turkish and Azerbaijani, whose I is the capital of ı, and İ that of i.
+bool has_dotless_i(std::string_view locale);
+/// As above, but right for those languages too.
+std::string to_lower(std::string_view text, std::string_view locale);
+std::string fold_case(std::string_view text, std::string_view locale);
+/// Whether folding may give other letters than lowering does, as with ß and the final sigma.
+bool folds_past_lower_case(std::string_view text);
+/// Lowers just I and İ, after which the usual rules are right.
+std::string lower_turkic_i(std::string_view text);
+
+/// Without the marks that sit on letters: "ação" becomes "acao", and Hebrew and Arabic lose their
+/// vowel points.
 std::string strip_accents(std::string_view text);
 
 /// The columns that a character takes on a terminal: 0, 1 or 2.

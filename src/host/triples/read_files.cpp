@@ -20,19 +20,24 @@ namespace {
 
 constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 
-TripleFormat format_of(io::ByteStream& stream) {
+std::string extension_of(const io::ByteStream& stream) {
   std::filesystem::path name = text::to_lower(printable(stream.name()));
   for (const char* packed : {".gz", ".bz2", ".xz", ".zst"}) {
     if (name.extension() == packed) name = name.stem();
   }
-  const std::string extension = name.extension();
+  return name.extension();
+}
+
+TripleFormat format_of(io::ByteStream& stream) {
+  const std::string extension = extension_of(stream);
+  if (extension == ".csv") return TripleFormat::kTsv;
   if (extension == ".nt") return TripleFormat::kNTriples;
   if (extension == ".ttl") return TripleFormat::kTurtle;
   const std::string_view head = text::valid_prefix(stream.peek(4096));
   if (head.starts_with("<?xml") || extension == ".jsonld" || extension == ".nq" ||
-      extension == ".trig" || extension == ".csv") {
-    throw InputError(fmt::format("{} is in none of N-Triples, Turtle and TSV; convert it to one",
-                                 stream.name()));
+      extension == ".trig") {
+    throw InputError(fmt::format(
+        "{} is in none of N-Triples, Turtle, TSV and CSV; convert it to one", stream.name()));
   }
   return extension == ".tsv" || looks_like_tsv(head) ? TripleFormat::kTsv : TripleFormat::kTurtle;
 }
@@ -78,10 +83,19 @@ class Files {
       const Origin origin{text->name(), fmt::format("f{}_", ++draft_->files)};
       const TripleFormat format =
           options_->format == TripleFormat::kAuto ? format_of(*text) : options_->format;
-      if (format != TripleFormat::kTurtle) {
-        read_by_lines(*text, origin, format == TripleFormat::kTsv ? read_tsv : read_ntriples);
-      } else if (takes_turn()) {
-        read_whole(*text, origin);
+      const std::string_view head = text::valid_prefix(text->peek(4096).substr(0, 4096));
+      if (format == TripleFormat::kTurtle) {
+        read_whole([&](const TripleSink& sink) { read_turtle(*text, origin, sink); });
+      } else if (format == TripleFormat::kNTriples) {
+        read_by_lines(*text, origin, read_ntriples);
+      } else if (extension_of(*text) == ".csv" || numbers_its_rows(head)) {
+        read_whole(
+            [&](const TripleSink& sink) { read_table(std::move(*text), origin, log, sink); });
+      } else {
+        if (const std::uint64_t titles = lines_of_title(head); titles > 0)
+          log.add({Severity::kNote, "took what is above ", " for a title"}, text->name(),
+                  titles + 1);
+        read_by_lines(*text, origin, read_tsv);
       }
     }
     log.tell_user();
@@ -97,9 +111,10 @@ class Files {
                           {"reading", "bytes", inputs_.bytes_read(), inputs_.total_bytes()});
   }
 
-  void read_whole(io::ByteStream& text, const Origin& origin) {
+  void read_whole(const std::function<void(const TripleSink&)>& parse) {
+    if (!takes_turn()) return;
     Piece piece;
-    read_turtle(text, origin, [&](auto subject, auto predicate, auto object) {
+    parse([&](auto subject, auto predicate, auto object) {
       piece.add(subject, predicate, object);
       if (!piece.is_full()) return;
       draft_->take(piece);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "text/documents/lines.hpp"
-#include "text/tables/delimited.hpp"
+#include "text/tables/table_reader.hpp"
 #include "text/unicode.hpp"
 #include "triples/terms.hpp"
 #include "wordwarp/text_input.hpp"
@@ -32,8 +32,9 @@ Cells cells_of(std::string_view line) {
   return cells;
 }
 
-constexpr std::array kColumnNames{
-    " subject s head sujeito ", " predicate p relation verb predicado ", " object o tail objeto "};
+constexpr std::array kColumnNames{" subject s head source sujeito ",
+                                  " predicate p relation verb predicado ",
+                                  " object o tail target objeto "};
 
 bool is_named(const std::string& cell, const char* names) {
   return text::is_among(text::to_lower(cell), names);
@@ -52,15 +53,6 @@ bool has_names_in_any_order(const Cells& cells) {
   });
 }
 
-/// A title is known by the header that follows it.
-std::uint64_t lines_of_title(std::string_view text) {
-  for (std::uint64_t line = 0; line < 10 && !text.empty(); ++line) {
-    if (const Cells cells = cells_of(text::take_line(text)); cells.size() >= 3)
-      return is_header(cells) ? line : 0;
-  }
-  return 0;
-}
-
 std::string term_of(const std::string& cell, std::size_t column, const Origin& line) {
   if (cell.empty()) throw_at(line, 0, fmt::format("column {} is empty", column + 1));
   if (cell.size() > 2 && cell.starts_with('<') && cell.ends_with('>')) {
@@ -73,6 +65,52 @@ std::string term_of(const std::string& cell, std::size_t column, const Origin& l
 }
 
 }  // namespace
+
+std::uint64_t lines_of_title(std::string_view text) {
+  for (std::uint64_t line = 0; line < 10 && !text.empty(); ++line) {
+    if (const Cells cells = cells_of(text::take_line(text)); cells.size() >= 3)
+      return is_header(cells) ? line : 0;
+  }
+  return 0;
+}
+
+void read_table(io::ByteStream text, const Origin& origin, text::ReadingLog& log,
+                const TripleSink& sink) {
+  const auto cells_in = [](const text::Row& row) {
+    Cells cells;
+    for (const std::string& cell : row.cells) cells.emplace_back(trim(cell));
+    return cells;
+  };
+  const auto is_names = [&](const text::Row& row) {
+    return row.cells.size() > 2 && has_names_in_any_order(cells_in(row));
+  };
+  text::TableReader table(std::move(text), {is_names, 3}, log);
+  std::array<std::size_t, 3> places{0, 1, 2};
+  text::Row row;
+  const bool has_header = table.has_header() && table.next(row);
+  const Cells names = cells_in(row);
+  // pandas and R number the rows in a first column that has no name.
+  const std::size_t first = has_header && table.width() == 4 && names[0].empty() ? 1 : 0;
+  if (table.width() != first + 3 && (table.width() > 0 || table.next(row)))
+    throw_at(origin, 0, "a table of triples has three columns: subject, predicate and object");
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const auto named = std::ranges::find_if(
+        names, [&](const std::string& name) { return is_named(name, kColumnNames.at(i)); });
+    places.at(i) = has_header && is_names(row) ? named - names.begin() : first + i;
+  }
+  for (Origin line = origin; table.next(row);) {
+    line.first_line = row.line;
+    const Cells cells = cells_in(row);
+    if (cells != names)
+      sink(term_of(cells[places[0]], 0, line), term_of(cells[places[1]], 1, line),
+           term_of(cells[places[2]], 2, line));
+  }
+}
+
+bool numbers_its_rows(std::string_view head) {
+  const Cells names = cells_of(text::take_line(head));
+  return is_header(names) && cells_of(text::take_line(head)).size() == 4;
+}
 
 void read_tsv(std::string_view text, const Origin& origin, const TripleSink& sink) {
   const std::uint64_t first_row = origin.first_line == 1 ? 1 + lines_of_title(text) : 0;

@@ -106,7 +106,7 @@ std::vector<std::size_t> number_given_words(std::vector<Question>& questions) {
 AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
                              const EvaluationOptions& options, const Context& context) {
   const std::vector<vectors::AnalogySection> sections =
-      vectors::parse_analogies(read_text_file(path, context, options.encoding), path);
+      vectors::parse_analogies(read_text_file(path, context, options.encoding), path, context);
   const vectors::CaselessIndex index(vectors, options.most_frequent);
   AnalogyScore score;
   std::vector<Question> questions;

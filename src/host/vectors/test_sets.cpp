@@ -8,7 +8,7 @@
 #include <iterator>
 #include <optional>
 
-#include "text/tables/delimited.hpp"
+#include "text/tables/table_reader.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/text_input.hpp"
@@ -20,37 +20,18 @@ namespace {
 using text::Row;
 
 /// The rows that hold something, without comments and with no blank cells.
-std::vector<Row> rows_of(std::string_view text, char delimiter) {
+std::vector<Row> rows_of(std::string_view text, const std::string& name, const Context& context) {
+  text::ReadingLog log(context);
+  text::TableReader table(io::open_bytes(name, text),
+                          {.least_width = 3, .allows_spaces = true, .is_ragged = true}, log);
   std::vector<Row> rows;
-  text::DelimitedReader reader(
-      text, delimiter, delimiter == ' ' ? text::Quotes::kAreText : text::Quotes::kWithinLine);
-  for (Row row; reader.next(row);) {
+  for (Row row; table.next(row);) {
     for (std::string& cell : row.cells) cell = std::string(trim(cell));
     std::erase(row.cells, "");
-    if (!row.cells.empty() && !row.cells.front().starts_with('#')) rows.push_back(row);
+    if (!row.cells.front().starts_with('#')) rows.push_back(row);
   }
+  log.tell_user();
   return rows;
-}
-
-/// The rows under whichever delimiter makes most of them fit.
-std::vector<Row> best_rows(std::string_view text, bool (*fits)(const Row&)) {
-  std::string blanks_alike;
-  for (std::size_t at = 0; at < text.size();) {
-    const bool ends_line = text::is_line_end(text[at]);
-    const char32_t code = text::next_code_point(text, at);
-    text::append_code_point(blanks_alike, text::is_separator(code) && !ends_line ? ' ' : code);
-  }
-  std::vector<Row> best;
-  std::ptrdiff_t most = 0;
-  // Commas are last, as they may be decimal ones.
-  for (const char delimiter : {'\t', ';', '|', ' ', ','}) {
-    std::vector<Row> rows = rows_of(delimiter == ' ' ? blanks_alike : text, delimiter);
-    if (const std::ptrdiff_t fitting = std::ranges::count_if(rows, fits); fitting > most) {
-      most = fitting;
-      best = std::move(rows);
-    }
-  }
-  return best;
 }
 
 [[noreturn]] void refuse_row(const std::string& name, const Row& row, std::string_view expected) {
@@ -106,9 +87,11 @@ std::optional<double> number_in(std::string cell) {
   return value;
 }
 
-std::vector<AnalogySection> parse_analogies(std::string_view text, const std::string& name) {
+std::vector<AnalogySection> parse_analogies(std::string_view text, const std::string& name,
+                                            const Context& context) {
   std::vector<AnalogySection> sections;
-  for (const Row& row : best_rows(text, is_question)) {
+  std::size_t last_title = 0;
+  for (const Row& row : rows_of(text, name, context)) {
     const std::vector<std::string>& cells = row.cells;
     if (is_heading(row)) {
       sections.push_back({std::string(trim(fmt::to_string(fmt::join(cells, " ")).substr(1)))});
@@ -117,20 +100,25 @@ std::vector<AnalogySection> parse_analogies(std::string_view text, const std::st
       sections.back().questions.push_back({cells[0], cells[1], cells[2], cells[3]});
     } else if (!sections.empty()) {
       refuse_row(name, row, "four words or \": section\"");
+    } else {
+      last_title = row.line;
     }
   }
-  if (sections.empty()) {
+  if (std::ranges::all_of(sections,
+                          [](const AnalogySection& own) { return own.questions.empty(); })) {
     throw InputError(name +
                      " holds no analogies; each line should be four words, such as "
                      "\"man king woman queen\"");
   }
+  if (last_title > 0)
+    tell(context, Severity::kNote, fmt::format("{}: took line {} for a title", name, last_title));
   return sections;
 }
 
 std::vector<RatedPair> parse_rated_pairs(std::string_view text, const std::string& name,
                                          const Context& context) {
-  const std::vector<Row> rows = best_rows(text, is_pair);
-  if (rows.empty()) {
+  const std::vector<Row> rows = rows_of(text, name, context);
+  if (std::ranges::none_of(rows, is_pair)) {
     throw InputError(name +
                      " holds no rated pairs; each line should be two words and a number, "
                      "such as \"tiger cat 7.35\"");

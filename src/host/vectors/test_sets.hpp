@@ -20,7 +20,8 @@ struct AnalogySection {
   /// The first is to the second as the third is to the fourth.
   std::vector<std::array<std::string, 4>> questions;
 };
-std::vector<AnalogySection> parse_analogies(std::string_view text, const std::string& name);
+std::vector<AnalogySection> parse_analogies(std::string_view text, const std::string& name,
+                                            const Context& context = {});
 
 struct RatedPair {
   std::string first;

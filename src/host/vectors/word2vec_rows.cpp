@@ -58,6 +58,16 @@ std::optional<std::size_t> count_values(std::string_view line) {
   return parse_numbers<double>(line.substr(word_of(line).size()), [](std::size_t, double) {});
 }
 
+/// Without the numbers at its end.
+std::string_view before_values(std::string_view line) {
+  while (true) {
+    while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
+    const std::size_t blank = line.find_last_of(" \t");
+    if (blank == std::string_view::npos || !count_values(line.substr(blank))) return line;
+    line = line.substr(0, blank);
+  }
+}
+
 /// As doubles, since a value too small for a float is a zero and no error.
 bool parse_values(std::string_view text, std::span<float> values) {
   return parse_numbers<double>(text, [&](std::size_t at, double value) {
@@ -71,6 +81,10 @@ ParsedRow parse_text_row(std::string_view line, std::span<float> values) {
        {word_of(line), line.substr(0, line.find(' ')), word_of(skip_any(line, kSpace))}) {
     if (parse_values({word.end(), line.end()}, values)) return {word};
   }
+  // Or spaces, as in "new york". Where it would end in a number, the row has too many values.
+  if (const std::string_view words = before_values(line);
+      std::ranges::count(words, ' ') < 16 && parse_values(line.substr(words.size()), values))
+    return {words};
   const std::string expected = "should be a word and " + count_of(values.size(), "number");
   if (const auto count = count_values(line))
     return {{}, fmt::format("{}, and has {}", expected, *count)};
@@ -146,6 +160,10 @@ RowFormat read_row_format(io::ByteStream& stream) {
     return format;
   }
   format.dim = count_values(line).value_or(0);
+  // A first word with spaces is told from prose by the decimals after it.
+  const std::string_view rest = line.substr(before_values(line).size());
+  if (format.dim == 0 && std::ranges::count(rest, '.') > 1)
+    format.dim = count_values(rest).value_or(0);
   format.is_text = true;
   if (format.dim == 0 || format.dim > kMaxColumns) throw_unknown_format(name, head);
   return format;

@@ -8,7 +8,7 @@
 #include "base/bytes.hpp"
 #include "base/word_table.hpp"
 #include "concord/resident/residence.hpp"
-#include "text/tokens/tokenizer.hpp"
+#include "text/tokens/word_edges.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
@@ -49,7 +49,7 @@ IndexData::IndexData(const std::string& path)
       std::ranges::any_of(schema_.regions, is_too_deep)) {
     file_.throw_damaged("its settings");
   }
-  if (schema_.tokenizer_version > text::kTokenizerVersion) {
+  if (schema_.tokenizer_version > kTokenizerVersion) {
     throw InputError(path +
                      " was made with a newer tokeniser than this program's; upgrade wordwarp");
   }
@@ -60,7 +60,24 @@ IndexData::IndexData(const std::string& path)
 IndexData::~IndexData() = default;
 
 TextOptions IndexData::text_options() const {
-  return {schema_.tokenization, schema_.lowercase, schema_.keep_hyphens, schema_.zero_digits};
+  TextOptions options{schema_.tokenization, schema_.lowercase, schema_.keep_hyphens,
+                      schema_.zero_digits};
+  options.locale = schema_.locale;
+  options.tokenizer_version = static_cast<std::uint32_t>(schema_.tokenizer_version);
+  return options;
+}
+
+std::string IndexData::settle_locale(const std::string& asked, const Context& context) const {
+  if (asked.empty()) return schema_.locale;
+  const std::string_view elided = text::elided_words(asked);
+  if (!elided.empty() && elided != text::elided_words(schema_.locale) &&
+      !schema_.has_given_tokens && schema_.tokenization != Tokenization::kWhitespace) {
+    tell(context, Severity::kWarning,
+         fmt::format("the index was made without the locale {}, so an elided word is still part of "
+                     "the next; index the text with it",
+                     asked));
+  }
+  return asked;
 }
 
 Form IndexData::form(std::uint32_t id) const {

@@ -48,6 +48,8 @@ class IndexData {
   [[nodiscard]] const io::Container& file() const { return file_; }
   [[nodiscard]] const Schema& schema() const { return schema_; }
   [[nodiscard]] TextOptions text_options() const;
+  /// The index's own, unless one is asked for. Warns if that one would have cut other words.
+  [[nodiscard]] std::string settle_locale(const std::string& asked, const Context& context) const;
 
   /// What makes later jobs faster, on the host and on GPUs. Threads may share both.
   [[nodiscard]] Memo& memo() const { return memo_; }

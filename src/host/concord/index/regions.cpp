@@ -61,8 +61,8 @@ std::optional<Regions> Regions::find(const IndexData& index, std::string_view na
 
 std::optional<std::size_t> Regions::find_attribute(std::string_view name) const {
   auto found = std::ranges::find(attributes_, name);
-  if (found == attributes_.end())
-    found = std::ranges::find(attributes_, text::fold_case(name), text::fold_case);
+  const auto folded = [](std::string_view one) { return text::fold_case(one); };
+  if (found == attributes_.end()) found = std::ranges::find(attributes_, folded(name), folded);
   return found == attributes_.end() ? std::nullopt : std::optional(found - attributes_.begin());
 }
 

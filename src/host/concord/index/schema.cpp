@@ -13,7 +13,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sources, fingerprint, files, tab
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Schema, tokenizer_version, tokenization, lowercase,
                                                 keep_hyphens, zero_digits, sentences,
                                                 has_given_tokens, has_contractions, block_tokens,
-                                                first_types, layers, fields, regions, sources)
+                                                first_types, layers, fields, regions, sources,
+                                                locale, document_tag, warnings)
 
 namespace {
 

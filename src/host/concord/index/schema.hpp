@@ -46,6 +46,10 @@ struct Schema {
   std::vector<std::string> fields;
   std::vector<RegionSchema> regions;
   Sources sources;
+  std::string locale;
+  std::string document_tag;
+  /// Those that reading the sources gave, if the cache made it.
+  std::vector<std::string> warnings;
 
   /// Of either version.
   static Schema read(const io::Container& file);

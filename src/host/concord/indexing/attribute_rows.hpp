@@ -1,13 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/word_table.hpp"
 #include "concord/indexing/segment_writer.hpp"
+#include "io/spool.hpp"
 #include "text/reading/chunk.hpp"
-#include "text/tables/metadata_table.hpp"
 #include "wordwarp/context.hpp"
 
 namespace wordwarp::concord {
@@ -15,10 +17,16 @@ namespace wordwarp::concord {
 /// The attributes of documents or of other regions, while a segment is built.
 class AttributeRows {
  public:
+  AttributeRows() = default;
+  /// Past the budget, the rows go to a temporary file.
+  AttributeRows(std::uint64_t memory_bytes, std::string folder)
+      : memory_bytes_(memory_bytes), folder_(std::move(folder)) {}
+
   void add_row(const text::Metadata& attributes);
-  /// A table's value replaces the file's own. `names` are those of the rows' documents. Returns
-  /// which of the table's rows describe any.
-  std::vector<bool> apply(const text::MetadataTable& table, const base::WordList& names);
+  /// Each row's value, which may be empty; nothing if no row has the attribute.
+  [[nodiscard]] std::vector<std::string_view> values_of(const std::string& name) const;
+  /// Adds `more(row)` to each row, in place of the values that it has under those names.
+  void extend(const std::function<text::Metadata(std::size_t)>& more);
   /// `known` are the names of the attributes that the index has, and the new ones join them.
   void write(const std::string& prefix, std::vector<std::string>& known, SegmentWriter& out) const;
 
@@ -30,11 +38,22 @@ class AttributeRows {
 
   /// For the row that is not finished yet.
   void set(const text::Metadata& attributes);
+  void set(Pair pair);
+  void finish_row();
+  [[nodiscard]] static std::vector<Pair> read(const io::Spool* pairs, base::Stretch places);
 
+  std::uint64_t memory_bytes_ = UINT64_MAX;
+  std::string folder_;
   base::WordTable names_;
   base::WordTable values_;
   std::vector<std::uint64_t> starts_{0};
-  std::vector<Pair> pairs_;
+  std::unique_ptr<io::Spool> pairs_;
+  std::vector<Pair> row_;
+  /// Where each attribute last stood in a row.
+  std::vector<std::uint32_t> places_;
+  /// Names as they were written, and the attribute of each.
+  base::WordTable written_names_;
+  std::vector<std::uint32_t> attributes_;
 };
 
 }  // namespace wordwarp::concord

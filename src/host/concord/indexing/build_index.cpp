@@ -18,7 +18,7 @@ namespace {
 /// The options with the index's own tokeniser. A default gives way to it, and a choice may not.
 IndexOptions with_tokenizer_of(const IndexData& index, IndexOptions options) {
   const TextOptions usual = IndexOptions().text;
-  const auto take = [&](auto TextOptions::* setting, auto stored, const char* flag) {
+  const auto take = [&](auto TextOptions::* setting, const auto& stored, const char* flag) {
     if (options.text.*setting != stored && options.text.*setting != usual.*setting) {
       throw UsageError(
           fmt::format("{} was made with another {}, and new text must be cut alike; leave that out",
@@ -31,6 +31,8 @@ IndexOptions with_tokenizer_of(const IndexData& index, IndexOptions options) {
   take(&TextOptions::lowercase, schema.lowercase, "--lowercase");
   take(&TextOptions::keep_hyphens, schema.keep_hyphens, "--hyphens");
   take(&TextOptions::zero_digits, schema.zero_digits, "--digits");
+  take(&TextOptions::locale, schema.locale, "--locale");
+  options.text.tokenizer_version = index.text_options().tokenizer_version;
   if (index.file().header().version > 1)
     take(&TextOptions::sentences, schema.sentences, "--sentences");
   return options;

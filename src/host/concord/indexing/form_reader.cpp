@@ -261,6 +261,7 @@ Dictionary read_forms(text::ChunkReader& reader, const IndexOptions& options,
   std::vector<std::unique_ptr<Worker>> workers(threads);
   for (auto& worker : workers) worker = std::make_unique<Worker>(shared, options.text);
   Dictionary dictionary;
+  dictionary.fields = AttributeRows(options.memory_bytes / 8, context.temp_directory);
   Stitcher stitcher(shared, options.text, dictionary, take_forms);
   base::run_pipeline(threads, {[&](unsigned i) { return reader.next(workers[i]->chunk); },
                                [&](unsigned i) { workers[i]->turn_chunk_into_forms(); },

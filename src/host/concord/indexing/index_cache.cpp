@@ -19,7 +19,7 @@
 #include "concord/indexing/build_index.hpp"
 #include "io/inputs.hpp"
 #include "text/documents/detect.hpp"
-#include "text/tokens/tokenizer.hpp"
+#include "text/documents/pdf.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp {
@@ -42,11 +42,11 @@ std::string entry_name(std::span<const std::string> paths, const IndexOptions& o
   const TextOptions& text = options.text;
   std::string request =
       fmt::format("{} {} {} {} {} {} {} {} {} {}", concord::kIndexKind.version,
-                  text::kTokenizerVersion, U_ICU_VERSION, static_cast<int>(text.tokenization),
+                  text.tokenizer_version, U_ICU_VERSION, static_cast<int>(text.tokenization),
                   text.lowercase, text.keep_hyphens, text.zero_digits, text.encoding,
                   static_cast<int>(text.sentences), static_cast<int>(text.format));
   for (const std::string& name :
-       {text.text_column, text.vertical_columns, text.document_tag, options.metadata})
+       {text.text_column, text.vertical_columns, text.document_tag, options.metadata, text.locale})
     request += '\0' + name;
   for (const std::string& path : paths)
     request += fmt::format("{0}{1}{0}{2}", '\0', path, fs::absolute(path).string());
@@ -81,11 +81,15 @@ std::optional<SourceList> list_sources(std::span<const std::string> paths,
   return SourceList{std::move(*fingerprints), named_tables};
 }
 
-std::optional<Index> open_if_fresh(const fs::path& path, const SourceList& listing) {
+std::optional<Index> open_if_fresh(const fs::path& path, const SourceList& listing,
+                                   const Context& context) {
   try {
     Index index = Index::open(path);
     const concord::Sources& old = index.data().schema().sources;
     if (old.files != listing.files() || !listing.starts_with(old)) return std::nullopt;
+    const std::vector<std::string>& warnings = index.data().schema().warnings;
+    if (std::ranges::any_of(warnings, text::may_read_pdf_now)) return std::nullopt;
+    for (const std::string& warning : warnings) tell(context, Severity::kWarning, warning);
     std::error_code ignored;
     fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);  // Marks it as used.
     return index;
@@ -106,13 +110,18 @@ std::optional<Index> extend_entry(std::span<const std::string> paths, const Inde
   try {
     const concord::IndexData old(path);
     const concord::Sources& sources = old.schema().sources;
-    if (!listing.starts_with(sources) || old.file().volumes() >= kMostSegments) return std::nullopt;
+    if (!listing.starts_with(sources) ||
+        std::ranges::any_of(old.schema().warnings, text::may_read_pdf_now) ||
+        old.file().volumes() >= kMostSegments)
+      return std::nullopt;
     std::vector<io::FilePart> files = io::list_files(paths, context);
     if (files.size() != listing.files()) return std::nullopt;
     const auto first_new = files.begin() + static_cast<std::ptrdiff_t>(sources.files);
     if (std::any_of(first_new, files.end(), is_table) ||
         std::cmp_not_equal(std::ranges::count_if(files, is_table), sources.tables))
       return std::nullopt;
+    for (const std::string& warning : old.schema().warnings)
+      tell(context, Severity::kWarning, warning);
     // The old tables are read again, for what they say of the new files.
     files.erase(std::remove_if(files.begin(), first_new, std::not_fn(is_table)), first_new);
     concord::add_segment(paths, std::move(files), old, options, context,
@@ -167,7 +176,8 @@ Index build_entry(std::span<const std::string> paths, const IndexOptions& option
     base::throw_if_cancelled(context);
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  if (std::optional<Index> built_meanwhile = open_if_fresh(path, listing)) return *built_meanwhile;
+  if (std::optional<Index> built_meanwhile = open_if_fresh(path, listing, context))
+    return *built_meanwhile;
   if (std::optional<Index> extended = extend_entry(paths, options, path, listing, context))
     return *extended;
   OutputFile file(path);
@@ -184,7 +194,7 @@ Index Index::open_cached(std::span<const std::string> paths, const IndexOptions&
   if (!listing) return concord::build_temporary_index(paths, options, context);
   const fs::path folder = cache_folder(cache);
   const fs::path path = folder / entry_name(paths, options).append(kExtension);
-  if (std::optional<Index> fresh = open_if_fresh(path, *listing)) return *fresh;
+  if (std::optional<Index> fresh = open_if_fresh(path, *listing, context)) return *fresh;
 
   // An index holds the whole text, which may be private.
   std::error_code error;

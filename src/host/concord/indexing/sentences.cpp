@@ -25,10 +25,38 @@ std::size_t tail_of(const FormKey& form) {
   return end;
 }
 
-bool is_abbreviation(std::string_view word) {
-  if (word.empty() || word.size() > 4 || !is_capital(word[0])) return false;
-  return word.size() == 1 ? word != "I"
-                          : text::is_among(word, " Mr Mrs Ms Dr Dra Prof St Sr Sra Srta ");
+bool is_abbreviation(std::string_view word, bool by_first_rules) {
+  if (word.empty() || word.size() > 6) return false;
+  if (!is_capital(word[0])) {
+    std::size_t end = 0;
+    return !by_first_rules && !text::is_ascii(word[0]) &&
+           text::is_upper_case(text::next_code_point(word, end)) && end == word.size();
+  }
+  if (word.size() == 1) return word != "I";
+  return text::is_among(word, " Mr Mrs Ms Dr Dra Prof St Sr Sra Srta ") ||
+         (!by_first_rules &&
+          text::is_among(
+              word,
+              " Capt Col Gen Lt Lieut Maj Sgt Cpl Adm Cmdr Rev Revd Hon Fr Gov Sen Rep Pres "
+              "Messrs Mme Mlle MM Mons Mgr Mt Hr Sig Profa Exmo Exma Sto Sta "));
+}
+
+bool stands_before_numbers(std::string_view word) {
+  return word.size() < 5 &&
+         text::is_among(text::to_lower(word),
+                        " no nos nr p pp vol vols ch chap fig figs art sec cf ca ");
+}
+
+/// Whether a quotation ends after the stop, and its sentence goes on in lower case.
+bool goes_on_after_quote(std::string_view after) {
+  bool has_quote = false;
+  for (std::size_t at = 0; at < after.size();) {
+    const char32_t code = text::next_code_point(after, at);
+    if (text::is_letter_or_digit(code)) return has_quote && text::is_lower_case(code);
+    has_quote =
+        has_quote || std::u32string_view(U"\"'“”‘’«»‹›)]").find(code) != std::u32string_view::npos;
+  }
+  return false;
 }
 
 bool ends_paragraph(std::string_view gap, SentenceUnit unit) {
@@ -59,14 +87,14 @@ bool is_plain_stop(std::string_view tail) {
   return has_stop && has_space && tail.empty();
 }
 
-unsigned hints_of(const FormKey& form, SentenceUnit unit) {
+unsigned hints_of(const FormKey& form, SentenceUnit unit, bool by_first_rules) {
   if (form.mark == text::SentenceMark::kContinues) return Hint::kContinues;
   unsigned hints = form.mark == text::SentenceMark::kStarts ? Hint::kStarts : 0;
   if (!form.token.empty() && is_capital(form.token[0])) hints |= Hint::kIsCapitalised;
   const std::size_t word_size = tail_of(form);
   std::string_view tail = form.text.substr(word_size);
   if (tail == " " || tail == ", " || tail == "-") return hints;
-  if (is_abbreviation(form.text.substr(0, word_size))) {
+  if (is_abbreviation(form.text.substr(0, word_size), by_first_rules)) {
     if (tail.empty()) return hints | Hint::kIsAbbreviation;
     tail.remove_prefix(tail.starts_with('.') ? 1 : 0);
   }
@@ -80,14 +108,15 @@ unsigned hints_of(const FormKey& form, SentenceUnit unit) {
 
 }  // namespace
 
-SentenceHints::SentenceHints(const Dictionary& dictionary, SentenceUnit unit,
+SentenceHints::SentenceHints(const Dictionary& dictionary, const TextOptions& options,
                              const Context& context)
-    : hints_(dictionary.forms.size()) {
-  base::parallel_ranges(
-      hints_.size(), 32'768, thread_count(context), [&](std::size_t begin, std::size_t end) {
-        for (std::size_t id = begin; id < end; ++id)
-          hints_[id] = static_cast<std::uint8_t>(hints_of(dictionary.form(id), unit));
-      });
+    : by_first_rules(options.tokenizer_version < 2), hints_(dictionary.forms.size()) {
+  base::parallel_ranges(hints_.size(), 32'768, thread_count(context),
+                        [&](std::size_t begin, std::size_t end) {
+                          for (std::size_t id = begin; id < end; ++id)
+                            hints_[id] = static_cast<std::uint8_t>(
+                                hints_of(dictionary.form(id), options.sentences, by_first_rules));
+                        });
 }
 
 void SentenceFinder::look_at(std::span<const std::uint32_t> forms, std::size_t at,
@@ -126,6 +155,16 @@ std::size_t SentenceFinder::ask_icu(std::span<const std::uint32_t> forms, std::s
     if (has_letter || hints_->has(id, Hint::kEndsParagraph)) break;
   }
   std::ranges::replace_if(text_, text::is_control, ' ');
+  if (!hints_->by_first_rules && forms.size() > at + 1) {
+    const bool is_stop_alone = first.token == "." && at > 0;
+    const std::string_view word =
+        is_stop_alone ? dictionary_->form(forms[at - 1]).token : first.token;
+    const bool has_number =
+        offsets_[1] < text_.size() && text_[offsets_[1]] >= '0' && text_[offsets_[1]] <= '9';
+    if (goes_on_after_quote(std::string_view(text_).substr(tail_of(first))) ||
+        (has_number && stands_before_numbers(word)))
+      return 0;
+  }
   const auto found = std::ranges::lower_bound(offsets_, breaks_.first_after(text_, tail_of(first)));
   return found == offsets_.end() ? 0 : found - offsets_.begin();
 }

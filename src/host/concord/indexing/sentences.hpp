@@ -27,7 +27,10 @@ class SentenceHints {
     kIsAbbreviation = 64,
   };
 
-  SentenceHints(const Dictionary& dictionary, SentenceUnit unit, const Context& context);
+  SentenceHints(const Dictionary& dictionary, const TextOptions& options, const Context& context);
+
+  /// The first tokeniser knew fewer titles, and nothing of quoted speech.
+  bool by_first_rules;
 
   [[nodiscard]] bool has(std::uint32_t form, unsigned hints) const {
     return (hints_[form] & hints) != 0;

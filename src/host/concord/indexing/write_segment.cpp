@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <mutex>
 
 #include "base/bytes.hpp"
 #include "concord/index/postings.hpp"
 #include "concord/indexing/form_layers.hpp"
+#include "concord/indexing/join_table.hpp"
 #include "concord/indexing/write_dictionary.hpp"
 #include "concord/indexing/write_postings.hpp"
 #include "corpus/vocabulary.hpp"
@@ -23,24 +25,25 @@ std::optional<text::MetadataTable> read_named_table(const IndexOptions& options,
                                                     const Context& context) {
   if (options.metadata.empty()) return std::nullopt;
   text::ReadingLog log(context);
-  std::optional<io::ByteStream> text =
-      text::decode({io::decompressed(io::open_file(options.metadata, context)), true},
-                   options.text.encoding, log);
-  return text ? std::optional(text::MetadataTable::read(std::move(*text))) : std::nullopt;
+  auto table = text::MetadataTable::read(
+      text::open_text_file(options.metadata, options.text.encoding, log), log);
+  log.tell_user();
+  return table;
 }
 
-void apply_table(const text::MetadataTable& table, Dictionary& dictionary, const IndexData* old,
-                 const Context& context) {
-  std::vector<bool> used = dictionary.fields.apply(table, dictionary.names);
-  for (std::uint64_t number = 0; old != nullptr && number < old->documents(); ++number) {
-    for (const std::size_t row : table.rows_for(old->name({number}))) used[row] = true;
-  }
-  if (const auto unused = std::ranges::count(used, false); unused > 0) {
-    tell(context, Severity::kWarning,
-         fmt::format("no document fits {} of {}; the column `file`, or else the first, must "
-                     "hold a file's name or a record's id",
-                     count_of(unused, "row"), table.name()));
-  }
+/// A context that also keeps its warnings, which the cache repeats whenever it serves the index.
+Context keeping_warnings(const Context& context, std::vector<std::string>& warnings) {
+  constexpr std::size_t kMostWarnings = 50;
+  Context own = context;
+  own.on_message = [&, mutex = std::make_shared<std::mutex>()](Severity severity,
+                                                               std::string_view message) {
+    tell(context, severity, message);
+    const std::scoped_lock lock(*mutex);
+    if (severity == Severity::kWarning && warnings.size() < kMostWarnings &&
+        std::ranges::count(warnings, message) == 0)
+      warnings.push_back(printable(message));
+  };
+  return own;
 }
 
 void warn_of_repeats(const base::WordList& names, const IndexData& old, const Context& context) {
@@ -65,7 +68,9 @@ void write_documents(const Dictionary& dictionary, SegmentWriter& out) {
 }
 
 void note_settings(const TextOptions& options, Schema& schema) {
-  schema.tokenizer_version = text::kTokenizerVersion;
+  schema.tokenizer_version = options.tokenizer_version;
+  schema.locale = options.locale;
+  if (!options.document_tag.empty()) schema.document_tag = options.document_tag;
   schema.tokenization = options.tokenization;
   schema.lowercase = options.lowercase;
   schema.keep_hyphens = options.keep_hyphens;
@@ -76,8 +81,10 @@ void note_settings(const TextOptions& options, Schema& schema) {
 }  // namespace
 
 void write_segment(std::span<const std::string> paths, std::vector<io::FilePart> files,
-                   const IndexOptions& options, std::size_t chunk_bytes, const Context& context,
+                   const IndexOptions& options, std::size_t chunk_bytes, const Context& given,
                    SegmentWriter& out) {
+  const Context context =
+      out.schema.sources.files > 0 ? keeping_warnings(given, out.schema.warnings) : given;
   // A third of the budget each: the forms of the tokens, their other layers and then the postings,
   // and room for the dictionary.
   const std::uint64_t share = options.memory_bytes / 3;
@@ -110,8 +117,8 @@ void write_segment(std::span<const std::string> paths, std::vector<io::FilePart>
   const std::size_t types =
       write_dictionary(dictionary, [&] { layers.build(dictionary, options.text); }, context, out);
   for (const text::MetadataTable& table : reader.tables())
-    apply_table(table, dictionary, out.old(), context);
-  if (named_table) apply_table(*named_table, dictionary, out.old(), context);
+    join_table(table, dictionary, out.old(), context);
+  if (named_table) join_table(*named_table, dictionary, out.old(), context);
   if (out.old() != nullptr) warn_of_repeats(dictionary.names, *out.old(), context);
 
   // The dictionaries of a small annotated corpus would be larger than its tokens.
@@ -123,7 +130,7 @@ void write_segment(std::span<const std::string> paths, std::vector<io::FilePart>
 
   const std::uint64_t block_tokens = std::clamp<std::uint64_t>(
       share / thread_count(context) / BlockEncoder::kBytesPerToken, 64, BlockEncoder::kMostTokens);
-  const SentenceHints hints(dictionary, options.text.sentences, context);
+  const SentenceHints hints(dictionary, options.text, context);
   write_postings(forms, dictionary, types, hints, block_tokens, context, out);
   note_settings(options.text, out.schema);
   out.schema.sources.tables = reader.tables().size();

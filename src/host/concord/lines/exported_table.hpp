@@ -15,8 +15,8 @@ struct ExportedTable {
   base::WordList cells;
 };
 
-/// Finds the delimiter, the header and the three columns of a concordance. `name` is for messages.
-ExportedTable parse_exported_table(std::string_view text, const std::string& name,
-                                   const LinesFileOptions& options, const Context& context);
+/// Finds the delimiter, the header and the three columns of a concordance.
+ExportedTable read_exported_table(const std::string& path, const LinesFileOptions& options,
+                                  const Context& context);
 
 }  // namespace wordwarp::concord

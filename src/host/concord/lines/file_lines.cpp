@@ -125,10 +125,8 @@ class FileLines final : public Lines {
 
 std::unique_ptr<Lines> read_lines_file(const std::string& path, const LinesFileOptions& options,
                                        const std::string& locale, const Context& context) {
-  ExportedTable table =
-      parse_exported_table(read_text_file(path, context, options.text.encoding),
-                           path == "-" ? "standard input" : path, options, context);
-  return std::make_unique<FileLines>(std::move(table), options.text, locale, context);
+  return std::make_unique<FileLines>(read_exported_table(path, options, context), options.text,
+                                     locale, context);
 }
 
 }  // namespace wordwarp::concord

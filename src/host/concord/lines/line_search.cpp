@@ -6,6 +6,7 @@
 #include "concord/lines/hit_lines.hpp"
 #include "concord/lines/line_keys.hpp"
 #include "concord/lines/senses.hpp"
+#include "concord/query/explain.hpp"
 #include "concord/query/search.hpp"
 #include "concord/resident/card.hpp"
 #include "concord/resident/card_jobs.hpp"
@@ -44,12 +45,12 @@ LineOrder order_for(const Ordering& ordering, double hits) {
 class LineSearch {
  public:
   LineSearch(const Index& index, const Query& query, const Ordering& ordering,
-             const Context& context)
+             const std::string& locale, const Context& context)
       : index_(&index),
         ordering_(&ordering),
         context_(&context),
-        plan_(compile(index.data(), query, context)),
-        alphabet_(index.data(), ordering.keys.empty() ? "" : ordering.locale, context) {}
+        plan_(compile(index.data(), query, context, locale)),
+        alphabet_(index.data(), ordering.keys.empty() ? "" : locale, context) {}
 
   Result run() {
     double hits = 0;
@@ -150,7 +151,9 @@ class LineSearch {
 Result search_lines(const Index& index, const Query& query, const Ordering& ordering,
                     const Context& context) {
   const Stopwatch watch;
-  Result result = LineSearch(index, query, ordering, context).run();
+  const std::string locale = index.data().settle_locale(ordering.locale, context);
+  Result result = LineSearch(index, query, ordering, locale, context).run();
+  if (result.hits == 0) explain_no_hits(index.data(), query, context);
   result.search_seconds = watch.seconds() - result.sort_seconds;
   return result;
 }

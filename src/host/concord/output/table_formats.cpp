@@ -116,8 +116,17 @@ mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #29
 
   void append(const Line& line, std::string& out) const override {
     out += "<tr>";
-    for (const std::string_view cell : line.cells) {
-      out += "<td>";
+    // The text before a Hebrew or Arabic node stands to its right.
+    const auto is_mirrored = [&](std::size_t column) {
+      return text::starts_right_to_left(line.cells[column]);
+    };
+    const bool mirrors = is_mirrored(columns_->node) ||
+                         (is_mirrored(columns_->left) && is_mirrored(columns_->right));
+    for (std::size_t column = 0; column < line.cells.size(); ++column) {
+      const bool is_side = column == columns_->left || column == columns_->right;
+      const std::string_view cell =
+          line.cells[mirrors && is_side ? columns_->left + columns_->right - column : column];
+      out += mirrors && (is_side || column == columns_->node) ? "<td dir=\"rtl\">" : "<td>";
       for_each_stretch(cell, line, keys_, [&](std::string_view stretch, int key) {
         if (key >= 0) out += fmt::format("<mark class=\"k{}\">", key);
         text::append_escaped(stretch, out);

@@ -38,6 +38,18 @@ std::optional<Choice> choose(const Plan& plan, const Node& node) {
   }
   if (node.kind == Node::Kind::kRepeat && node.least == 0) return std::nullopt;
   std::optional<Choice> best;
+  if (node.kind == Node::Kind::kPaths) {
+    // Every path crosses each place.
+    for (std::size_t place = 0; place < node.most; ++place) {
+      Node crossing{Node::Kind::kChoice};
+      std::ranges::copy_if(node.parts, std::back_inserter(crossing.parts), [&](const Node& part) {
+        return part.least <= place && place < part.most;
+      });
+      const std::optional<Choice> own = choose(plan, crossing);
+      if (own && (!best || own->occurrences < best->occurrences)) best = own;
+    }
+    return best;
+  }
   for (const Node& part : node.parts) {
     std::optional<Choice> own = choose(plan, part);
     if (!own && node.kind == Node::Kind::kChoice) return std::nullopt;

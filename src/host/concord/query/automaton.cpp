@@ -21,6 +21,7 @@ class Builder {
     if (++pieces_ > kMostPieces)
       throw UsageError("the query repeats its repeats too often; lower the numbers in its braces");
     if (node.kind == Kind::kRepeat) return build_repeat(node, next);
+    if (node.kind == Kind::kPaths) return build_paths(node, next);
     if (node.kind == Kind::kSequence) {
       for (std::size_t i = 0; i < node.parts.size(); ++i)
         next = build(node.parts[is_forward_ ? node.parts.size() - 1 - i : i], next);
@@ -47,6 +48,26 @@ class Builder {
     }
     for (std::size_t i = 0; i < node.least; ++i) next = build(node.parts[0], next);
     return next;
+  }
+
+  /// A part that leads through all places is always there, so the first one has a state.
+  std::uint32_t build_paths(const Node& node, std::uint32_t end) {
+    const auto steps_left = [&](std::size_t place) {
+      return is_forward_ ? node.most - place : place;
+    };
+    std::vector<std::optional<std::uint32_t>> states(node.most + 1);
+    states[0] = end;
+    for (std::size_t left = 1; left <= node.most; ++left) {
+      for (const Node& part : node.parts) {
+        const auto [to, from] = std::minmax({steps_left(part.least), steps_left(part.most)});
+        const std::optional<std::uint32_t> next = states[to];
+        if (from != left || !next) continue;
+        const std::uint32_t own = build(part, *next);
+        const std::optional<std::uint32_t> others = states[left];
+        states[left] = others ? add({Kind::kChoice, *others, own}) : own;
+      }
+    }
+    return states.back().value_or(end);
   }
 
   std::uint32_t add(Automaton::State state) {
@@ -107,6 +128,34 @@ void Run::step(std::uint64_t position, std::uint64_t edge) {
     const Automaton::State& own = automaton_->states[state];
     if (plan_->tests[own.other].matches(position)) enter(own.next, edge);
   }
+}
+
+void RunWithEnds::add_end(std::uint64_t edge) {
+  run_.clear();
+  run_.enter(run_.automaton_->start, edge);
+  for (const std::uint32_t state : run_.waiting_) {
+    if (prefers_far_) {
+      threads_.emplace_back(state, edge);
+    } else {
+      threads_.emplace_front(state, edge);
+    }
+  }
+}
+
+std::uint64_t RunWithEnds::step(std::uint64_t position) {
+  std::uint64_t matched_end = 0;
+  run_.clear();
+  for (std::size_t left = threads_.size(); left > 0; --left) {
+    const auto [state, end] = threads_.front();
+    threads_.pop_front();
+    const Automaton::State& own = run_.automaton_->states[state];
+    if (!run_.plan_->tests[own.other].matches(position)) continue;
+    run_.waiting_.clear();
+    run_.enter(own.next, position);
+    for (const std::uint32_t next : run_.waiting_) threads_.emplace_back(next, end);
+    if (matched_end == 0 && run_.has_matched()) matched_end = end;
+  }
+  return matched_end;
 }
 
 }  // namespace wordwarp::concord

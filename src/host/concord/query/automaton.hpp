@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -41,8 +42,11 @@ class Run {
 
   [[nodiscard]] bool has_matched() const { return seen_[Automaton::kMatched] == generation_; }
   [[nodiscard]] bool is_alive() const { return !waiting_.empty(); }
+  [[nodiscard]] std::size_t width() const { return waiting_.size(); }
 
  private:
+  friend class RunWithEnds;
+
   /// Whether the state leads on without reading a token.
   [[nodiscard]] bool passes(const Automaton::State& state, std::uint64_t edge) const;
 
@@ -54,6 +58,27 @@ class Run {
   std::vector<std::uint32_t> waiting_;
   std::vector<std::uint32_t> stepping_;
   std::vector<std::uint32_t> stack_;
+};
+
+/// Reads backwards, and keeps with each state the nearest or the farthest end that led to it. One
+/// sweep then finds the match of every start.
+class RunWithEnds {
+ public:
+  RunWithEnds(const Plan& plan, const Automaton& backward)
+      : run_(plan, backward), prefers_far_(plan.longest_match) {}
+
+  void clear() { threads_.clear(); }
+  /// A match may end just before the token at `edge`.
+  void add_end(std::uint64_t edge);
+  /// Reads a token. Returns the end of the match that starts there, or 0.
+  std::uint64_t step(std::uint64_t position);
+  [[nodiscard]] std::size_t width() const { return threads_.size(); }
+
+ private:
+  Run run_;
+  bool prefers_far_;
+  /// States and their ends, the preferred first.
+  std::deque<std::pair<std::uint32_t, std::uint64_t>> threads_;
 };
 
 }  // namespace wordwarp::concord

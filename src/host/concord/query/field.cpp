@@ -12,6 +12,7 @@
 #include "concord/index/spellings.hpp"
 #include "concord/index/typed_values.hpp"
 #include "concord/query/value_matcher.hpp"
+#include "text/documents/lines.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/wording.hpp"
 
@@ -149,8 +150,11 @@ Field Field::find(const IndexData& index, const Comparison& comparison, const Qu
   // CWB writes `text_year` for the field `year`.
   const std::string_view element = name.substr(0, name.find('_'));
   const std::string_view bare = name.substr(name.find('_') + 1);
+  const bool names_document =
+      text::is_among(element, " text doc document file article novel book ") ||
+      element == index.schema().document_tag;
   field = find_document_field(index, bare);
-  if (!field) {
+  if (!field || !names_document) {
     QueryText{source.text, source.name, describe_fields(index)}.fail(
         comparison.field_offset, fmt::format("no document has a field \"{}\"", name));
   }

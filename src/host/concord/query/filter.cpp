@@ -1,10 +1,14 @@
 #include "concord/query/filter.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <functional>
 #include <utility>
 
+#include "concord/query/explain.hpp"
 #include "concord/query/field.hpp"
+#include "concord/query/value_matcher.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -43,6 +47,17 @@ Stretches all_but(const Stretches& some, std::uint64_t tokens) {
   return others;
 }
 
+void tell_of_near_value(const Field& field, const Comparison& comparison, const Context& context) {
+  const std::string literal = literal_of(comparison).value_or(comparison.pattern);
+  if (literal.empty()) return;
+  NearestValue nearest(literal);
+  field.regions().for_each([&](const Region& region) { nearest.consider(field.value(region)); },
+                           context);
+  if (nearest.clause().empty()) return;
+  tell(context, Severity::kNote,
+       fmt::format(R"(the corpus has no {} "{}"{})", comparison.field, literal, nearest.clause()));
+}
+
 Stretches tokens_that_fit(const IndexData& index, const Comparison& comparison,
                           const QueryText& source, const Context& context) {
   const Field field = Field::find(index, comparison, source, context);
@@ -58,6 +73,8 @@ Stretches tokens_that_fit(const IndexData& index, const Comparison& comparison,
         if (accepts_empty) valued.push_back(region.tokens);
       },
       context);
+  if (fitting.empty() && comparison.relation == Comparison::Relation::kMatches)
+    tell_of_near_value(field, comparison, context);
   if (accepts_empty)
     std::ranges::copy(all_but(united(valued), index.tokens()), std::back_inserter(fitting));
   return united(std::move(fitting));

@@ -90,10 +90,31 @@ void hold_within(Plan& plan, Tag tag, const QueryText& source, const Context& co
   }
 }
 
-Plan compile_cql(const IndexData& index, const Query& query, const Context& context) {
+/// A repeat of a repeat is often one repeat, whose automaton is far smaller.
+void join_repeats(Node& node) {
+  for (Node& part : node.parts) join_repeats(part);
+  if (node.kind != Node::Kind::kRepeat) return;
+  if (node.parts[0].kind == Node::Kind::kRepeat && node.parts[0].least <= 1) {
+    Node inner = std::move(node.parts[0]);
+    inner.least *= node.least;
+    inner.most = std::min(inner.most, kMaxMatchTokens) * std::min(node.most, kMaxMatchTokens);
+    node = std::move(inner);
+  }
+  if (node.most >= kMaxMatchTokens) node.most = Node::kUnbounded;
+}
+
+void use_dotless_i(Condition& condition) {
+  for (Condition& part : condition.parts) use_dotless_i(part);
+  condition.comparison.has_dotless_i = condition.comparison.ignore_case;
+}
+
+Plan compile_cql(const IndexData& index, const Query& query, const Context& context,
+                 const std::string& locale) {
   if (!query.words.empty()) throw UsageError("give --word or --query, not both");
   const QueryText source{query.cql, "the query", index.describe_layers()};
   ParsedQuery parsed = parse_query(source);
+  join_repeats(parsed.root);
+  if (text::has_dotless_i(locale)) std::ranges::for_each(parsed.tests, use_dotless_i);
   Plan plan{.index = &index, .root = std::move(parsed.root), .longest_match = query.longest_match};
   for (Condition& condition : parsed.tests)
     plan.tests.push_back(compile_test(index, std::move(condition), source, context));
@@ -125,16 +146,18 @@ Document Plan::scope_at(std::uint64_t position) const {
   return scope;
 }
 
-Plan compile(const IndexData& index, const Query& query, const Context& context) {
-  Plan plan =
-      query.cql.empty() ? compile_words(index, query, context) : compile_cql(index, query, context);
+Plan compile(const IndexData& index, const Query& query, const Context& context,
+             const std::string& locale) {
+  const std::string& own = locale.empty() ? index.schema().locale : locale;
+  Plan plan = query.cql.empty() ? compile_words(index, query, context, own)
+                                : compile_cql(index, query, context, own);
   if (!query.where.empty()) {
     plan.subcorpus = plan.documents(context);
     plan.subcorpus->narrow(query.where, context);
   }
   if (!query.with.empty()) {
     query.span.check();
-    Plan company = compile_cql(index, {.cql = query.with}, context);
+    Plan company = compile_cql(index, {.cql = query.with}, context, own);
     if (company.root.kind != Node::Kind::kToken)
       throw UsageError("a hit's company must be one token");
     plan.company = std::move(company.tests[0]);
@@ -144,10 +167,10 @@ Plan compile(const IndexData& index, const Query& query, const Context& context)
 }
 
 Plan compile_within(const IndexData& index, Query query, const std::string& where,
-                    const Context& context) {
+                    const Context& context, const std::string& locale) {
   if (!where.empty())
     query.where = query.where.empty() ? where : fmt::format("({}) & ({})", query.where, where);
-  return compile(index, query, context);
+  return compile(index, query, context, locale);
 }
 
 }  // namespace wordwarp::concord

@@ -46,12 +46,15 @@ struct Plan {
   std::vector<std::vector<std::uint64_t>> edges;
 };
 
-Plan compile(const IndexData& index, const Query& query, const Context& context);
+/// The locale says how case is ignored. Empty is the index's own.
+Plan compile(const IndexData& index, const Query& query, const Context& context,
+             const std::string& locale = "");
 /// With one more filter, which may be empty.
 Plan compile_within(const IndexData& index, Query query, const std::string& where,
-                    const Context& context);
+                    const Context& context, const std::string& locale);
 
 /// For `Query::words`, which is tokenised as the corpus was.
-Plan compile_words(const IndexData& index, const Query& query, const Context& context);
+Plan compile_words(const IndexData& index, const Query& given, const Context& context,
+                   const std::string& locale);
 
 }  // namespace wordwarp::concord

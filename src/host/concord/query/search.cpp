@@ -6,34 +6,12 @@
 #include "base/parallel.hpp"
 #include "base/vector_sort.hpp"
 #include "concord/query/anchors.hpp"
-#include "concord/query/automaton.hpp"
+#include "concord/query/matcher.hpp"
 #include "concord/query/span.hpp"
 
 namespace wordwarp::concord {
 
-struct Automata {
-  Automata(const Plan& plan, const Anchors& anchors)
-      : forward(plan.root, Automaton::Direction::kForward),
-        backward(plan.root, Automaton::Direction::kBackward) {
-    for (std::uint32_t state = 0; state < backward.states.size(); ++state) {
-      const Automaton::State& own = backward.states[state];
-      if (own.kind == Node::Kind::kToken && std::ranges::binary_search(anchors.tests(), own.other))
-        anchor_states.push_back(state);
-    }
-  }
-
-  Automaton forward;
-  Automaton backward;
-  std::vector<std::uint32_t> anchor_states;
-};
-
 namespace {
-
-using Positions = std::vector<std::uint64_t>;
-
-/// A match of any length is its start above so many bits of length.
-constexpr int kLengthBits = 10;
-static_assert(kMaxMatchTokens < 1 << kLengthBits);
 
 /// Turns the places of a phrase's anchor into the starts of its hits.
 void match_phrase(const Plan& plan, const Phrase& phrase, std::size_t anchor, Positions& places) {
@@ -49,73 +27,6 @@ void match_phrase(const Plan& plan, const Phrase& phrase, std::size_t anchor, Po
   });
   for (std::uint64_t& at : places) at -= anchor;
 }
-
-/// Goes back from the anchors to every place where a match could start, and then forward from each.
-class Matcher {
- public:
-  Matcher(const Plan& plan, const Automata& automata, const Context& context)
-      : plan_(&plan),
-        automata_(&automata),
-        context_(&context),
-        forward_(plan, automata.forward),
-        backward_(plan, automata.backward) {}
-
-  Positions match(const Positions& anchors) {
-    Positions matches;
-    // One sweep serves all the anchors, so no token is read twice on the way back.
-    for (auto next = anchors.rbegin(); next != anchors.rend();) {
-      std::uint64_t at = *next;
-      if (!scope_.holds(at)) scope_ = plan_->scope_at(at);
-      backward_.clear();
-      for (std::uint64_t anchor = at;; --at) {
-        for (; next != anchors.rend() && *next >= at; ++next) {
-          for (const std::uint32_t state : automata_->anchor_states) backward_.enter(state, at + 1);
-          anchor = at;
-        }
-        step(backward_, at, at);
-        if (const std::size_t length = backward_.has_matched() ? length_from(at) : 0; length > 0)
-          matches.push_back((at << kLengthBits) | length);
-        if (!backward_.is_alive() || at == scope_.begin || is_barrier(at) ||
-            anchor - at >= kMaxMatchTokens)
-          break;
-      }
-    }
-    std::ranges::reverse(matches);
-    return matches;
-  }
-
- private:
-  [[nodiscard]] bool is_barrier(std::uint64_t edge) const {
-    return plan_->within_sentence && plan_->index->starts_sentence(edge);
-  }
-
-  void step(Run& run, std::uint64_t position, std::uint64_t edge) {
-    if (++steps_ % 4096 == 0) base::throw_if_cancelled(*context_);
-    run.step(position, edge);
-  }
-
-  /// 0 if no match starts there.
-  std::size_t length_from(std::uint64_t start) {
-    std::size_t length = 0;
-    forward_.clear();
-    forward_.enter(automata_->forward.start, start);
-    for (std::uint64_t at = start; at < std::min(scope_.end, start + kMaxMatchTokens);) {
-      step(forward_, at, at + 1);
-      ++at;
-      if (forward_.has_matched()) length = at - start;
-      if ((length > 0 && !plan_->longest_match) || !forward_.is_alive() || is_barrier(at)) break;
-    }
-    return length;
-  }
-
-  const Plan* plan_;
-  const Automata* automata_;
-  const Context* context_;
-  Run forward_;
-  Run backward_;
-  Document scope_;
-  std::uint64_t steps_ = 0;
-};
 
 /// The hits that start in the stretch, given the matches there and those that may reach into it.
 Hits without_nested(Positions matches, base::Stretch starts) {
@@ -186,7 +97,7 @@ Hits Searcher::find(base::Stretch starts) const {
     const base::Stretch around{starts.begin - std::min(starts.begin, longest_),
                                starts.end + longest_};
     hits = without_nested(
-        Matcher(*plan_, *automata_, *context_).match(anchors_.find(around.within(all))), starts);
+        match_around(anchors_.find(around.within(all)), *plan_, *automata_, *context_), starts);
   } else {
     const std::size_t anchor =
         std::ranges::find(phrase_, &plan_->tests[anchors_.tests()[0]]) - phrase_.begin();

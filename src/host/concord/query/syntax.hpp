@@ -28,6 +28,8 @@ struct Comparison {
   bool is_literal = false;
   std::size_t field_offset = 0;
   std::size_t pattern_offset = 0;
+  /// Case is ignored as in Turkish.
+  bool has_dotless_i = false;
 };
 
 /// On a token or a region. `kAll` with no parts always holds.
@@ -62,6 +64,8 @@ struct Node {
     kSequence,
     kChoice,
     kRepeat,
+    /// Any path of tokens from place 0 to `most`. Each part leads from its `least` to its `most`.
+    kPaths,
   };
   static constexpr std::size_t kUnbounded = SIZE_MAX;
 

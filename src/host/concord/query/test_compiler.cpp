@@ -76,7 +76,7 @@ class TestCompiler {
     if (condition.kind == Kind::kAll && condition.parts.empty()) return TokenTest::any(*index_);
     const Comparison& own = condition.comparison;
     if (condition.kind == Kind::kComparison && layers_.at(own.field).is_word() &&
-        !own.ignore_accents) {
+        !own.ignore_accents && !own.has_dotless_i) {
       if (const std::optional<std::string> literal = literal_of(own)) {
         const std::string word = text::normalize(*literal, index_->text_options());
         return TokenTest::of_word(*index_, text::fold_case(word),

@@ -72,9 +72,14 @@ std::string pattern_for(std::string_view literal) {
 
 ValueMatcher::ValueMatcher(std::span<const Comparison* const> comparisons,
                            const TextOptions& spelling, const QueryText& source)
-    : ignore_case_(comparisons[0]->ignore_case), ignore_accents_(comparisons[0]->ignore_accents) {
+    : ignore_case_(comparisons[0]->ignore_case),
+      ignore_accents_(comparisons[0]->ignore_accents),
+      has_dotless_i_(comparisons[0]->has_dotless_i) {
+  TextOptions letters{spelling.tokenization};
+  letters.tokenizer_version = spelling.tokenizer_version;
   const auto bare = [&](const std::string& typed) {
-    return ignore_accents_ ? text::strip_accents(typed) : typed;
+    const std::string own = has_dotless_i_ ? text::lower_turkic_i(typed) : typed;
+    return ignore_accents_ ? text::strip_accents(own) : own;
   };
   std::string all;
   for (const Comparison* comparison : comparisons) {
@@ -84,7 +89,7 @@ ValueMatcher::ValueMatcher(std::span<const Comparison* const> comparisons,
       continue;
     }
     const std::string pattern =
-        with_unicode_classes(bare(text::normalize(comparison->pattern, {spelling.tokenization})));
+        with_unicode_classes(bare(text::normalize(comparison->pattern, letters)));
     regex_ = compile(pattern, comparison->pattern_offset, source);
     all += fmt::format("{}(?:{})", all.empty() ? "" : "|", pattern);
   }
@@ -108,6 +113,7 @@ std::shared_ptr<const RE2> ValueMatcher::compile(const std::string& pattern, std
 
 bool ValueMatcher::matches(std::string_view value) const {
   std::string bare;
+  if (has_dotless_i_) value = bare = text::lower_turkic_i(value);
   if (ignore_accents_ && !text::is_ascii(value)) value = bare = text::strip_accents(value);
   if (literals_.size() > 0 && literals_.find(ignore_case_ ? text::fold_case(value) : value))
     return true;

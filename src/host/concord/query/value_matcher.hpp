@@ -38,6 +38,7 @@ class ValueMatcher {
 
   bool ignore_case_;
   bool ignore_accents_;
+  bool has_dotless_i_;
   base::WordTable literals_;
   std::shared_ptr<const re2::RE2> regex_;
 };

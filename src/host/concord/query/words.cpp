@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
 #include "concord/query/plan.hpp"
 #include "concord/query/test_compiler.hpp"
+#include "concord/query/unspaced.hpp"
 #include "text/tokens/normalize.hpp"
 #include "text/tokens/tokenizer.hpp"
 #include "text/unicode.hpp"
@@ -78,31 +79,38 @@ std::vector<std::string> split_query(std::string_view query, const IndexData& in
   return words;
 }
 
+/// A query, and whose letter case it follows.
+struct LocalQuery : Query {
+  std::string locale;
+};
+
 /// A word as it is compared, whether it comes from the query or from the corpus.
-std::string comparable(std::string_view word, const Query& query) {
-  std::string own = query.case_sensitive ? std::string(word) : text::fold_case(word);
+std::string comparable(std::string_view word, const LocalQuery& query) {
+  std::string own = query.case_sensitive ? std::string(word) : text::fold_case(word, query.locale);
   return query.ignore_accents && !text::is_ascii(own) ? text::strip_accents(own) : own;
 }
 
 /// `typed` is a token of the query with its wildcards made controls, which no token holds.
-TextTest value_test(std::string_view typed, const TextOptions& spelling, const Query& query) {
+TextTest value_test(std::string_view typed, const TextOptions& spelling, const LocalQuery& query) {
   return
       [glob = comparable(text::normalize(typed, spelling), query), &query](std::string_view value) {
         return !value.empty() &&
-               (query.case_sensitive
-                    ? matches_spelling(glob, value, query.ignore_accents)
-                    : matches_spelling(glob, text::fold_case(value), query.ignore_accents));
+               (query.case_sensitive ? matches_spelling(glob, value, query.ignore_accents)
+                                     : matches_spelling(glob, text::fold_case(value, query.locale),
+                                                        query.ignore_accents));
       };
 }
 
 TokenTest test_for(const IndexData& index, const LayerView& layer, std::string_view typed,
-                   const Query& query, const Context& context) {
+                   const LocalQuery& query, const Context& context) {
   const std::string cased = text::normalize(typed, layer.spelling());
-  if (layer.is_word() && !query.ignore_accents && std::ranges::none_of(cased, is_wildcard))
+  const bool is_by_type =
+      layer.is_word() && (query.case_sensitive || !text::has_dotless_i(query.locale));
+  if (is_by_type && !query.ignore_accents && std::ranges::none_of(cased, is_wildcard))
     return TokenTest::of_word(index, text::fold_case(cased),
                               query.case_sensitive ? std::optional(cased) : std::nullopt);
   if (layer.is_word() && cased == std::string{kAnyRun}) return TokenTest::any(index);
-  if (!layer.is_word() || query.case_sensitive)
+  if (!is_by_type || query.case_sensitive)
     return TokenTest::of_value(index, layer, value_test(typed, layer.spelling(), query), context);
   const auto matches = [&, glob = comparable(cased, query)](std::string_view type) {
     return matches_spelling(glob, type, query.ignore_accents);
@@ -141,7 +149,7 @@ std::string spaced(std::string_view value) {
 /// several words, such as "New York", as one token.
 class PhraseBuilder {
  public:
-  PhraseBuilder(Plan& plan, const LayerView& layer, const Query& query, const Context& context)
+  PhraseBuilder(Plan& plan, const LayerView& layer, const LocalQuery& query, const Context& context)
       : plan_(&plan), layer_(layer), query_(&query), context_(&context) {}
 
   void build(const std::vector<std::string>& words) {
@@ -213,28 +221,57 @@ class PhraseBuilder {
 
   Plan* plan_;
   LayerView layer_;
-  const Query* query_;
+  const LocalQuery* query_;
   const Context* context_;
   /// For each word, the tokens that may start with it, the longest last.
   std::vector<std::vector<Step>> steps_;
   std::size_t ways_ = 0;
 };
 
+/// Marks that are no tokens cannot be looked for, so "C++" finds every "C".
+void tell_of_lost_marks(std::string_view typed, const std::vector<std::string>& words,
+                        const Context& context) {
+  const auto count_marks = [](std::string_view text) {
+    std::size_t marks = 0;
+    for (std::size_t at = 0; at < text.size();) {
+      const char32_t code = text::next_code_point(text, at);
+      const bool is_mark =
+          !text::is_separator(code) && !text::is_hyphen(code) && !text::is_invisible(code);
+      marks += is_mark && code != '\\' ? 1 : 0;
+    }
+    return marks;
+  };
+  std::string sought = fmt::to_string(fmt::join(words, " "));
+  std::ranges::replace(sought, kAnyRun, '*');
+  std::ranges::replace(sought, kAnyOne, '?');
+  if (count_marks(sought) >= count_marks(typed)) return;
+  tell(
+      context, Severity::kNote,
+      fmt::format(
+          R"(looking for "{}", since only words are indexed; --tokenize words+punct keeps the marks)",
+          sought));
+}
+
 }  // namespace
 
-Plan compile_words(const IndexData& index, const Query& query, const Context& context) {
+Plan compile_words(const IndexData& index, const Query& given, const Context& context,
+                   const std::string& locale) {
+  const LocalQuery query{given, locale};
   QueryText{query.words, "the query"}.check();
   const std::vector<std::string> words = split_query(query.words, index);
   const std::string layer =
       settle_layer(index, chosen_layer(query.layer, query.layer_name),
                    value_test(words.empty() ? "" : words[0], {}, query), context);
   Plan plan{&index};
-  PhraseBuilder(plan, LayerView::require(index, layer), query, context).build(words);
+  const LayerView values = LayerView::require(index, layer);
+  if (!values.is_word() || !plan_unspaced_string(query, plan, context))
+    PhraseBuilder(plan, values, query, context).build(words);
   if (plan.tests.empty()) {
     throw UsageError(fmt::format(
         "\"{}\" holds no word; to search for punctuation, index with --tokenize words+punct",
         query.words));
   }
+  tell_of_lost_marks(query.words, words, context);
   return plan;
 }
 

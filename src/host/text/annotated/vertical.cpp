@@ -74,7 +74,10 @@ class VerticalReader final : public FormatReader {
         find_vertical_columns(valid_prefix(text.peek(kDetectionBytes).substr(0, kDetectionBytes)),
                               setting_.options->vertical_columns);
     if (is_doubtful)
-      setting_.log->guessed_vertical_columns(text.name(), fmt::to_string(fmt::join(names, ",")));
+      setting_.log->add({Severity::kNote, "took the columns of ",
+                         " for " + fmt::to_string(fmt::join(names, ",")) +
+                             "; if that is wrong, give --vrt-columns"},
+                        text.name());
     const auto column_of = [&all = names](const char* name) -> std::size_t {
       return std::ranges::find(all, name) - all.begin();
     };

@@ -1,7 +1,5 @@
 #include "text/documents/detect.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 #include <filesystem>
 
@@ -54,8 +52,19 @@ bool is_vertical(std::string_view head) {
   return tokens > 4 * others;
 }
 
-bool is_json_lines(std::string_view head) {
-  return head.starts_with("{\"") && nlohmann::json::accept(take_line(head));
+/// Whatever its name, a file that starts with a key and a colon.
+bool is_json(std::string_view head) {
+  if (head.starts_with('[')) head = trim_start(head.substr(1));
+  if (!head.starts_with('{') || !(head = trim_start(head.substr(1))).starts_with('"')) return false;
+  const std::size_t end = head.find('"', 1);
+  return end < 200 && trim_start(head.substr(end + 1)).starts_with(':');
+}
+
+bool is_subtitles(std::string_view head) {
+  const std::string_view first = trim(take_line(head));
+  if (first.starts_with("WEBVTT")) return true;
+  return first.find_first_not_of("0123456789") == first.npos &&
+         is_cue_timing(trim(take_line(head)));
 }
 
 /// Nine tokens in ten end in a tag with no small letter.
@@ -100,24 +109,32 @@ InputFormat detect_format(const std::string& name, std::string_view head,
   if (head.empty()) return InputFormat::kText;
   if (is_among(extension, " .conllu .conll-u .conllup .cupt ") || is_conllu(head))
     return InputFormat::kConllu;
+  if (is_among(extension, " .srt .vtt ") || is_subtitles(head)) return InputFormat::kSubtitles;
   if (is_among(extension, " .csv .tsv ")) return InputFormat::kCsv;
   if (is_among(extension, " .html .htm .xhtml ") || starts_html(head)) return InputFormat::kHtml;
   if (is_among(extension, " .vrt .vert ") || (head.starts_with('<') && is_vertical(head)))
     return InputFormat::kVertical;
   if (is_among(extension, " .xml .tei ") || head.starts_with("<?xml") || head.starts_with("<TEI"))
     return InputFormat::kXml;
-  if (is_among(extension, " .jsonl .ndjson .json ") || is_json_lines(head))
+  if (is_among(extension, " .jsonl .ndjson .json ") || is_json(head))
     return InputFormat::kJsonLines;
   const bool has_columns = !options.vertical_columns.empty() && is_vertical(head);
   if (has_columns || is_tagger_output(head)) return InputFormat::kVertical;
   return is_tagged(head) ? InputFormat::kTagged : InputFormat::kText;
 }
 
-bool is_docx(io::ByteStream& bytes, const TextOptions& options) {
+InputFormat detect_binary_format(io::ByteStream& bytes, const TextOptions& options) {
+  for (const InputFormat format : {InputFormat::kDocx, InputFormat::kEpub, InputFormat::kPdf}) {
+    if (options.format == format) return format;
+  }
   const std::string extension = plain_name(bytes.name()).extension();
-  return options.format == InputFormat::kDocx ||
-         (io::is_office_zip(bytes.name(), bytes.peek(kDetectionBytes)) &&
-          !is_among(extension, " .xlsx .pptx .odt .ods .odp .epub .pages "));
+  const std::string_view head = bytes.peek(kDetectionBytes);
+  if (io::is_pdf(bytes.name(), head)) return InputFormat::kPdf;
+  if (!io::is_office_zip(bytes.name(), head)) return InputFormat::kAuto;
+  if (extension == ".epub" || head.substr(0, 100).find("application/epub") != head.npos)
+    return InputFormat::kEpub;
+  return is_among(extension, " .xlsx .pptx .odt .ods .odp .pages ") ? InputFormat::kAuto
+                                                                    : InputFormat::kDocx;
 }
 
 bool is_metadata_table(const std::string& name) {

@@ -15,8 +15,11 @@ inline constexpr std::size_t kDetectionBytes = std::size_t{16} << 10;
 InputFormat detect_format(const std::string& name, std::string_view head,
                           const TextOptions& options);
 
-/// Before decoding.
-bool is_docx(io::ByteStream& bytes, const TextOptions& options);
+/// For the formats that are not text, and are known before decoding. Any other is `kAuto`.
+InputFormat detect_binary_format(io::ByteStream& bytes, const TextOptions& options);
+
+/// Such as "00:01:02,000 --> 00:01:04,500".
+bool is_cue_timing(std::string_view line);
 
 /// Whether a file of that name in a folder describes the others.
 bool is_metadata_table(const std::string& name);

@@ -29,6 +29,9 @@ struct FormatSetting {
 
 /// Each takes valid UTF-8.
 std::unique_ptr<FormatReader> open_html(io::ByteStream text, const FormatSetting& setting);
+/// A page that is part of a document, and so says nothing of its title.
+std::unique_ptr<FormatReader> open_html_part(io::ByteStream text, const FormatSetting& setting);
+std::unique_ptr<FormatReader> open_subtitles(io::ByteStream text, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_xml(io::ByteStream text, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_json_lines(io::ByteStream text, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_csv(io::ByteStream text, const FormatSetting& setting);
@@ -36,7 +39,8 @@ std::unique_ptr<FormatReader> open_conllu(io::ByteStream text, const FormatSetti
 std::unique_ptr<FormatReader> open_vertical(io::ByteStream text, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_tagged(io::ByteStream text, const FormatSetting& setting);
 
-/// Null if it is some other office document in a folder, which is then logged as skipped.
+/// Null for a file in a folder that they cannot read, which is then logged as skipped.
+std::unique_ptr<FormatReader> open_epub(io::Input input, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_docx(io::Input input, const FormatSetting& setting);
 
 }  // namespace wordwarp::text

@@ -18,23 +18,75 @@ constexpr std::string_view kBlocks =
     " address article aside blockquote body button caption center dd details div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre "
     "section summary table td textarea th tr ul ";
-constexpr std::string_view kUnseen = " script style template noscript svg rt rp title ";
+constexpr std::string_view kUnseen = " script style template noscript svg rt rp title datalist ";
 
 std::string_view view(const xmlChar* text) {
   return text == nullptr ? "" : reinterpret_cast<const char*>(text);
 }
 
-/// The text that a browser would show. A page is read whole, as libxml2's parser for streams loses
-/// its way in scripts.
+/// Whether an attribute keeps a browser from showing its element.
+bool hides(std::string_view key, std::string_view value) {
+  if (key != "style") return key == "hidden" && value != "until-found";
+  std::string style = to_lower(valid_prefix(value));
+  std::erase(style, ' ');
+  return style.find("display:none") != style.npos || style.find("visibility:hidden") != style.npos;
+}
+
+/// The text that a browser would show. libxml2's parser for streams loses its way in scripts, so
+/// the whole page is parsed in one call, and its text is set aside to be given in pieces.
 class HtmlReader final : public FormatReader {
  public:
-  HtmlReader(io::ByteStream text, DocumentSink& sink) : text_(std::move(text)), sink_(&sink) {}
+  HtmlReader(io::ByteStream text, const FormatSetting& setting, bool is_whole_document)
+      : text_(std::move(text)),
+        sink_(setting.sink),
+        pieces_(std::make_shared<io::Spool>(4 << 20, setting.log->context().temp_directory)) {
+    parse();
+    flush();
+    if (is_whole_document) sink_->start_document(std::move(metadata_));
+    text_ = io::open_spooled(text_.name(), pieces_, 0, pieces_->size());
+  }
 
   bool read_some() override {
-    std::string page(text_.peek(INT_MAX));
-    if (page.size() >= INT_MAX)
-      throw InputError(text_.name() + " is a page of over 2 GB; split it");
-    std::ranges::replace(page, '\0', ' ');
+    Piece piece{};
+    if (text_.peek(sizeof piece).copy(reinterpret_cast<char*>(&piece), sizeof piece) == 0)
+      return false;
+    const std::string_view text =
+        text_.peek(sizeof piece + piece.size).substr(sizeof piece, piece.size);
+    sink_->add_gap(piece.gap);
+    if (piece.is_preformatted) {
+      sink_->add_text(text);
+    } else {
+      sink_->add_flowing_text(text);
+    }
+    text_.skip(sizeof piece + piece.size);
+    return true;
+  }
+
+ private:
+  /// Stands before its text.
+  struct Piece {
+    std::uint32_t size;
+    Gap gap;
+    bool is_preformatted;
+  };
+
+  void flush() { pieces_->append(std::exchange(unwritten_, {})); }
+
+  static int read_bytes(void* self, char* out, int size) {
+    auto& reader = *static_cast<HtmlReader*>(self);
+    try {
+      // A character that is cut between two reads makes libxml2 take the page for Latin-1.
+      const std::string_view seen = valid_prefix(reader.text_.peek(size).substr(0, size));
+      std::ranges::replace_copy(seen, out, '\0', ' ');
+      reader.text_.skip(seen.size());
+      return static_cast<int>(seen.size());
+    } catch (...) {
+      reader.error_ = std::current_exception();
+      return -1;
+    }
+  }
+
+  void parse() {
     const std::unique_ptr<htmlParserCtxt, void (*)(htmlParserCtxt*)> parser(htmlNewParserCtxt(),
                                                                             htmlFreeParserCtxt);
     if (!parser) throw std::bad_alloc();
@@ -52,15 +104,15 @@ class HtmlReader final : public FormatReader {
       });
     };
     parser->_private = this;
-    xmlFreeDoc(htmlCtxtReadMemory(parser.get(), page.data(), static_cast<int>(page.size()), nullptr,
-                                  "UTF-8",
-                                  HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
-                                      HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC));
+    xmlFreeDoc(htmlCtxtReadIO(parser.get(), read_bytes, nullptr, this, nullptr, "UTF-8",
+                              HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+                                  HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | XML_PARSE_HUGE));
     if (error_) std::rethrow_exception(error_);
-    return false;
+    if (!text_.peek(1).empty())
+      throw InputError(text_.name() +
+                       " cannot be read to its end as HTML; give --input-format text");
   }
 
- private:
   /// An exception may not pass through libxml2.
   template <typename Work>
   static void guarded(void* parser, const Work& work) {
@@ -72,13 +124,13 @@ class HtmlReader final : public FormatReader {
     }
   }
 
+  void add_gap(Gap gap) {
+    if (unseen_depth_ == 0) gap_ = std::max(gap_, gap);
+  }
+
   void start(std::string_view name, const xmlChar** attributes) {
     in_title_ = name == "title" && unseen_depth_ == 0;
-    unseen_depth_ += is_among(name, kUnseen) ? 1 : 0;
-    pre_depth_ += name == "pre" ? 1 : 0;
-    if (is_among(name, kBlocks)) sink_->add_gap(Gap::kParagraph);
-    if (name == "br")
-      sink_->add_gap(std::exchange(follows_break_, true) ? Gap::kParagraph : Gap::kLine);
+    bool is_unseen = is_among(name, kUnseen);
     std::string_view field;
     std::string_view content;
     for (; attributes != nullptr && *attributes != nullptr; attributes += 2) {
@@ -86,15 +138,22 @@ class HtmlReader final : public FormatReader {
       if (name == "html" && key == "lang") describe("lang", view(attributes[1]));
       if (name == "meta" && key == "name") field = view(attributes[1]);
       if (key == "content") content = view(attributes[1]);
+      // A page that hides itself whole is shown by its scripts.
+      is_unseen =
+          is_unseen || (hides(key, view(attributes[1])) && name != "html" && name != "body");
     }
     if (is_among(field, " author date ")) describe(field, content);
+    unseen_depth_ += is_unseen || unseen_depth_ > 0 ? 1 : 0;
+    pre_depth_ += name == "pre" ? 1 : 0;
+    if (is_among(name, kBlocks)) add_gap(Gap::kParagraph);
+    if (name == "br") add_gap(std::exchange(follows_break_, true) ? Gap::kParagraph : Gap::kLine);
   }
 
   void end(std::string_view name) {
     if (std::exchange(in_title_, false)) describe("title", std::exchange(title_, {}));
-    unseen_depth_ -= is_among(name, kUnseen) && unseen_depth_ > 0 ? 1 : 0;
+    if (is_among(name, kBlocks)) add_gap(Gap::kParagraph);
+    unseen_depth_ -= unseen_depth_ > 0 ? 1 : 0;
     pre_depth_ -= name == "pre" && pre_depth_ > 0 ? 1 : 0;
-    if (is_among(name, kBlocks)) sink_->add_gap(Gap::kParagraph);
   }
 
   void characters(std::string_view text) {
@@ -104,21 +163,21 @@ class HtmlReader final : public FormatReader {
       follows_break_ = false;
       has_text_ = true;
     }
-    if (pre_depth_ > 0 && has_text_) {
-      sink_->add_text(text);
-    } else {
-      sink_->add_flowing_text(text);
-    }
+    const Piece piece{static_cast<std::uint32_t>(text.size()), std::exchange(gap_, Gap::kNone),
+                      pre_depth_ > 0 && has_text_};
+    unwritten_.append(reinterpret_cast<const char*>(&piece), sizeof piece).append(text);
+    if (unwritten_.size() >= 1 << 16) flush();
   }
 
   void describe(std::string_view field, std::string_view value) {
-    if (has_text_) return;
-    metadata_.emplace_back(field, trim(valid_prefix(value)));
-    sink_->start_document(metadata_);
+    if (!has_text_) metadata_.emplace_back(field, trim(valid_prefix(value)));
   }
 
   io::ByteStream text_;
   DocumentSink* sink_;
+  std::shared_ptr<io::Spool> pieces_;
+  std::string unwritten_;
+  Gap gap_ = Gap::kNone;
   Metadata metadata_;
   std::string title_;
   int unseen_depth_ = 0;
@@ -132,7 +191,11 @@ class HtmlReader final : public FormatReader {
 }  // namespace
 
 std::unique_ptr<FormatReader> open_html(io::ByteStream text, const FormatSetting& setting) {
-  return std::make_unique<HtmlReader>(std::move(text), *setting.sink);
+  return std::make_unique<HtmlReader>(std::move(text), setting, true);
+}
+
+std::unique_ptr<FormatReader> open_html_part(io::ByteStream text, const FormatSetting& setting) {
+  return std::make_unique<HtmlReader>(std::move(text), setting, false);
 }
 
 }  // namespace wordwarp::text

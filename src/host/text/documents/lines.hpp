@@ -28,6 +28,7 @@ class LineReader {
   /// Names the file and the last line.
   [[noreturn]] void fail(std::string_view problem) const;
   [[nodiscard]] const std::string& name() const { return text_.name(); }
+  [[nodiscard]] std::uint64_t number() const { return number_; }
 
  private:
   io::ByteStream text_;

@@ -83,6 +83,7 @@ void DocumentSink::settle_gap() {
   gap_ = Gap::kNone;
   if (!waiting_) return;
   waiting_->offset = text_.size();
+  metadata_bytes_ += bytes_in(waiting_->metadata);
   documents_.push_back(std::move(*waiting_));
   waiting_.reset();
 }
@@ -159,9 +160,13 @@ void DocumentSink::add_value(const Labels& words, std::size_t first, Layer layer
 }
 
 bool DocumentSink::take(std::size_t least_bytes, Chunk& chunk) {
-  if (text_.size() < least_bytes) return false;
-  const std::size_t cut = std::max<std::size_t>(find_cut(text_, options_->text.tokenization),
-                                                given_.empty() ? 0 : given_.back().token.end);
+  if (size() < least_bytes || text_.empty()) return false;
+  // A long record goes in parts, since cutting a chunk into words takes several times its size.
+  const std::size_t part =
+      given_.empty() ? std::max(2 * least_bytes, text_.size() / 32) : text_.size();
+  std::size_t cut = find_cut(std::string_view(text_).substr(0, part), options_->text.tokenization);
+  if (cut == 0) cut = find_cut(text_, options_->text.tokenization);
+  if (!given_.empty()) cut = std::max<std::size_t>(cut, given_.back().token.end);
   if (cut == 0) check_uncut_size(file_, text_.size());
   if (cut > 0) move_out(cut, chunk);
   return cut > 0;
@@ -180,6 +185,7 @@ void DocumentSink::move_out(std::size_t cut, Chunk& chunk) {
     throw InputError(file_ + " has a record of more than 4 GB; split it, or save it as plain text");
   chunk.assign(std::string_view(text_).substr(0, cut));
   text_.erase(0, cut);
+  metadata_bytes_ = 0;
   std::swap(chunk.given, given_);
   std::swap(chunk.labels, labels_);
   if (chunk.labels.size() > 0) chunk.layer_names = layers_.words();

@@ -49,7 +49,8 @@ class DocumentSink {
   /// A token that the file marks out. Several words are a contraction.
   void add_words(std::string_view surface, const Labels& words, SentenceMark mark);
 
-  [[nodiscard]] std::size_t size() const { return text_.size(); }
+  /// Of the text, with a share of the metadata, of which a table may have far more.
+  [[nodiscard]] std::size_t size() const { return text_.size() + (metadata_bytes_ / 8); }
   /// False if there are fewer bytes than that, or no place to cut them.
   bool take(std::size_t least_bytes, Chunk& chunk);
   /// At the file's end. False if nothing is left.
@@ -76,6 +77,7 @@ class DocumentSink {
 
   std::string text_;
   std::vector<DocumentStart> documents_;
+  std::size_t metadata_bytes_ = 0;
   std::vector<GivenToken> given_;
   Labels labels_;
   std::vector<RegionEdge> edges_;

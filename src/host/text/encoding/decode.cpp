@@ -7,8 +7,8 @@
 #include "io/file_kinds.hpp"
 #include "text/documents/detect.hpp"
 #include "text/encoding/named_encoding.hpp"
+#include "text/encoding/unnamed_encoding.hpp"
 #include "text/encoding/utf16.hpp"
-#include "text/encoding/utf8_or_1252.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 
@@ -42,6 +42,21 @@ io::ByteStream without_bom(io::ByteStream text) {
 
 }  // namespace
 
+void refuse_or_skip(const std::string& file, bool named_directly, std::string_view what_it_is,
+                    ReadingLog& log) {
+  if (named_directly) throw InputError(fmt::format("{} is {}", file, what_it_is));
+  log.skipped(file, what_it_is);
+}
+
+io::ByteStream open_text_file(const std::string& path, const std::string& encoding,
+                              ReadingLog& log) {
+  io::ByteStream stream = io::decompressed(io::open_file(path, log.context()));
+  if (io::is_archive(stream))
+    throw InputError(fmt::format("{} is an archive; unpack it and name one file", stream.name()));
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a file that is named is never skipped.
+  return *decode({std::move(stream), true}, encoding, log);
+}
+
 std::optional<io::ByteStream> decode(io::Input input, const std::string& encoding,
                                      ReadingLog& log) {
   if (input.part_offset) return without_bom(std::move(input.stream));
@@ -58,8 +73,7 @@ std::optional<io::ByteStream> decode(io::Input input, const std::string& encodin
   const bool wide =
       units != CodeUnits::kBytes || named.starts_with("UTF-16") || named.starts_with("UTF-32");
   if (const auto what = describe_if_not_text(name, head, wide)) {
-    if (input.named_directly) throw InputError(fmt::format("{} is {}", name, *what));
-    log.skipped(name, *what);
+    refuse_or_skip(name, input.named_directly, *what, log);
     return std::nullopt;
   }
 
@@ -68,7 +82,7 @@ std::optional<io::ByteStream> decode(io::Input input, const std::string& encodin
     Presumption presumption = has_bom || wide ? Presumption::kUtf8 : Presumption::kNone;
     if (!encoding.empty()) presumption = Presumption::kForcedUtf8;
     io::ByteStream narrow(name, narrow_utf16(std::move(input.stream), units));
-    source = read_utf8_or_1252(std::move(narrow), presumption, log);
+    source = read_unnamed_encoding(std::move(narrow), presumption, log);
   } else {
     source = convert_from(named, std::move(input.stream), log);
   }

@@ -30,58 +30,78 @@ icu::LocalUConverterPointer open_converter(const std::string& name) {
 class Converter final : public BlockDecoder {
  public:
   Converter(const std::string& encoding, io::ByteStream input, ReadingLog& log)
-      : input_(std::move(input)),
-        log_(&log),
-        from_(open_converter(encoding)),
-        to_(open_converter("UTF-8")) {
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_setToUCallBack(from_.getAlias(), replace, this, nullptr, nullptr, &status);
-    check_icu(status);
-  }
+      : input_(std::move(input)), log_(&log), transcoder_(encoding) {}
 
  private:
-  static void replace(const void* self, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,
-                      int32_t length, UConverterCallbackReason reason, UErrorCode* status) {
-    if (reason > UCNV_IRREGULAR) return;  // The converter is being reset, cloned or closed.
-    static_cast<const Converter*>(self)->bad_bytes_ += static_cast<std::uint64_t>(length);
-    *status = U_ZERO_ERROR;
-    constexpr UChar kReplacement = 0xFFFD;
-    ucnv_cbToUWriteUChars(arguments, &kReplacement, 1, 0, status);
-  }
-
   std::optional<std::string_view> next_block() override {
-    if (flushed_) {
-      log_->replaced(input_.name(), bad_bytes_);
+    if (has_ended_) {
+      log_->replaced(input_.name(), transcoder_.bad_bytes());
       return std::nullopt;
     }
     const std::string_view bytes = input_.peek(kBlockBytes);
-    const char* source = bytes.data();
-    char* target = converted_.data();
-    UErrorCode status = U_ZERO_ERROR;
-    ucnv_convertEx(to_.getAlias(), from_.getAlias(), &target, target + converted_.size(), &source,
-                   source + bytes.size(), pivot_.begin(), &pivot_source_, &pivot_target_,
-                   pivot_.end(), /*reset=*/0, /*flush=*/static_cast<UBool>(bytes.empty()), &status);
-    if (status != U_BUFFER_OVERFLOW_ERROR) {
-      check_icu(status);
-      flushed_ = bytes.empty();
-    }
-    input_.skip(static_cast<std::size_t>(source - bytes.data()));
-    return std::string_view(converted_.data(), target);
+    input_.skip(bytes.size());
+    has_ended_ = bytes.empty();
+    return transcoder_.convert(bytes);
   }
 
   io::ByteStream input_;
   ReadingLog* log_;
-  mutable std::uint64_t bad_bytes_ = 0;  ///< ICU hands its callback a const pointer.
-  icu::LocalUConverterPointer from_;
-  icu::LocalUConverterPointer to_;
-  std::array<UChar, 1024> pivot_{};
-  UChar* pivot_source_ = pivot_.data();
-  UChar* pivot_target_ = pivot_.data();
-  std::vector<char> converted_ = std::vector<char>(3 * kBlockBytes);
-  bool flushed_ = false;
+  Transcoder transcoder_;
+  bool has_ended_ = false;
 };
 
 }  // namespace
+
+struct Transcoder::State {
+  icu::LocalUConverterPointer from;
+  icu::LocalUConverterPointer to;
+  std::array<UChar, 1024> pivot{};
+  UChar* pivot_source = pivot.data();
+  UChar* pivot_target = pivot.data();
+  std::string converted;
+  mutable std::uint64_t bad_bytes = 0;  ///< ICU hands its callback a const pointer.
+
+  static void replace(const void* self, UConverterToUnicodeArgs* arguments, const char* /*bytes*/,
+                      int32_t length, UConverterCallbackReason reason, UErrorCode* status) {
+    if (reason > UCNV_IRREGULAR) return;  // The converter is being reset, cloned or closed.
+    static_cast<const State*>(self)->bad_bytes += static_cast<std::uint64_t>(length);
+    *status = U_ZERO_ERROR;
+    constexpr UChar kReplacement = 0xFFFD;
+    ucnv_cbToUWriteUChars(arguments, &kReplacement, 1, 0, status);
+  }
+};
+
+Transcoder::Transcoder(const std::string& encoding) : state_(std::make_unique<State>()) {
+  state_->from = open_converter(encoding);
+  state_->to = open_converter("UTF-8");
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_setToUCallBack(state_->from.getAlias(), State::replace, state_.get(), nullptr, nullptr,
+                      &status);
+  check_icu(status);
+}
+
+Transcoder::~Transcoder() = default;
+
+std::uint64_t Transcoder::bad_bytes() const { return state_->bad_bytes; }
+
+std::string_view Transcoder::convert(std::string_view block) {
+  State& own = *state_;
+  const char* source = block.empty() ? "" : block.data();
+  const char* const end = source + block.size();
+  std::size_t size = 0;
+  for (UErrorCode status = U_BUFFER_OVERFLOW_ERROR; status == U_BUFFER_OVERFLOW_ERROR;) {
+    own.converted.resize(std::max(own.converted.size(), size + (2 * block.size()) + 64));
+    char* target = &own.converted[size];
+    status = U_ZERO_ERROR;
+    ucnv_convertEx(own.to.getAlias(), own.from.getAlias(), &target,
+                   std::to_address(own.converted.end()), &source, end, own.pivot.begin(),
+                   &own.pivot_source, &own.pivot_target, own.pivot.end(),
+                   /*reset=*/0, /*flush=*/static_cast<UBool>(block.empty()), &status);
+    size = static_cast<std::size_t>(target - own.converted.data());
+    if (status != U_BUFFER_OVERFLOW_ERROR) check_icu(status);
+  }
+  return std::string_view(own.converted).substr(0, size);
+}
 
 std::string canonical_encoding(const std::string& name) {
   UErrorCode status = U_ZERO_ERROR;

@@ -11,6 +11,23 @@ namespace wordwarp::text {
 /// ICU's own name for an encoding, such as "UTF-8". Throws if it knows none such.
 std::string canonical_encoding(const std::string& name);
 
+/// Converts to valid UTF-8 block by block, and replaces bytes that the encoding does not have.
+class Transcoder {
+ public:
+  explicit Transcoder(const std::string& encoding);
+  Transcoder(const Transcoder&) = delete;
+  Transcoder& operator=(const Transcoder&) = delete;
+  ~Transcoder();
+
+  /// An empty block is the end. The result is valid until the next call.
+  std::string_view convert(std::string_view block);
+  [[nodiscard]] std::uint64_t bad_bytes() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
 /// Converts to valid UTF-8, replacing and logging bytes that the encoding does not have.
 std::unique_ptr<io::ByteSource> convert_from(const std::string& encoding, io::ByteStream input,
                                              ReadingLog& log);

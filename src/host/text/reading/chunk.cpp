@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "text/tokens/word_edges.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
@@ -38,7 +39,7 @@ std::size_t find_cut(std::string_view text, Tokenization tokenization) {
   for (char32_t after = previous_code_point(text, at); at > 0;) {
     const std::size_t between = at;
     const char32_t before = previous_code_point(text, at);
-    if (!is_separator(before) &&
+    if (!is_separator(before) && before != kSoftHyphen &&
         (is_separator(after) || (by_words && is_sure_word_break(before, after)))) {
       return between;
     }

@@ -18,6 +18,13 @@ namespace wordwarp::text {
 /// Fields and their values. Of a repeated field the last counts.
 using Metadata = std::vector<std::pair<std::string, std::string>>;
 
+/// Roughly what they take in memory.
+inline std::size_t bytes_in(const Metadata& fields) {
+  std::size_t bytes = fields.size() * sizeof(Metadata::value_type);
+  for (const auto& [name, value] : fields) bytes += name.size() + value.size();
+  return bytes;
+}
+
 struct DocumentStart {
   std::size_t offset = 0;
   std::string name;

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/context.hpp"
+#include "io/file_kinds.hpp"
 #include "text/documents/detect.hpp"
+#include "text/documents/pdf.hpp"
 #include "text/encoding/decode.hpp"
 #include "text/encoding/named_encoding.hpp"
 
@@ -32,6 +34,8 @@ std::unique_ptr<FormatReader> open_structured(InputFormat format, io::ByteStream
       return open_json_lines(std::move(text), setting);
     case InputFormat::kCsv:
       return open_csv(std::move(text), setting);
+    case InputFormat::kSubtitles:
+      return open_subtitles(std::move(text), setting);
     case InputFormat::kConllu:
       return open_conllu(std::move(text), setting);
     case InputFormat::kVertical:
@@ -78,19 +82,30 @@ void ChunkReader::open(io::Input input) {
   sink_.start_file(name);
   const std::optional<std::uint64_t> part_offset = input.part_offset;
   const bool is_table = !input.named_directly && is_metadata_table(name);
-  if (!part_offset && is_docx(input.stream, options_.text)) {
-    structured_ = open_docx(std::move(input), setting);
+  const bool is_in_folder = !input.named_directly && !part_offset;
+  InputFormat format =
+      part_offset ? InputFormat::kText : detect_binary_format(input.stream, options_.text);
+  if (format == InputFormat::kDocx || format == InputFormat::kEpub) {
+    structured_ = (format == InputFormat::kDocx ? open_docx : open_epub)(std::move(input), setting);
     return;
   }
-  std::optional<io::ByteStream> text = decode(std::move(input), options_.text.encoding, log_);
+  std::optional<io::ByteStream> text = format == InputFormat::kPdf
+                                           ? read_pdf(std::move(input), log_)
+                                           : decode(std::move(input), options_.text.encoding, log_);
   if (!text) return;
   if (is_table) {
-    if (!options_.only_layer) tables_.push_back(MetadataTable::read(std::move(*text)));
+    if (!options_.only_layer) tables_.push_back(MetadataTable::read(std::move(*text), log_));
     return;
   }
-  const InputFormat format = part_offset
-                                 ? InputFormat::kText
-                                 : detect_format(name, text->peek(kDetectionBytes), options_.text);
+  if (is_in_folder && io::is_own_output(name, text->peek(kDetectionBytes))) {
+    log_.add(
+        {Severity::kNote, "left out ", ", which wordwarp wrote; name a file itself to read it"},
+        name);
+    return;
+  }
+  format = format == InputFormat::kAuto
+               ? detect_format(name, text->peek(kDetectionBytes), options_.text)
+               : InputFormat::kText;
   if (format != InputFormat::kText) {
     structured_ = open_structured(format, std::move(*text), setting);
     return;

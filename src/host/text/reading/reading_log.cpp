@@ -1,6 +1,8 @@
 #include "text/reading/reading_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "wordwarp/wording.hpp"
 
@@ -8,20 +10,37 @@ namespace wordwarp::text {
 namespace {
 
 constexpr std::uint64_t kSkipsNamed = 10;
+constexpr std::size_t kMostKinds = 40;
 
 }  // namespace
 
-void ReadingLog::Tally::add(const std::string& file) {
-  if (files++ == 0) first = file;
-}
-
 void ReadingLog::Tally::append(const Tally& later) {
-  if (files == 0) first = later.first;
-  files += later.files;
+  if (places == 0) first = later.first;
+  places += later.places;
 }
 
-std::string ReadingLog::Tally::describe() const {
-  return files == 1 ? first : first + " and " + count_of(files - 1, "other file");
+std::string ReadingLog::Tally::text() const {
+  const std::string others = " and " + count_of(places - 1, "other " + message.noun);
+  return message.before + first + (places > 1 ? others : "") + message.after;
+}
+
+void ReadingLog::add(const Tally& tally) {
+  if (const auto same = std::ranges::find(tallies_, tally.message, &Tally::message);
+      same != tallies_.end()) {
+    same->append(tally);
+  } else if (tallies_.size() < kMostKinds) {
+    tallies_.push_back(tally);
+  } else {
+    untold_ += tally.places;
+  }
+}
+
+void ReadingLog::add(const Message& message, const std::string& file) { add({message, file, 1}); }
+
+void ReadingLog::add(const Message& message, const std::string& file, std::uint64_t line) {
+  add({{message.severity, message.before, message.after, "line"},
+       fmt::format("{}, line {}", file, line),
+       1});
 }
 
 void ReadingLog::skipped(const std::string& file, std::string_view what_it_is) {
@@ -35,67 +54,36 @@ void ReadingLog::name_skip(const std::string& message) {
   tell(*context_, Severity::kWarning, message);
 }
 
-void ReadingLog::append(const ReadingLog& later) {
-  skipped_ += later.skipped_;
-  for (const std::string& message : later.named_skips_) name_skip(message);
-  windows_1252_.append(later.windows_1252_);
-  damaged_.append(later.damaged_);
-  bad_bytes_ += later.bad_bytes_;
-  if (guessed_.files == 0) guessed_column_ = later.guessed_column_;
-  guessed_.append(later.guessed_);
-  textless_.append(later.textless_);
-  for (const auto& [names, files] : later.vertical_) vertical_[names].append(files);
-}
-
-void ReadingLog::read_as_windows_1252(const std::string& file) { windows_1252_.add(file); }
-
 void ReadingLog::replaced(const std::string& file, std::uint64_t bad_bytes) {
-  if (bad_bytes == 0) return;
-  damaged_.add(file);
+  if (bad_bytes > 0) damaged_.append({{}, file, 1});
   bad_bytes_ += bad_bytes;
 }
 
-void ReadingLog::guessed_text_column(const std::string& file, const std::string& column) {
-  if (guessed_.files == 0) guessed_column_ = column;
-  guessed_.add(file);
+void ReadingLog::append(const ReadingLog& later) {
+  skipped_ += later.skipped_;
+  for (const std::string& message : later.named_skips_) name_skip(message);
+  for (const Tally& tally : later.tallies_) add(tally);
+  untold_ += later.untold_;
+  damaged_.append(later.damaged_);
+  bad_bytes_ += later.bad_bytes_;
 }
-
-void ReadingLog::guessed_vertical_columns(const std::string& file, const std::string& names) {
-  vertical_[names].add(file);
-}
-
-void ReadingLog::passed_record_without_text(const std::string& file) { textless_.add(file); }
 
 void ReadingLog::tell_user() const {
-  if (guessed_.files > 0) {
-    tell(*context_, Severity::kNote,
-         fmt::format("took \"{}\" for the text in {}; if that is wrong, give --text-column",
-                     guessed_column_, guessed_.describe()));
-  }
-  for (const auto& [names, files] : vertical_) {
-    tell(*context_, Severity::kNote,
-         fmt::format("took the columns of {} for {}; if that is wrong, give --vrt-columns",
-                     files.describe(), names));
-  }
-  if (textless_.files > 0) {
+  for (const Tally& tally : tallies_) tell(*context_, tally.message.severity, tally.text());
+  if (untold_ > 0) {
     tell(*context_, Severity::kWarning,
-         fmt::format("skipped {} without the text's field, the first in {}",
-                     count_of(textless_.files, "record"), textless_.first));
+         fmt::format("left out {}; read fewer files to see them",
+                     count_of(untold_, "more message")));
   }
   if (skipped_ > kSkipsNamed) {
     tell(*context_, Severity::kWarning,
          fmt::format("skipped {} that held no plain text",
                      count_of(skipped_ - kSkipsNamed, "more file")));
   }
-  if (windows_1252_.files > 0) {
-    tell(*context_, Severity::kNote,
-         fmt::format("read {} as Windows-1252 (Latin-1); if that is wrong, give --encoding",
-                     windows_1252_.describe()));
-  }
-  if (damaged_.files > 0) {
+  if (bad_bytes_ > 0) {
     tell(*context_, Severity::kWarning,
          fmt::format("replaced {} with U+FFFD in {}", count_of(bad_bytes_, "bad byte"),
-                     damaged_.describe()));
+                     damaged_.text()));
   }
 }
 

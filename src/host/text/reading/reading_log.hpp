@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,46 +9,57 @@
 
 namespace wordwarp::text {
 
-/// Gathers what the user should know about their files, so that a thousand files of one kind
-/// give one message.
+/// Gathers what the user should know about their files, so that a thousand files or rows of one
+/// kind give one message.
 class ReadingLog {
  public:
+  /// Its text is `before`, the first place, how many others there are, and `after`.
+  struct Message {
+    Severity severity;
+    std::string before;
+    std::string after;
+    /// What a place is.
+    std::string noun = "file";
+
+    bool operator==(const Message&) const = default;
+  };
+
   explicit ReadingLog(const Context& context) : context_(&context) {}
 
+  void add(const Message& message, const std::string& file);
+  void add(const Message& message, const std::string& file, std::uint64_t line);
+  /// These are told at once.
   void skipped(const std::string& file, std::string_view what_it_is);
-  void read_as_windows_1252(const std::string& file);
   void replaced(const std::string& file, std::uint64_t bad_bytes);
-  void guessed_text_column(const std::string& file, const std::string& column);
-  void guessed_vertical_columns(const std::string& file, const std::string& names);
-  void passed_record_without_text(const std::string& file);
+
   /// Takes over what a reader of later files has gathered, whose context had no messages.
   void append(const ReadingLog& later);
+
   void tell_user() const;
 
   [[nodiscard]] const Context& context() const { return *context_; }
 
  private:
   struct Tally {
+    Message message;
     std::string first;
-    std::uint64_t files = 0;
-    void add(const std::string& file);
+    std::uint64_t places = 0;
+
     void append(const Tally& later);
-    [[nodiscard]] std::string describe() const;
+    [[nodiscard]] std::string text() const;
   };
 
+  void add(const Tally& tally);
   void name_skip(const std::string& message);
 
   const Context* context_;
   std::uint64_t skipped_ = 0;
   std::vector<std::string> named_skips_;
-  Tally windows_1252_;
+  std::vector<Tally> tallies_;
+  /// The places of the kinds of message that came after too many others.
+  std::uint64_t untold_ = 0;
   Tally damaged_;
   std::uint64_t bad_bytes_ = 0;
-  Tally guessed_;
-  std::string guessed_column_;
-  Tally textless_;
-  /// By the names that were guessed.
-  std::map<std::string, Tally> vertical_;
 };
 
 }  // namespace wordwarp::text

@@ -5,6 +5,7 @@
 #include "io/file_kinds.hpp"
 #include "text/documents/detect.hpp"
 #include "text/encoding/named_encoding.hpp"
+#include "text/tokens/word_edges.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::text {
@@ -24,7 +25,7 @@ std::uint64_t next_cut(io::FilePart file, std::uint64_t offset, const Context& c
     if (in_token && (block[at] == ' ' || is_line_end(block[at]))) return offset + at;
     const int code = next_checked(block, at);
     if (code < 0) break;
-    in_token = !is_separator(static_cast<char32_t>(code));
+    in_token = !is_separator(static_cast<char32_t>(code)) && code != kSoftHyphen;
   }
   return file.bytes.end;
 }
@@ -80,9 +81,9 @@ bool is_plain_utf8(const io::FilePart& part, const TextOptions& options, const C
   if (!options.encoding.empty() && canonical_encoding(options.encoding) != "UTF-8") return false;
   io::ByteStream stream = io::open_part(part, context);
   std::string_view block = stream.peek(kBlockBytes);
-  if (part.bytes.begin == 0 &&
-      (io::describe_foreign_format(part.path, block) || io::looks_binary(block) ||
-       detect_format(part.path, block, options) != InputFormat::kText)) {
+  if (part.bytes.begin == 0 && (io::describe_foreign_format(part.path, block) ||
+                                io::looks_binary(block) || io::is_own_output(part.path, block) ||
+                                detect_format(part.path, block, options) != InputFormat::kText)) {
     return false;
   }
   for (; !block.empty(); block = stream.peek(kBlockBytes)) {

@@ -13,6 +13,8 @@ namespace wordwarp::text {
 struct Row {
   std::size_t line = 0;  ///< Where it starts, from 1.
   std::vector<std::string> cells;
+  /// Before `TableReader` padded them.
+  std::size_t written_cells = 0;
 };
 
 enum class Quotes : std::uint8_t { kAreText, kWithinLine, kAcrossLines };
@@ -20,8 +22,9 @@ enum class Quotes : std::uint8_t { kAreText, kWithinLine, kAcrossLines };
 /// For a single column: no UTF-8 text has this byte.
 inline constexpr char kNoDelimiter = '\xFF';
 
-/// Reads CSV with any delimiter. A cell in double quotes may hold delimiters and doubled
-/// quotes; a quote that does not wrap a whole cell is an ordinary character.
+/// Cuts text into rows and cells. A cell in double quotes may hold delimiters, and quotes that are
+/// doubled or, as R has them, follow a backslash. A quote that does not wrap a whole cell is an
+/// ordinary character. A space as the delimiter stands for any run of spaces.
 class DelimitedReader {
  public:
   DelimitedReader(std::string_view text, char delimiter, Quotes quotes, std::size_t line = 1)
@@ -36,7 +39,10 @@ class DelimitedReader {
 
  private:
   [[nodiscard]] bool ends_cell(std::size_t at) const;
+  [[nodiscard]] std::size_t delimiter_at(std::size_t at) const;
+  void skip_spaces();
   bool take_quoted(std::string& cell);
+  bool take_quoted(std::size_t quote, char escape, Quotes reach, std::string& cell);
 
   std::string_view text_;
   char delimiter_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "text/documents/lines.hpp"
-#include "text/tables/table_reader.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::text {
@@ -15,36 +14,64 @@ std::string key_of(std::string_view name) {
   return key.starts_with("./") ? key.substr(2) : key;
 }
 
-std::size_t key_column(const Row& header) {
-  for (const std::string_view names :
-       {" file filename file_name path document doc arquivo ", " id doc_id text_id "}) {
-    const auto found = std::ranges::find_if(
-        header.cells, [&](const std::string& cell) { return is_among(key_of(cell), names); });
-    if (found != header.cells.end()) return static_cast<std::size_t>(found - header.cells.begin());
-  }
-  return 0;
+constexpr std::array<std::string_view, 2> kKeyNames{
+    " file filename file_name path document doc arquivo ", " id doc_id text_id "};
+
+bool is_key_name(std::string_view name) {
+  return std::ranges::any_of(kKeyNames, [&](auto names) { return is_among(key_of(name), names); });
+}
+
+/// pandas and R number the rows in a first column that has no name.
+bool is_row_number(const std::vector<Record>& rows) {
+  const auto& [name, first] = rows[0].fields[0];
+  std::size_t number = first == "0" ? 0 : 1;
+  return name == "column1" && std::ranges::all_of(rows, [&](const Record& row) {
+           return row.fields[0].second == std::to_string(number++);
+         });
 }
 
 }  // namespace
 
-MetadataTable MetadataTable::read(io::ByteStream text) {
-  TableReader reader(std::move(text));
-  MetadataTable table;
-  table.name_ = reader.name();
-  Row header;
-  if (!reader.next(header)) return table;
-  const std::size_t key = key_column(header);
-  for (Row row; reader.next(row);) {
-    table.by_key_[key_of(row.cells[key])] = table.rows_.size();
-    Metadata& fields = table.rows_.emplace_back();
-    for (std::size_t i = 0; i < row.cells.size(); ++i) {
-      if (i != key) fields.emplace_back(trim(header.cells[i]), trim(row.cells[i]));
-    }
+MetadataTable MetadataTable::read(io::ByteStream text, ReadingLog& log) {
+  const bool is_json = starts_as_json(text.peek(256));
+  const std::unique_ptr<Records> records =
+      is_json ? read_json(std::move(text), is_key_name, log)
+              : read_table(
+                    std::move(text), {.is_header = has_name(is_key_name), .pads_short_rows = true},
+                    [](const TableReader&) { return true; }, log);
+  MetadataTable table{records->name()};
+  std::vector<std::string> names = records->names();
+  for (Record row; records->next(row);) {
+    if (!row.fields.empty()) table.rows.push_back(row);
   }
+  if (names.empty()) return table;
+  for (const std::string_view usual : kKeyNames) {
+    std::ranges::copy_if(names, std::back_inserter(table.keys),
+                         [&](const std::string& name) { return is_among(key_of(name), usual); });
+  }
+  if (names.size() > 1 && is_row_number(table.rows)) {
+    table.row_numbers = names[0];
+    table.keys.push_back(names[1]);
+  }
+  table.keys.push_back(names[0]);
   return table;
 }
 
-std::vector<std::size_t> MetadataTable::rows_for(std::string_view document) const {
+RowsByKey::RowsByKey(const MetadataTable& table, const std::string& key) {
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const std::string* value = table.rows[row].find(key);
+    if (value == nullptr || value->empty()) continue;
+    const auto [entry, is_new] = by_key_.emplace(key_of(*value), row);
+    if (!is_new) replaced.push_back(std::exchange(entry->second, row));
+  }
+}
+
+std::optional<std::size_t> RowsByKey::find(std::string_view value) const {
+  const auto found = by_key_.find(key_of(value));
+  return found != by_key_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::vector<std::size_t> RowsByKey::rows_for(std::string_view document) const {
   const std::string key = key_of(document);
   const std::size_t last_slash = key.rfind('/') + 1;
   const std::size_t hash = std::min(key.find('#', last_slash), key.size());

@@ -1,32 +1,42 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
-#include "io/byte_stream.hpp"
-#include "text/reading/chunk.hpp"
+#include "text/tables/records.hpp"
 
 namespace wordwarp::text {
 
 /// A table with a header, and a row that describes each document.
-class MetadataTable {
- public:
-  /// Takes valid UTF-8.
-  static MetadataTable read(io::ByteStream text);
+struct MetadataTable {
+  /// Takes valid UTF-8, which may be JSON too.
+  static MetadataTable read(io::ByteStream text, ReadingLog& log);
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] std::size_t rows() const { return rows_.size(); }
-  [[nodiscard]] const Metadata& row(std::size_t number) const { return rows_[number]; }
+  std::string name;
+  std::vector<Record> rows;
+  /// The columns that may name the documents, the likeliest first.
+  std::vector<std::string> keys;
+  /// The column in which pandas or R numbered the rows, if they did.
+  std::string row_numbers;
+};
+
+/// A table's rows by the values of one column, in any letter case.
+class RowsByKey {
+ public:
+  RowsByKey(const MetadataTable& table, const std::string& key);
+
+  [[nodiscard]] std::optional<std::size_t> find(std::string_view value) const;
 
   /// The rows for a document, the more particular last. A row may give a record's id, or a file's
-  /// path from any folder on, with or without its extension and in any letter case.
+  /// path from any folder on, with or without its extension.
   [[nodiscard]] std::vector<std::size_t> rows_for(std::string_view document) const;
 
+  /// The rows whose value a later one has too, and which that one replaces.
+  std::vector<std::size_t> replaced;
+
  private:
-  std::string name_;
-  std::vector<Metadata> rows_;
   std::map<std::string, std::size_t, std::less<>> by_key_;
 };
 

@@ -35,6 +35,8 @@ class IcuBreaks::Impl {
   void split_run(std::string_view text, Token run, bool keep_punctuation,
                  std::vector<Token>& tokens) {
     if (run.begin == run.end) return;
+    // It is too long for a word, and is skipped as one.
+    if (has_endless_marks(run.in(text))) return tokens.push_back(run);
     UErrorCode status = U_ZERO_ERROR;
     composed_.clear();
     icu::StringByteSink<std::string> sink(&composed_);

@@ -69,6 +69,7 @@ std::span<const Token> Tokenizer::split_text(std::string_view text) {
     split_piece(text, piece);
   }
   tokens_.insert(tokens_.end(), plain, pieces.data() + pieces.size());
+  if (by_words && options_.tokenizer_version > 1) join_broken_words(text, tokens_);
   if (by_words && options_.keep_hyphens) join_hyphenated(text);
   return tokens_;
 }
@@ -118,8 +119,11 @@ void Tokenizer::split_piece(std::string_view text, Token piece) {
     // Most punctuation is this.
     tokens_.push_back(word);
     if (keep_punctuation) tokens_.push_back({word.end, piece.end});
-  } else if (!split_simple(text, piece, keep_punctuation, tokens_)) {
-    icu_.split(text, piece, keep_punctuation, tokens_);
+  } else {
+    const std::size_t first = tokens_.size();
+    if (!split_simple(text, piece, keep_punctuation, tokens_))
+      icu_.split(text, piece, keep_punctuation, tokens_);
+    if (options_.tokenizer_version > 1) trim_words(text, elided_, keep_punctuation, first, tokens_);
   }
 }
 

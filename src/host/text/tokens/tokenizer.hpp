@@ -9,12 +9,10 @@
 #include "text/tokens/byte_classes.hpp"
 #include "text/tokens/icu_breaks.hpp"
 #include "text/tokens/token.hpp"
+#include "text/tokens/word_edges.hpp"
 #include "wordwarp/text_options.hpp"
 
 namespace wordwarp::text {
-
-/// Goes up whenever the same text would be cut or spelled differently. Indexes record it.
-inline constexpr std::uint64_t kTokenizerVersion = 1;
 
 /// Finds where tokens lie; `normalize` says how they are spelled. One for each thread.
 ///
@@ -22,7 +20,8 @@ inline constexpr std::uint64_t kTokenizerVersion = 1;
 /// go to a table of simple rules, and what that declines goes to ICU.
 class Tokenizer {
  public:
-  explicit Tokenizer(TextOptions options) : options_(std::move(options)) {}
+  explicit Tokenizer(TextOptions options)
+      : options_(std::move(options)), elided_(elided_words(options_.locale)) {}
 
   /// Valid until the next call. The chunk's given tokens stand in place of any that they overlap.
   std::span<const Token> split(const Chunk& chunk);
@@ -38,6 +37,7 @@ class Tokenizer {
   void join_hyphenated(std::string_view text);
 
   TextOptions options_;
+  std::string_view elided_;
   ByteClasses classes_;
   IcuBreaks icu_;
   std::vector<Token> pieces_;

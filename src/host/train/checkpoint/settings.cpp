@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "text/option_names.hpp"
+#include "text/unicode.hpp"
 #include "train/options.hpp"
 #include "wordwarp/options.hpp"
 
@@ -21,7 +22,7 @@ Names<bool> switch_names() { return {{"off", false}, {"on", true}}; }
 
 /// Settings that the first checkpoints did not have, each with the value that those were made with.
 /// A missing line means that value.
-Values later_settings() { return {{"reproducible", "off"}}; }
+Values later_settings() { return {{"reproducible", "off"}, {"tokenizer", "1"}, {"locale", "-"}}; }
 
 /// Calls `visit(flag, number)` or `visit(flag, value, names)`. The flags are part of the format.
 template <typename Visit>
@@ -55,11 +56,16 @@ void visit_plain(Settings& settings, const Visit& visit) {
 Values values_of(Settings settings) {
   const TrainOptions& training = settings.training;
   const std::optional<SubwordOptions>& subwords = training.subwords;
+  const TextOptions& text = settings.reading.text;
   Values values{
       {"alpha", fmt::to_string(training.effective_alpha())},
       {"min-alpha", fmt::to_string(training.effective_min_alpha())},
       {"subwords", subwords ? fmt::format("{}-{}", subwords->shortest, subwords->longest) : "off"},
-      {"buckets", fmt::to_string(subwords ? subwords->buckets : 0)}};
+      {"buckets", fmt::to_string(subwords ? subwords->buckets : 0)},
+      // Cutting at spaces has never changed.
+      {"tokenizer",
+       fmt::to_string(text.tokenization == Tokenization::kWhitespace ? 1 : text.tokenizer_version)},
+      {"locale", locale_changes_words(text) ? text::language_of(text.locale) : "-"}};
   visit_plain(settings, [&](const char* flag, const auto& value, const auto&... names) {
     if constexpr (sizeof...(names) == 0) {
       values[flag] = fmt::to_string(value);
@@ -108,6 +114,11 @@ std::optional<Settings> Settings::from_text(std::string_view text) {
     parse(lengths.substr(lengths.find('-') + 1), subwords.longest);
     parse(values["buckets"], subwords.buckets);
   }
+  TextOptions& reading = settings.reading.text;
+  if (reading.tokenization != Tokenization::kWhitespace)
+    parse(values["tokenizer"], reading.tokenizer_version);
+  reading.tokenizer_version = std::min(reading.tokenizer_version, kTokenizerVersion);
+  if (values["locale"] != "-") reading.locale = values["locale"];
   parse(values["alpha"], training.alpha.emplace());
   // The usual last rate is left open, to follow the first if that is changed.
   if (values["min-alpha"] != fmt::to_string(training.effective_min_alpha()))
@@ -123,7 +134,7 @@ std::string describe_changes(const Settings& before, const Settings& now,
   std::vector<std::string> changes;
   for (const auto& [flag, value] : values_of(now)) {
     const bool matters = flags.empty() || std::ranges::find(flags, flag) != flags.end();
-    if (matters && old_values.at(flag) != value)
+    if (matters && flag != "tokenizer" && old_values.at(flag) != value)
       changes.push_back(fmt::format("--{} was {} and is now {}", flag, old_values.at(flag), value));
   }
   return fmt::to_string(fmt::join(changes, ", "));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
 #include "io/byte_stream.hpp"
@@ -14,9 +13,9 @@ enum class Presumption : std::uint8_t {
   kForcedUtf8  ///< The user says so; any number of bad bytes is replaced.
 };
 
-/// Gives valid UTF-8 from UTF-8 or Windows-1252, judged from the whole stream, and throws for
-/// anything else. From the first byte above ASCII, text is held back until the evidence is strong.
-std::unique_ptr<io::ByteSource> read_utf8_or_1252(io::ByteStream input, Presumption presumption,
-                                                  ReadingLog& log);
+/// Gives valid UTF-8 from UTF-8 with a little damage, or from what ICU's detector finds. From the
+/// first byte above ASCII, text is held back until there is enough to judge.
+std::unique_ptr<io::ByteSource> read_unnamed_encoding(io::ByteStream input, Presumption presumption,
+                                                      ReadingLog& log);
 
 }  // namespace wordwarp::text

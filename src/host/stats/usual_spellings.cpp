@@ -1,0 +1,81 @@
+#include "stats/usual_spellings.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "concord/index/postings.hpp"
+#include "concord/query/token_test.hpp"
+#include "text/unicode.hpp"
+
+namespace wordwarp::stats {
+namespace {
+
+using Counts = std::map<std::string, std::uint64_t>;
+
+/// The tokens of each entry, which is a form or else one of the layer's values.
+std::vector<std::uint32_t> count_entries(const concord::IndexData& index,
+                                         const concord::LayerView& layer,
+                                         std::span<const std::uint32_t> wanted,
+                                         std::size_t entries) {
+  std::vector<std::uint32_t> counts(entries);
+  const auto add = [&](std::uint64_t at) {
+    std::uint32_t& count = counts[layer.is_by_form() ? index.form_at(at) : layer.value_of(at)];
+    count += count < UINT32_MAX ? 1 : 0;
+  };
+  if (!layer.is_word()) {
+    for (std::uint64_t at = 0; at < index.tokens(); ++at) add(at);
+    return counts;
+  }
+  std::set<std::uint32_t> types;
+  for (const std::uint32_t form : wanted) types.insert(index.type_of(form));
+  std::vector<std::uint64_t> positions;
+  for (std::uint64_t block = 0; block < index.blocks(); ++block, positions.clear()) {
+    for (const std::uint32_t type : types) append_occurrences(index, block, type, positions);
+    std::ranges::for_each(positions, add);
+  }
+  return counts;
+}
+
+}  // namespace
+
+std::map<std::uint32_t, std::string> usual_spellings(const concord::IndexData& index,
+                                                     const concord::LayerView& layer,
+                                                     std::span<const std::uint32_t> ids,
+                                                     const std::string& locale,
+                                                     const Context& context) {
+  const auto value_of = [&](std::uint32_t entry) {
+    return layer.is_by_form() ? layer.value_of(entry) : entry;
+  };
+  const auto spelling_of = [&](std::uint32_t entry) {
+    std::string storage;
+    return text::to_nfc(text::to_lower(layer.value(value_of(entry), storage), locale));
+  };
+  const std::vector<std::uint32_t> odd =
+      concord::select_values(layer, text::folds_past_lower_case, context);
+  if (std::ranges::all_of(odd, std::logical_not())) return {};
+  std::vector<bool> is_respelled(ids.size());
+  for (std::uint32_t entry = 0; entry < ids.size(); ++entry) {
+    if (concord::has_bit(odd, value_of(entry)) && ids[entry] < ids.size())
+      is_respelled[ids[entry]] = true;
+  }
+
+  std::map<std::uint32_t, Counts> words;
+  std::vector<std::uint32_t> entries;
+  for (std::uint32_t entry = 0; entry < ids.size(); ++entry) {
+    if (ids[entry] >= ids.size() || !is_respelled[ids[entry]]) continue;
+    words[ids[entry]].emplace(spelling_of(entry), 0);
+    entries.push_back(entry);
+  }
+  std::erase_if(entries, [&](std::uint32_t entry) { return words[ids[entry]].size() == 1; });
+  if (!entries.empty()) {
+    const std::vector<std::uint32_t> counts = count_entries(index, layer, entries, ids.size());
+    for (const std::uint32_t entry : entries)
+      words[ids[entry]][spelling_of(entry)] += counts[entry];
+  }
+  std::map<std::uint32_t, std::string> usual;
+  for (const auto& [id, counts] : words)
+    usual.emplace(id, std::ranges::max_element(counts, {}, &Counts::value_type::second)->first);
+  return usual;
+}
+
+}  // namespace wordwarp::stats
