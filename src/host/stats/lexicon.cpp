@@ -104,10 +104,22 @@ void Lexicon::take_values(const concord::LayerView& layer, const Context& contex
 void Lexicon::take_spellings(const concord::LayerView& layer, const Context& context) {
   const auto usual = usual_spellings(*index_, layer, ids_, locale_, context);
   if (usual.empty()) return;
-  const base::WordList folded = std::exchange(words_, {});
-  auto next = usual.begin();
-  for (std::uint32_t id = 0; id < folded.size(); ++id)
-    words_.push_back(next != usual.end() && next->first == id ? (next++)->second : folded[id]);
+  // They are few, so the text between them is copied whole.
+  std::string text;
+  std::vector<std::uint64_t> offsets = words_.offsets();
+  std::uint32_t done = 0;
+  const auto copy_up_to = [&](std::uint32_t end) {
+    const std::uint64_t from = offsets[done];
+    const std::uint64_t shift = text.size() - from;
+    text.append(words_.text().substr(from, offsets[end] - from));
+    for (; done <= end; ++done) offsets[done] += shift;
+  };
+  for (const auto& [id, spelling] : usual) {
+    copy_up_to(id);
+    text += spelling;
+  }
+  copy_up_to(size());
+  words_ = {std::move(text), std::move(offsets)};
 }
 
 void Lexicon::leave_out(std::span<const std::string> stop_words) {

@@ -51,12 +51,12 @@ std::map<std::uint32_t, std::string> usual_spellings(const concord::IndexData& i
     return text::to_nfc(text::to_lower(layer.value(value_of(entry), storage), locale));
   };
   const std::vector<std::uint32_t> odd =
-      concord::select_values(layer, text::folds_past_lower_case, context);
+      layer.is_by_form() ? select_by_value(index, layer, text::folds_past_lower_case, context)
+                         : select_values(layer, text::folds_past_lower_case, context);
   if (std::ranges::all_of(odd, std::logical_not())) return {};
   std::vector<bool> is_respelled(ids.size());
-  for (std::uint32_t entry = 0; entry < ids.size(); ++entry) {
-    if (concord::has_bit(odd, value_of(entry)) && ids[entry] < ids.size())
-      is_respelled[ids[entry]] = true;
+  for (std::uint32_t entry = 0; entry < ids.size(); entry += odd[entry / 32] == 0 ? 32 : 1) {
+    if (concord::has_bit(odd, entry) && ids[entry] < ids.size()) is_respelled[ids[entry]] = true;
   }
 
   std::map<std::uint32_t, Counts> words;

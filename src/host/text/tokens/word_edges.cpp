@@ -1,7 +1,6 @@
 #include "text/tokens/word_edges.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <span>
 #include <utility>
 
@@ -80,7 +79,7 @@ void trim_words(std::string_view text, std::string_view elided, bool keep_punctu
 
 void join_broken_words(std::string_view text, std::vector<Token>& tokens) {
   constexpr std::string_view kMark = "\u00AD";
-  if (memmem(text.data(), text.size(), kMark.data(), kMark.size()) == nullptr) return;
+  if (text.find(kMark) == std::string_view::npos) return;
   const auto continues = [&](Token left, Token right) {
     const std::string_view gap = Token{left.end, right.begin}.in(text);
     std::size_t at = right.begin;
