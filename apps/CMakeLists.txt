@@ -18,7 +18,7 @@ function(wordwarp_program name)
 endfunction()
 
 add_custom_target(programs)
-add_dependencies(programs wordwarp_http)
+add_dependencies(programs wordwarp_http wordwarp_xlsx)
 if(TARGET wordwarp_mpi)
   add_dependencies(programs wordwarp_mpi)
 endif()

@@ -13,6 +13,9 @@ from concordance import GPU_CONCORD, run
 from measure import ROOT, measure, print_table
 from training import Setting
 
+FIVE_WORDS = "the", "will", "would", "can", "must"
+PAIRS = 'a:[] "and" b:[] :: a.word=b.word'
+
 # What a script would do, from the text to the sorted table.
 COUNTER = """
 import collections, re, sys
@@ -48,6 +51,9 @@ def lists(setting: Setting) -> None:
         "all trigrams": ["ngrams", "--n", "3"],
         "dispersion of every word": ["dispersion"],
         '`"the" [] "of"`, counted': ["kwic", "--query", '"the" [] "of"', "--count"],
+        "trend of five words": ["trend", "--by", "document", "--word", *FIVE_WORDS],
+        f"`{PAIRS}`, counted": ["kwic", "--query", PAIRS, "--count"],
+        "what follows `the`": ["freq", "--query", '"the" @[]'],
     }
     costs = {name: run(setting, *job, "--index", index, *whole) for name, job in jobs.items()}
     counter = measure([sys.executable, "-c", COUNTER, setting.raw_corpus], silent=True)

@@ -12,6 +12,7 @@ pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3 libhwy-contrib)
 pkg_check_modules(Re2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(Serd REQUIRED IMPORTED_TARGET serd-0)
 pkg_check_modules(HttpLib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(XlsxWriter REQUIRED IMPORTED_TARGET xlsxwriter)
 pkg_check_modules(XxHash REQUIRED IMPORTED_TARGET libxxhash)
 
 if(WORDWARP_MPI)

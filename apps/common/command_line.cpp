@@ -13,11 +13,24 @@
 namespace wordwarp::cli {
 namespace {
 
+/// Where a flag takes several values, CLI11 reads one in square brackets as a list. For queries
+/// that is wrong, so they end in a null byte while it has them.
+void shield_brackets(const Options& options, std::vector<std::string>& values) {
+  const Option* query = options.find("query");
+  if (query == nullptr || query->kind != Option::Kind::kSeveral) return;
+  for (std::string& value : values) value.append(value.ends_with(']') ? 1 : 0, '\0');
+}
+
+Option::Texts unshielded(Option::Texts values) {
+  for (std::string& value : values) std::erase(value, '\0');
+  return values;
+}
+
 /// `flag = value` lines, in any encoding that text may have. A `[section]` names a command.
 class ConfigReader final : public CLI::ConfigTOML {
  public:
-  ConfigReader(const CLI::App& app, std::string command)
-      : app_(&app), command_(std::move(command)) {}
+  ConfigReader(const CLI::App& app, const Options& options, std::string command)
+      : app_(&app), options_(&options), command_(std::move(command)) {}
 
   std::vector<CLI::ConfigItem> from_config(std::istream& /*undecoded*/) const override {
     const auto path = app_->get_config_ptr()->as<std::string>();
@@ -32,6 +45,7 @@ class ConfigReader final : public CLI::ConfigTOML {
       item.name = CLI::detail::to_lower(std::string(trim(item.name)));
       std::ranges::replace(item.name, '_', '-');
       for (std::string& value : item.inputs) value = std::string(trim(value));
+      shield_brackets(*options_, item.inputs);
       if (app_->get_option_no_throw("--" + item.name) == nullptr) {
         throw UsageError(
             fmt::format("{}: there is no setting \"{}\"; settings are named as the "
@@ -45,6 +59,7 @@ class ConfigReader final : public CLI::ConfigTOML {
 
  private:
   const CLI::App* app_;
+  const Options* options_;
   std::string command_;
 };
 
@@ -70,17 +85,19 @@ bool parse_command_line(const std::string& program, const std::string& command,
   app.set_version_flag("--version", version, "Show the version");
   app.set_config("--config", "", "Read `flag = value` lines; flags given here win")
       ->option_text("FILE");
-  app.config_formatter(std::make_shared<ConfigReader>(app, command));
+  app.config_formatter(std::make_shared<ConfigReader>(app, options, command));
   std::vector<std::pair<const Option*, const CLI::Option*>> flags;
   for (const Option& option : options.all())
     flags.emplace_back(&option, add_flag(app, option)->group(option.section));
   try {
-    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+    std::vector<std::string> last_first(arguments.rbegin(), arguments.rend());
+    shield_brackets(options, last_first);
+    app.parse(std::move(last_first));
     for (const auto& [option, flag] : flags) {
       if (flag->count() == 0) continue;
       const bool is_switch = option->kind == Option::Kind::kSwitch;
       options.set(option->name, is_switch ? Option::Texts{flag->as<bool>() ? "on" : "off"}
-                                          : flag->reduced_results());
+                                          : unshielded(flag->reduced_results()));
     }
     return true;
   } catch (const CLI::CallForHelp&) {

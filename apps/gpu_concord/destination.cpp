@@ -5,22 +5,11 @@
 
 #include "common/file_names.hpp"
 #include "common/json.hpp"
+#include "wordwarp/error.hpp"
 #include "wordwarp/requests.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
-namespace {
-
-std::optional<LineFormat> format_by_extension(const std::string& path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".txt") return LineFormat::kText;
-  for (const auto& [name, format] : line_format_names()) {
-    if (extension == "." + name) return format;
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 void Destination::declare(Options& flags) {
   flags.section("Output");
@@ -38,11 +27,13 @@ void Destination::declare(Options& flags) {
 void Destination::open(std::span<const std::string> inputs, bool is_taken, const Context& context) {
   if (output_.empty()) output_ = is_taken ? "/dev/null" : "-";
   refuse_shared_outputs({output_, report_, is_taken ? "-" : ""});
-  if (!format_)
+  if (!format_ && !line_format_for(output_))
     refuse_foreign_name(output_, {".json", ".xml"},
-                        "name it .csv, .tsv, .jsonl or .html, or give --format");
+                        "name it .xlsx, .csv, .tsv, .jsonl, .html or .svg, or give --format");
   const bool on_terminal = output_ == "-" && isatty(STDOUT_FILENO) != 0;
-  if (!format_) format_ = on_terminal ? LineFormat::kText : format_by_extension(output_);
+  if (!format_) format_ = on_terminal ? LineFormat::kText : line_format_for(output_);
+  if (on_terminal && format_ == LineFormat::kXlsx)
+    throw UsageError("a spreadsheet is not for a terminal; name a file with --output");
   is_for_reading_ = on_terminal && format_ == LineFormat::kText;
   file_ = std::make_unique<OutputFile>(output_, inputs);
   if (lies_inside(output_, inputs)) {

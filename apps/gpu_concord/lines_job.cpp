@@ -27,6 +27,7 @@ void LinesJob::prepare(std::span<const std::string> inputs, const Context& conte
     throw UsageError("--compare runs both back ends; leave out --backend cpu");
   destination_.open(inputs, compare_, context);
   style_.format = destination_.format();
+  check(style_);
   if (!destination_.is_for_reading()) return;
   style_.colour = wants_colour(STDOUT_FILENO);
   style_.columns = static_cast<int>(terminal_columns(STDOUT_FILENO));

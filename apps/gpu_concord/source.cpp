@@ -49,9 +49,10 @@ void Source::complete(const Context& context, const std::string& locale) {
     tell(context, Severity::kWarning,
          "an index keeps the tokeniser that it was made with; those flags are ignored");
   }
-  if (!index.empty() && !options.metadata.empty())
+  if (!index.empty() && !(options.metadata.empty() && options.name_pattern.empty()))
     throw UsageError(
-        "an index keeps the metadata that it was made with; give --metadata to `gpu_concord "
+        "an index keeps the metadata that it was made with; give --metadata and "
+        "--metadata-from-names to `gpu_concord "
         "index`");
   if (!corpus.empty() || !index.empty()) return;
   const char* usual = std::getenv("WORDWARP_CORPUS");

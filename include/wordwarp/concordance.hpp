@@ -33,8 +33,8 @@ struct Span {
 };
 
 struct Query {
-  /// A word or a phrase, in which `*` is any characters of a word and `?` is one. A backslash
-  /// makes either stand for itself.
+  /// A word or a phrase, or several with `|` between them. `*` is any characters of a word and `?`
+  /// is one. A backslash makes any of the three stand for itself.
   std::string words;
   bool case_sensitive = false;
   bool ignore_accents = false;
@@ -46,11 +46,15 @@ struct Query {
   bool longest_match = false;
   /// Only in the documents and regions that fit a filter, such as `year >= 1900 & u_who != "A"`.
   std::string where;
-  /// CQL for one token. Only the hits that have it within the span are kept.
+  /// CQL or, if it has no quotes or brackets, words. Only hits with it in the span are kept.
   std::string with;
   Span span;
   /// In place of `layer`: any of `Index::layer_names`, or `lc` or `lemma_lc` for lower case.
   std::string layer_name;
+  /// The opposite of `with`.
+  std::string without;
+  /// A region such as "s", which neither a match nor its span may leave.
+  std::string within;
 };
 
 /// Throws if the query is past a limit, with no need for an index. Other faults wait for the
@@ -73,8 +77,8 @@ enum class SortAlgorithm : std::uint8_t { kRadix, kOddEven };
 
 /// Which lines, in what order. Every algorithm and back end gives the same.
 struct Ordering {
-  /// Such as "R1-R10", "L1,L2:desc,N", "R1:freq", "doc", "sense" or "random". Ties keep corpus
-  /// order.
+  /// Such as "R1-R10", "L1,L2:desc,N", "R1:freq", "doc", "sense" or "random"; a field or a layer,
+  /// as in "year:desc" and "R1.pos". Ties keep corpus order.
   std::string keys;
   /// Whose alphabet; empty is ICU's root locale.
   std::string locale;
@@ -90,12 +94,15 @@ struct Ordering {
   /// For "sense": lines are put into so many groups by the vectors of the words around them.
   std::optional<Vectors> vectors;
   int senses = 4;
+  /// Fields, attributes of regions and layers, each of which adds a column to a search's lines.
+  std::vector<std::string> shown;
 };
 
 /// Throws what a search would for bad keys, locale or devices, with no need for an index.
 void check(const Ordering& ordering);
 
-enum class LineFormat : std::uint8_t { kText, kTsv, kCsv, kJsonl, kHtml };
+/// `kSvg` is a chart, which only a list has.
+enum class LineFormat : std::uint8_t { kText, kTsv, kCsv, kJsonl, kHtml, kXlsx, kSvg };
 
 struct LineStyle {
   LineFormat format = LineFormat::kTsv;
@@ -105,6 +112,9 @@ struct LineStyle {
   bool colour = false;
   std::optional<int> columns;
 };
+
+/// Throws if lines cannot be written so.
+void check(const LineStyle& style);
 
 /// How to read a concordance that another tool exported.
 struct LinesFileOptions {

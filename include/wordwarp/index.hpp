@@ -24,6 +24,8 @@ struct IndexOptions {
   std::uint64_t memory_bytes = std::uint64_t{1} << 30;
   /// A CSV table with a row for each document. A metadata.csv in a corpus's folder is read anyway.
   std::string metadata;
+  /// Such as "{author}_{title}_{year}", for fields from the files' names. A table overrules them.
+  std::string name_pattern;
 };
 
 struct CacheOptions {

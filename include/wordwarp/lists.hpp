@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,18 @@ struct ListOptions {
   std::string layer_name;
   /// Whose alphabet and letter case. Empty is the index's own.
   std::string locale;
+  std::uint64_t min_documents = 0;
+  /// As `Query::within`, for n-grams and windows.
+  std::string within;
+  /// A regular expression that a listed word must fit, as must every word of an n-gram.
+  std::string pattern;
+};
+
+struct KeywordOptions {
+  /// Words in a row.
+  int n = 1;
+  /// Keeps the rows whose p is no greater.
+  double significance = 1;
 };
 
 struct CollocateOptions {
@@ -71,12 +84,15 @@ struct Parts {
 struct ListColumn {
   std::string name;
   bool is_count = false;
+  /// Beside the first, a list may have one such column. Its values are NaN, and `texts` has it.
+  bool is_text = false;
 };
 
 /// Some rows of a list. `values` has one for each column but the first, row after row.
 struct ListRows {
   std::vector<std::string> labels;
   std::vector<double> values;
+  std::vector<std::string> texts;
 };
 
 /// A table whose first column is text. docs/lists.md defines the others. Immutable; copies share
@@ -89,10 +105,24 @@ class List {
                           const Context& context = {});
   static List ngrams(const Index& index, int n, const ListOptions& options = {},
                      const Context& context = {});
+  /// What the hits consist of. With labels of the query, or with none its target, only their
+  /// tokens.
+  static List matches(const Index& index, const Query& query,
+                      const std::vector<std::string>& labels = {}, const ListOptions& options = {},
+                      const Context& context = {});
+  /// Only those that hold a hit.
+  static List ngrams_holding(const Index& index, int n, const Query& query,
+                             const ListOptions& options = {}, const Context& context = {});
   static List collocates(const Index& index, const Query& node, const CollocateOptions& around = {},
                          const ListOptions& options = {}, const Context& context = {});
   static List keywords(const Index& index, const Reference& reference,
                        const ListOptions& options = {}, const Context& context = {});
+  static List keywords_of(const Index& index, const Reference& reference, const KeywordOptions& key,
+                          const ListOptions& options = {}, const Context& context = {});
+  /// A row for each query and each value of a field, such as "genre", "year:10" or "date:month".
+  /// Of the options it takes `where`, `within`, `locale`, `limit` and the hardware.
+  static List trend(const Index& index, std::span<const Query> queries, const std::string& by,
+                    const ListOptions& options = {}, const Context& context = {});
   /// Of a query's hits, or with none of every word.
   static List dispersion(const Index& index, const std::optional<Query>& query,
                          const Parts& parts = {}, const ListOptions& options = {},

@@ -18,6 +18,8 @@ class ListMaker;
 }
 
 Names<LineFormat> line_format_names();
+/// By the file's extension.
+std::optional<LineFormat> line_format_for(const std::string& path);
 Names<SortAlgorithm> sort_algorithm_names();
 
 /// Words, CQL, or a word with its nearest neighbours.
@@ -25,7 +27,7 @@ struct Search {
   Query query;
   std::string near;
   std::size_t neighbours = 10;
-  /// A word in place of `Query::with`.
+  /// In place of `Query::with`.
   std::string with;
   /// `load_vectors` reads the file, if one is named.
   std::string vectors_file;
@@ -35,6 +37,8 @@ struct Search {
   void declare(Options& options);
   /// Where to look, and which hits to keep.
   void declare_filters(Options& options);
+  /// Of those, only what a hit must have near it.
+  void declare_company(Options& options);
 
   [[nodiscard]] bool is_given() const {
     return !(query.words.empty() && query.cql.empty() && near.empty());

@@ -1,10 +1,12 @@
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/tuple.h>
 
 #include <utility>
 
 #include "bindings/bindings.hpp"
 #include "bindings/runner.hpp"
+#include "wordwarp/error.hpp"
 #include "wordwarp/requests.hpp"
 
 namespace wordwarp::python {
@@ -45,17 +47,47 @@ void upload(const Index& index, const Hardware& hardware, unsigned threads) {
   });
 }
 
+/// Where a table is to go too. It is opened before the work.
+class Output {
+ public:
+  Output(const std::optional<Path>& path, const std::vector<Path>& inputs) {
+    if (!path) return;
+    const std::optional<LineFormat> named = line_format_for(*path);
+    if (!named) throw UsageError("name the output .xlsx, .svg, .csv, .tsv, .jsonl, .html or .txt");
+    format_ = *named;
+    file_.emplace(*path, to_strings(inputs));
+  }
+
+  /// `table` takes a sink and a format.
+  template <typename Table>
+  void write(const Table& table) {
+    if (!file_) return;
+    OutputFile& file = *file_;
+    table([&](std::string_view bytes) { file.write(bytes); }, format_);
+    file.commit();
+  }
+
+ private:
+  std::optional<OutputFile> file_;
+  LineFormat format_ = LineFormat::kTsv;
+};
+
 /// The columns' names, and each column's cells.
 std::pair<std::vector<std::string>, std::vector<Strings>> lines_of(const Index& index,
                                                                    LinesRequest request,
                                                                    const Hardware& hardware,
+                                                                   Output& output,
                                                                    unsigned threads) {
   request.ordering.placement = hardware.placement;
   request.ordering.gpu_memory_bytes = hardware.gpu_memory_bytes;
   const Concordance lines = Runner(threads).run([&](const Context& context) {
     request.search.check();
     request.search.load_vectors(context);
-    return request.make(index, context);
+    Concordance made = request.make(index, context);
+    output.write([&](const TextSink& sink, LineFormat format) {
+      made.write(sink, {format, request.style.context}, context);
+    });
+    return made;
   });
   std::vector<Strings> columns(lines.columns().size());
   constexpr std::uint64_t kRowsPerTurn = 4096;
@@ -71,27 +103,31 @@ std::pair<std::vector<std::string>, std::vector<Strings>> lines_of(const Index& 
   return {lines.columns(), columns};
 }
 
-List make_list(const Index& index, ListRequest request, const Hardware& hardware,
+List make_list(const Index& index, ListRequest request, const Hardware& hardware, Output& output,
                unsigned threads) {
   request.list.placement = hardware.placement;
   request.list.gpu_memory_bytes = hardware.gpu_memory_bytes;
   return Runner(threads).run([&](const Context& context) {
     request.check(context);
     request.load_files(context);
-    return request.make(index, context);
+    List made = request.make(index, context);
+    output.write(
+        [&](const TextSink& sink, LineFormat format) { made.write(sink, format, context); });
+    return made;
   });
 }
 
-std::pair<Strings, Values> rows_of(const List& list) {
+std::tuple<Strings, std::vector<std::string>, Values> rows_of(const List& list) {
   auto rows = Runner().run(
       [&](const Context&) { return std::make_unique<ListRows>(list.fetch(0, list.rows())); });
   Strings labels;
   for (const std::string& label : std::exchange(rows->labels, {})) labels.append(to_str(label));
+  std::vector<std::string> texts = std::move(rows->texts);
   double* values = rows->values.data();
   const nb::capsule owner(rows.release(), [](void* held) noexcept {
     std::default_delete<ListRows>()(static_cast<ListRows*>(held));
   });
-  return {labels, Values(values, {list.rows(), list.columns().size() - 1}, owner)};
+  return {labels, texts, Values(values, {list.rows(), list.columns().size() - 1}, owner)};
 }
 
 void bind_requests(nb::module_& module) {
@@ -108,11 +144,12 @@ void bind_requests(nb::module_& module) {
       .def(nb::init<>())
       .def("options", options_of<Indexing>(declare_index), nb::keep_alive<0, 1>())
       .def_prop_ro("memory", [](const Indexing& indexing) { return indexing.index.memory_bytes; });
-  nb::class_<Query>(module, "Query").def_rw("layer", &Query::layer_name);
+  nb::class_<Output>(module, "Output")
+      .def(nb::init<const std::optional<Path>&, const std::vector<Path>&>(), nb::arg("path").none(),
+           nb::arg("inputs"));
   nb::class_<Search>(module, "Search")
       .def(nb::init<>())
       .def("options", options_of<Search>(declare_search), nb::keep_alive<0, 1>())
-      .def_rw("query", &Search::query)
       .def_rw("vectors", &Search::vectors);
   const auto declare_hardware = [](Options& options, Hardware& hardware) {
     declare_gpu_memory(options, hardware.gpu_memory_bytes);
@@ -168,8 +205,12 @@ void bind_concordance(nb::module_& module) {
       .def("make_list", make_list);
   nb::class_<ListColumn>(module, "ListColumn")
       .def_ro("name", &ListColumn::name)
-      .def_ro("is_count", &ListColumn::is_count);
-  nb::class_<List>(module, "List").def("columns", &List::columns).def("rows", rows_of);
+      .def_ro("is_count", &ListColumn::is_count)
+      .def_ro("is_text", &ListColumn::is_text);
+  nb::class_<List>(module, "List")
+      .def("columns", &List::columns)
+      .def("method", &List::method)
+      .def("rows", rows_of);
 }
 
 }  // namespace wordwarp::python

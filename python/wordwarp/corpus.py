@@ -34,19 +34,28 @@ def _set_search(declared: _core.Options, search: _core.Search, options: Matching
     set_options(declared, options)
 
 
-def _columns(made: _core.List) -> Columns:
-    labels, values = made.rows()
+class Table(Columns):
+    """A list's columns. `method` names the variants of its measures, and their totals."""
+
+    method = ""
+
+
+def _columns(made: _core.List) -> Table:
+    labels, texts, values = made.rows()
     first, *others = made.columns()
-    columns: Columns = {first.name: labels}
+    table = Table({first.name: labels})
+    table.method = made.method()
     for column, numbers in zip(others, values.T, strict=True):
-        columns[column.name] = numbers.astype(np.int64 if column.is_count else np.float64)
-    return columns
+        kind = np.int64 if column.is_count else np.float64
+        table[column.name] = texts if column.is_text else numbers.astype(kind)
+    return table
 
 
 class Corpus:
     """Files, folders, archives or an index; with none, the sample. Indexes are cached.
 
     Further keywords, here and in the methods, are gpu_concord's flags with underscores.
+    Lines and lists also take `output`, a file such as "table.xlsx" or "chart.svg".
     """
 
     def __init__(
@@ -65,7 +74,7 @@ class Corpus:
         self._hardware.placement = to_placement(devices, backend)
         set_options(self._hardware.options(), {"gpu_memory": gpu_memory})
         sample: Paths = programs.installed("share/wordwarp/sample") or []
-        files = to_paths(sample if paths is None else paths)
+        files = self._files = to_paths(sample if paths is None else paths)
         self._indexing = _core.Indexing()
         set_options(self._indexing.options(), {"metadata": metadata, **reading})
         if len(files) == 1 and _core.Index.is_index(files[0]):
@@ -113,6 +122,10 @@ class Corpus:
         """Give back their memory without waiting for this object's end."""
         self._index.release_gpus()
 
+    def _output(self, options: Listing) -> _core.Output:
+        path = options.pop("output", None)
+        return _core.Output(to_paths(path)[0] if path else None, self._files)
+
     def count(self, word: str | None = None, *, query: str | None = None, **options: Any) -> int:
         search = _core.Search()
         _set_search(search.options(), search, {"word": word, "query": query, **options})
@@ -121,11 +134,12 @@ class Corpus:
     def concordance(
         self, word: str | None = None, *, query: str | None = None, **options: Any
     ) -> Columns:
-        """Takes such as sort="R1-R3", context=10, limit=100 and where="year > 1900"."""
+        """Takes such as sort="R1-R3", context=10, show="year,pos" and where="year > 1900"."""
+        output = self._output(options)
         request = _core.LinesRequest()
         _set_search(request.options(), request.search, {"word": word, "query": query, **options})
         columns: Columns = dict(
-            zip(*self._index.lines(request, self._hardware, self._threads), strict=True)
+            zip(*self._index.lines(request, self._hardware, output, self._threads), strict=True)
         )
         columns["position"] = np.array(columns["position"], dtype=np.int64)
         return columns
@@ -138,37 +152,42 @@ class Corpus:
         reference: "Corpus | None" = None,
         frequency_list: StrPath = "",
         **options: Any,
-    ) -> Columns:
-        """Any list, by its command's name. All take layer, where, min_count, sort and limit."""
+    ) -> Table:
+        """Any list, by its command's name. All take layer, where, within and limit."""
         if isinstance(stop_words, str):
             raise UsageError("stop_words takes a list of words")
+        output = self._output(options)
         request = _core.ListRequest(name)
         declared = request.options()
         if (reference or frequency_list) and "reference" not in values_of(declared):
             raise TypeError(f"{name} takes no reference")
         _set_search(declared, request.search, options)
-        request.search.query.layer = options.get("layer", "word")
         request.list.stop_words = list(stop_words)
         request.list.memory = self._indexing.memory
         request.reference.frequency_list = str(frequency_list)
         if reference is not None:
             request.reference.index = reference._index
-        return _columns(self._index.make_list(request, self._hardware, self._threads))
+        return _columns(self._index.make_list(request, self._hardware, output, self._threads))
 
-    def freq(self, **options: Any) -> Columns:
-        return self.make_list("freq", **options)
+    def freq(self, word: str | None = None, **options: Any) -> Table:
+        """Of all words, or of what a word or a `query` matches."""
+        return self.make_list("freq", word=word, **options)
 
-    def ngrams(self, n: int = 3, **options: Any) -> Columns:
+    def ngrams(self, n: int = 3, **options: Any) -> Table:
         return self.make_list("ngrams", n=n, **options)
 
-    def collocates(self, word: str | None = None, **options: Any) -> Columns:
+    def collocates(self, word: str | None = None, **options: Any) -> Table:
         """Of a word or a `query`, within a `span` such as "L3-R3"."""
         return self.make_list("collocates", word=word, **options)
 
-    def keywords(self, reference: "Corpus | None" = None, **options: Any) -> Columns:
+    def keywords(self, reference: "Corpus | None" = None, **options: Any) -> Table:
         """Against a corpus, `reference_where` or a `frequency_list`; else the rest."""
         return self.make_list("keywords", reference=reference, **options)
 
-    def dispersion(self, word: str | None = None, *, parts: int = 0, **options: Any) -> Columns:
+    def dispersion(self, word: str | None = None, *, parts: int = 0, **options: Any) -> Table:
         """Of a word or a `query`, or with neither of every word."""
         return self.make_list("dispersion", word=word, parts=parts or None, **options)
+
+    def trend(self, word: str | Iterable[str] = (), *, by: str, **options: Any) -> Table:
+        """The rates of one or several words, or of one or several `query`, by a field."""
+        return self.make_list("trend", word=word, by=by, **options)

@@ -29,15 +29,17 @@ else()
 endif()
 
 wordwarp_layer(base ROW 1
-  SOURCES context.cpp format.cpp machine.cpp options.cpp pages.cpp parallel.cpp respell.cpp
-    simd.cpp vector_sort.cpp word_table.cpp
+  SOURCES context.cpp format.cpp machine.cpp options.cpp pages.cpp parallel.cpp plugin.cpp
+    respell.cpp simd.cpp vector_sort.cpp word_table.cpp
   LINKS fmt::fmt OpenMP::OpenMP_CXX PkgConfig::XxHash wordwarp_highway ${CMAKE_DL_LIBS})
 
 wordwarp_layer(io ROW 2 USES base
   SOURCES archive.cpp byte_stream.cpp container.cpp container_format.cpp container_growth.cpp
     container_writer.cpp decompress.cpp descriptor.cpp file_kinds.cpp filter_program.cpp inputs.cpp
-    joined_section.cpp libarchive_reader.cpp output_file.cpp spool.cpp update_lock.cpp
+    joined_section.cpp libarchive_reader.cpp output_file.cpp spool.cpp spreadsheet.cpp
+    update_lock.cpp
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
+wordwarp_plugin(wordwarp_xlsx io/xlsx_plugin.cpp PkgConfig::XlsxWriter)
 
 wordwarp_layer(text ROW 3 USES io
   SOURCES collation.cpp command_file.cpp near_spelling.cpp options.cpp query_text.cpp text_input.cpp
@@ -108,16 +110,19 @@ wordwarp_layer(concord ROW 7 USES corpus sort vectors
     index/regions.cpp index/schema.cpp index/spellings.cpp index/typed_values.cpp
     indexing/annotations.cpp indexing/attribute_rows.cpp indexing/build_index.cpp
     indexing/form_key.cpp indexing/form_layers.cpp indexing/form_reader.cpp
-    indexing/index_cache.cpp indexing/join_table.cpp indexing/segment_writer.cpp indexing/sentences.cpp
+    indexing/index_cache.cpp indexing/join_table.cpp indexing/name_pattern.cpp
+    indexing/segment_writer.cpp indexing/sentences.cpp
     indexing/upgrade.cpp indexing/write_dictionary.cpp indexing/write_postings.cpp
     indexing/write_segment.cpp
-    lines/concordance.cpp lines/exported_table.cpp lines/file_lines.cpp
+    lines/concordance.cpp lines/details.cpp lines/exported_table.cpp lines/file_lines.cpp
     lines/hit_lines.cpp lines/line_keys.cpp lines/line_search.cpp lines/senses.cpp lines/sort_spec.cpp
-    output/table_formats.cpp output/text_format.cpp
+    output/sheet_format.cpp output/table_formats.cpp output/text_format.cpp
     query/anchors.cpp query/automaton.cpp query/field.cpp query/filter.cpp query/near_words.cpp
     query/parser.cpp query/plan.cpp query/scanner.cpp query/search.cpp query/span.cpp
     query/subcorpus.cpp query/test_compiler.cpp query/token_test.cpp query/value_matcher.cpp
-    query/explain.cpp query/matcher.cpp query/request.cpp query/unspaced.cpp query/words.cpp
+    query/clauses.cpp query/condition_parser.cpp query/explain.cpp query/field_values.cpp
+    query/labelled_run.cpp query/matcher.cpp query/pattern_parser.cpp query/predicate.cpp
+    query/relation.cpp query/request.cpp query/syntax.cpp query/unspaced.cpp query/words.cpp
     ${cards} resident/residence.cpp resident/search_job.cpp
   LINKS PkgConfig::Re2)
 
@@ -150,9 +155,11 @@ set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
   COMPILE_OPTIONS -fno-math-errno)
 
 wordwarp_layer(stats ROW 8 USES charts concord
-  SOURCES ${card_lists} collocates.cpp dispersion.cpp frequencies.cpp gram_buckets.cpp gram_counts.cpp
-    gram_rows.cpp keywords.cpp lexicon.cpp list.cpp list_formats.cpp list_kinds.cpp list_request.cpp
-    measures.cpp ngrams.cpp reference_list.cpp stop_list.cpp usual_spellings.cpp selftest.cpp windows.cpp word_counts.cpp word_job.cpp
+  SOURCES ${card_lists} collocates.cpp dispersion.cpp frequencies.cpp gram_buckets.cpp
+    gram_counts.cpp gram_rows.cpp groups.cpp keywords.cpp lexicon.cpp list.cpp list_chart.cpp
+    list_formats.cpp list_kinds.cpp list_request.cpp matches.cpp measures.cpp ngrams.cpp
+    rate_interval.cpp reference.cpp reference_list.cpp selftest.cpp stop_list.cpp trend.cpp
+    trend_chart.cpp usual_spellings.cpp windows.cpp word_counts.cpp word_filter.cpp word_job.cpp
     word_rows.cpp)
 # Rows must have the same order on the CPU and on a GPU, so neither may fuse a product with a sum.
 target_compile_options(wordwarp_stats PRIVATE -ffp-contract=off)

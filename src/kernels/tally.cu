@@ -80,7 +80,8 @@ struct Records {
             number + 1 < size() ? tally.records.places[number + 1] : tally.key_count};
   }
   [[nodiscard]] __device__ __forceinline__ bool is_eligible(const Record& record) const {
-    return record.end - record.begin >= filter.min_count;
+    return record.end - record.begin >= filter.min_count &&
+           (filter.min_groups <= 1 || groups_of(record) >= filter.min_groups);
   }
   [[nodiscard]] __device__ __forceinline__ int compare(const Record& a, const Record& b) const {
     if (filter.order == base::RecordOrder::kKey) return 0;

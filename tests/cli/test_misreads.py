@@ -259,7 +259,7 @@ def test_an_output_named_for_another_format_is_refused(concord, w2v, triples):
     write(concord, {"a.txt": "a", "a.vec": "1 2\na 1 2\n", "a.tsv": "a\tb\tc\n"})
     triples("load", "a.tsv", "--store", "s")
     for program, flags, name, own in [
-        (concord, ["freq", "--corpus", "a.txt", "--output"], "o.xlsx", "csv"),
+        (concord, ["freq", "--corpus", "a.txt", "--output"], "o.ods", "csv"),
         (concord, ["--word", "a", "--corpus", "a.txt", "--output"], "o.PDF", "tsv"),
         (w2v, ["convert", "a.vec"], "x.safetensors", "npy"),
         (triples, ["query", "SELECT * {?s ?p ?o}", "--store", "s", "--output"], "o.parquet", "tsv"),

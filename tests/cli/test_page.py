@@ -115,7 +115,8 @@ def test_a_lists_row_leads_to_its_lines_and_both_export(page):
     expect(page.locator("canvas")).to_have_count(2)
     follow(page, "pets.txt")
     follow(page, "Keywords")
-    expect(page.locator(".list tbody tr")).to_have_count(11)
+    # Four are words that only the reference has.
+    expect(page.locator(".list tbody tr")).to_have_count(11 + 4)
 
 
 def test_a_corpus_cannot_bring_markup(page):

@@ -60,6 +60,15 @@ JOBS = [
     "collocates --word w0 --span L4-R2",
     "collocates --word w1 --layer role --span R2-R5 --limit 9 --where 'u_who = A'",
     "keywords --where 'u_who = A' --limit 20",
+    "keywords --where 'u_who = A' --n 2 --significance 0.05 --limit 20",
+    "trend --word w1 --word 'w2|w3 w0' --by year:2",
+    """trend --query '[role contains "r1.*" & strlen(word) > 2] []* "w1" within 4' --by u_who""",
+    """freq --query '"w1" []? @[word!=lemma]' --layer lemma""",
+    "freq --pattern 'w1.*' --min-documents 9 --limit 20",
+    "ngrams --n 3 --word w4 --within s",
+    "ngrams --n 2 --min-documents 4 --within s --limit 1000 --sort ngram",
+    "collocates --word w3 --within s --min-documents 3 --limit 15 --sort signed_log_likelihood",
+    "--word w5 --show year,role --sort u_who,R1.role",
     "dispersion --word w2",
     "dispersion --word 'w1 w0' --by-part --parts 7",
     *(
@@ -90,6 +99,16 @@ def test_every_job_prints_the_bytes_of_the_cpu(concord, emulated_concord, index,
     assert result.stdout == expected.stdout
     assert {report["backend"] for report in reports} == {"cuda-emulated"}
     assert {report["reason"] for report in reports} == {"a GPU was asked for"}
+
+
+@pytest.mark.parametrize(
+    "query", ["a:[] b:[] :: a.word = b.word", '"w1" [: word="w0" :]', "[lbound(u)]", '"w1" cut 3']
+)
+def test_what_a_card_cannot_follow_goes_to_the_cpu(concord, emulated_concord, index, query):
+    flags = ["freq", *index, "--query", query]
+    result = emulated_concord(*flags, "--backend", "cuda")
+    assert result.stdout == concord(*flags).stdout
+    assert "running on the CPU: a GPU" in result.stderr
 
 
 def test_text_larger_than_the_card_is_streamed(concord, emulated_concord, tmp_path):

@@ -100,7 +100,24 @@ void ask_index(const std::string& query) {
   static const Index index = Index::open("tests/formats/1/index");
   attempt([&] { search(index, query); });
   attempt([&] { Concordance::count(index, {.words = query}, bounded()); });
+  attempt([&] { List::matches(index, {.cql = query}, {}, {}, bounded()).write(ignore); });
+  attempt([&] { Concordance::count(index, {.words = "the", .without = query}, bounded()); });
   Concordance::count(index, {.words = "the", .where = query}, bounded());
+}
+
+/// The small languages of options.
+void name_fields(const std::string& typed) {
+  static const Index index = Index::open("tests/formats/2/index");
+  attempt([&] {
+    Concordance::search(index, {.words = "*"}, {.keys = typed}, bounded()).write(ignore);
+  });
+  attempt([&] {
+    const List list = List::trend(index, std::array{Query{.words = "the"}}, typed, {}, bounded());
+    for (const LineFormat format : {LineFormat::kText, LineFormat::kSvg})
+      list.write(ignore, format);
+  });
+  OutputFile file(file_of("index", {}));
+  Index::build(std::array{file_of("a_b-1.txt", "word")}, file, {.name_pattern = typed}, bounded());
 }
 
 void read_tables(const std::string& bytes) {
@@ -160,6 +177,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"vectors", load_vectors},
       {"container", open_stored},
       {"cql", ask_index},
+      {"fields", name_fields},
       {"options", set_options},
       {"batch", [](const std::string& bytes) { split_commands(bytes, "jobs"); }},
       {"sparql", ask_store},

@@ -23,6 +23,9 @@ from wordwarp import Corpus, TripleStore, Word2Vec, errors
         (lambda c: c.collocates("the", span="R1-R2"), "collocates --word the --span R1-R2"),
         (lambda c: c.keywords(where='document=".*y.txt"'), 'keywords --where document=".*y.txt"'),
         (lambda c: c.dispersion("a", parts=4), "dispersion --word a --parts 4"),
+        (lambda c: c.freq("th*"), "freq --word th*"),
+        (lambda c: c.trend(["a", "the"], by="document"), "trend -w a -w the --by document"),
+        (lambda c: c.trend(query='"a"', by="document"), 'trend --query "a" --by document'),
     ],
 )
 def test_columns_are_the_programs_tables(concord, call, flags):
@@ -30,6 +33,19 @@ def test_columns_are_the_programs_tables(concord, call, flags):
     expected = pd.read_csv(io.BytesIO(text), sep="\t", quoting=3, keep_default_na=False)
     got = pd.DataFrame(call(Corpus()))
     pd.testing.assert_frame_equal(got, expected, check_dtype=False, atol=1e-6)
+
+
+def test_a_study(concord, tmp_path):
+    (tmp_path / "Ann_1900.txt").write_text("we_PRON take_VERB it_PRON\n" * 9)
+    corpus = Corpus(tmp_path / "Ann_1900.txt", metadata_from_names="{author}_{year}")
+    assert corpus.collocates("take", layer="pos", span="R1")["word"] == ["PRON"]
+    assert corpus.concordance("take", show=["author", "pos"], limit=1)["pos"] == ["VERB"]
+    trend = corpus.trend("take", by="year", output=tmp_path / "trend.xlsx")
+    assert "Wilson" in trend.method
+    saved = pd.read_excel(tmp_path / "trend.xlsx")
+    pd.testing.assert_frame_equal(saved, pd.DataFrame(trend), check_dtype=False)
+    with pytest.raises(errors.UsageError, match="input"):
+        corpus.freq(output=tmp_path / "Ann_1900.txt")
 
 
 def test_a_corpus_of_files_or_an_index(concord, tmp_path):

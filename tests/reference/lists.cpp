@@ -92,10 +92,11 @@ Table Counting::collocates(const std::vector<Match>& hits, int first, int last,
     const double if_possible = std::min({r - o, n - r - f2 + o}) < 0 ? NAN : 1;
     const double ll = 2 * (term(o, e) + term(r - o, r - e) + term(f2 - o, f2 - e) +
                            term(n - r - f2 + o, (n - r) * (n - f2) / n));
-    row.insert(row.end(),
-               {f2, e, std::log2(o / e), std::log2(std::pow(o, 3) / e), (o - e) / std::sqrt(o),
-                (o - e) / std::sqrt(e), if_possible * ll, 14 + std::log2(2 * o / (f1 + f2)),
-                if_possible * ((o / r) - ((f2 - o) / (n - r)))});
+    row.insert(
+        row.end(),
+        {f2, e, std::log2(o / e), std::log2(std::pow(o, 3) / e), (o - e) / std::sqrt(o),
+         (o - e) / std::sqrt(e), if_possible * ll, 14 + std::log2(2 * o / (f1 + f2)),
+         if_possible * ((o / r) - ((f2 - o) / (n - r))), if_possible * std::copysign(ll, o - e)});
   }
   return table;
 }
@@ -105,14 +106,19 @@ Table Counting::keywords() const {
   const double c = size_of(joined(texts_of(*this)));
   const double d = size_of(other);
   Table table = ngrams(1);
+  for (const std::string& word : other) {
+    if (min_count <= 1 && folded(word) != stop_word) table.try_emplace(word, 3);
+  }
   for (auto& [word, row] : table) {
     const double a = row[0];
     const double b = count_in(other, word);
-    row.insert(
-        row.end(),
-        {b, 1e6 * b / d, 2 * (term(a, c * (a + b) / (c + d)) + term(b, d * (a + b) / (c + d))),
-         std::log2((a / c) / (std::max(b, 0.5) / d)), ((1e6 * a / c) + 1) / ((1e6 * b / d) + 1),
-         100 * (((a / c) / (b / d)) - 1)});
+    const double ll = 2 * (term(a, c * (a + b) / (c + d)) + term(b, d * (a + b) / (c + d)));
+    const double ratio = std::log2((std::max(a, 0.5) / c) / (std::max(b, 0.5) / d));
+    const double lead = (a / c) - (b / d);
+    row.insert(row.end(),
+               {b, 1e6 * b / d, ll, ratio * lead < 0 ? 0 : ratio,
+                ((1e6 * a / c) + 1) / ((1e6 * b / d) + 1), 100 * (((a / c) / (b / d)) - 1),
+                1 - std::erf(std::sqrt(std::abs(ll) / 2)), std::copysign(ll, lead)});
   }
   return table;
 }

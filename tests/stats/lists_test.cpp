@@ -5,6 +5,7 @@
 #include <array>
 
 #include "stats/measures.hpp"
+#include "stats/rate_interval.hpp"
 #include "stats/reference_list.hpp"
 #include "support/helpers.hpp"
 
@@ -37,6 +38,23 @@ TEST(PublishedValues, Dunning1993) {
 TEST(PublishedValues, Gries2013) {
   EXPECT_NEAR(of_cells(5610, 168'938, 2257, 10'233'063).delta_p(), 0.032, 0.0005);
   EXPECT_NEAR(of_cells(5610, 2257, 168'938, 10'233'063).delta_p(), 0.697, 0.0005);
+}
+
+TEST(PublishedValues, StudentsTable) {
+  for (const auto& [degrees, value] : {std::pair(1, 12.706),
+                                       {2, 4.303},
+                                       {9, 2.262},
+                                       {30, 2.042},
+                                       {60, 2.000},
+                                       {80, 1.990},
+                                       {120, 1.980}})
+    EXPECT_NEAR(stats::critical_t(degrees), value, 5e-4);
+}
+
+TEST(PublishedValues, Newcombe1998) {
+  const auto [low, high] = stats::rate_interval(std::array{stats::Cluster{81, 263}});
+  EXPECT_NEAR(low, 0.2553, 5e-5);
+  EXPECT_NEAR(high, 0.3662, 5e-5);
 }
 
 TEST(PublishedValues, SketchEngine) {

@@ -37,6 +37,7 @@ struct RecordFilter {
   std::uint64_t min_count = 0;
   std::uint64_t limit = ~std::uint64_t{0};
   RecordOrder order = RecordOrder::kKey;
+  std::uint64_t min_groups = 0;
 };
 
 struct TallyJob {

@@ -1,10 +1,14 @@
 #include "concord/options.hpp"
 
+#include <filesystem>
+
 #include "concord/index/layer_view.hpp"
 #include "concord/lines/senses.hpp"
 #include "concord/lines/sort_spec.hpp"
 #include "text/option_names.hpp"
+#include "text/unicode.hpp"
 #include "wordwarp/requests.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 
@@ -21,6 +25,10 @@ void concord::declare_where(Options& options, std::string& where) {
                R"(Only some documents or regions, such as 'year >= 1900 & u_who = "A"')");
 }
 
+void concord::declare_within(Options& options, std::string& region) {
+  options.text("--within", "REGION", region, "Let no hit, window or n-gram leave one, such as s");
+}
+
 void concord::declare_span(Options& options, Span& span) {
   options.custom(
       "--span", "L3-R3", [&span](const std::string& typed) { span = Span::parse(typed); },
@@ -28,11 +36,19 @@ void concord::declare_span(Options& options, Span& span) {
 }
 
 Names<LineFormat> line_format_names() {
-  return {{"text", LineFormat::kText},
-          {"tsv", LineFormat::kTsv},
-          {"csv", LineFormat::kCsv},
-          {"jsonl", LineFormat::kJsonl},
-          {"html", LineFormat::kHtml}};
+  return {{"text", LineFormat::kText},   {"tsv", LineFormat::kTsv},   {"csv", LineFormat::kCsv},
+          {"jsonl", LineFormat::kJsonl}, {"html", LineFormat::kHtml}, {"xlsx", LineFormat::kXlsx},
+          {"svg", LineFormat::kSvg}};
+}
+
+std::optional<LineFormat> line_format_for(const std::string& path) {
+  const std::string extension =
+      text::to_lower(printable(std::filesystem::path(path).extension().string()));
+  if (extension == ".txt") return LineFormat::kText;
+  for (const auto& [name, format] : line_format_names()) {
+    if (extension == "." + name) return format;
+  }
+  return std::nullopt;
 }
 
 Names<SortAlgorithm> sort_algorithm_names() {
@@ -45,6 +61,8 @@ void declare_indexing(Options& options, IndexOptions& indexing) {
                "For indexing and counting, beside the dictionary [1G]");
   options.text("--metadata", "FILE", indexing.metadata,
                "A table with a row for each document [a folder's metadata.csv]");
+  options.text("--metadata-from-names", "PATTERN", indexing.name_pattern,
+               "Take fields from the files' names, as in '{author}_{title}_{year}'");
   declare_documents(options, indexing.text);
 }
 
@@ -59,7 +77,7 @@ void declare_ordering(Options& options, Ordering& ordering) {
   options.section("Order");
   options
       .text("--sort", "KEYS", ordering.keys,
-            "Such as R1-R10, L1,N:desc, R1:freq, doc, sense or random")
+            "Such as R1-R10, L1,N:desc, R1:freq, R1.pos, year, doc, sense or random")
       .choices = {"doc", "sense", "random"};
   text::declare_locale(options, ordering.locale);
   options.choice("--algorithm", ordering.algorithm, sort_algorithm_names(),
@@ -72,7 +90,7 @@ void declare_ordering(Options& options, Ordering& ordering) {
 void Search::declare(Options& options) {
   options.section("Search");
   options.text("-w,--word", "TEXT", query.words,
-               "A word or a phrase; * is any letters and ? is one");
+               "A word or a phrase; * is any letters, ? is one, and a|b is either");
   options.toggle("--case-sensitive", query.case_sensitive, "Tell The from the, as CQL always does");
   options.toggle("--ignore-accents", query.ignore_accents, "Find ação by acao");
   options.text("--query", "CQL", query.cql, R"(Such as '"the" []{1,3} [lemma="be"] within s')");
@@ -87,7 +105,14 @@ void Search::declare_filters(Options& options) {
   options.section("Search");
   concord::declare_layer(options, query.layer, query.layer_name, "Where --word and --near look");
   concord::declare_where(options, query.where);
-  options.text("--with", "WORD", with, "Keep the hits that have this word within --span");
+  concord::declare_within(options, query.within);
+  declare_company(options);
+}
+
+void Search::declare_company(Options& options) {
+  options.section("Search");
+  options.text("--with", "WORD|CQL", with, "Keep the hits that have this within --span");
+  options.text("--without", "WORD|CQL", query.without, "Keep those that do not");
   concord::declare_span(options, query.span);
 }
 
@@ -95,6 +120,10 @@ void LinesRequest::declare(Options& options) {
   search.declare(options);
   search.declare_filters(options);
   options.integer("--context", style.context, 0, concord::kMaxContext, "Words on each side");
+  options.custom(
+      "--show", "NAME,...",
+      [this](const std::string& typed) { ordering.shown = split_at_commas(typed); },
+      "Add a column for each field, such as year or u_who, or layer of the node");
   declare_ordering(options, ordering);
   options.integer("--senses", ordering.senses, 1, concord::kMaxSenses, "Groups for --sort sense");
 }

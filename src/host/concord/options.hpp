@@ -11,6 +11,7 @@ namespace wordwarp::concord {
 void declare_layer(Options& options, const Layer& layer, std::string& name,
                    const std::string& help);
 void declare_where(Options& options, std::string& where);
+void declare_within(Options& options, std::string& region);
 void declare_span(Options& options, Span& span);
 
 }  // namespace wordwarp::concord

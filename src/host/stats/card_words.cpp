@@ -126,6 +126,7 @@ CountedWords count_on_cards(const Cards& cards, const WordJob& job, const Contex
                          lexicon.size(),
                          unlisted_on(cards[0], lexicon),
                          std::max<std::uint64_t>(job.options->min_count, 1),
+                         job.options->min_documents,
                          job.order,
                          job.around.counts_hits};
   if (job.node != nullptr) {

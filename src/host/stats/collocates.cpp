@@ -22,8 +22,7 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
                       const ListOptions& options, const Context& context) {
   const Span& span = around.span;
   span.check();
-  const concord::Plan plan =
-      concord::compile_within(index.data(), node, options.where, context, options.locale);
+  const concord::Plan plan = stats::plan_for(index.data(), node, options, context);
   const concord::Subcorpus subcorpus = plan.documents(context);
   stats::ListData list("word",
                        {{"frequency", true},
@@ -34,7 +33,8 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
                         {"z"},
                         {"log_likelihood"},
                         {"log_dice"},
-                        {"delta_p"}},
+                        {"delta_p"},
+                        {"signed_log_likelihood"}},
                        subcorpus.tokens());
   const std::size_t column = list.sort_column(options, "log_dice");
   const auto order = static_cast<stats::WordOrder>(column);
@@ -55,18 +55,22 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
   table.measure = [pair_of](const stats::WordRow& row, std::span<double> values) {
     const stats::Cooccurrence pair = pair_of(row);
     std::ranges::copy(std::array{pair.frequency, pair.expected(), pair.mi(), pair.mi3(), pair.t(),
-                                 pair.z(), pair.log_likelihood(), pair.log_dice(), pair.delta_p()},
+                                 pair.z(), pair.log_likelihood(), pair.log_dice(), pair.delta_p(),
+                                 pair.signed_log_likelihood()},
                       values.begin());
   };
   table.sort_value = [&](const stats::WordRow& row) {
     return stats::sort_value(order, pair_of(row), static_cast<double>(row.documents));
   };
   stats::set_word_rows(list, std::move(table), column, options, context);
+  if (order == stats::WordOrder::kLogLikelihood) list.charted = list.columns.size() - 1;
+  list.title = "Collocates of " + stats::name_of(node);
   list.method = fmt::format(
-      "{}-{} of {} in {}; expected = R × frequency / N, where R = {} is {}; log-likelihood over "
+      "{}-{}{} of {} in {}; expected = R × frequency / N, where R = {} is {}; log-likelihood over "
       "four cells",
       stats::name_of_place(span.first), stats::name_of_place(span.last),
-      count_of(found.hits, "hit"), count_of(list.tokens, "token"), format_count(r),
+      options.within.empty() ? "" : " within " + options.within, count_of(found.hits, "hit"),
+      count_of(list.tokens, "token"), format_count(r),
       around.counts_hits ? "the hits, as in Sketch Engine and WordSmith"
                          : "the tokens in the windows, each counted once");
   return List(std::move(list));

@@ -8,6 +8,7 @@
 #include "stats/card_lists.hpp"
 #include "stats/measures.hpp"
 #include "stats/word_rows.hpp"
+#include "wordwarp/charts.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
 
@@ -44,9 +45,8 @@ class Division {
     return is_by_document_ ? printable(index.name({documents_[part].document}))
                            : std::to_string(part + 1);
   }
-  [[nodiscard]] std::string describe() const {
-    return count_of(size_, is_by_document_ ? "document" : "equal part");
-  }
+  [[nodiscard]] std::string unit() const { return is_by_document_ ? "document" : "equal part"; }
+  [[nodiscard]] std::string describe() const { return count_of(size_, unit()); }
 
  private:
   const Subcorpus* subcorpus_;
@@ -115,9 +115,40 @@ void set_measures(WordColumns& table, std::vector<Spread> spreads, std::uint64_t
   };
 }
 
+/// The rate in each part: as bars, or as a curve if there are too many for those.
+std::function<std::string(const ListData&)> chart_of_parts(const concord::IndexData& index,
+                                                           const Query& query,
+                                                           std::span<const WordCount> counts,
+                                                           const Division& division) {
+  constexpr std::uint64_t kMostBars = 120;
+  const bool has_bars = division.size() <= kMostBars;
+  Chart chart{.title = "Dispersion of " + name_of(query),
+              .x = {.title = division.unit(), .has_whole_numbers = true},
+              .y = {.title = "hits per million tokens", .starts_at_zero = true},
+              .series = {{name_of(query)}}};
+  for (std::uint64_t part = 0; part < division.size(); ++part) {
+    if (has_bars) chart.x.categories.push_back(division.name(index, part));
+    chart.series[0].points.push_back(
+        {static_cast<double>(part + (has_bars ? 0 : 1)),
+         per_million(static_cast<double>(counts[part].count),
+                     static_cast<double>(division.places(part).size()))});
+  }
+  drop_shared_folder(chart.x.categories);
+  return [chart = std::move(chart), has_bars](const ListData& list) {
+    Chart captioned = chart;
+    captioned.caption = list.method + ".";
+    if (list.columns.back().name == "juilland_d" && list.size > 0) {
+      const RowBlock row = list.rows->fetch({0, 1});
+      captioned.caption = fmt::format("DP = {:.3f} and D = {:.3f}, {}", row.values[3],
+                                      row.values[4], captioned.caption);
+    }
+    return has_bars ? draw_bars(captioned) : draw_curves(captioned);
+  };
+}
+
 /// A part's `per_million` is of its own tokens.
-List list_parts(const concord::Plan& plan, const Subcorpus& subcorpus, const Division& division,
-                const ListOptions& options, const Context& context) {
+List list_parts(const Query& query, const concord::Plan& plan, const Subcorpus& subcorpus,
+                const Division& division, const ListOptions& options, const Context& context) {
   ListData list("part", {{"tokens", true}}, subcorpus.tokens());
   const std::size_t column = list.sort_column(options, "part");
   const std::vector<WordCount> counts =
@@ -133,6 +164,7 @@ List list_parts(const concord::Plan& plan, const Subcorpus& subcorpus, const Div
     values[0] = static_cast<double>(row.other);
   };
   set_word_rows(list, std::move(table), column, options, context);
+  list.draw = chart_of_parts(*plan.index, query, counts, division);
   list.method = fmt::format("{} in {}", count_of(counts.back().count, "hit"), division.describe());
   return List(std::move(list));
 }
@@ -140,7 +172,7 @@ List list_parts(const concord::Plan& plan, const Subcorpus& subcorpus, const Div
 WordColumns row_of_query(const Query& query, std::span<const WordCount> counts,
                          const Division& division) {
   const auto label = std::make_shared<base::WordList>();
-  label->push_back(printable(query.cql.empty() ? query.words : query.cql));
+  label->push_back(name_of(query));
   const WordCount all = counts.back();
   WordColumns table{label, {{0, all.count, all.documents}}};
   Spread spread;
@@ -175,23 +207,28 @@ List List::dispersion(const Index& index, const std::optional<Query>& query, con
                       const ListOptions& options, const Context& context) {
   if (parts.are_listed && !query) throw UsageError("--by-part needs --word or --query");
   std::optional<concord::Plan> plan;
-  if (query)
-    plan = concord::compile_within(index.data(), *query, options.where, context, options.locale);
+  if (query) plan = stats::plan_for(index.data(), *query, options, context);
   const concord::Subcorpus subcorpus =
-      plan ? plan->documents(context) : concord::Subcorpus(index.data(), options.where, context);
+      plan ? plan->documents(context) : stats::subcorpus_for(index.data(), options, context);
   const stats::Division division(subcorpus, parts);
-  if (plan && parts.are_listed)
-    return stats::list_parts(*plan, subcorpus, division, options, context);
+  if (query && plan && parts.are_listed)
+    return stats::list_parts(*query, *plan, subcorpus, division, options, context);
 
   stats::ListData list("word", {{"dp"}, {"juilland_d"}}, subcorpus.tokens());
   const std::size_t column = list.sort_column(options, "count");
-  stats::WordColumns table =
-      query && plan ? stats::row_of_query(*query,
-                                          stats::count_by_part(*plan, subcorpus, division, options,
-                                                               context, list.execution),
-                                          division)
-                    : stats::rows_of_words(index.data(), subcorpus, division, options, context,
-                                           list.execution);
+  stats::WordColumns table;
+  if (query && plan) {
+    const std::vector<stats::WordCount> counts =
+        stats::count_by_part(*plan, subcorpus, division, options, context, list.execution);
+    table = stats::row_of_query(*query, counts, division);
+    list.draw = stats::chart_of_parts(index.data(), *query, counts, division);
+  } else {
+    table =
+        stats::rows_of_words(index.data(), subcorpus, division, options, context, list.execution);
+    list.title = "Dispersion";
+    constexpr std::size_t kDpColumn = 4;
+    list.charted = std::max(list.charted, kDpColumn);
+  }
   stats::set_word_rows(list, std::move(table), column, options, context);
   list.method = fmt::format(
       "over {}; DP is not normalised; Juilland's D is of relative frequencies, with the "

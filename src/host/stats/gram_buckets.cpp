@@ -120,7 +120,7 @@ class Pass {
       if (const std::uint64_t least = rows.least_useful_count(); least > 1) {
         const auto [kept, counted] = workers[i].filter.apply(keys, shape, least, rows.min_count());
         keys = kept;
-        listed = counted;
+        if (rows.is_decided_by_count()) listed = counted;
       }
       GramRows::Sifted sifted;
       sort::tally_in_place(keys, {shape}, [&](auto records) { rows.sift(records, sifted); });

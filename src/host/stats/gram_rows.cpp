@@ -38,6 +38,7 @@ std::uint64_t GramRows::value_of(const std::uint64_t* record) const {
 }
 
 std::uint64_t GramRows::least_useful_count() const {
+  if (!is_decided_by_count()) return filter_.min_count;
   const std::uint64_t floor = floor_.load(std::memory_order_relaxed);
   const bool is_full = floor == UINT64_MAX || (floor > 0 && filter_.order == RecordOrder::kKey);
   return is_full ? UINT64_MAX : std::max(filter_.min_count, floor + 1);
@@ -58,6 +59,7 @@ void GramRows::sift(std::span<const std::uint64_t> records, Sifted& sifted) cons
   for (const std::uint64_t* record = records.data(); record != records.data() + records.size();
        record += stride) {
     if (record[words_] < filter_.min_count || (!lists_all && !is_listed(record))) continue;
+    if (sort::groups_in(record[words_ + 1]) < filter_.min_groups) continue;
     ++listed;
     const std::uint64_t value = value_of(record);
     if (value <= floor) continue;

@@ -32,6 +32,8 @@ class GramRows final : public Rows {
            const Context& context);
 
   [[nodiscard]] std::uint64_t min_count() const { return filter_.min_count; }
+  /// Whether every listed gram that occurs so often is a row, in however few documents.
+  [[nodiscard]] bool is_decided_by_count() const { return filter_.min_groups <= 1; }
   /// A gram that occurs less often can no longer become a row. Threads may ask during `add`.
   [[nodiscard]] std::uint64_t least_useful_count() const;
 

@@ -45,6 +45,7 @@ std::shared_ptr<const Lexicon> Lexicon::of(const concord::IndexData& index,
   std::string name = name_for(layer, settled);
   for (const std::string& word : options.stop_words)
     name += fmt::format(" {}:{}", word.size(), word);
+  name += " fitting " + options.pattern;
   auto lexicon =
       index.memo().recall<Lexicon>(name, [&] { return Lexicon(index, layer, settled, context); });
   if (!options.stop_words.empty() && !lexicon->has_stopped_any_) {
@@ -62,6 +63,7 @@ Lexicon::Lexicon(const concord::IndexData& index, const concord::LayerView& laye
       spelling_(layer.spelling()),
       folds_case_(folds_case(layer, options)),
       locale_(options.locale),
+      filter_(options, spelling_, folds_case_),
       name_(name_for(layer, options)) {
   if (layer.is_word() && folds_case_ && !text::has_dotless_i(locale_)) {
     take_types(types_.emplace(index, locale_, context));
@@ -72,7 +74,7 @@ Lexicon::Lexicon(const concord::IndexData& index, const concord::LayerView& laye
   // The formats count on it.
   if (std::ranges::count_if(words_.text(), text::is_control) > 0)
     index.file().throw_damaged("its dictionary");
-  leave_out(options.stop_words);
+  leave_out();
 }
 
 void Lexicon::take_types(const concord::Alphabet& alphabet) {
@@ -102,7 +104,7 @@ void Lexicon::take_values(const concord::LayerView& layer, const Context& contex
 }
 
 void Lexicon::take_spellings(const concord::LayerView& layer, const Context& context) {
-  const auto usual = usual_spellings(*index_, layer, ids_, locale_, context);
+  const auto usual = usual_spellings(*this, layer, context);
   if (usual.empty()) return;
   // They are few, so the text between them is copied whole.
   std::string text;
@@ -122,18 +124,11 @@ void Lexicon::take_spellings(const concord::LayerView& layer, const Context& con
   words_ = {std::move(text), std::move(offsets)};
 }
 
-void Lexicon::leave_out(std::span<const std::string> stop_words) {
-  base::WordTable stopped;
-  for (const std::string& word : stop_words) {
-    if (!text::is_utf8(word)) throw UsageError("a stop word is not UTF-8");
-    stopped.intern(text::fold_case(spell(word), locale_));
-  }
+void Lexicon::leave_out() {
   unlisted_.resize((size() + 31) / 32);
   for (std::uint32_t id = 0; id < size(); ++id) {
-    const std::string_view word = words_[id];
-    const bool is_stopped = !stop_words.empty() && stopped.find(text::fold_case(word, locale_));
-    if (!word.empty() && !is_stopped) continue;
-    has_stopped_any_ = has_stopped_any_ || is_stopped;
+    if (filter_.lists(words_[id])) continue;
+    has_stopped_any_ = has_stopped_any_ || filter_.is_stopped(words_[id]);
     unlisted_[id / 32] |= 1U << (id % 32);
     lists_all_ = false;
   }
@@ -141,6 +136,11 @@ void Lexicon::leave_out(std::span<const std::string> stop_words) {
 
 std::string Lexicon::key_of(std::string_view word) const {
   return folds_case_ ? text::fold_case(word, locale_) : std::string(word);
+}
+
+std::string Lexicon::shown(std::string_view word) const {
+  const std::string normal = text::normalize(word, spelling_);
+  return folds_case_ ? text::to_lower(normal, locale_) : normal;
 }
 
 std::string Lexicon::spell(std::string_view word) const {

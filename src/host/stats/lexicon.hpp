@@ -10,6 +10,7 @@
 #include "base/word_list.hpp"
 #include "concord/index/alphabet.hpp"
 #include "concord/index/layer_view.hpp"
+#include "stats/word_filter.hpp"
 #include "wordwarp/lists.hpp"
 
 namespace wordwarp::stats {
@@ -56,18 +57,22 @@ class Lexicon {
   void note_scanned(std::uint64_t tokens) const {
     index_->file().note_scanned(tokens * sizeof(std::uint32_t));
   }
-  /// False for stop words, and for the empty value of tokens that have none.
+  /// False for what the filter leaves out, and for the empty value of tokens that have none.
   [[nodiscard]] bool is_listed(std::uint32_t id) const {
     return ((unlisted_[id / 32] >> (id % 32)) & 1U) == 0;
   }
   /// A bit for each word.
   [[nodiscard]] std::span<const std::uint32_t> unlisted() const { return unlisted_; }
   [[nodiscard]] bool lists_all() const { return lists_all_; }
+  [[nodiscard]] const WordFilter& filter() const { return filter_; }
+  [[nodiscard]] const std::string& locale() const { return locale_; }
 
   /// What one of its words is compared by: "dass" for "daß".
   [[nodiscard]] std::string key_of(std::string_view word) const;
   /// The same for a word from elsewhere.
   [[nodiscard]] std::string spell(std::string_view word) const;
+  /// How a list would show such a word.
+  [[nodiscard]] std::string shown(std::string_view word) const;
 
  private:
   Lexicon(const concord::IndexData& index, const concord::LayerView& layer,
@@ -75,12 +80,13 @@ class Lexicon {
   void take_types(const concord::Alphabet& alphabet);
   void take_values(const concord::LayerView& layer, const Context& context);
   void take_spellings(const concord::LayerView& layer, const Context& context);
-  void leave_out(std::span<const std::string> stop_words);
+  void leave_out();
 
   const concord::IndexData* index_;
   TextOptions spelling_;
   bool folds_case_;
   std::string locale_;
+  WordFilter filter_;
   std::string name_;
   base::WordList words_;
   std::optional<concord::Alphabet> types_;

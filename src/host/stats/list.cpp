@@ -17,7 +17,7 @@ ListData::ListData(const std::string& label, const std::vector<ListColumn>& meas
   columns.insert(columns.end(), measures.begin(), measures.end());
 }
 
-std::size_t ListData::sort_column(const ListOptions& options, std::string_view usual) const {
+std::size_t ListData::sort_column(const ListOptions& options, std::string_view usual) {
   const auto plain = [](std::string_view name) {
     std::string key = text::to_lower(printable(name));
     std::erase_if(key, [](char byte) { return byte == '_' || byte == '-'; });
@@ -25,8 +25,10 @@ std::size_t ListData::sort_column(const ListOptions& options, std::string_view u
   };
   std::vector<std::string_view> names;
   for (const ListColumn& column : columns) {
-    if (plain(column.name) == plain(options.sort.empty() ? usual : options.sort))
+    if (plain(column.name) == plain(options.sort.empty() ? usual : options.sort)) {
+      charted = std::max<std::size_t>(names.size(), 1);
       return names.size();
+    }
     names.push_back(column.name);
   }
   throw UsageError(fmt::format("--sort takes one of the columns {}, not \"{}\"",
@@ -38,6 +40,25 @@ void ListData::set_rows(std::unique_ptr<const Rows> all, std::uint64_t count,
   rows = std::move(all);
   size_before_limit = count;
   size = std::min(count, options.limit.value_or(count));
+}
+
+concord::Subcorpus subcorpus_for(const concord::IndexData& index, const ListOptions& options,
+                                 const Context& context) {
+  concord::Subcorpus subcorpus(index, options.where, context);
+  subcorpus.cut_at(options.within, context);
+  return subcorpus;
+}
+
+concord::Plan plan_for(const concord::IndexData& index, Query query, const ListOptions& options,
+                       const Context& context) {
+  if (const std::string& where = options.where; !where.empty())
+    query.where = query.where.empty() ? where : fmt::format("({}) & ({})", query.where, where);
+  if (query.within.empty()) query.within = options.within;
+  return concord::compile(index, query, context, options.locale);
+}
+
+std::string name_of(const Query& query) {
+  return printable(query.cql.empty() ? query.words : query.cql);
 }
 
 }  // namespace stats
@@ -57,6 +78,7 @@ ListRows List::fetch(std::uint64_t first, std::uint64_t count) const {
   stats::RowBlock block = data_->rows->fetch({first, first + std::min(count, rows() - first)});
   ListRows result{.values = std::move(block.values)};
   for (std::size_t i = 0; i < block.labels.size(); ++i) result.labels.emplace_back(block.labels[i]);
+  for (std::size_t i = 0; i < block.texts.size(); ++i) result.texts.emplace_back(block.texts[i]);
   return result;
 }
 

@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/stretch.hpp"
 #include "base/word_list.hpp"
+#include "concord/query/plan.hpp"
 #include "wordwarp/lists.hpp"
 
 namespace wordwarp::stats {
@@ -16,6 +19,8 @@ namespace wordwarp::stats {
 struct RowBlock {
   base::WordList labels;
   std::vector<double> values;
+  /// For a second column of text.
+  base::WordList texts;
 };
 
 /// Rows in their final order. Threads may call it at once.
@@ -35,8 +40,8 @@ struct ListData {
   ListData(const std::string& label, const std::vector<ListColumn>& measures,
            std::uint64_t corpus_tokens);
 
-  /// The place of the column that the options name, else of the usual one.
-  [[nodiscard]] std::size_t sort_column(const ListOptions& options, std::string_view usual) const;
+  /// The place of the column that the options name, else of the usual one. It is charted too.
+  std::size_t sort_column(const ListOptions& options, std::string_view usual);
   void set_rows(std::unique_ptr<const Rows> all, std::uint64_t count, const ListOptions& options);
 
   std::vector<ListColumn> columns;
@@ -46,7 +51,31 @@ struct ListData {
   std::uint64_t tokens;
   std::string method;
   Execution execution;
+
+  /// The chart has a bar for each of the first rows, as long as this column's value.
+  std::size_t charted = 1;
+  std::string title;
+  /// What to call the bars above zero and those below, if the rows end with those.
+  std::optional<std::pair<std::string, std::string>> sides;
+  /// In place of those bars.
+  std::function<std::string(const ListData&)> draw;
+  /// In text, each row then ends in a bar of its `charted` value.
+  bool has_text_bars = false;
 };
+
+/// So that the names of documents fit beside a chart.
+void drop_shared_folder(std::vector<std::string>& paths);
+
+/// As SVG.
+std::string draw_list(const ListData& list);
+
+/// What the options leave of the corpus, or with a query what that is looked for in.
+concord::Subcorpus subcorpus_for(const concord::IndexData& index, const ListOptions& options,
+                                 const Context& context);
+concord::Plan plan_for(const concord::IndexData& index, Query query, const ListOptions& options,
+                       const Context& context);
+/// As it was typed.
+std::string name_of(const Query& query);
 
 void write_list(const ListData& list, LineFormat format, const TextSink& sink,
                 const Context& context);

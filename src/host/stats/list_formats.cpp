@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -8,6 +9,7 @@
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
+#include "io/spreadsheet.hpp"
 #include "stats/list_data.hpp"
 #include "text/markup.hpp"
 #include "text/tables/cells.hpp"
@@ -42,6 +44,36 @@ char* write_exactly(double value, char* out) {
 std::string for_people(double value, const ListColumn& column) {
   if (std::isnan(value)) return "-";
   return fmt::format("{:.{}f}", value, column.is_count ? 0 : 2 + (std::abs(value) < 1 ? 2 : 0));
+}
+
+void append_bar(double share, std::string& out) {
+  constexpr double kEighths = 8 * 20;
+  constexpr std::array kEnds{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  if (!(share > 0)) return;
+  const auto eighths = static_cast<std::size_t>(std::max(1.0, std::round(share * kEighths)));
+  out += "  ";
+  for (std::size_t i = 0; i < eighths / 8; ++i) out += "█";
+  out += kEnds.at(eighths % 8);
+}
+
+void write_spreadsheet(const ListData& list, const TextSink& sink, const Context& context) {
+  io::Sheet sheet{.method = list.method};
+  for (const ListColumn& column : list.columns) sheet.header.push_back(column.name);
+  RowBlock block;
+  std::uint64_t done = 0;
+  sheet.next_row = [&](std::vector<io::SheetCell>& cells) {
+    if (done == list.size) return false;
+    const std::size_t row = done % kRowsAtOnce;
+    if (row == 0) block = list.rows->fetch({done, std::min(list.size, done + kRowsAtOnce)});
+    cells[0] = std::string(block.labels[row]);
+    for (std::size_t i = 1; i < cells.size(); ++i) {
+      const double value = block.values[(row * (cells.size() - 1)) + i - 1];
+      cells[i] = list.columns[i].is_text ? io::SheetCell(std::string(block.texts[row])) : value;
+    }
+    ++done;
+    return true;
+  };
+  io::write_spreadsheet(sheet, list.size, sink, context);
 }
 
 class Writer {
@@ -101,7 +133,7 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
     for (std::size_t row = 0; row < block.labels.size(); ++row) {
       const double* values = &block.values[row * width];
       if (row == 0 || !std::equal(values, values + width, values - width))
-        spell_numbers(values, numbers);
+        spell_numbers(values, block.texts.size() > 0 ? block.texts[row] : "", numbers);
       append_label(block.labels[row], out);
       out += numbers;
     }
@@ -116,15 +148,21 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
           base::throw_if_cancelled(context);
           const RowBlock block = list_->rows->fetch({begin, end});
           std::vector<std::size_t> own(measures_.size() + 1);
+          double largest = 0;
           for (std::size_t row = 0; row < block.labels.size(); ++row) {
             own[0] =
                 std::max(own[0], std::min(text::display_width(block.labels[row]), kMostPadding));
-            for (std::size_t i = 0; i < measures_.size(); ++i)
+            const double* values = &block.values[row * measures_.size()];
+            for (std::size_t i = 0; i < measures_.size(); ++i) {
               own[i + 1] = std::max(
-                  own[i + 1],
-                  for_people(block.values[(row * measures_.size()) + i], measures_[i]).size());
+                  own[i + 1], measures_[i].is_text
+                                  ? std::min(text::display_width(block.texts[row]), kMostPadding)
+                                  : for_people(values[i], measures_[i]).size());
+            }
+            largest = std::max(largest, values[list_->charted - 1]);
           }
           const std::scoped_lock lock(mutex);
+          largest_ = std::max(largest_, largest);
           for (std::size_t i = 0; i < own.size(); ++i) widths_[i] = std::max(widths_[i], own[i]);
         });
   }
@@ -144,18 +182,33 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
       case LineFormat::kHtml:
         text::append_escaped(label, out.append("<tr><td>"));
         break;
-      case LineFormat::kText:
+      default:
         out.append(printable(label))
             .append(widths_[0] - std::min(widths_[0], text::display_width(label)), ' ');
         break;
     }
   }
 
-  void spell_numbers(const double* values, std::string& out) const {
+  void append_text(std::size_t measure, std::string_view cell, std::string& out) const {
+    if (format_ == LineFormat::kText) {
+      const std::size_t width = widths_[measure + 1];
+      out.append(2 + width - std::min(width, text::display_width(cell)), ' ').append(cell);
+    } else if (format_ == LineFormat::kHtml) {
+      text::append_escaped(cell, out.append("</td><td>"));
+    } else if (format_ == LineFormat::kJsonl) {
+      text::append_json_string(cell, out.append(separators_[measure]));
+    } else {
+      append_label(cell, out.append(separators_[measure]));
+    }
+  }
+
+  void spell_numbers(const double* values, std::string_view cell, std::string& out) const {
     out.clear();
     std::array<char, kLongestNumber + 8> digits{};
     for (std::size_t i = 0; i < measures_.size(); ++i) {
-      if (format_ == LineFormat::kText) {
+      if (measures_[i].is_text) {
+        append_text(i, cell, out);
+      } else if (format_ == LineFormat::kText) {
         out += fmt::format("  {:>{}}", for_people(values[i], measures_[i]), widths_[i + 1]);
       } else if (format_ == LineFormat::kHtml) {
         out += "</td><td>" + for_people(values[i], measures_[i]);
@@ -167,6 +220,8 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
         out.append(separators_[i]).append(format_ == LineFormat::kJsonl ? "null" : "");
       }
     }
+    if (format_ == LineFormat::kText && list_->has_text_bars)
+      append_bar(values[list_->charted - 1] / largest_, out);
     if (format_ == LineFormat::kHtml) out += "</td></tr>";
     if (format_ == LineFormat::kJsonl) out += '}';
     out += format_ == LineFormat::kCsv ? "\r\n" : "\n";
@@ -177,12 +232,15 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
   std::span<const ListColumn> measures_;
   std::vector<std::string> separators_;
   std::vector<std::size_t> widths_;
+  double largest_ = 0;
 };
 
 }  // namespace
 
 void write_list(const ListData& list, LineFormat format, const TextSink& sink,
                 const Context& context) {
+  if (format == LineFormat::kXlsx) return write_spreadsheet(list, sink, context);
+  if (format == LineFormat::kSvg) return sink(draw_list(list));
   const Writer writer(list, format, context);
   sink(writer.head());
   base::write_in_order(

@@ -1,24 +1,53 @@
 #include "stats/list_kinds.hpp"
 
-#include "concord/options.hpp"
+#include "wordwarp/error.hpp"
 
 namespace wordwarp::stats {
 namespace {
 
+void declare_search(Options& options, Search& search) {
+  search.declare(options);
+  search.declare_company(options);
+}
+
+/// For a list that may do without a search.
+void check_search(const Search& search) {
+  search.check(!search.with.empty() || !search.query.without.empty());
+}
+
 class Frequencies final : public ListMaker {
+  void declare(Options& options, ListRequest& request) override {
+    declare_search(options, request.search);
+    options.custom(
+        "--label", "NAME,...",
+        [this](const std::string& typed) { labels_ = split_at_commas(typed); },
+        "Count these labels of --query [its target, or the whole hit]");
+  }
+  void check(const ListRequest& request) const override {
+    check_search(request.search);
+    if (!labels_.empty()) request.search.check();
+  }
   [[nodiscard]] List make(const Index& index, const ListRequest& request,
                           const Context& context) const override {
-    return List::frequencies(index, request.list, context);
+    if (!request.search.is_given()) return List::frequencies(index, request.list, context);
+    return List::matches(index, request.search.resolve(index, context), labels_, request.list,
+                         context);
   }
+
+  std::vector<std::string> labels_;
 };
 
 class Ngrams final : public ListMaker {
-  void declare(Options& options, ListRequest& /*request*/) override {
+  void declare(Options& options, ListRequest& request) override {
     options.integer("--n", n_, 1, List::kLongestGram, "Words in a row");
+    request.search.declare(options);
   }
+  void check(const ListRequest& request) const override { request.search.check(false); }
   [[nodiscard]] List make(const Index& index, const ListRequest& request,
                           const Context& context) const override {
-    return List::ngrams(index, n_, request.list, context);
+    if (!request.search.is_given()) return List::ngrams(index, n_, request.list, context);
+    return List::ngrams_holding(index, n_, request.search.resolve(index, context), request.list,
+                                context);
   }
 
   int n_ = 2;
@@ -26,8 +55,7 @@ class Ngrams final : public ListMaker {
 
 class Collocates final : public ListMaker {
   void declare(Options& options, ListRequest& request) override {
-    request.search.declare(options);
-    concord::declare_span(options, request.search.query.span);
+    declare_search(options, request.search);
     options.choice("--expected", counts_hits_, {{"windows", false}, {"hits", true}},
                    "Whether R is the windows' tokens or, as in Sketch Engine, the hits");
   }
@@ -47,6 +75,8 @@ class Keywords final : public ListMaker {
                   "A corpus, an index or a frequency list [all outside --where]");
     options.text("--reference-where", "FILTER", where_,
                  "Only some documents of the reference, or of this corpus");
+    options.integer("--n", key_.n, 1, List::kLongestGram, "Words in a row");
+    options.real("--significance", key_.significance, "Keep the rows whose p is no greater");
   }
   void check(const ListRequest& /*request*/) const override {
     wordwarp::check(Query{.where = where_});
@@ -55,20 +85,24 @@ class Keywords final : public ListMaker {
                           const Context& context) const override {
     Reference reference = request.reference;
     if (!where_.empty()) reference.where = where_;
-    return List::keywords(index, reference, request.list, context);
+    return List::keywords_of(index, reference, key_, request.list, context);
   }
 
   std::string where_;
+  KeywordOptions key_;
 };
 
 class Dispersion final : public ListMaker {
   void declare(Options& options, ListRequest& request) override {
-    request.search.declare(options);
+    declare_search(options, request.search);
     options.integer("--parts", parts_.count, 1, INT32_MAX,
                     "So many of equal size [the documents, or 10 parts of one]");
     options.toggle("--by-part", parts_.are_listed, "List the hits in each part");
   }
-  void check(const ListRequest& request) const override { request.search.check(parts_.are_listed); }
+  void check(const ListRequest& request) const override {
+    check_search(request.search);
+    request.search.check(parts_.are_listed);
+  }
   [[nodiscard]] List make(const Index& index, const ListRequest& request,
                           const Context& context) const override {
     Search search = request.search;
@@ -81,16 +115,60 @@ class Dispersion final : public ListMaker {
   Parts parts_;
 };
 
+class Trends final : public ListMaker {
+  void declare(Options& options, ListRequest& request) override {
+    Query& shared = request.search.query;
+    options.section("Search");
+    options.texts("-w,--word", "TEXT", words_, "Words or phrases, each with a line of its own");
+    options.texts("--query", "CQL", queries_, "The same in CQL");
+    options.text("--by", "FIELD", by_, "Such as genre, u_who, year:10 or date:month");
+    options.toggle("--ignore-accents", shared.ignore_accents, "Find ação by acao");
+    options.choice("--match", shared.longest_match, {{"shortest", false}, {"longest", true}},
+                   "Of a query's matches from one start");
+    request.search.declare_company(options);
+  }
+  [[nodiscard]] bool lists_words() const override { return false; }
+  void check(const ListRequest& request) const override {
+    if (words_.empty() && queries_.empty())
+      throw UsageError("say what to count with --word or --query");
+    for (const Search& search : searches(request)) search.check();
+  }
+  [[nodiscard]] List make(const Index& index, const ListRequest& request,
+                          const Context& context) const override {
+    std::vector<Query> queries;
+    for (const Search& search : searches(request))
+      queries.push_back(search.resolve(index, context));
+    return List::trend(index, queries, by_, request.list, context);
+  }
+
+  [[nodiscard]] std::vector<Search> searches(const ListRequest& request) const {
+    Search shared = request.search;
+    shared.query.case_sensitive = request.list.case_sensitive;
+    shared.query.layer_name = request.list.layer_name;
+    std::vector<Search> all;
+    for (const std::string& words : words_) all.emplace_back(shared).query.words = words;
+    for (const std::string& cql : queries_) all.emplace_back(shared).query.cql = cql;
+    return all;
+  }
+
+  std::vector<std::string> words_;
+  std::vector<std::string> queries_;
+  std::string by_;
+};
+
 }  // namespace
 
 std::vector<ListEntry> list_entries() {
   return {
-      {{"freq", "List the words by frequency",
+      {{"freq", "List the words, or what a search matches, by frequency",
         "  gpu_concord freq --corpus novels/ --stop-list stop.txt --output words.csv\n"
-        "  gpu_concord freq --corpus news.conllu --layer lemma --where 'year >= 2000'\n"},
+        "  gpu_concord freq --corpus news.conllu --layer lemma --where 'year >= 2000'\n"
+        "  gpu_concord freq --corpus news.conllu --query '\"very\" @[pos=\"ADJ\"]' --layer "
+        "lemma\n"},
        std::make_shared<Frequencies>()},
       {{"ngrams", "List runs of words by frequency",
         "  gpu_concord ngrams --corpus novels/ --n 3 --min-count 5\n"
+        "  gpu_concord ngrams --corpus novels/ --n 4 --word eyes --within s --min-documents 3\n"
         "  gpu_concord ngrams --corpus news.conllu --n 4 --layer pos --limit 20\n"},
        std::make_shared<Ngrams>()},
       {{"collocates", "List the words that go with a word, by logDice and other measures",
@@ -106,7 +184,12 @@ std::vector<ListEntry> list_entries() {
         "  gpu_concord dispersion --corpus novels/ --word moor\n"
         "  gpu_concord dispersion --corpus novels/ --word moor --by-part\n"
         "  gpu_concord dispersion --corpus wiki.txt --parts 100 --min-count 50 --sort dp\n"},
-       std::make_shared<Dispersion>()}};
+       std::make_shared<Dispersion>()},
+      {{"trend", "Give the rates of words or queries by year, genre, speaker or any other field",
+        "  gpu_concord trend --corpus novels/ --metadata-from-names '{author}_{title}_{year}' \\\n"
+        "      --word shall --word must --by year:10 --output modals.svg\n"
+        "  gpu_concord trend --corpus debates/ --query '[lemma=\"we\"]' --by u_who\n"},
+       std::make_shared<Trends>()}};
 }
 
 }  // namespace wordwarp::stats

@@ -16,6 +16,8 @@ class ListMaker {
   virtual ~ListMaker() = default;
 
   virtual void declare(Options& /*options*/, ListRequest& /*request*/) {}
+  /// If not, it has no use for a stop list, a least count or the like.
+  [[nodiscard]] virtual bool lists_words() const { return true; }
   /// Refuses bad options, before any work.
   virtual void check(const ListRequest& /*request*/) const {}
   [[nodiscard]] virtual List make(const Index& index, const ListRequest& request,

@@ -31,14 +31,22 @@ ListRequest::ListRequest(std::string_view name) {
 void ListRequest::declare(Options& options) {
   maker_->declare(options, *this);
   options.section("List");
-  concord::declare_layer(options, list.layer, list.layer_name, "What to count");
+  concord::declare_layer(options, list.layer, list.layer_name,
+                         maker_->lists_words() ? "What to count" : "Where --word looks");
   if (options.find("case-sensitive") == nullptr)
     options.toggle("--case-sensitive", list.case_sensitive, "Count The apart from the");
   concord::declare_where(options, list.where);
-  options.text("--stop-list", "FILE", stop_list, "Words to leave out");
-  options.integer("--min-count", list.min_count, 0, UINT64_MAX, "Leave out rarer rows");
-  options.text("--sort", "COLUMN", list.sort,
-               "Numbers go from the highest, and words by the alphabet");
+  concord::declare_within(options, list.within);
+  if (maker_->lists_words()) {
+    options.text("--stop-list", "FILE", stop_list, "Words to leave out");
+    options.text("--pattern", "REGEX", list.pattern,
+                 "List only the words that fit, such as 'un.*'");
+    options.integer("--min-count", list.min_count, 0, UINT64_MAX, "Leave out rarer rows");
+    options.integer("--min-documents", list.min_documents, 0, UINT64_MAX,
+                    "Leave out rows that fewer documents have");
+    options.text("--sort", "COLUMN", list.sort,
+                 "Numbers go from the highest, and words by the alphabet");
+  }
   text::declare_locale(options, list.locale);
   options.integer("--limit", list.limit, 0, UINT64_MAX, "Keep the first rows");
 }

@@ -24,8 +24,14 @@ double Keyness::signed_log_likelihood() const {
 
 double Keyness::log_ratio() const {
   const auto or_half = [](double number) { return number > 0 ? number : 0.5; };
-  return std::log2((or_half(count) / tokens) / (or_half(reference_count) / reference_tokens));
+  const double ratio =
+      std::log2((or_half(count) / tokens) / (or_half(reference_count) / reference_tokens));
+  // In the smaller corpus, half an occurrence can outweigh the other's real ones.
+  if (count == 0) return std::min(ratio, 0.0);
+  return reference_count == 0 ? std::max(ratio, 0.0) : ratio;
 }
+
+double Keyness::p() const { return std::erfc(std::sqrt(std::abs(signed_log_likelihood()) / 2)); }
 
 double Keyness::simple_maths() const {
   return (per_million(count, tokens) + 1) / (per_million(reference_count, reference_tokens) + 1);

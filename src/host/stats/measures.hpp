@@ -16,6 +16,8 @@ struct Keyness {
 
   /// Negative where the word is rarer than in the reference.
   [[nodiscard]] double signed_log_likelihood() const;
+  /// Of the log-likelihood, as a chi-square with one degree of freedom.
+  [[nodiscard]] double p() const;
   [[nodiscard]] double log_ratio() const;
   [[nodiscard]] double simple_maths() const;
   [[nodiscard]] double percent_difference() const;

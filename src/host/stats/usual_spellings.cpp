@@ -38,31 +38,39 @@ std::vector<std::uint32_t> count_entries(const concord::IndexData& index,
 
 }  // namespace
 
-std::map<std::uint32_t, std::string> usual_spellings(const concord::IndexData& index,
+std::map<std::uint32_t, std::string> usual_spellings(const Lexicon& folded,
                                                      const concord::LayerView& layer,
-                                                     std::span<const std::uint32_t> ids,
-                                                     const std::string& locale,
                                                      const Context& context) {
+  const concord::IndexData& index = folded.index();
+  const std::vector<std::uint32_t>& ids = folded.ids();
+  const std::optional<concord::Alphabet>& types = folded.types();
   const auto value_of = [&](std::uint32_t entry) {
     return layer.is_by_form() ? layer.value_of(entry) : entry;
   };
   const auto spelling_of = [&](std::uint32_t entry) {
     std::string storage;
-    return text::to_nfc(text::to_lower(layer.value(value_of(entry), storage), locale));
+    return text::to_nfc(text::to_lower(layer.value(value_of(entry), storage), folded.locale()));
   };
-  const std::vector<std::uint32_t> odd =
-      layer.is_by_form() ? select_by_value(index, layer, text::folds_past_lower_case, context)
-                         : select_values(layer, text::folds_past_lower_case, context);
+  const std::vector<std::uint32_t> odd = select_values(layer, text::folds_past_lower_case, context);
   if (std::ranges::all_of(odd, std::logical_not())) return {};
-  std::vector<bool> is_respelled(ids.size());
-  for (std::uint32_t entry = 0; entry < ids.size(); entry += odd[entry / 32] == 0 ? 32 : 1) {
-    if (concord::has_bit(odd, entry) && ids[entry] < ids.size()) is_respelled[ids[entry]] = true;
+  std::vector<bool> is_respelled(folded.size());
+  if (types) {
+    // This spares a look at every form's value.
+    std::string storage;
+    for (std::uint32_t id = 0; id < layer.values(); ++id) {
+      if (!concord::has_bit(odd, id)) continue;
+      if (const auto type = index.find_type(text::fold_case(layer.value(id, storage))))
+        is_respelled[types->rank_of_type(*type)] = true;
+    }
+  }
+  for (std::uint32_t entry = 0; !types && entry < ids.size(); ++entry) {
+    if (concord::has_bit(odd, value_of(entry))) is_respelled[ids[entry]] = true;
   }
 
   std::map<std::uint32_t, Counts> words;
   std::vector<std::uint32_t> entries;
   for (std::uint32_t entry = 0; entry < ids.size(); ++entry) {
-    if (ids[entry] >= ids.size() || !is_respelled[ids[entry]]) continue;
+    if (!is_respelled[ids[entry]]) continue;
     words[ids[entry]].emplace(spelling_of(entry), 0);
     entries.push_back(entry);
   }

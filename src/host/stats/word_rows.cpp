@@ -86,7 +86,7 @@ std::vector<WordRow> listed_words(const Lexicon& lexicon, std::span<const WordCo
   std::vector<WordRow> rows;
   rows.reserve(lexicon.size());
   for (std::uint32_t id = 0; id < lexicon.size(); ++id) {
-    if (counts[id].count >= std::max<std::uint64_t>(options.min_count, 1) && lexicon.is_listed(id))
+    if (is_common_enough(counts[id], options) && lexicon.is_listed(id))
       rows.push_back({id, counts[id].count, counts[id].documents});
   }
   return rows;

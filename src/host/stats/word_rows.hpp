@@ -39,6 +39,10 @@ inline std::shared_ptr<const base::WordList> labels_of(
   return {lexicon, &lexicon->words()};
 }
 
+inline bool is_common_enough(const WordCount& own, const ListOptions& options) {
+  return own.count > 0 && own.count >= options.min_count && own.documents >= options.min_documents;
+}
+
 /// The words of a lexicon that are listed and frequent enough, in order.
 std::vector<WordRow> listed_words(const Lexicon& lexicon, std::span<const WordCount> counts,
                                   const ListOptions& options);

@@ -106,6 +106,7 @@ Response Api::lines(const Parameters& in, const Context& context) const {
   const concord::Result& result = found.data();
   const concord::Hits& hits = dynamic_cast<const concord::HitLines&>(*result.lines).hits();
   Json lines = Json::array();
+  const bool has_senses = std::ranges::count(found.columns(), "sense") > 0;
   concord::Line line;
   for (std::uint64_t at = first; at < found.lines(); ++at) {
     const std::uint64_t row = result.order[at];
@@ -116,7 +117,7 @@ Response Api::lines(const Parameters& in, const Context& context) const {
                      {"left", stretches_of(clipped(line.cells[2], true), line, result.keys)},
                      {"node", clipped(line.cells[3])},
                      {"right", stretches_of(clipped(line.cells[4]), line, result.keys)},
-                     {"sense", line.cells.size() > 5 ? line.cells[5] : ""}});
+                     {"sense", has_senses ? line.cells[5] : ""}});
   }
   return respond({{"total", found.hits()},
                   {"lines", lines},
@@ -240,6 +241,7 @@ Response Api::list(const Parameters& in, const Context& context) {
     rows.push_back({{"label", page.labels[row]},
                     {"cql", cql_of_row(page.labels[row], in)},
                     {"values", std::vector(values.begin(), values.end())}});
+    if (!page.texts.empty()) rows.back()["text"] = page.texts[row];
   }
   const std::uint64_t total =
       std::min(list.rows_before_limit(), in.number("limit", UINT64_MAX, UINT64_MAX));

@@ -11,9 +11,10 @@ namespace {
 /// The page keeps one address for all its tabs, so lines and lists may not share `sort` or `layer`.
 std::string parameter_for(std::string option, bool is_for_list) {
   std::map<std::string, std::string> renamed{
-      {"case-sensitive", "case"},     {"ignore-accents", "accents"}, {"min-count", "min"},
-      {"reference-where", "against"}, {"by-part", "parts"},          {"parts", "equal_parts"},
-      {"with", "with_word"}};
+      {"case-sensitive", "case"}, {"ignore-accents", "accents"},
+      {"min-count", "min"},       {"reference-where", "against"},
+      {"by-part", "parts"},       {"parts", "equal_parts"},
+      {"with", "with_word"},      {"by", "by_field"}};
   renamed.insert(is_for_list ? std::pair{"sort", "by"} : std::pair{"layer", "search_layer"});
   if (const auto found = renamed.find(option); found != renamed.end()) return found->second;
   std::ranges::replace(option, '-', '_');
@@ -64,7 +65,11 @@ ListRequest read_list_request(const Parameters& in, const ServeOptions& served) 
   Options options;
   request.declare(options);
   set_options(in, options, true);
-  if (options.find("word") != nullptr) read_search(in, served, request.search);
+  // The other lists leave the page's search box alone, and take `word` or `query` if they are
+  // given.
+  if (request.kind().name == "collocates" || request.kind().name == "dispersion")
+    read_search(in, served, request.search);
+  request.search.vectors = served.vectors;
   if (!in.is_set("against")) request.reference = served.reference;
   std::string stop_words = in.text("stop");
   std::ranges::replace(stop_words, ',', ' ');

@@ -1,12 +1,11 @@
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <new>
 
+#include "base/plugin.hpp"
 #include "device/choose.hpp"
 #include "web/api.hpp"
 #include "web/page_files.hpp"
-#include "wordwarp/machine.hpp"
 #include "wordwarp/serve.hpp"
 #include "wordwarp/stopwatch.hpp"
 
@@ -26,17 +25,8 @@ Response page_file(const std::string& path) {
 }
 
 RunHttpServer* load_http_server() {
-  const std::string name = "libwordwarp_http.so";
-  // By its bare name, a program that was copied out of its build folder still finds it there.
-  for (const std::string& path : {installed_path("lib/wordwarp/" + name), name}) {
-    if (void* plugin = dlopen(path.c_str(), RTLD_NOW)) {
-      if (void* run = dlsym(plugin, kHttpServerSymbol))
-        return reinterpret_cast<RunHttpServer*>(run);
-    }
-  }
-  throw Error(fmt::format(
-      "cannot load {}, which belongs in ../lib/wordwarp from the program ({}); install it again",
-      name, dlerror()));
+  return reinterpret_cast<RunHttpServer*>(
+      base::plugin_function("libwordwarp_http.so", kHttpServerSymbol));
 }
 
 void warm(const Index& index, const ServeOptions& options, const Context& context) {

@@ -148,7 +148,8 @@ struct RankedWords {
   [[nodiscard]] __device__ __forceinline__ std::uint32_t size() const { return rows.count; }
   [[nodiscard]] __device__ __forceinline__ Word at(std::uint32_t word) const {
     const WordTally& own = rows.tallies[word];
-    if (own.count < rows.min_count || (rows.unlisted != nullptr && has_bit(rows.unlisted, word)))
+    if (own.count < rows.min_count || own.documents < rows.min_documents ||
+        (rows.unlisted != nullptr && has_bit(rows.unlisted, word)))
       return {false, 0};
     const auto count_at = [](const WordTally* tally) { return static_cast<double>(tally->count); };
     const WordTally* after = rows.tallies + rows.count;

@@ -62,6 +62,7 @@ struct WordRows {
   /// A bit for each word that is left out, or null.
   const std::uint32_t* unlisted;
   std::uint64_t min_count;
+  std::uint64_t min_documents;
   stats::WordOrder order;
   bool counts_hits;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,7 +17,7 @@ namespace wordwarp::concord {
 class LayerView {
  public:
   /// A stored layer; `upos` or `tag` for the one that stands for it; or `lc` or `lemma_lc`, which
-  /// are the words or the lemmas in lower case.
+  /// are the words or the lemmas in lower case; or `lempos`, such as "go-v", and `lempos_lc`.
   static std::optional<LayerView> find(const IndexData& index, std::string_view name);
   /// The same, but it throws if there is none.
   static LayerView require(const IndexData& index, std::string_view name);
@@ -32,11 +33,14 @@ class LayerView {
     return holds_words_ ? index_->text_options() : TextOptions();
   }
 
-  [[nodiscard]] std::uint32_t values() const { return last_value_ + 1; }
+  [[nodiscard]] std::uint32_t values() const { return tags_ ? index_->forms() : last_value_ + 1; }
   /// Empty stands for none. `storage` holds it if it had to be spelled anew.
   [[nodiscard]] std::string_view value(std::uint32_t id, std::string& storage) const;
   [[nodiscard]] std::uint32_t value_of(std::uint64_t form_or_position) const {
-    return static_cast<std::uint32_t>(std::min<std::uint64_t>(ids_[form_or_position], last_value_));
+    return tags_ ? static_cast<std::uint32_t>(form_or_position) : stored_id(form_or_position);
+  }
+  [[nodiscard]] std::uint32_t value_at(std::uint64_t position) const {
+    return value_of(is_by_form_ ? index_->form_at(position) : position);
   }
 
   /// What its sections' names start with, and the bytes of its column.
@@ -47,6 +51,10 @@ class LayerView {
  private:
   LayerView(const IndexData& index, const std::string& prefix);
 
+  [[nodiscard]] std::uint32_t stored_id(std::uint64_t place) const {
+    return static_cast<std::uint32_t>(std::min<std::uint64_t>(ids_[place], last_value_));
+  }
+
   const IndexData* index_;
   std::string prefix_;
   Column ids_;
@@ -56,6 +64,8 @@ class LayerView {
   bool is_word_ = false;
   bool holds_words_ = true;
   bool is_lowered_ = false;
+  /// For `lempos`, whose values are numbered as the forms are.
+  std::shared_ptr<const LayerView> tags_;
 };
 
 /// What the options of a search or a list name: `name` if it is given, and else `layer`.

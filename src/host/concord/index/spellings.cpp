@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <chrono>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -188,6 +189,12 @@ WrittenDate parse_date(std::string_view text) {
   if (date.month_first) *date.month_first += time;
   date.precision = time_precision;
   return date;
+}
+
+bool is_plain_integer(std::string_view text) {
+  std::int64_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return text.size() < 16 && std::to_string(number) == text;
 }
 
 bool means_no_value(std::string_view text) {

@@ -23,6 +23,9 @@ struct WrittenDate {
 /// Neither reading is there if the text is no date. A time zone is not applied.
 WrittenDate parse_date(std::string_view text);
 
+/// Whether it would be written just so again, once read as a whole number.
+bool is_plain_integer(std::string_view text);
+
 /// Such as NA, n.d. or a dash.
 bool means_no_value(std::string_view text);
 

@@ -45,8 +45,8 @@ std::string entry_name(std::span<const std::string> paths, const IndexOptions& o
                   text.tokenizer_version, U_ICU_VERSION, static_cast<int>(text.tokenization),
                   text.lowercase, text.keep_hyphens, text.zero_digits, text.encoding,
                   static_cast<int>(text.sentences), static_cast<int>(text.format));
-  for (const std::string& name :
-       {text.text_column, text.vertical_columns, text.document_tag, options.metadata, text.locale})
+  for (const std::string& name : {text.text_column, text.vertical_columns, text.document_tag,
+                                  options.metadata, text.locale, options.name_pattern})
     request += '\0' + name;
   for (const std::string& path : paths)
     request += fmt::format("{0}{1}{0}{2}", '\0', path, fs::absolute(path).string());

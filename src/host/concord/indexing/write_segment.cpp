@@ -10,6 +10,7 @@
 #include "concord/index/postings.hpp"
 #include "concord/indexing/form_layers.hpp"
 #include "concord/indexing/join_table.hpp"
+#include "concord/indexing/name_pattern.hpp"
 #include "concord/indexing/write_dictionary.hpp"
 #include "concord/indexing/write_postings.hpp"
 #include "corpus/vocabulary.hpp"
@@ -88,6 +89,8 @@ void write_segment(std::span<const std::string> paths, std::vector<io::FilePart>
   // A third of the budget each: the forms of the tokens, their other layers and then the postings,
   // and room for the dictionary.
   const std::uint64_t share = options.memory_bytes / 3;
+  std::optional<NamePattern> names;
+  if (!options.name_pattern.empty()) names.emplace(options.name_pattern);
   const std::optional<text::MetadataTable> named_table = read_named_table(options, context);
   std::erase_if(files, [&](const io::FilePart& file) {
     std::error_code error;
@@ -116,6 +119,7 @@ void write_segment(std::span<const std::string> paths, std::vector<io::FilePart>
   FormLayers layers;
   const std::size_t types =
       write_dictionary(dictionary, [&] { layers.build(dictionary, options.text); }, context, out);
+  if (names) names->apply(dictionary, out.old() == nullptr, context);
   for (const text::MetadataTable& table : reader.tables())
     join_table(table, dictionary, out.old(), context);
   if (named_table) join_table(*named_table, dictionary, out.old(), context);

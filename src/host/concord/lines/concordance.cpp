@@ -26,12 +26,6 @@ bool has_key(std::span<const SortKey> keys, SortKey::Kind kind) {
   return std::ranges::count(keys, kind, &SortKey::kind) > 0;
 }
 
-void check_context(const LineStyle& style) {
-  if (style.context >= 0 && style.context <= kMaxContext) return;
-  throw UsageError(
-      fmt::format("--context must be from 0 to {}, not {}", kMaxContext, style.context));
-}
-
 void write_lines(const Listing& listing, const Formatter& formatter, const TextSink& sink,
                  const Context& context) {
   // About as much text as fits a core's cache.
@@ -51,6 +45,14 @@ void write_lines(const Listing& listing, const Formatter& formatter, const TextS
 
 }  // namespace
 }  // namespace concord
+
+void check(const LineStyle& style) {
+  if (style.format == LineFormat::kSvg)
+    throw UsageError("lines have no chart; for .svg use dispersion, trend or another list");
+  if (style.context >= 0 && style.context <= concord::kMaxContext) return;
+  throw UsageError(
+      fmt::format("--context must be from 0 to {}, not {}", concord::kMaxContext, style.context));
+}
 
 void check(const Ordering& ordering) {
   concord::parse_sort_keys(ordering.keys, 1);
@@ -78,6 +80,10 @@ Concordance Concordance::sort_file(const std::string& path, const LinesFileOptio
       concord::has_key(result->keys, concord::SortKey::Kind::kSense)) {
     throw UsageError(
         "--sort doc and sense need a corpus; a file's lines sort by L, N and R keys, or random");
+  }
+  for (const concord::SortKey& key : result->keys) {
+    if (key.kind == concord::SortKey::Kind::kNamed)
+      concord::throw_no_key(key, "a file's lines have no fields or layers");
   }
   result->hits = result->lines->size();
   if (ordering.sample) concord::keep_sample(*result->lines, *ordering.sample, ordering.seed);
@@ -115,7 +121,7 @@ const std::vector<std::string>& Concordance::columns() const {
 void Concordance::for_each_row(
     std::uint64_t first, std::uint64_t count, const LineStyle& style,
     const std::function<void(std::span<const std::string_view>)>& visit) const {
-  concord::check_context(style);
+  check(style);
   const std::span<const std::uint64_t> order = result_->order;
   concord::Line line;
   for (std::uint64_t at = first; at < order.size() && at - first < count; ++at) {
@@ -130,8 +136,9 @@ void Concordance::write(OutputFile& file, const LineStyle& style, const Context&
 
 void Concordance::write(const TextSink& sink, const LineStyle& style,
                         const Context& context) const {
-  concord::check_context(style);
+  check(style);
   const concord::Listing listing{result_->lines.get(), result_->order, result_->keys, style};
+  if (style.format == LineFormat::kXlsx) return concord::write_spreadsheet(listing, sink, context);
   const auto formatter = style.format == LineFormat::kText
                              ? concord::make_text_formatter(listing, context)
                              : concord::make_table_formatter(listing);

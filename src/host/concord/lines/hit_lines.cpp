@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/stretch.hpp"
+#include "concord/lines/details.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 
@@ -133,11 +134,34 @@ void HitLines::fetch_ranks(std::span<const std::uint64_t> rows, std::span<const 
     form = form == kOutside ? 0 : alphabet_.rank_of_form(form) + 1;
 }
 
-const Columns& HitLines::columns() const {
-  static const Columns columns{{"document", "position", "left", "node", "right"}, 2, 3, 4, {1}};
-  static const Columns with_sense{
-      {"document", "position", "left", "node", "right", "sense"}, 2, 3, 4, {1, 5}};
-  return senses_.empty() ? columns : with_sense;
+void HitLines::set_senses(std::vector<Sense> senses) {
+  senses_ = std::move(senses);
+  if (senses_.empty()) return;
+  columns_.numeric.push_back(columns_.names.size());
+  columns_.names.emplace_back("sense");
+}
+
+void HitLines::set_details(std::shared_ptr<const Details> details) {
+  details_ = std::move(details);
+  for (const Detail& detail : details_->shown) {
+    if (detail.has_only_integers()) columns_.numeric.push_back(columns_.names.size());
+    const bool is_taken = std::ranges::count(columns_.names, detail.name) > 0;
+    columns_.names.push_back(is_taken ? "doc_" + detail.name : detail.name);
+  }
+}
+
+std::function<std::uint32_t(std::uint64_t)> HitLines::named_ranks(const SortKey& key) const {
+  const Detail* detail = &*std::ranges::find(details_->sorted, key.name, &Detail::name);
+  return [this, detail, offset = key.offset](std::uint64_t row) -> std::uint32_t {
+    const std::uint64_t hit = hits_.starts[row];
+    if (detail->field) return detail->ranks[detail->field->value_at(hit)];
+    const auto length = static_cast<int>(hits_.length(row));
+    const auto longest = static_cast<int>(hits_.longest);
+    const std::uint64_t at = hit + (offset < length ? offset : offset - (longest - length));
+    const bool is_padding = offset >= length && offset < longest;
+    if (!detail->layer || is_padding || !index().document_at(hit).holds(at)) return 0;
+    return detail->ranks[detail->layer->value_at(at)];
+  };
 }
 
 /// Sorted lines lie all over the corpus, so each needs its hit, then its forms, then their records
@@ -202,6 +226,11 @@ void HitLines::fill(std::uint64_t row, std::span<const std::uint64_t> upcoming,
   if (!senses_.empty()) {
     digits += kPositionBytes;
     line.cells.emplace_back(digits, std::to_chars(digits, digits + 5, senses_[row].group).ptr);
+  }
+  line.details.resize(details_ ? details_->shown.size() : 0);
+  for (std::size_t i = 0; i < line.details.size(); ++i) {
+    details_->shown[i].spell(matched, line.details[i]);
+    line.cells.emplace_back(line.details[i]);
   }
   line.words.clear();
   if (request.with_words) list_words(data, {begin, end}, matched, hits_.longest, first_word, line);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,8 @@
 #include "wordwarp/index.hpp"
 
 namespace wordwarp::concord {
+
+struct Details;
 
 /// The lines of hits in an index.
 class HitLines final : public Lines {
@@ -21,7 +24,9 @@ class HitLines final : public Lines {
   void set_hits(Hits hits) { hits_ = std::move(hits); }
   [[nodiscard]] const Hits& hits() const { return hits_; }
   /// One for each hit, after any `keep`. They add a column.
-  void set_senses(std::vector<Sense> senses) { senses_ = std::move(senses); }
+  void set_senses(std::vector<Sense> senses);
+  /// After any senses, since their columns come last.
+  void set_details(std::shared_ptr<const Details> details);
   [[nodiscard]] const IndexData& index() const { return index_.data(); }
   Hits take_hits() { return std::move(hits_); }
 
@@ -38,7 +43,9 @@ class HitLines final : public Lines {
   [[nodiscard]] std::uint32_t ranks() const override { return index().types(); }
   void fetch_ranks(std::span<const std::uint64_t> rows, std::span<const int> offsets,
                    std::uint32_t* values) const override;
-  [[nodiscard]] const Columns& columns() const override;
+  [[nodiscard]] std::function<std::uint32_t(std::uint64_t)> named_ranks(
+      const SortKey& key) const override;
+  [[nodiscard]] const Columns& columns() const override { return columns_; }
   void fill(std::uint64_t row, std::span<const std::uint64_t> upcoming, const LineRequest& request,
             Line& line) const override;
 
@@ -49,6 +56,8 @@ class HitLines final : public Lines {
   Alphabet alphabet_;
   Hits hits_;
   std::vector<Sense> senses_;
+  std::shared_ptr<const Details> details_;
+  Columns columns_{{"document", "position", "left", "node", "right"}, 2, 3, 4, {1}};
 };
 
 }  // namespace wordwarp::concord

@@ -13,6 +13,7 @@ LineKeys::LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t 
     : lines_(&lines), keys_(std::move(keys)), seed_(shuffle_seed(seed)) {
   for (const SortKey& key : keys_) {
     offsets_.push_back(key.offset);
+    by_name_.push_back(key.kind == Kind::kNamed ? lines.named_ranks(key) : nullptr);
     bits_.push_back(key.looks_at_word() ? static_cast<int>(std::bit_width(lines.ranks() | 1U))
                                         : 32);
     by_frequency_.push_back(key.kind == Kind::kFrequency ? rank_by_frequency(key.offset)
@@ -42,7 +43,8 @@ std::vector<std::uint32_t> LineKeys::rank_by_frequency(int offset) const {
 }
 
 std::uint32_t LineKeys::value_of(std::size_t key, std::uint64_t row, std::uint32_t rank) const {
-  const auto [kind, offset, descending] = keys_[key];
+  const Kind kind = keys_[key].kind;
+  const bool descending = keys_[key].descending;
   if (keys_[key].looks_at_word()) {
     if (kind == Kind::kFrequency) rank = by_frequency_[key][rank];
     return descending && rank != 0 ? lines_->ranks() + 1 - rank : rank;
@@ -53,6 +55,7 @@ std::uint32_t LineKeys::value_of(std::size_t key, std::uint64_t row, std::uint32
     value = static_cast<std::uint32_t>(base::random_bits(seed_, lines_->identity(row)));
   if (kind == Kind::kSense) value = lines_->sense(row).group;
   if (kind == Kind::kDistanceInSense) value = lines_->sense(row).distance;
+  if (kind == Kind::kNamed && (value = by_name_[key](row)) == 0) return 0;
   return descending ? ~value : value;
 }
 

@@ -32,6 +32,7 @@ class LineKeys final : public sort::KeySource {
   std::vector<int> bits_;
   /// For each key by frequency, the rank that stands for each rank in the alphabet.
   std::vector<std::vector<std::uint32_t>> by_frequency_;
+  std::vector<std::function<std::uint32_t(std::uint64_t)>> by_name_;
 };
 
 /// The keys of the draws, by a line's identity, that pick a sample and that give a random order.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "concord/lines/details.hpp"
 #include "concord/lines/hit_lines.hpp"
 #include "concord/lines/line_keys.hpp"
 #include "concord/lines/senses.hpp"
@@ -50,7 +51,8 @@ class LineSearch {
         ordering_(&ordering),
         context_(&context),
         plan_(compile(index.data(), query, context, locale)),
-        alphabet_(index.data(), ordering.keys.empty() ? "" : locale, context) {}
+        alphabet_(index.data(), ordering.keys.empty() ? "" : locale, context),
+        details_(std::make_shared<Details>(index.data(), ordering, locale, context)) {}
 
   Result run() {
     double hits = 0;
@@ -88,7 +90,9 @@ class LineSearch {
     result_ = {.keys = parse_sort_keys(ordering_->keys, found.hits.longest),
                .order = sort::row_numbers(0, found.total),
                .hits = found.total};
-    result_.lines = lines_of(std::move(found.hits));
+    std::unique_ptr<HitLines> lines = lines_of(std::move(found.hits));
+    lines->set_details(details_);
+    result_.lines = std::move(lines);
     if (found.run_ends.size() > 1) {
       sort::merge_runs(LineKeys(*result_.lines, result_.keys, ordering_->seed), result_.order,
                        found.run_ends, *context_);
@@ -133,6 +137,7 @@ class LineSearch {
     if (ordering_->sample) keep_sample(*lines, *ordering_->sample, ordering_->seed);
     if (std::ranges::count(result_.keys, SortKey::Kind::kSense, &SortKey::kind) > 0)
       lines->set_senses(find_senses(index_->data(), lines->hits(), *ordering_, *context_));
+    lines->set_details(details_);
     result_.lines = std::move(lines);
     sort_lines(*ordering_, method, *context_, result_);
   }
@@ -142,6 +147,7 @@ class LineSearch {
   const Context* context_;
   Plan plan_;
   Alphabet alphabet_;
+  std::shared_ptr<const Details> details_;
   LineOrder order_;
   Result result_;
 };

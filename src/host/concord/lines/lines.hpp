@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "concord/lines/sort_spec.hpp"
 
 namespace wordwarp::concord {
 
@@ -28,6 +31,7 @@ struct Line {
   std::vector<std::string_view> cells;
   std::vector<LineWord> words;
   std::string storage;
+  std::vector<std::string> details;
 };
 
 struct LineRequest {
@@ -62,6 +66,12 @@ class Lines {
 
   /// Only lines that were grouped by sense have one.
   [[nodiscard]] virtual Sense sense(std::uint64_t /*row*/) const { return {}; }
+
+  /// For a key with a name, which only lines in an index can have: each row's value.
+  [[nodiscard]] virtual std::function<std::uint32_t(std::uint64_t)> named_ranks(
+      const SortKey& /*key*/) const {
+    return {};
+  }
 
   /// Of the longest node. A shorter one is padded, so that R1 has one offset in every row.
   [[nodiscard]] virtual std::size_t node_words() const = 0;

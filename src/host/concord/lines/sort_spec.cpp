@@ -6,6 +6,7 @@
 #include <charconv>
 #include <set>
 #include <string>
+#include <tuple>
 
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
@@ -21,6 +22,17 @@ std::string_view take_until(std::string_view& text, char separator) {
   const std::string_view taken = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(text.size(), taken.size() + 1));
   return trim(taken);
+}
+
+constexpr std::size_t kMostKeys = 10'000;
+constexpr std::string_view kKeys =
+    "keys are like R1-R10, L1,L2, N, R1:desc, R1:freq, R1.pos, year, doc, sense and random";
+
+/// Even with a wrong number, which gets its own message.
+bool is_place(std::string_view text) {
+  text = trim(text);
+  return text == "n" || ((text.starts_with('l') || text.starts_with('r')) &&
+                         text.find_first_not_of("0123456789", 1) == std::string_view::npos);
 }
 
 class ItemParser {
@@ -39,13 +51,24 @@ class ItemParser {
       keys.push_back(key);
       return;
     }
+    const std::string_view place = range.substr(0, range.find('.'));
+    key.has_place = is_place(place.substr(0, place.find('-')));
+    if (!key.has_place || place.size() < range.size()) {
+      if (key.kind == SortKey::Kind::kFrequency) fail("only a word has a frequency");
+      std::string_view typed = typed_;
+      key.kind = SortKey::Kind::kNamed;
+      key.item = number_;
+      key.name = take_until(typed, ':').substr(key.has_place ? place.size() + 1 : 0);
+      if (key.name.empty()) fail("it is not a key");
+      range = key.has_place ? place : "n";
+    }
     const bool is_range = range.find('-') != std::string_view::npos;
     const int first = parse_place(take_until(range, '-'));
     const int last = is_range ? parse_place(trim(range)) : first;
     const int step = last < first ? -1 : 1;
-    for (int place = first; place != last + step; place += step) {
-      for (int word = 0; word < (place == 0 ? node_words : 1); ++word) {
-        key.offset = place > 0 ? node_words - 1 + place : place + word;
+    for (int at = first; at != last + step; at += step) {
+      for (int word = 0; word < (at == 0 ? node_words : 1); ++word) {
+        key.offset = at > 0 ? node_words - 1 + at : at + word;
         keys.push_back(key);
       }
     }
@@ -81,10 +104,7 @@ class ItemParser {
   }
 
   [[noreturn]] void fail(std::string_view why) const {
-    throw UsageError(
-        fmt::format("--sort, item {}, \"{}\": {}; keys are like R1-R10, L1,L2, N, R1:desc, "
-                    "R1:freq, doc, sense and random",
-                    number_, typed_, why));
+    throw UsageError(fmt::format("--sort, item {}, \"{}\": {}; {}", number_, typed_, why, kKeys));
   }
 
   std::string_view typed_;
@@ -100,15 +120,23 @@ std::vector<SortKey> parse_sort_keys(std::string_view spec, std::size_t node_wor
   for (std::size_t number = 1; !rest.empty(); ++number) {
     ItemParser(take_until(rest, ','), number).append_keys(static_cast<int>(node_words), keys);
     // A second look at the same word can decide nothing.
-    std::set<std::pair<SortKey::Kind, int>> seen;
+    std::set<std::tuple<SortKey::Kind, int, std::string>> seen;
     std::erase_if(keys, [&](const SortKey& key) {
-      return !seen.emplace(key.looks_at_word() ? SortKey::Kind::kWord : key.kind, key.offset)
+      return !seen.emplace(key.looks_at_word() ? SortKey::Kind::kWord : key.kind, key.offset,
+                           key.name)
                   .second;
     });
+    if (keys.size() > kMostKeys)
+      throw UsageError(fmt::format("--sort may have {} keys", format_count(kMostKeys)));
   }
   if (!keys.empty() && keys.back().kind == SortKey::Kind::kSense)
     keys.push_back({SortKey::Kind::kDistanceInSense});
   return keys;
+}
+
+void throw_no_key(const SortKey& key, std::string_view what_exists) {
+  throw UsageError(fmt::format("--sort, item {}, \"{}\": it is not a key; {}; {}", key.item,
+                               key.name, kKeys, what_exists));
 }
 
 }  // namespace wordwarp::concord

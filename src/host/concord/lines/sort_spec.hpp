@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,13 +16,20 @@ struct SortKey {
     kDocument,
     kRandom,
     kSense,
-    kDistanceInSense
+    kDistanceInSense,
+    /// A field of the line, or a layer of one of its tokens.
+    kNamed,
   };
 
   Kind kind = Kind::kWord;
   /// Of the word, from the node's first.
   int offset = 0;
   bool descending = false;
+  std::string name;
+  /// Whether a place stood before the name, which must then be a layer's.
+  bool has_place = false;
+  /// Where the name stood in the list, from 1.
+  std::size_t item = 0;
 
   [[nodiscard]] bool looks_at_word() const {
     return kind == Kind::kWord || kind == Kind::kFrequency;
@@ -31,5 +39,8 @@ struct SortKey {
 
 /// The keys of a list such as "R1-R3,L1:desc", for a node of that many words.
 std::vector<SortKey> parse_sort_keys(std::string_view spec, std::size_t node_words);
+
+/// For a key whose name stands for nothing.
+[[noreturn]] void throw_no_key(const SortKey& key, std::string_view what_exists);
 
 }  // namespace wordwarp::concord

@@ -33,7 +33,7 @@ struct Listing {
 
   [[nodiscard]] LineRequest request() const {
     return {style.context, style.format == LineFormat::kText || style.format == LineFormat::kHtml,
-            style.format == LineFormat::kCsv};
+            style.format == LineFormat::kCsv || style.format == LineFormat::kXlsx};
   }
 };
 
@@ -41,6 +41,8 @@ struct Listing {
 std::unique_ptr<Formatter> make_table_formatter(const Listing& listing);
 /// Aligned text. It looks at every line first, for the widths of the columns.
 std::unique_ptr<Formatter> make_text_formatter(const Listing& listing, const Context& context);
+
+void write_spreadsheet(const Listing& listing, const TextSink& sink, const Context& context);
 
 /// Cuts a cell into stretches, and gives each with the number of the key that it is, or -1.
 template <typename Visit>

@@ -72,7 +72,7 @@ class JsonLines final : public Formatter {
     for (std::size_t i = 0; i < labels_.size(); ++i) {
       out += labels_[i];
       if (std::ranges::count(numeric_, i) > 0) {
-        out += line.cells[i];
+        out += line.cells[i].empty() ? "null" : line.cells[i];
       } else {
         text::append_json_string(line.cells[i], out);
       }

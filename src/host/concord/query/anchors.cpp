@@ -73,6 +73,7 @@ Anchors::Anchors(const Plan& plan)
     tests_ = std::move(choice->tests);
     occurrences_ = std::min(occurrences_, choice->occurrences);
   }
+  if (plan.settled) occurrences_ = plan.settled->size();
   std::ranges::sort(tests_);
   for (const std::size_t number : tests_) {
     const TokenTest& test = plan.tests[number];

@@ -41,10 +41,10 @@ class Builder {
     if (node.most == Node::kUnbounded) {
       next = add({Kind::kChoice, end, end});
       const std::uint32_t body = build(node.parts[0], next);
-      (*states_)[next].other = body;
+      (*states_)[next].next = body;
     } else {
       for (std::size_t i = node.least; i < node.most; ++i)
-        next = add({Kind::kChoice, end, build(node.parts[0], next)});
+        next = add({Kind::kChoice, build(node.parts[0], next), end});
     }
     for (std::size_t i = 0; i < node.least; ++i) next = build(node.parts[0], next);
     return next;
@@ -91,16 +91,16 @@ void Run::clear() {
   waiting_.clear();
 }
 
-bool Run::passes(const Automaton::State& state, std::uint64_t edge) const {
+bool passes(const Plan& plan, const Automaton::State& state, std::uint64_t edge) {
   switch (state.kind) {
     case Kind::kSentenceEdge:
-      return plan_->index->starts_sentence(edge);
+      return plan.index->starts_sentence(edge);
     case Kind::kRegionEdge:
-      return std::ranges::binary_search(plan_->edges[state.other], edge);
+      return std::ranges::binary_search(plan.edges[state.other], edge);
     case Kind::kWordEdge:
-      return !plan_->index->continues_contraction(edge);
+      return !plan.index->continues_contraction(edge);
     default:
-      return state.kind == Kind::kChoice;
+      return state.kind == Kind::kChoice || state.kind == Kind::kLookAhead;
   }
 }
 
@@ -110,7 +110,7 @@ void Run::enter(std::uint32_t state, std::uint64_t edge) {
     if (std::exchange(seen_[state], generation_) != generation_) {
       if (own.kind == Kind::kToken) waiting_.push_back(state);
       if (own.kind == Kind::kChoice) stack_.push_back(own.other);
-      if (passes(own, edge)) {
+      if (passes(*plan_, own, edge)) {
         state = own.next;
         continue;
       }

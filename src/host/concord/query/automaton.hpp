@@ -13,7 +13,7 @@ namespace wordwarp::concord {
 struct Automaton {
   enum class Direction : std::uint8_t { kForward, kBackward };
   struct State {
-    /// `kChoice` goes on to `next` and to `other` at once.
+    /// `kChoice` goes on to `next` and to `other` at once, and labels prefer `next`.
     Node::Kind kind;
     std::uint32_t next;
     /// For a token, its test; for a region's edge, its tag.
@@ -27,6 +27,9 @@ struct Automaton {
   std::vector<State> states;
   std::uint32_t start;
 };
+
+/// Whether the state leads on without reading a token. Only a `LabelledRun` tests a look-ahead.
+bool passes(const Plan& plan, const Automaton::State& state, std::uint64_t edge);
 
 /// The states that an automaton is in, between two tokens. One for each thread.
 class Run {
@@ -46,9 +49,6 @@ class Run {
 
  private:
   friend class RunWithEnds;
-
-  /// Whether the state leads on without reading a token.
-  [[nodiscard]] bool passes(const Automaton::State& state, std::uint64_t edge) const;
 
   const Plan* plan_;
   const Automaton* automaton_;

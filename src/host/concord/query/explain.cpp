@@ -67,7 +67,10 @@ std::string why_no_value(const IndexData& index, const Comparison& wanted) {
 
 void add_required(const Condition& condition, std::vector<Comparison>& all) {
   if (condition.kind == Condition::Kind::kNot) return;
-  if (condition.kind == Condition::Kind::kComparison) all.push_back(condition.comparison);
+  const Comparison& own = condition.comparison;
+  if (condition.kind == Condition::Kind::kComparison &&
+      own.relation == Comparison::Relation::kMatches && own.members == Comparison::Members::kNoSet)
+    all.push_back(own);
   for (const Condition& part : condition.parts) add_required(part, all);
 }
 
@@ -89,7 +92,7 @@ void explain_no_hits(const IndexData& index, const Query& query, const Context& 
   if (!query.cql.empty()) {
     for (const Condition& test : parse_query({query.cql, "the query"}).tests)
       add_required(test, wanted);
-  } else if (query.words.find_first_of("*?") == std::string::npos) {
+  } else if (query.words.find_first_of("*?|") == std::string::npos) {
     for (const std::string& word : tokens_of(index, query.words)) {
       wanted.push_back({.field = chosen_layer(query.layer, query.layer_name),
                         .pattern = word,

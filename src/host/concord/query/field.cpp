@@ -41,12 +41,6 @@ std::optional<Field> find_region_field(const IndexData& index, std::string_view 
   return std::nullopt;
 }
 
-bool holds(Relation wanted, std::partial_ordering order) {
-  if (std::is_eq(order)) return wanted == Relation::kAtMost || wanted == Relation::kAtLeast;
-  return wanted == Relation::kLess || wanted == Relation::kAtMost ? std::is_lt(order)
-                                                                  : std::is_gt(order);
-}
-
 /// What a field's values are compared with.
 struct Bound {
   double value;
@@ -140,6 +134,20 @@ ValueTest order_test(const std::shared_ptr<const TypedValues>& values, const Com
 
 }  // namespace
 
+bool holds(Relation wanted, std::partial_ordering order) {
+  if (std::is_eq(order)) return wanted != Relation::kLess && wanted != Relation::kGreater;
+  if (wanted == Relation::kMatches) return false;
+  return wanted == Relation::kLess || wanted == Relation::kAtMost ? std::is_lt(order)
+                                                                  : std::is_gt(order);
+}
+
+Field Field::named(const IndexData& index, const std::string& name, std::string_view flag,
+                   const Context& context) {
+  const QueryText source{name, flag};
+  source.check();
+  return find(index, {.field = name}, source, context);
+}
+
 Field Field::find(const IndexData& index, const Comparison& comparison, const QueryText& source,
                   const Context& context) {
   std::string_view name = comparison.field;
@@ -147,9 +155,10 @@ Field Field::find(const IndexData& index, const Comparison& comparison, const Qu
   std::optional<Field> field = find_document_field(index, name);
   if (!field) field = find_region_field(index, name);
   if (field) return *field;
-  // CWB writes `text_year` for the field `year`.
-  const std::string_view element = name.substr(0, name.find('_'));
-  const std::string_view bare = name.substr(name.find('_') + 1);
+  // CWB writes `text_year` for the field `year`, and Sketch Engine `doc.year`.
+  const std::size_t join = name.find_first_of("_.");
+  const std::string_view element = name.substr(0, join);
+  const std::string_view bare = name.substr(join + 1);
   const bool names_document =
       text::is_among(element, " text doc document file article novel book ") ||
       element == index.schema().document_tag;

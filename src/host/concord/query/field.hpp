@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,6 +13,9 @@ namespace wordwarp::concord {
 
 using ValueTest = std::function<bool(std::string_view)>;
 
+/// `kMatches` stands for equality here.
+bool holds(Comparison::Relation wanted, std::partial_ordering order);
+
 /// Something that a filter can ask of: a document's name, one of its fields, or an attribute of
 /// some other region, which is written REGION_ATTRIBUTE.
 class Field {
@@ -19,6 +23,9 @@ class Field {
   /// The one that the comparison names. It throws if there is none.
   static Field find(const IndexData& index, const Comparison& comparison, const QueryText& source,
                     const Context& context);
+  /// The same for a name that an option gave.
+  static Field named(const IndexData& index, const std::string& name, std::string_view flag,
+                     const Context& context);
   Field(const IndexData& index, Regions regions, std::optional<std::size_t> attribute)
       : index_(&index), regions_(std::move(regions)), attribute_(attribute) {}
 

@@ -1,6 +1,6 @@
 #include "concord/query/filter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>
@@ -122,6 +122,12 @@ std::optional<std::vector<base::Stretch>> regions_that_fit(const IndexData& inde
                                                            const Context& context) {
   std::optional<Regions> regions = Regions::find(index, tag.name);
   if (!regions && (tag.name == "doc" || tag.name == "text")) regions = Regions::documents(index);
+  if (const std::size_t join = tag.name.find('_'); !regions && join != std::string::npos) {
+    // To CQP each attribute is a region of its own, as in </u_who>.
+    regions = tag.name.starts_with("text_") ? Regions::documents(index)
+                                            : Regions::find(index, tag.name.substr(0, join));
+    if (regions && !regions->find_attribute(tag.name.substr(join + 1))) return std::nullopt;
+  }
   if (!regions) return std::nullopt;
   const RegionTest test = compile(index, *regions, tag.attributes, source, context);
   if (!test) return std::nullopt;
@@ -133,6 +139,39 @@ std::optional<std::vector<base::Stretch>> regions_that_fit(const IndexData& inde
       context);
   sort_by_start(fitting);
   return fitting;
+}
+
+void throw_no_region(const IndexData& index, const Tag& tag, const QueryText& source) {
+  std::vector<std::string> names{"doc", "s"};
+  for (const RegionSchema& region : index.schema().regions) {
+    if (region.name != "s") names.push_back(region.name);
+  }
+  if (std::ranges::count(names, tag.name) > 0) {
+    QueryText{source.text, source.name, describe_fields(index)}.fail(
+        tag.offset, fmt::format("{} has no such attribute", tag.name));
+  }
+  QueryText{source.text, source.name, fmt::format("the regions are {}", fmt::join(names, ", "))}
+      .fail(tag.offset, fmt::format("the corpus has no region \"{}\"", tag.name));
+}
+
+Stretches regions_named(const IndexData& index, const Tag& tag, const QueryText& source,
+                        const Context& context) {
+  if (tag.name != "s" || tag.has_attributes()) {
+    auto regions = regions_that_fit(index, tag, source, context);
+    if (!regions) throw_no_region(index, tag, source);
+    return outermost(std::move(*regions));
+  }
+  Stretches sentences;
+  for (std::uint64_t begin = 0, end = 1; end <= index.tokens(); ++end) {
+    if (end == index.tokens() || index.starts_sentence(end))
+      sentences.push_back({std::exchange(begin, end), end});
+  }
+  return sentences;
+}
+
+base::Stretch stretch_at(const Stretches& stretches, std::uint64_t position) {
+  const auto found = std::ranges::upper_bound(stretches, position, {}, &base::Stretch::end);
+  return found != stretches.end() && found->begin <= position ? *found : base::Stretch();
 }
 
 Stretches outermost(std::vector<base::Stretch> regions) {

@@ -24,6 +24,16 @@ std::optional<std::vector<base::Stretch>> regions_that_fit(const IndexData& inde
                                                            const QueryText& source,
                                                            const Context& context);
 
+/// Throws a `QueryError` that says what the corpus has in place of the tag's region or attribute.
+[[noreturn]] void throw_no_region(const IndexData& index, const Tag& tag, const QueryText& source);
+
+/// The outermost regions that a tag stands for. Here `s` is every sentence, marked out or not.
+Stretches regions_named(const IndexData& index, const Tag& tag, const QueryText& source,
+                        const Context& context);
+
+/// The one that holds the position; an empty one if none does.
+base::Stretch stretch_at(const Stretches& stretches, std::uint64_t position);
+
 /// Leaves out those that lie inside others. They must be in order of their starts.
 Stretches outermost(std::vector<base::Stretch> regions);
 

@@ -1,6 +1,7 @@
 #include "concord/query/matcher.hpp"
 
 #include "base/context.hpp"
+#include "concord/query/labelled_run.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::concord {
@@ -16,6 +17,7 @@ class Matcher {
         forward_(plan, automata.forward),
         backward_(plan, automata.backward),
         with_ends_(plan, automata.backward),
+        labelled_(plan, automata.forward, [this](std::size_t work) { count_step(work); }),
         longest_(plan.longest()) {}
 
   Positions match(const Positions& anchors) {
@@ -33,9 +35,10 @@ class Matcher {
         step(backward_, at, at);
         if (backward_.has_matched()) starts_.push_back(at);
         if (!backward_.is_alive() || at == scope_.begin || is_barrier(at) ||
-            anchor - at >= kMaxMatchTokens)
+            anchor - at >= plan_->most_tokens)
           break;
       }
+      if (plan_->labelling.decides_matches) follow_labels(matches);
       if (!starts_.empty()) find_ends(matches);
     }
     std::ranges::reverse(matches);
@@ -65,6 +68,14 @@ class Matcher {
     }
   }
 
+  void follow_labels(Positions& matches) {
+    for (const std::uint64_t start : starts_) {
+      if (const std::optional<Places> found = labelled_.match_from(start, scope_))
+        matches.push_back((start << kLengthBits) | found->match.size());
+    }
+    starts_.clear();
+  }
+
   /// Most matches are short, and a run from each start is quickest. Where those runs would read the
   /// same tokens again and again, one sweep takes over.
   void find_ends(Positions& matches) {
@@ -78,12 +89,12 @@ class Matcher {
     std::uint64_t at = 0;
     for (const std::uint64_t start : std::span(starts_).subspan(done)) {
       std::uint64_t end = at > start ? sweep(at, start) : 0;
-      if (at <= start || (plan_->longest_match && end > start + kMaxMatchTokens)) {
+      if (at <= start || (plan_->longest_match && end > start + plan_->most_tokens)) {
         with_ends_.clear();
         end = sweep(std::min(scope_.end, start + longest_), start);
       }
       at = start;
-      if (end > 0 && end - start <= kMaxMatchTokens)
+      if (end > 0 && end - start <= plan_->most_tokens)
         matches.push_back((start << kLengthBits) | (end - start));
     }
     starts_.clear();
@@ -106,7 +117,7 @@ class Matcher {
     std::size_t length = 0;
     forward_.clear();
     forward_.enter(automata_->forward.start, start);
-    for (std::uint64_t at = start; at < std::min(scope_.end, start + kMaxMatchTokens);) {
+    for (std::uint64_t at = start; at < std::min(scope_.end, start + plan_->most_tokens);) {
       step(forward_, at, at + 1);
       ++at;
       if (forward_.has_matched()) length = at - start;
@@ -121,6 +132,7 @@ class Matcher {
   Run forward_;
   Run backward_;
   RunWithEnds with_ends_;
+  LabelledRun labelled_;
   std::size_t longest_;
   Document scope_;
   /// Where matches may start, from the last.

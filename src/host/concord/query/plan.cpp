@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
+#include "concord/query/clauses.hpp"
+#include "concord/query/explain.hpp"
 #include "concord/query/field.hpp"
+#include "concord/query/search.hpp"
 #include "concord/query/test_compiler.hpp"
 #include "concord/query/value_matcher.hpp"
 #include "text/annotated/labels.hpp"
@@ -26,26 +30,13 @@ bool append_tests(const Plan& plan, const Node& node, Phrase& phrase) {
                              [&](const Node& part) { return append_tests(plan, part, phrase); });
 }
 
-std::size_t most_tokens(const Node& node) {
+std::size_t most_tokens_in(const Node& node) {
   std::size_t most = node.kind == Node::Kind::kToken ? 1 : 0;
   for (const Node& part : node.parts)
-    most = node.kind == Node::Kind::kChoice ? std::max(most, most_tokens(part))
-                                            : most + most_tokens(part);
+    most = node.kind == Node::Kind::kChoice ? std::max(most, most_tokens_in(part))
+                                            : most + most_tokens_in(part);
   if (node.kind == Node::Kind::kRepeat) most *= std::min(node.most, kMaxMatchTokens);
   return std::min(most, kMaxMatchTokens);
-}
-
-[[noreturn]] void throw_no_region(const IndexData& index, const Tag& tag, const QueryText& source) {
-  std::vector<std::string> names{"doc", "s"};
-  for (const RegionSchema& region : index.schema().regions) {
-    if (region.name != "s") names.push_back(region.name);
-  }
-  if (std::ranges::count(names, tag.name) > 0) {
-    QueryText{source.text, source.name, describe_fields(index)}.fail(
-        tag.offset, fmt::format("{} has no such attribute", tag.name));
-  }
-  QueryText{source.text, source.name, fmt::format("the regions are {}", fmt::join(names, ", "))}
-      .fail(tag.offset, fmt::format("the corpus has no region \"{}\"", tag.name));
 }
 
 std::vector<std::uint64_t> edges_of(const IndexData& index, const Tag& tag, const QueryText& source,
@@ -108,69 +99,163 @@ void use_dotless_i(Condition& condition) {
   condition.comparison.has_dotless_i = condition.comparison.ignore_case;
 }
 
-Plan compile_cql(const IndexData& index, const Query& query, const Context& context,
-                 const std::string& locale) {
-  if (!query.words.empty()) throw UsageError("give --word or --query, not both");
-  const QueryText source{query.cql, "the query", index.describe_layers()};
-  ParsedQuery parsed = parse_query(source);
-  join_repeats(parsed.root);
-  if (text::has_dotless_i(locale)) std::ranges::for_each(parsed.tests, use_dotless_i);
-  Plan plan{.index = &index, .root = std::move(parsed.root), .longest_match = query.longest_match};
-  for (Condition& condition : parsed.tests)
-    plan.tests.push_back(compile_test(index, std::move(condition), source, context));
-  for (const Tag& tag : parsed.edges) plan.edges.push_back(edges_of(index, tag, source, context));
-  for (Tag& tag : parsed.within) hold_within(plan, std::move(tag), source, context);
-  if (!parsed.filter.parts.empty())
-    narrow(plan, tokens_that_fit(index, parsed.filter, source, context), context);
-  return plan;
+std::uint32_t labels_read(const Condition& condition) {
+  const auto bit = [](Label label) { return label < 0 ? 0U : 1U << label; };
+  std::uint32_t bits = bit(condition.comparison.label.value_or(kOwnToken));
+  for (const Term& term : condition.terms) bits |= bit(term.label) | bit(term.other);
+  for (const Condition& part : condition.parts) bits |= labels_read(part);
+  return bits;
+}
+
+bool has_look_ahead(const Node& node) {
+  return node.kind == Node::Kind::kLookAhead || std::ranges::any_of(node.parts, has_look_ahead);
+}
+
+/// Moves out the conjuncts for which `is_taken` holds.
+template <typename IsTaken>
+Condition split_off(Condition& condition, const IsTaken& is_taken) {
+  std::vector<Condition> kept;
+  Condition taken;
+  for (Condition& part : std::move(condition).conjuncts())
+    (is_taken(part) ? taken.parts : kept).push_back(std::move(part));
+  condition = joined(Condition::Kind::kAll, std::move(kept));
+  return taken;
+}
+
+/// Empty for an empty condition.
+Predicate add_labelled(const Lookup& lookup, const Condition& condition, Labelling& labelling) {
+  if (condition.is_empty()) return {};
+  labelling.read |= labels_read(condition);
+  labelling.decides_matches = true;
+  return compile_predicate(lookup, condition);
+}
+
+/// Whether it asks only for fields of where the match lies, and so picks a subcorpus.
+bool is_filter(const IndexData& index, const Condition& condition) {
+  const Comparison& own = condition.comparison;
+  if (condition.kind == Condition::Kind::kComparison)
+    return own.label.value_or(kFirstToken) == kFirstToken && !LayerView::find(index, own.field);
+  return condition.is_joining() && std::ranges::all_of(condition.parts, [&](const Condition& part) {
+           return is_filter(index, part);
+         });
+}
+
+/// Whatever --word could be meant to find has none of these.
+bool looks_like_cql(std::string_view typed) {
+  const auto encloses = [&](std::string_view open, std::string_view close) {
+    const std::size_t at = typed.find(open);
+    return at != std::string_view::npos && typed.find(close, at + 1) != std::string_view::npos;
+  };
+  return encloses("[", "]") || encloses("\"", "\"") || encloses("“", "”") || encloses("<", "/>") ||
+         (typed.starts_with('\'') && typed.find('\'', 2) != std::string_view::npos);
+}
+
+void add_neighbours(const Query& query, const std::string& typed, bool is_wanted,
+                    const std::string& locale, const Context& context, Plan& plan) {
+  if (typed.empty()) return;
+  query.span.check();
+  plan.span = query.span;
+  Query own{.case_sensitive = query.case_sensitive,
+            .ignore_accents = query.ignore_accents,
+            .layer = query.layer,
+            .layer_name = query.layer_name};
+  (looks_like_cql(typed) ? own.cql : own.words) = typed;
+  Plan other = compile(*plan.index, own, context, locale);
+  const bool is_one_test = other.phrase().size() == 1 && !other.subcorpus && other.bounds.empty() &&
+                           !other.settled && !other.labelling.decides_matches;
+  if (is_wanted && is_one_test) {
+    plan.company = *other.phrase()[0];
+    return;
+  }
+  plan.neighbours.push_back({find_hits(other, context), is_wanted});
+  if (plan.neighbours.back().hits.size() == 0) explain_no_hits(*plan.index, own, context);
 }
 
 }  // namespace
 
 Phrase Plan::phrase() const {
   Phrase phrase;
-  return !within_sentence && append_tests(*this, root, phrase) ? phrase : Phrase();
+  const auto has_condition = [](const Labelling::Extra& extra) {
+    return extra.condition != nullptr;
+  };
+  const bool may_be = !within_sentence && most_tokens == kMaxMatchTokens &&
+                      std::ranges::none_of(labelling.extras, has_condition);
+  return may_be && append_tests(*this, root, phrase) ? phrase : Phrase();
+}
+
+LabelOffsets Plan::offsets_in(const Phrase& phrase) const {
+  LabelOffsets offsets{};
+  for (std::size_t i = 0; i < phrase.size() && !labelling.extras.empty(); ++i) {
+    for (const Label label : labelling.extras[phrase[i] - tests.data()].labels)
+      offsets[label] = static_cast<std::uint16_t>(i + 1);
+  }
+  return offsets;
 }
 
 std::size_t Plan::longest() const {
-  return std::max({most_tokens(root), phrase().size(), std::size_t{1}});
+  if (settled) return settled->longest;
+  return std::max({std::min(most_tokens_in(root), most_tokens), phrase().size(), std::size_t{1}});
 }
 
 Document Plan::scope_at(std::uint64_t position) const {
   Document scope = part_at(position);
   for (const Stretches& regions : bounds) {
-    const auto found = std::ranges::upper_bound(regions, position, {}, &base::Stretch::end);
-    if (found == regions.end() || found->begin > position || !scope.holds(position)) return {};
-    scope = {scope.number, std::max(scope.begin, found->begin), std::min(scope.end, found->end)};
+    const base::Stretch own = stretch_at(regions, position);
+    if (own.size() == 0 || !scope.holds(position)) return {};
+    scope = {scope.number, std::max(scope.begin, own.begin), std::min(scope.end, own.end)};
   }
   return scope;
+}
+
+void compile_pattern(ParsedQuery parsed, const QueryText& source, const std::string& locale,
+                     const Context& context, Plan& plan) {
+  const IndexData& index = *plan.index;
+  const Lookup lookup{&index, &source, &context, parsed.regions};
+  for (Tag& tag : parsed.within) hold_within(plan, std::move(tag), source, context);
+  plan.most_tokens = parsed.most_tokens;
+  if (parsed.whole_region) return;
+
+  join_repeats(parsed.root);
+  plan.root = std::move(parsed.root);
+  plan.longest_match = parsed.longest_match.value_or(plan.longest_match);
+  if (text::has_dotless_i(locale)) {
+    std::ranges::for_each(parsed.tests, use_dotless_i);
+    use_dotless_i(parsed.constraint);
+  }
+  Labelling& labelling = plan.labelling;
+  labelling = {.names = std::move(parsed.labels), .decides_matches = has_look_ahead(plan.root)};
+  for (Condition& condition : parsed.tests) {
+    const Condition labelled = split_off(condition, std::mem_fn(&Condition::has_labels));
+    plan.tests.push_back(compile_test(lookup, std::move(condition)));
+    labelling.extras.push_back({{}, add_labelled(lookup, labelled, labelling)});
+  }
+  for (const auto& [test, label] : parsed.labelled_tests)
+    labelling.extras[test].labels.push_back(label);
+  for (const Tag& tag : parsed.edges) plan.edges.push_back(edges_of(index, tag, source, context));
+  const Condition filter =
+      split_off(parsed.constraint, [&](const Condition& part) { return is_filter(index, part); });
+  if (!filter.is_empty()) narrow(plan, tokens_that_fit(index, filter, source, context), context);
+  labelling.constraint = add_labelled(lookup, parsed.constraint, labelling);
 }
 
 Plan compile(const IndexData& index, const Query& query, const Context& context,
              const std::string& locale) {
   const std::string& own = locale.empty() ? index.schema().locale : locale;
+  if (!query.words.empty() && !query.cql.empty())
+    throw UsageError("give --word or --query, not both");
   Plan plan = query.cql.empty() ? compile_words(index, query, context, own)
-                                : compile_cql(index, query, context, own);
-  if (!query.where.empty()) {
-    plan.subcorpus = plan.documents(context);
-    plan.subcorpus->narrow(query.where, context);
+                                : Plan{.index = &index, .longest_match = query.longest_match};
+  if (!query.where.empty() || !query.within.empty()) {
+    plan.subcorpus.emplace(index, query.where, context);
+    plan.subcorpus->cut_at(query.within, context);
   }
-  if (!query.with.empty()) {
-    query.span.check();
-    Plan company = compile_cql(index, {.cql = query.with}, context, own);
-    if (company.root.kind != Node::Kind::kToken)
-      throw UsageError("a hit's company must be one token");
-    plan.company = std::move(company.tests[0]);
-    plan.span = query.span;
+  if (!query.cql.empty()) {
+    const QueryText source{query.cql, "the query", index.describe_layers()};
+    compile_with_clauses(parse_query(source), source, own, context, plan);
   }
+  add_neighbours(query, query.with, true, own, context, plan);
+  add_neighbours(query, query.without, false, own, context, plan);
   return plan;
-}
-
-Plan compile_within(const IndexData& index, Query query, const std::string& where,
-                    const Context& context, const std::string& locale) {
-  if (!where.empty())
-    query.where = query.where.empty() ? where : fmt::format("({}) & ({})", query.where, where);
-  return compile(index, query, context, locale);
 }
 
 }  // namespace wordwarp::concord
@@ -188,7 +273,8 @@ void wordwarp::check(const Query& query) {
   };
   text::QueryText{query.words, "the query"}.check();
   check_limits({query.cql, "the query"}, concord::parse_query);
-  check_limits({query.with, "the query"}, concord::parse_query);
+  for (const std::string& other : {query.with, query.without})
+    check_limits({other, "the query"}, concord::parse_query);
   check_limits({query.where, "the filter"}, concord::parse_filter);
   query.span.check();
 }

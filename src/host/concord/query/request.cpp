@@ -37,6 +37,7 @@ void Search::check(bool is_required) const {
   if (!query.cql.empty() && query.ignore_accents)
     throw UsageError(R"(in CQL, ignore accents with %d, as in "acao"%d)");
   wordwarp::check(query);
+  wordwarp::check(Query{.with = with});
 }
 
 void Search::load_vectors(const Context& context) {
@@ -51,8 +52,7 @@ std::vector<std::string> Search::words_near(const Index& index) const {
 
 Query Search::resolve(const Index& index, const Context& context) const {
   Query resolved = query;
-  if (!with.empty())
-    resolved.with = cql_for_any_on(layer_name_of(query), std::array{with}, query.case_sensitive);
+  if (!with.empty()) resolved.with = with;
   if (near.empty()) return resolved;
   const std::vector<std::string> words = words_near(index);
   tell(context, Severity::kNote, fmt::format("searching for {}", fmt::join(words, ", ")));

@@ -21,9 +21,18 @@ class Scanner {
   void expect(std::string_view symbol);
   /// Empty if there is none.
   std::string take_name();
+  /// The same, but it stays where it is.
+  [[nodiscard]] std::string next_name() const { return Scanner(*this).take_name(); }
+  /// Only if it is the whole of the next name.
+  bool take_keyword(std::string_view keyword) { return next_name() == keyword && take(keyword); }
+  [[nodiscard]] bool sees_number() const;
+  /// A name and one colon.
+  [[nodiscard]] bool sees_label() const;
   /// Without its quotes. Backslashes stay, except before the quote.
   std::string take_string();
-  std::size_t take_count();
+  std::size_t take_count(std::size_t most = kMaxMatchTokens);
+  /// The same with any sign.
+  int take_distance();
 
   /// Counts a level of nesting for as long as `parse` runs.
   template <typename Parse>
@@ -35,6 +44,8 @@ class Scanner {
   }
 
   [[noreturn]] void fail(std::string_view problem) { query_->fail(offset(), problem); }
+  /// For what other tools have.
+  [[noreturn]] void refuse(std::size_t at, std::string_view what, std::string_view instead) const;
   [[noreturn]] void fail_at(std::size_t at, std::string_view problem) const {
     query_->fail(at, problem);
   }

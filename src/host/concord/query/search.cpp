@@ -1,6 +1,7 @@
 #include "concord/query/search.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
@@ -47,19 +48,41 @@ Hits without_nested(Positions matches, base::Stretch starts) {
   return hits;
 }
 
-void keep_accompanied(const Plan& plan, const TokenTest& company, Hits& hits,
-                      const Context& context) {
-  const auto has_company = [&](base::Stretch places) {
-    while (places.size() > 0 && !company.matches(places.begin)) ++places.begin;
-    return places.size() > 0;
+Hits settled_hits_in(const Hits& all, base::Stretch starts) {
+  const auto place_of = [&](std::uint64_t position) {
+    return std::ranges::lower_bound(all.starts, position) - all.starts.begin();
   };
+  const std::ptrdiff_t first = place_of(starts.begin);
+  const std::ptrdiff_t end = place_of(starts.end);
+  return {{all.starts.begin() + first, all.starts.begin() + end},
+          {all.lengths.begin() + first, all.lengths.begin() + end},
+          all.longest};
+}
+
+bool has_company(const Plan& plan, std::array<base::Stretch, 2> sides) {
+  const auto has_token = [&](base::Stretch side) {
+    while (side.size() > 0 && plan.company && !plan.company->matches(side.begin)) ++side.begin;
+    return side.size() > 0;
+  };
+  if (plan.company && std::ranges::none_of(sides, has_token)) return false;
+  return std::ranges::all_of(plan.neighbours, [&](const Neighbours& others) {
+    const auto holds_one = [&hits = others.hits](base::Stretch side) {
+      const auto first = static_cast<std::size_t>(
+          std::ranges::lower_bound(hits.starts, side.begin) - hits.starts.begin());
+      return first < hits.size() && hits.starts[first] + hits.length(first) <= side.end;
+    };
+    return std::ranges::any_of(sides, holds_one) == others.is_wanted;
+  });
+}
+
+void keep_accompanied(const Plan& plan, Hits& hits, const Context& context) {
   Hits kept{.longest = hits.longest};
   for (std::size_t hit = 0; hit < hits.size(); ++hit) {
     if (hit % 4096 == 0) base::throw_if_cancelled(context);
     const std::uint64_t start = hits.starts[hit];
     const Document scope = plan.part_at(start);
-    if (!has_company(span_before(plan.span, start, scope)) &&
-        !has_company(span_after(plan.span, start + hits.length(hit), scope)))
+    if (!has_company(plan, {span_before(plan.span, start, scope),
+                            span_after(plan.span, start + hits.length(hit), scope)}))
       continue;
     kept.starts.push_back(start);
     if (!hits.lengths.empty()) kept.lengths.push_back(hits.lengths[hit]);
@@ -75,7 +98,7 @@ Searcher::Searcher(const Plan& plan, const Context& context)
       anchors_(plan),
       phrase_(plan.phrase()),
       longest_(plan.longest()) {
-  if (phrase_.empty()) automata_ = std::make_shared<Automata>(plan, anchors_);
+  if (phrase_.empty() && !plan.settled) automata_ = std::make_shared<Automata>(plan, anchors_);
   // A task looks a match's length beyond each of its ends.
   for (std::uint64_t block = 0; block < plan.index->blocks(); ++block) {
     const base::Stretch own = plan.index->tokens_of_block(block);
@@ -93,7 +116,9 @@ Hits Searcher::find(base::Stretch starts) const {
   base::throw_if_cancelled(*context_);
   const base::Stretch all{0, plan_->index->tokens()};
   Hits hits;
-  if (automata_) {
+  if (plan_->settled) {
+    hits = settled_hits_in(*plan_->settled, starts);
+  } else if (automata_) {
     const base::Stretch around{starts.begin - std::min(starts.begin, longest_),
                                starts.end + longest_};
     hits = without_nested(
@@ -105,8 +130,13 @@ Hits Searcher::find(base::Stretch starts) const {
                 base::Stretch{starts.begin + anchor, starts.end + anchor}.within(all)),
             .longest = phrase_.size()};
     match_phrase(*plan_, phrase_, anchor, hits.starts);
+    if (const Predicate& constraint = plan_->labelling.constraint) {
+      std::erase_if(hits.starts, [&, offsets = plan_->offsets_in(phrase_)](std::uint64_t start) {
+        return !constraint({start, {start, start + phrase_.size()}, offsets});
+      });
+    }
   }
-  if (plan_->company) keep_accompanied(*plan_, *plan_->company, hits, *context_);
+  if (plan_->company || !plan_->neighbours.empty()) keep_accompanied(*plan_, hits, *context_);
   return hits;
 }
 

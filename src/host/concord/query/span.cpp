@@ -24,6 +24,7 @@ Span Span::parse(const std::string& text) {
   } catch (const UsageError&) {
     throw_bad_span();
   }
+  if (!std::ranges::all_of(keys, &concord::SortKey::looks_at_word)) throw_bad_span();
   std::erase_if(keys, [](const concord::SortKey& key) { return key.offset == 0; });
   if (keys.empty() || text.find_first_of(",:") != std::string::npos) throw_bad_span();
   const auto [first, last] = std::ranges::minmax(keys, {}, &concord::SortKey::offset);

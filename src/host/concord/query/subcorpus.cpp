@@ -30,6 +30,13 @@ void Subcorpus::narrow(const Stretches& kept, const Context& context) {
   if (parts_.empty()) tell(context, Severity::kWarning, "no document fits the filter");
 }
 
+void Subcorpus::cut_at(const std::string& region, const Context& context) {
+  if (region.empty()) return;
+  const QueryText source{region, "--within"};
+  source.check();
+  keep(regions_named(*index_, {region}, source, context));
+}
+
 void Subcorpus::invert() {
   Stretches gaps{{0, index_->tokens()}};
   for (const Document& part : parts_) {

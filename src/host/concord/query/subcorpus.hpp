@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -20,6 +21,9 @@ class Subcorpus {
   void narrow(std::string_view filter, const Context& context);
   /// Keeps those inside the stretches, and cuts its parts where they end.
   void narrow(const Stretches& kept, const Context& context);
+  /// Keeps what lies in regions of that name, and cuts its parts where they end. With no name, it
+  /// stays as it is.
+  void cut_at(const std::string& region, const Context& context);
   /// Takes all the others in their place.
   void invert();
 

@@ -2,14 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-/// CQL and filters as they were typed, before any corpus is looked at.
+#include "base/stretch.hpp"
 #include "text/query_text.hpp"
 
+/// CQL and filters as they were typed, before any corpus is looked at.
 namespace wordwarp::concord {
 
 /// No match that could be longer is followed further.
@@ -17,8 +20,17 @@ inline constexpr std::size_t kMaxMatchTokens = 1000;
 
 using text::QueryText;
 
+/// A token that a condition speaks of: one that the query named, counted from 0, or one of these.
+using Label = int;
+inline constexpr Label kOwnToken = -1;
+inline constexpr Label kFirstToken = -2;
+inline constexpr Label kLastToken = -3;
+inline constexpr std::size_t kMaxLabels = 16;
+
 struct Comparison {
   enum class Relation : std::uint8_t { kMatches, kLess, kAtMost, kGreater, kAtLeast };
+  /// Which members of a set, which has bars between them, must fit.
+  enum class Members : std::uint8_t { kNoSet, kAny, kAll };
 
   std::string field;
   Relation relation = Relation::kMatches;
@@ -30,16 +42,74 @@ struct Comparison {
   std::size_t pattern_offset = 0;
   /// Case is ignored as in Turkish.
   bool has_dotless_i = false;
+  Members members = Members::kNoSet;
+  /// If the field had one in front of it, as in `a.lemma`.
+  std::optional<Label> label;
+};
+
+/// One side of a relation such as `a.word = b.word` or `f(word) > 500`.
+struct Term {
+  enum class Kind : std::uint8_t {
+    kNumber,
+    kValue,
+    kPosition,
+    kFrequency,
+    kLength,
+    kMembers,
+    kInteger,
+    kDistance,
+    kAbsoluteDistance,
+  };
+
+  Kind kind = Kind::kNumber;
+  Label label = kOwnToken;
+  /// For a distance.
+  Label other = kOwnToken;
+  std::string field;
+  double number = 0;
+  std::size_t offset = 0;
 };
 
 /// On a token or a region. `kAll` with no parts always holds.
 struct Condition {
-  enum class Kind : std::uint8_t { kAll, kAny, kNot, kComparison };
+  enum class Kind : std::uint8_t {
+    kAll,
+    kAny,
+    kNot,
+    kComparison,
+    /// Of two terms, with the relation and the flags of `comparison`.
+    kRelation,
+    /// The label of its one term has a token.
+    kIsSet,
+    kStartsRegion,
+    kEndsRegion,
+    /// A token that fits its one part lies in the same region, or with none in the window.
+    kNear,
+  };
 
   Kind kind = Kind::kAll;
   std::vector<Condition> parts;
   Comparison comparison;
+  std::vector<Term> terms;
+  /// Among the query's `regions`.
+  std::optional<std::size_t> region;
+  std::pair<int, int> window;
+
+  [[nodiscard]] bool is_empty() const { return kind == Kind::kAll && parts.empty(); }
+  [[nodiscard]] bool is_joining() const { return kind <= Kind::kNot; }
+  /// Whether it speaks of any token but its own.
+  [[nodiscard]] bool has_labels() const;
+  /// Those that must all hold.
+  [[nodiscard]] std::vector<Condition> conjuncts() &&;
 };
+
+Condition negated(Condition condition);
+
+/// One part stands for itself.
+template <typename Tree>
+Tree joined(typename Tree::Kind kind, std::vector<Tree> parts) {
+  return parts.size() == 1 ? std::move(parts[0]) : Tree{kind, std::move(parts)};
+}
 
 /// Such as `<p>`, `</u>` or `<u who="A">`, or what follows `within`.
 struct Tag {
@@ -48,9 +118,7 @@ struct Tag {
   Condition attributes;
   bool is_end = false;
 
-  [[nodiscard]] bool has_attributes() const {
-    return attributes.kind != Condition::Kind::kAll || !attributes.parts.empty();
-  }
+  [[nodiscard]] bool has_attributes() const { return !attributes.is_empty(); }
 };
 
 /// A regular expression over tokens.
@@ -61,6 +129,8 @@ struct Node {
     kRegionEdge,
     /// Holds anywhere but inside a contraction.
     kWordEdge,
+    /// Tests the next token, which stays outside the match.
+    kLookAhead,
     kSequence,
     kChoice,
     kRepeat,
@@ -71,7 +141,8 @@ struct Node {
 
   Kind kind = Kind::kSequence;
   std::vector<Node> parts;
-  /// For a token: the number of its condition. For a region's edge: that of its tag.
+  /// For a token or a look-ahead: the number of its condition. For a region's edge: that of its
+  /// tag.
   std::size_t test = 0;
   std::size_t least = 0;
   std::size_t most = 0;
@@ -79,13 +150,45 @@ struct Node {
   static Node token(std::size_t test) { return {.kind = Kind::kToken, .test = test}; }
 };
 
+struct ParsedQuery;
+
+/// Such as `containing "a"` or `!within <p/>`.
+struct HitFilter {
+  bool is_containing = false;
+  bool is_negated = false;
+  std::shared_ptr<const ParsedQuery> other;
+};
+
+struct Expansion {
+  Tag region;
+  bool to_left = true;
+  bool to_right = true;
+};
+
 struct ParsedQuery {
   Node root;
   std::vector<Condition> tests;
   std::vector<Tag> edges;
-  std::vector<Tag> within;
+  /// Those that its conditions speak of.
+  std::vector<Tag> regions;
+  /// The target's is "target".
+  std::vector<std::string> labels;
+  /// Pairs of a test, and a label that goes to its token.
+  std::vector<std::pair<std::size_t, Label>> labelled_tests;
   /// What follows `::`.
-  Condition filter;
+  Condition constraint;
+  std::vector<Tag> within;
+  std::size_t most_tokens = kMaxMatchTokens;
+  std::optional<bool> longest_match;
+
+  /// If the pattern is no more than `<s/>` or the like. Such matches may have any length.
+  std::optional<Tag> whole_region;
+  /// Those among `regions` that are one part of a longer pattern.
+  std::vector<std::size_t> regions_as_parts;
+  /// These three work on the hits, in this order.
+  std::vector<HitFilter> filters;
+  std::optional<base::Stretch> cut;
+  std::optional<Expansion> expansion;
 };
 
 ParsedQuery parse_query(const QueryText& query);

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <tuple>
 
+#include "concord/index/spellings.hpp"
+#include "concord/query/field.hpp"
 #include "concord/query/value_matcher.hpp"
 #include "text/tokens/normalize.hpp"
 #include "text/unicode.hpp"
@@ -26,10 +29,31 @@ bool has_value(const LayerView& layer, const TextTest& wanted) {
   return false;
 }
 
+/// Whether it compares one of the token's own layers with a value.
+bool is_plain(const Condition& condition) {
+  return condition.kind == Kind::kComparison && !condition.comparison.label;
+}
+
+bool is_whole_match(const Comparison& comparison) {
+  return comparison.relation == Comparison::Relation::kMatches &&
+         comparison.members == Comparison::Members::kNoSet;
+}
+
+TextTest size_test(const Comparison& comparison, const QueryText& source) {
+  const std::optional<double> bound = parse_number(comparison.pattern, '.');
+  if (!bound) {
+    QueryText{source.text, source.name, "match it with = and a regular expression"}.fail(
+        comparison.pattern_offset, "comparing text by size is not supported");
+  }
+  return [limit = *bound, wanted = comparison.relation](std::string_view value) {
+    return holds(wanted, parse_number(value, '.').value_or(NAN) <=> limit);
+  };
+}
+
 class TestCompiler {
  public:
-  TestCompiler(const IndexData& index, const QueryText& source, const Context& context)
-      : index_(&index), source_(&source), context_(&context) {}
+  explicit TestCompiler(const Lookup& lookup)
+      : lookup_(lookup), index_(lookup.index), source_(lookup.source), context_(lookup.context) {}
 
   /// What the forms decide goes first, since their types have postings.
   [[nodiscard]] TokenTest compile(Condition condition) {
@@ -49,8 +73,10 @@ class TestCompiler {
 
  private:
   void settle_layers(Condition& condition) {
-    for (Condition& part : condition.parts) settle_layers(part);
-    if (condition.kind != Kind::kComparison) return;
+    if (condition.is_joining()) {
+      for (Condition& part : condition.parts) settle_layers(part);
+    }
+    if (!is_plain(condition)) return;
     Comparison& own = condition.comparison;
     std::optional<ValueMatcher> matcher;
     const auto wanted = [&](std::string_view value) {
@@ -66,17 +92,23 @@ class TestCompiler {
   }
 
   [[nodiscard]] bool is_by_form(const Condition& condition) const {
-    if (condition.kind == Kind::kComparison)
-      return layers_.at(condition.comparison.field).is_by_form();
-    return std::ranges::all_of(condition.parts,
+    if (is_plain(condition)) return layers_.at(condition.comparison.field).is_by_form();
+    if (condition.kind == Kind::kRelation) {
+      return std::ranges::all_of(condition.terms, [&](const Term& term) {
+        const std::optional<LayerView> layer = LayerView::find(*index_, term.field);
+        return term.kind == Term::Kind::kNumber || (layer && layer->is_by_form());
+      });
+    }
+    return condition.is_joining() &&
+           std::ranges::all_of(condition.parts,
                                [&](const Condition& part) { return is_by_form(part); });
   }
 
   [[nodiscard]] TokenTest form_test(const Condition& condition) const {
-    if (condition.kind == Kind::kAll && condition.parts.empty()) return TokenTest::any(*index_);
+    if (condition.is_empty()) return TokenTest::any(*index_);
     const Comparison& own = condition.comparison;
     if (condition.kind == Kind::kComparison && layers_.at(own.field).is_word() &&
-        !own.ignore_accents && !own.has_dotless_i) {
+        is_whole_match(own) && !own.ignore_accents && !own.has_dotless_i) {
       if (const std::optional<std::string> literal = literal_of(own)) {
         const std::string word = text::normalize(*literal, index_->text_options());
         return TokenTest::of_word(*index_, text::fold_case(word),
@@ -88,6 +120,8 @@ class TestCompiler {
 
   /// They have one layer and the same flags.
   [[nodiscard]] TextTest text_test(std::span<const Comparison* const> comparisons) const {
+    if (comparisons[0]->relation != Comparison::Relation::kMatches)
+      return size_test(*comparisons[0], *source_);
     return [matcher = std::make_shared<ValueMatcher>(
                 comparisons, layers_.at(comparisons[0]->field).spelling(), *source_)](
                std::string_view value) { return matcher->matches(value); };
@@ -100,6 +134,11 @@ class TestCompiler {
 
   [[nodiscard]] FormSet forms_of(const Condition& condition) const {
     if (condition.kind == Kind::kComparison) return forms_of(std::array{&condition.comparison});
+    if (condition.kind == Kind::kRelation) {
+      const Predicate holds = compile_relation(lookup_, condition);
+      return select_forms(
+          *index_, [&](std::uint32_t form) { return holds({.form = form}); }, *context_);
+    }
     const bool needs_all = condition.kind == Kind::kAll;
     FormSet forms((index_->forms() + 31) / 32, needs_all ? ~0U : 0U);
     const auto add = [&](const FormSet& other) {
@@ -110,7 +149,7 @@ class TestCompiler {
     std::map<std::tuple<std::string, bool, bool>, std::vector<const Comparison*>> alike;
     for (const Condition& part : condition.parts) {
       const Comparison& own = part.comparison;
-      if (needs_all || part.kind != Kind::kComparison) {
+      if (needs_all || part.kind != Kind::kComparison || !is_whole_match(own)) {
         add(forms_of(part));
       } else {
         alike[{own.field, own.ignore_case, own.ignore_accents}].push_back(&own);
@@ -125,11 +164,13 @@ class TestCompiler {
   std::uint32_t add_checks(const Condition& condition, std::uint32_t on_pass, std::uint32_t on_fail,
                            PlaceTest& chain) const {
     if (is_by_form(condition)) return chain.add({{}, forms_of(condition), on_pass, on_fail});
-    if (condition.kind == Kind::kComparison) {
+    if (is_plain(condition)) {
       const LayerView& layer = layers_.at(condition.comparison.field);
       const TextTest fits = text_test(std::array{&condition.comparison});
       return chain.add({layer, select_values(layer, fits, *context_), on_pass, on_fail});
     }
+    if (!condition.is_joining())
+      return chain.add({{}, {}, on_pass, on_fail, compile_predicate(lookup_, condition)});
     if (condition.kind == Kind::kNot) std::swap(on_pass, on_fail);
     std::uint32_t& next = condition.kind == Kind::kAll ? on_pass : on_fail;
     for (std::size_t i = condition.parts.size(); i > 0; --i)
@@ -137,6 +178,7 @@ class TestCompiler {
     return next;
   }
 
+  Lookup lookup_;
   const IndexData* index_;
   const QueryText* source_;
   const Context* context_;
@@ -145,9 +187,8 @@ class TestCompiler {
 
 }  // namespace
 
-TokenTest compile_test(const IndexData& index, Condition condition, const QueryText& source,
-                       const Context& context) {
-  return TestCompiler(index, source, context).compile(std::move(condition));
+TokenTest compile_test(const Lookup& lookup, Condition condition) {
+  return TestCompiler(lookup).compile(std::move(condition));
 }
 
 std::string settle_layer(const IndexData& index, const std::string& name, const TextTest& wanted,

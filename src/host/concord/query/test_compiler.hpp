@@ -8,9 +8,9 @@
 
 namespace wordwarp::concord {
 
-/// Looks up a condition on a token, such as `lemma="go" & deprel="root"`, in an index.
-TokenTest compile_test(const IndexData& index, Condition condition, const QueryText& source,
-                       const Context& context);
+/// Looks up a condition on a token, such as `lemma="go" & deprel="root"`, in an index. It may
+/// speak of no other token by a label.
+TokenTest compile_test(const Lookup& lookup, Condition condition);
 
 /// The layer in which to look for what `wanted` accepts. It is the one that is named, but for two
 /// cases that get a note: `tag` is `pos` for a value that only that has, and with no lemmas

@@ -55,6 +55,10 @@ bool PlaceTest::accepts(const IndexData& index, std::uint64_t position) const {
   std::uint32_t next = first;
   while (next < kRejected) {
     const Check& check = checks[next];
+    if (check.predicate) {
+      next = check.predicate({.own = position}) ? check.on_pass : check.on_fail;
+      continue;
+    }
     const std::uint32_t value =
         check.layer ? check.layer->value_of(position) : index.form_at(position);
     next = has_bit(check.passing, value) ? check.on_pass : check.on_fail;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "concord/index/layer_view.hpp"
+#include "concord/query/predicate.hpp"
 
 namespace wordwarp::concord {
 
@@ -43,6 +44,8 @@ struct PlaceTest {
     std::vector<std::uint32_t> passing;
     std::uint32_t on_pass = kAccepted;
     std::uint32_t on_fail = kRejected;
+    /// In place of the layer and the set. A GPU cannot follow it.
+    Predicate predicate;
   };
 
   std::vector<Check> checks;

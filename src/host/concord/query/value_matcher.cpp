@@ -74,7 +74,8 @@ ValueMatcher::ValueMatcher(std::span<const Comparison* const> comparisons,
                            const TextOptions& spelling, const QueryText& source)
     : ignore_case_(comparisons[0]->ignore_case),
       ignore_accents_(comparisons[0]->ignore_accents),
-      has_dotless_i_(comparisons[0]->has_dotless_i) {
+      has_dotless_i_(comparisons[0]->has_dotless_i),
+      members_(comparisons[0]->members) {
   TextOptions letters{spelling.tokenization};
   letters.tokenizer_version = spelling.tokenizer_version;
   const auto bare = [&](const std::string& typed) {
@@ -106,12 +107,38 @@ std::shared_ptr<const RE2> ValueMatcher::compile(const std::string& pattern, std
   options.set_max_mem(std::int64_t{64} << 20);
   auto regex = std::make_shared<const RE2>(pattern, options);
   if (regex->ok()) return regex;
+  const bool looks_around = RE2::PartialMatch(pattern, R"(\(\?<?[=!])");
+  if (looks_around || RE2::PartialMatch(pattern, R"(\\[1-9gk])")) {
+    QueryText{source.text, source.name,
+              looks_around ? R"(join two tests, as in [word="un.*" & word!="under.*"])"
+                           : "write out the cases"}
+        .fail(offset, fmt::format("{} in a regular expression is not supported",
+                                  looks_around ? "look-around" : "a back-reference"));
+  }
   source.fail(offset, fmt::format("the regular expression is wrong ({}); any letters are .* and a "
                                   "backslash makes a mark stand for itself",
                                   regex->error().substr(0, regex->error().find(':'))));
 }
 
+std::vector<std::string_view> members_of(std::string_view set) {
+  std::vector<std::string_view> members;
+  for (std::size_t at = 0, end = 0; at < set.size(); at = end + 1) {
+    end = std::min(set.find('|', at), set.size());
+    if (end > at) members.push_back(set.substr(at, end - at));
+  }
+  return members;
+}
+
 bool ValueMatcher::matches(std::string_view value) const {
+  if (members_ == Comparison::Members::kNoSet) return matches_whole(value);
+  const std::vector<std::string_view> members = members_of(value);
+  const auto fits = [&](std::string_view member) { return matches_whole(member); };
+  return members_ == Comparison::Members::kAny
+             ? std::ranges::any_of(members, fits)
+             : !members.empty() && std::ranges::all_of(members, fits);
+}
+
+bool ValueMatcher::matches_whole(std::string_view value) const {
   std::string bare;
   if (has_dotless_i_) value = bare = text::lower_turkic_i(value);
   if (ignore_accents_ && !text::is_ascii(value)) value = bare = text::strip_accents(value);

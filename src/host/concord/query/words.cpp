@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 #include "concord/query/plan.hpp"
 #include "concord/query/test_compiler.hpp"
@@ -9,6 +10,7 @@
 #include "text/tokens/tokenizer.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/text_input.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -252,26 +254,58 @@ void tell_of_lost_marks(std::string_view typed, const std::vector<std::string>& 
           sought));
 }
 
-}  // namespace
+/// The stretches between bars, unless one of them would be empty. A backslash keeps a bar.
+std::vector<std::string> alternatives_in(const std::string& typed) {
+  std::vector<std::string> all(1);
+  for (std::size_t at = 0; at < typed.size(); ++at) {
+    if (typed[at] == '|') {
+      all.emplace_back();
+    } else {
+      all.back() += typed[at += typed.compare(at, 2, "\\|") == 0 ? 1 : 0];
+    }
+  }
+  const auto is_blank = [](const std::string& one) { return trim(one).empty(); };
+  return std::ranges::any_of(all, is_blank) ? std::vector{typed} : all;
+}
 
-Plan compile_words(const IndexData& index, const Query& given, const Context& context,
-                   const std::string& locale) {
-  const LocalQuery query{given, locale};
-  QueryText{query.words, "the query"}.check();
-  const std::vector<std::string> words = split_query(query.words, index);
-  const std::string layer =
-      settle_layer(index, chosen_layer(query.layer, query.layer_name),
-                   value_test(words.empty() ? "" : words[0], {}, query), context);
-  Plan plan{&index};
-  const LayerView values = LayerView::require(index, layer);
-  if (!values.is_word() || !plan_unspaced_string(query, plan, context))
-    PhraseBuilder(plan, values, query, context).build(words);
-  if (plan.tests.empty()) {
+/// Adds its tests to the plan.
+Node phrase_for(const LocalQuery& query, const LayerView& layer, Plan& plan,
+                const Context& context) {
+  const std::vector<std::string> words = split_query(query.words, *plan.index);
+  const std::size_t tests = plan.tests.size();
+  if (!layer.is_word() || !plan_unspaced_string(query, plan, context))
+    PhraseBuilder(plan, layer, query, context).build(words);
+  if (plan.tests.size() == tests) {
     throw UsageError(fmt::format(
         "\"{}\" holds no word; to search for punctuation, index with --tokenize words+punct",
         query.words));
   }
   tell_of_lost_marks(query.words, words, context);
+  return std::exchange(plan.root, {});
+}
+
+}  // namespace
+
+Plan compile_words(const IndexData& index, const Query& given, const Context& context,
+                   const std::string& locale) {
+  LocalQuery query{given, locale};
+  QueryText{query.words, "the query"}.check();
+  std::vector<std::string> alternatives = alternatives_in(query.words);
+  const std::vector<std::string> first = split_query(alternatives[0], index);
+  const LayerView layer = LayerView::require(
+      index, settle_layer(index, chosen_layer(query.layer, query.layer_name),
+                          value_test(first.empty() ? "" : first[0], {}, query), context));
+  // The bars may be a token's own.
+  if (alternatives.size() > 1 &&
+      (index.schema().has_given_tokens || index.schema().tokenization == Tokenization::kWhitespace))
+    alternatives.push_back(query.words);
+  Plan plan{&index};
+  std::vector<Node> phrases;
+  for (std::string& alternative : alternatives) {
+    query.words = std::move(alternative);
+    phrases.push_back(phrase_for(query, layer, plan, context));
+  }
+  plan.root = joined(Node::Kind::kChoice, std::move(phrases));
   return plan;
 }
 

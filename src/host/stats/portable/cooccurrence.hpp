@@ -69,7 +69,7 @@ struct Cooccurrence {
   [[nodiscard]] WORDWARP_PORTABLE bool has_possible_table() const {
     return observed <= in_windows && frequency - observed <= corpus - in_windows;
   }
-  /// These two are NaN for an impossible table.
+  /// These three are NaN for an impossible table.
   [[nodiscard]] WORDWARP_PORTABLE double log_likelihood() const {
     if (!has_possible_table()) return NAN;
     const double outside = corpus - in_windows;
@@ -78,6 +78,9 @@ struct Cooccurrence {
                 likelihood_of_cell(in_windows - observed, in_windows * others / corpus) +
                 likelihood_of_cell(frequency - observed, outside * frequency / corpus) +
                 likelihood_of_cell(outside - (frequency - observed), outside * others / corpus));
+  }
+  [[nodiscard]] WORDWARP_PORTABLE double signed_log_likelihood() const {
+    return observed < expected() ? -log_likelihood() : log_likelihood();
   }
   [[nodiscard]] WORDWARP_PORTABLE double delta_p() const {
     if (!has_possible_table()) return NAN;

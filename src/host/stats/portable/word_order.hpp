@@ -25,6 +25,7 @@ enum class WordOrder : std::uint8_t {
   kLogLikelihood,
   kLogDice,
   kDeltaP,
+  kSignedLogLikelihood,
 };
 
 /// It rises with the column's value. Where that is a logarithm, its argument serves.
@@ -46,7 +47,8 @@ WORDWARP_PORTABLE double sort_value(WordOrder order, const Cooccurrence& pair, d
     case WordOrder::kZ:
       return pair.z();
     case WordOrder::kLogLikelihood:
-      return pair.observed < pair.expected() ? -pair.log_likelihood() : pair.log_likelihood();
+    case WordOrder::kSignedLogLikelihood:
+      return pair.signed_log_likelihood();
     case WordOrder::kLogDice:
       return pair.observed / (pair.nodes + pair.frequency);
     case WordOrder::kDeltaP:

@@ -153,7 +153,9 @@ void TableReader::find_dialect(std::string_view head) {
         best.agreeing + kMostTitles >= best.rows.size() &&
         best.rows.back().cells.size() == best.width)
       break;
-    Reading own(head, delimiter, Quotes::kAcrossLines, kind_);
+    // Between spaces, only R's quotes go on past a line's end.
+    const bool is_plain = delimiter == ' ' && !has_spaced_quotes(head);
+    Reading own(head, delimiter, is_plain ? Quotes::kWithinLine : Quotes::kAcrossLines, kind_);
     if (own.agreeing > 0 &&
         std::pair(own.has_header, own.agreeing) > std::pair(best.has_header, best.agreeing))
       best = std::move(own);

@@ -1,0 +1,1 @@
+(<s/> containing (meet "the" (union "cats" !"do") -2 2)) !within TAB "a" {0,2} "b"

@@ -1,0 +1,1 @@
+a:[f(word) > 1 & lbound(s)] @[lemma contains "c.*"]? [: pos != a.pos :] :: a.word = matchend.word -> distabs(a, match) < 2 within 5 cut 3 expand to s
