@@ -239,6 +239,7 @@ def count(concord, text, *flags):
         (["--query", "'can''t'"], 1),
         (["--query", 'TAB "we" {0,2} "go"'], 2),
         (["--query", 'MU(union "shall" (meet "go" not "shall" -1 -1))'], 2),
+        (["--query", 'TAB <s/> ? "we"'], 1),
         (["--query", '"we" !"shall"'], 1),
         (["--query", '"go" within ("we" []{0,2} "go" containing "must")'], 1),
         (["--query", '"go" within "shall" []'], 1),

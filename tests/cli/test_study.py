@@ -312,6 +312,13 @@ def test_a_chart_is_labelled(concord, table, flags, texts):
     }
 
 
+def test_results_inside_the_corpus_are_not_read_as_text(concord, table):
+    write(concord, {"c/a.txt": "a b a"})
+    for name in "t.svg", "t.xlsx", "t.csv":
+        concord("trend", "--corpus", "c", "-w", "a", "--by", "document", "--output", f"c/{name}")
+    assert [row["word"] for row in table("freq", corpus="c")] == ["a", "b"]
+
+
 def test_bars_are_as_long_as_the_rates(concord):
     write(concord, {"a.csv": "kind,text\nx,a a\ny,a b\nz,b b\n"})
     flags = ["trend", "--corpus", "a.csv", "--word", "a", "--by", "kind", "--format"]

@@ -59,7 +59,9 @@ bool is_own_output(const std::string& name, std::string_view head) {
                        head.substr(0, 200).find("body { font: 15px/1.5 system-ui") != head.npos;
   const bool is_vectors =
       name.ends_with(".vec") && !line.empty() && line.find_first_not_of("0123456789 ") == line.npos;
-  return is_page || is_vectors || head.starts_with("{\n  \"settings\": {\n") ||
+  const bool is_chart = line.starts_with("<svg xmlns=") &&
+                        line.ends_with(R"(font-family="sans-serif" font-size="12">)");
+  return is_page || is_chart || is_vectors || head.starts_with("{\n  \"settings\": {\n") ||
          starts_with_columns({"document", "position", "left", "node", "right"}) ||
          std::ranges::any_of(std::array{"word", "ngram", "part", "query"}, starts_list);
 }

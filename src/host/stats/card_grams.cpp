@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <numeric>
 
 #include "base/context.hpp"
@@ -43,7 +44,7 @@ class Worker {
     card.keep_columns(context);
     count_buckets();
     const std::uint32_t words = job.shape.key().words;
-    outlet.emplace(space, words + base::kTallyWords);
+    outlet = std::make_unique<sort::Outlet>(space, words + base::kTallyWords);
     stride_ = space.free_bytes() > (1 << 22) ? 32 : 1;
     starts_ = space.take<std::uint32_t>(kBuckets);
     filled_ = space.take<std::uint32_t>(std::uint64_t{kBuckets} * stride_);
@@ -75,7 +76,7 @@ class Worker {
   std::uint32_t capacity = 0;
   std::uint64_t* inbox = nullptr;
   std::uint64_t* outbox = nullptr;
-  std::optional<sort::Outlet> outlet;
+  std::unique_ptr<sort::Outlet> outlet;
 
  private:
   void for_each_slab(const std::function<void()>& visit) {
@@ -213,7 +214,7 @@ class GramTally {
     const auto write = [&](const kernels::RecordBatch& batch) {
       kernels::write_records(sorted, choice, batch, space);
     };
-    const sort::Outlet& outlet = workers_[card].outlet.value();
+    const sort::Outlet& outlet = *workers_[card].outlet;
     if (job_->filter.limit > kernels::kMostChosenExactly) {
       outlet.fetch(choice, write, sink);
       space.wait();

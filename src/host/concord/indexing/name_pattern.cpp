@@ -41,21 +41,24 @@ NamePattern::NamePattern(const std::string& pattern) : pattern_(text::to_nfc(pri
     if (end == std::string_view::npos) fail("a brace is never closed");
     if (!fields_.empty() && literal.empty()) fail("two fields have nothing between them");
     if (!fields_.empty()) separators_.push_back(literal);
-    std::string name(trim(rest.substr(1, end - 1)));
+    add_field(std::string(trim(rest.substr(1, end - 1))));
     rest.remove_prefix(end + 1);
-    if (name.ends_with('*')) {
-      if (std::exchange(starred_, fields_.size())) fail("only one field may have a star");
-      name.pop_back();
-    }
-    if (!std::ranges::all_of(name, text::is_name_byte))
-      fail("a field's name may have letters, digits and underscores");
-    if (!name.empty() && (name == "document" || std::ranges::count(fields_, name) > 0))
-      fail(fmt::format("the name {} is taken", name));
-    regex += starred_ == fields_.size() ? "([^/]+)" : "([^/]+?)";
-    fields_.push_back(std::move(name));
+    regex += starred_ == fields_.size() - 1 ? "([^/]+)" : "([^/]+?)";
   }
   if (std::ranges::all_of(fields_, &std::string::empty)) fail("it names no field");
   regex_ = std::make_shared<RE2>(regex);
+}
+
+void NamePattern::add_field(std::string name) {
+  if (name.ends_with('*')) {
+    if (std::exchange(starred_, fields_.size())) fail("only one field may have a star");
+    name.pop_back();
+  }
+  if (!std::ranges::all_of(name, text::is_name_byte))
+    fail("a field's name may have letters, digits and underscores");
+  if (!name.empty() && (name == "document" || std::ranges::count(fields_, name) > 0))
+    fail(fmt::format("the name {} is taken", name));
+  fields_.push_back(std::move(name));
 }
 
 void NamePattern::fail(std::string_view problem) const {

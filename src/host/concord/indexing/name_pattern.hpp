@@ -28,6 +28,7 @@ class NamePattern {
   void apply(Dictionary& dictionary, bool is_whole, const Context& context) const;
 
  private:
+  void add_field(std::string name);
   [[nodiscard]] std::optional<text::Metadata> match(std::string_view name) const;
   [[noreturn]] void fail(std::string_view problem) const;
 

@@ -62,6 +62,12 @@ class ItemParser {
       if (key.name.empty()) fail("it is not a key");
       range = key.has_place ? place : "n";
     }
+    append_range(key, range, node_words, keys);
+  }
+
+ private:
+  void append_range(SortKey key, std::string_view range, int node_words,
+                    std::vector<SortKey>& keys) const {
     const bool is_range = range.find('-') != std::string_view::npos;
     const int first = parse_place(take_until(range, '-'));
     const int last = is_range ? parse_place(trim(range)) : first;
@@ -74,7 +80,6 @@ class ItemParser {
     }
   }
 
- private:
   [[nodiscard]] SortKey parse_modifiers(std::string_view rest) const {
     SortKey key;
     while (!rest.empty()) {

@@ -24,6 +24,22 @@ struct Choice {
 };
 
 /// None if the node can match without a token.
+std::optional<Choice> choose(const Plan& plan, const Node& node);
+
+/// Every path crosses each place.
+std::optional<Choice> choose_among_paths(const Plan& plan, const Node& node) {
+  std::optional<Choice> best;
+  for (std::size_t place = 0; place < node.most; ++place) {
+    Node crossing{Node::Kind::kChoice};
+    std::ranges::copy_if(node.parts, std::back_inserter(crossing.parts), [&](const Node& part) {
+      return part.least <= place && place < part.most;
+    });
+    const std::optional<Choice> own = choose(plan, crossing);
+    if (own && (!best || own->occurrences < best->occurrences)) best = own;
+  }
+  return best;
+}
+
 std::optional<Choice> choose(const Plan& plan, const Node& node) {
   if (node.kind == Node::Kind::kToken) {
     const IndexData& index = *plan.index;
@@ -37,19 +53,8 @@ std::optional<Choice> choose(const Plan& plan, const Node& node) {
                       : 3 * index.tokens()};
   }
   if (node.kind == Node::Kind::kRepeat && node.least == 0) return std::nullopt;
+  if (node.kind == Node::Kind::kPaths) return choose_among_paths(plan, node);
   std::optional<Choice> best;
-  if (node.kind == Node::Kind::kPaths) {
-    // Every path crosses each place.
-    for (std::size_t place = 0; place < node.most; ++place) {
-      Node crossing{Node::Kind::kChoice};
-      std::ranges::copy_if(node.parts, std::back_inserter(crossing.parts), [&](const Node& part) {
-        return part.least <= place && place < part.most;
-      });
-      const std::optional<Choice> own = choose(plan, crossing);
-      if (own && (!best || own->occurrences < best->occurrences)) best = own;
-    }
-    return best;
-  }
   for (const Node& part : node.parts) {
     std::optional<Choice> own = choose(plan, part);
     if (!own && node.kind == Node::Kind::kChoice) return std::nullopt;

@@ -34,8 +34,7 @@ Node PatternParser::pattern() {
     in_->expect(")");
   }
   if (in_->take_keyword("MU")) return token(nearness());
-  if (in_->take_keyword("TAB")) return table();
-  Node root = choice();
+  Node root = in_->take_keyword("TAB") ? table() : choice();
   if (parts_ > 1 || root.kind == Node::Kind::kRepeat) query_->whole_region.reset();
   if (query_->whole_region) query_->regions_as_parts.clear();
   return root;

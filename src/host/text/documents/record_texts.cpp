@@ -41,9 +41,9 @@ std::string choose_text_field(Records& records, const FormatSetting& setting) {
   }
   const std::string longest =
       *std::ranges::max_element(names, {}, [&](const std::string& name) { return bytes[name]; });
-  std::string chosen = longest;
-  for (auto usual = kUsualNames.rbegin(); usual != kUsualNames.rend(); ++usual)
-    chosen = named(*usual) != names.end() ? *named(*usual) : chosen;
+  const auto* usual = std::ranges::find_if(
+      kUsualNames, [&](std::string_view name) { return named(name) != names.end(); });
+  const std::string chosen = usual != kUsualNames.end() ? *named(*usual) : longest;
   const bool is_plain = text_names({})(chosen) && 4 * bytes[chosen] >= bytes[longest];
   if (names.size() > 1 && !is_plain) {
     setting.log->add({Severity::kNote, fmt::format("took \"{}\" for the text in ", chosen),

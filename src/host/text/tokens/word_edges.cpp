@@ -35,6 +35,13 @@ bool is_all_invisible(std::string_view token) {
   return true;
 }
 
+Token without_italics(std::string_view text, Token word) {
+  if (!holds_letter_or_digit(word.in(text))) return word;
+  while (text[word.begin] == '_') ++word.begin;
+  while (text[word.end - 1] == '_') --word.end;
+  return word;
+}
+
 bool ends_at_most_one_line(std::string_view gap) {
   take_line(gap);
   return std::ranges::none_of(gap, is_line_end);
@@ -64,11 +71,7 @@ void trim_words(std::string_view text, std::string_view elided, bool keep_punctu
   std::uint32_t covered = 0;
   for (const Token whole : found) {
     if (whole.end <= covered || is_all_invisible(whole.in(text))) continue;
-    Token word = whole;
-    if (holds_letter_or_digit(whole.in(text))) {
-      while (text[word.begin] == '_') ++word.begin;
-      while (text[word.end - 1] == '_') --word.end;
-    }
+    Token word = without_italics(text, whole);
     if (keep_punctuation && whole.begin < word.begin) tokens.push_back({whole.begin, word.begin});
     while (word.begin < word.end && (covered = end_of_elided(text, word, elided)) > word.begin)
       tokens.push_back({std::exchange(word.begin, covered), covered});
