@@ -106,6 +106,20 @@ def test_bins_of_dates_and_numbers(concord, table, by, expected):
     assert "left out 1 token" in table.messages
 
 
+@pytest.mark.parametrize(
+    ("by", "problem"),
+    [
+        ("year:0", "no width"),
+        ("year:month", "holds no dates"),
+        ("u_who:10", "holds no numbers"),
+        ("year:\udcca", "not UTF-8"),
+        ("", "the fields are document, id, year, u_who"),
+    ],
+)
+def test_a_wrong_grouping_is_refused(concord, table, by, problem):
+    assert problem in concord.error("trend", "--corpus", "a.vrt", "-w", "a", "--by", by, status=2)
+
+
 def test_fields_from_names(concord, table):
     names = ["Eyre_Moor_1847.txt", "Gray_A_Long_Way_1891.txt", "St. John_Ash_1849.TXT", "notes.txt"]
     write(concord, {f"c/old/{name}": "word" for name in names})

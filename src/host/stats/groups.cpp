@@ -130,6 +130,7 @@ Assignment by_bin(const concord::FieldValues& values, const Bins& bins) {
 
 Groups::Groups(const concord::IndexData& index, const std::string& by, const std::string& locale,
                const Context& context) {
+  concord::QueryText{by, "--by"}.check();
   const std::size_t colon = by.find(':');
   const concord::FieldValues values(
       concord::Field::named(index, by.substr(0, colon), "--by", context), context);
