@@ -113,7 +113,7 @@ def test_bins_of_dates_and_numbers(concord, table, by, expected):
         ("year:month", "holds no dates"),
         ("u_who:10", "holds no numbers"),
         ("year:\udcca", "not UTF-8"),
-        ("", "the fields are document, id, year, u_who"),
+        ("yaer", "the fields are document, id, year, u_who"),
     ],
 )
 def test_a_wrong_grouping_is_refused(concord, table, by, problem):
