@@ -117,7 +117,7 @@ def test_bins_of_dates_and_numbers(concord, table, by, expected):
     ],
 )
 def test_a_wrong_grouping_is_refused(concord, table, by, problem):
-    assert problem in concord.error("trend", "--corpus", "a.vrt", "-w", "a", "--by", by, status=2)
+    assert problem in concord("trend", "--corpus", "a.vrt", "-w", "a", "--by", by, status=2).stderr
 
 
 def test_fields_from_names(concord, table):

@@ -65,10 +65,11 @@ class BothCorpora {
   WordColumns take_rows(const std::function<bool(const WordRow&)>& is_kept,
                         const Context& context) {
     std::erase_if(rows_, [&](const WordRow& row) {
-      const bool is_absent =
-          row.other > 0 && lists_absent() &&
-          (row.id >= sorted_ || lexicon_->is_listed(static_cast<std::uint32_t>(row.id)));
-      return (row.count == 0 && !is_absent) || !is_kept(row);
+      if (row.count > 0) return !is_kept(row);
+      // Those that the reference brought were filtered as they came. The others are single words.
+      const bool is_wanted =
+          row.id >= sorted_ || lexicon_->is_listed(static_cast<std::uint32_t>(row.id));
+      return row.other == 0 || !lists_absent() || !is_wanted || !is_kept(row);
     });
     if (!rows_.empty() && rows_.back().id >= sorted_) {
       const std::vector<std::uint32_t> ranks = text::collation_ranks(
