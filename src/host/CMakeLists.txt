@@ -49,8 +49,8 @@ wordwarp_layer(text ROW 3 USES io
     documents/detect.cpp documents/docx.cpp documents/entities.cpp documents/epub.cpp
     documents/html.cpp documents/lines.cpp documents/pdf.cpp documents/record_texts.cpp
     documents/sink.cpp documents/subtitles.cpp
-    encoding/decode.cpp encoding/detect_encoding.cpp encoding/named_encoding.cpp
-    encoding/unnamed_encoding.cpp encoding/utf16.cpp
+    encoding/decode.cpp encoding/detect_encoding.cpp encoding/transcoder.cpp
+    encoding/to_utf8.cpp encoding/utf16.cpp
     reading/chunk.cpp reading/chunk_reader.cpp reading/reading_log.cpp reading/sharded_reader.cpp
     reading/shards.cpp
     tables/cells.cpp tables/delimited.cpp tables/json_cursor.cpp tables/json_records.cpp

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "text/documents/lines.hpp"
+#include "text/tables/cells.hpp"
 #include "text/tables/records.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
@@ -30,20 +30,12 @@ std::optional<std::uint64_t> parse_count(std::string_view cell) {
        at > 4 && std::string_view(",. '").find(digits[at -= 4]) != std::string_view::npos &&
        digits.find_first_of("eE") == std::string::npos;)
     digits.erase(at, 1);
-  std::ranges::replace(digits, ',', '.');
-  double count = -1;
-  const char* end = digits.data() + digits.size();
-  if (std::from_chars(digits.data(), end, count).ptr != end) return std::nullopt;
+  const double count = text::number_in(digits).value_or(-1);
   const bool is_whole = count >= 0 && count < 0x1p53 && count == std::floor(count);
   return is_whole ? std::optional(static_cast<std::uint64_t>(count)) : std::nullopt;
 }
 
-double parse_rate(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
-  double rate = 0;
-  const char* end = cell.data() + cell.size();
-  return std::from_chars(cell.data(), end, rate).ptr == end ? rate : 0;
-}
+double parse_rate(const std::string& cell) { return text::number_in(cell).value_or(0); }
 
 bool is_count_name(std::string_view name) {
   return text::is_among(text::to_lower(name), " count freq frequency n frequência ");

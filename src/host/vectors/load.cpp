@@ -4,7 +4,7 @@
 
 #include "io/archive.hpp"
 #include "io/decompress.hpp"
-#include "text/encoding/named_encoding.hpp"
+#include "text/encoding/transcoder.hpp"
 #include "text/unicode.hpp"
 #include "vectors/fasttext_format.hpp"
 #include "vectors/word2vec_format.hpp"

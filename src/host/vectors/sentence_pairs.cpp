@@ -7,6 +7,7 @@
 #include <memory>
 #include <new>
 
+#include "text/tables/cells.hpp"
 #include "text/tables/delimited.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/text_input.hpp"
@@ -55,7 +56,7 @@ class PairParser {
     if (element != "pair") return;
     while (*attributes != nullptr && std::string_view(*attributes) != "similarity") attributes += 2;
     const auto rating =
-        *attributes != nullptr ? number_in(std::string(trim(attributes[1]))) : std::nullopt;
+        *attributes != nullptr ? text::number_in(std::string(trim(attributes[1]))) : std::nullopt;
     if (!rating) fail("a pair has no number for its similarity");
     pair_ = {.rating = *rating};
   }

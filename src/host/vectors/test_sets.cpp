@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <iterator>
 #include <optional>
 
+#include "text/tables/cells.hpp"
 #include "text/tables/table_reader.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
@@ -41,7 +40,7 @@ std::vector<Row> rows_of(std::string_view text, const std::string& name, const C
                   name, row.line, expected, printable(fmt::to_string(fmt::join(row.cells, " ")))));
 }
 
-bool is_number(const std::string& cell) { return number_in(cell).has_value(); }
+bool is_number(const std::string& cell) { return text::number_in(cell).has_value(); }
 
 bool is_pair(const Row& row) {
   const std::ptrdiff_t numbers = std::ranges::count_if(row.cells, is_number);
@@ -76,16 +75,6 @@ bool is_heading(const Row& row) { return row.cells.front().starts_with(':'); }
 bool is_question(const Row& row) { return row.cells.size() == 4 && !is_heading(row); }
 
 }  // namespace
-
-std::optional<double> number_in(std::string cell) {
-  std::ranges::replace(cell, ',', '.');
-  if (cell.starts_with("−")) cell.replace(0, std::string_view("−").size(), "-");
-  if (cell.starts_with('+')) cell.erase(0, 1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-  if (error != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) return {};
-  return value;
-}
 
 std::vector<AnalogySection> parse_analogies(std::string_view text, const std::string& name,
                                             const Context& context) {
@@ -129,7 +118,7 @@ std::vector<RatedPair> parse_rated_pairs(std::string_view text, const std::strin
   for (const Row& row : rows) {
     const bool complete = row.cells.size() > std::max(layout.rating, layout.words[1]);
     const std::optional<double> value =
-        complete ? number_in(row.cells[layout.rating]) : std::nullopt;
+        complete ? text::number_in(row.cells[layout.rating]) : std::nullopt;
     if (value && (!pairs.empty() || row.cells.size() == layout.cells)) {
       pairs.push_back({row.cells[layout.words[0]], row.cells[layout.words[1]], *value});
     } else if (!pairs.empty() || (header != nullptr && header->cells.size() == layout.cells)) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,9 +10,6 @@
 /// Parsers for evaluation files. They take any usual separator, comments, and titles or a header
 /// above the data. `name` is for messages.
 namespace wordwarp::vectors {
-
-/// With a decimal point or comma.
-std::optional<double> number_in(std::string cell);
 
 struct AnalogySection {
   std::string name;

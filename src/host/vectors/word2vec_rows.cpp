@@ -132,7 +132,7 @@ RowFormat read_row_format(io::ByteStream& stream) {
   const std::string name = stream.name();
   const std::string_view start = stream.peek(4).substr(0, 4);
   if (const auto units = text::detect_code_units(start); units != text::CodeUnits::kBytes)
-    stream = io::ByteStream(name, text::narrow_utf16(std::move(stream), units));
+    stream = text::narrow_utf16(std::move(stream), units);
   if (stream.peek(3).starts_with(text::kUtf8Bom)) stream.skip(text::kUtf8Bom.size());
 
   const std::string_view head = stream.peek(kMaxWordBytes + (kMaxColumns * 16));

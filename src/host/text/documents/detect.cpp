@@ -6,7 +6,7 @@
 #include "io/file_kinds.hpp"
 #include "text/annotated/vertical_columns.hpp"
 #include "text/documents/lines.hpp"
-#include "text/encoding/named_encoding.hpp"
+#include "text/encoding/transcoder.hpp"
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"

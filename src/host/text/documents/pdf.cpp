@@ -4,7 +4,7 @@
 
 #include "io/filter_program.hpp"
 #include "text/encoding/decode.hpp"
-#include "text/encoding/named_encoding.hpp"
+#include "text/encoding/to_utf8.hpp"
 
 namespace wordwarp::text {
 namespace {
@@ -54,8 +54,7 @@ std::optional<io::ByteStream> read_pdf(io::Input input, ReadingLog& log) {
              " have no text layer; if they are scans, run OCR first"},
             name);
   }
-  return io::ByteStream(name,
-                        convert_from("UTF-8", io::open_spooled(name, text, 0, text->size()), log));
+  return to_utf8(io::open_spooled(name, text, 0, text->size()), "UTF-8", true, log);
 }
 
 bool may_read_pdf_now(std::string_view warning) {

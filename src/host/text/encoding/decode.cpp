@@ -6,8 +6,8 @@
 #include "io/decompress.hpp"
 #include "io/file_kinds.hpp"
 #include "text/documents/detect.hpp"
-#include "text/encoding/named_encoding.hpp"
-#include "text/encoding/unnamed_encoding.hpp"
+#include "text/encoding/to_utf8.hpp"
+#include "text/encoding/transcoder.hpp"
 #include "text/encoding/utf16.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
@@ -77,16 +77,11 @@ std::optional<io::ByteStream> decode(io::Input input, const std::string& encodin
     return std::nullopt;
   }
 
-  std::unique_ptr<io::ByteSource> source;
-  if (named.empty() || named == "UTF-8") {
-    Presumption presumption = has_bom || wide ? Presumption::kUtf8 : Presumption::kNone;
-    if (!encoding.empty()) presumption = Presumption::kForcedUtf8;
-    io::ByteStream narrow(name, narrow_utf16(std::move(input.stream), units));
-    source = read_unnamed_encoding(std::move(narrow), presumption, log);
-  } else {
-    source = convert_from(named, std::move(input.stream), log);
-  }
-  return without_bom({name, std::move(source)});
+  if (!named.empty() && named != "UTF-8")
+    return without_bom(to_utf8(std::move(input.stream), named, true, log));
+  const bool is_named = !encoding.empty();
+  return without_bom(to_utf8(narrow_utf16(std::move(input.stream), units),
+                             is_named || has_bom || wide ? "UTF-8" : "", is_named, log));
 }
 
 }  // namespace wordwarp::text

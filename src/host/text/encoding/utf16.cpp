@@ -135,8 +135,9 @@ CodeUnits detect_code_units(std::string_view head) {
   return little > big ? CodeUnits::kUtf16Little : CodeUnits::kUtf16Big;
 }
 
-std::unique_ptr<io::ByteSource> narrow_utf16(io::ByteStream input, CodeUnits first_units) {
-  return std::make_unique<Narrower>(std::move(input), first_units);
+io::ByteStream narrow_utf16(io::ByteStream input, CodeUnits first_units) {
+  const std::string name = input.name();
+  return {name, std::make_unique<Narrower>(std::move(input), first_units)};
 }
 
 }  // namespace wordwarp::text

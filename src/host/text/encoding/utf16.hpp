@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string_view>
 
 #include "io/byte_stream.hpp"
@@ -18,6 +17,6 @@ CodeUnits detect_code_units(std::string_view head);
 
 /// Turns UTF-16 into UTF-8 and leaves bytes alone. A BOM in mid-stream, as `cat` leaves one,
 /// changes the units from there on. A bad unit becomes a byte that UTF-8 does not allow.
-std::unique_ptr<io::ByteSource> narrow_utf16(io::ByteStream input, CodeUnits first_units);
+io::ByteStream narrow_utf16(io::ByteStream input, CodeUnits first_units);
 
 }  // namespace wordwarp::text

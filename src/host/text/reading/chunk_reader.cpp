@@ -7,7 +7,7 @@
 #include "text/documents/detect.hpp"
 #include "text/documents/pdf.hpp"
 #include "text/encoding/decode.hpp"
-#include "text/encoding/named_encoding.hpp"
+#include "text/encoding/transcoder.hpp"
 
 namespace wordwarp::text {
 namespace {

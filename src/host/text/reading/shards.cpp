@@ -4,7 +4,7 @@
 
 #include "io/file_kinds.hpp"
 #include "text/documents/detect.hpp"
-#include "text/encoding/named_encoding.hpp"
+#include "text/encoding/transcoder.hpp"
 #include "text/tokens/word_edges.hpp"
 #include "text/unicode.hpp"
 

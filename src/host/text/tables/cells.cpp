@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 namespace wordwarp::text {
 namespace {
@@ -14,6 +16,16 @@ bool could_be_formula(std::string_view cell) {
 }
 
 }  // namespace
+
+std::optional<double> number_in(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
+  if (cell.starts_with("−")) cell.replace(0, std::string_view("−").size(), "-");
+  if (cell.starts_with('+')) cell.erase(0, 1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+  if (error != std::errc() || end != cell.data() + cell.size() || !std::isfinite(value)) return {};
+  return value;
+}
 
 void append_csv_cell(std::string_view cell, std::string& out) {
   // Semicolons and tabs too, since a spreadsheet may be set to cut at them.

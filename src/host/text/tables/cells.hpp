@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -7,6 +8,9 @@
 namespace wordwarp::text {
 
 constexpr bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' '; }
+
+/// With a decimal point or comma, and any sign that a spreadsheet writes.
+std::optional<double> number_in(std::string cell);
 
 /// Quoted where needed, and never such that a spreadsheet would take it for a formula.
 void append_csv_cell(std::string_view cell, std::string& out);

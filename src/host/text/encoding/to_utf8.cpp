@@ -1,4 +1,4 @@
-#include "text/encoding/unnamed_encoding.hpp"
+#include "text/encoding/to_utf8.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "text/documents/lines.hpp"
 #include "text/encoding/block_decoder.hpp"
 #include "text/encoding/detect_encoding.hpp"
-#include "text/encoding/named_encoding.hpp"
+#include "text/encoding/transcoder.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
@@ -50,10 +50,8 @@ struct Utf8Counts {
 
 class Decoder final : public BlockDecoder {
  public:
-  Decoder(io::ByteStream input, Presumption presumption, ReadingLog& log)
-      : input_(std::move(input)), presumption_(presumption), log_(&log) {
-    if (presumption != Presumption::kNone) encoding_ = "UTF-8";
-  }
+  Decoder(io::ByteStream input, std::string encoding, bool is_named, ReadingLog& log)
+      : input_(std::move(input)), is_named_(is_named), log_(&log), encoding_(std::move(encoding)) {}
 
  private:
   std::optional<std::string_view> next_block() override {
@@ -66,7 +64,7 @@ class Decoder final : public BlockDecoder {
     const std::string_view block = take_block(input_);
     if (block.empty() && !held_) return finish();
     const std::uint64_t bad_before = counts_.bad_bytes;
-    counts_.add(block);
+    if (!is_named_ || encoding_ == "UTF-8") counts_.add(block);
     if (encoding_ == "UTF-8" && counts_.bad_bytes == bad_before && !transcoder_) return block;
     if (!encoding_.empty()) return convert(block);
     if (counts_.sequences == 0 && counts_.bad_bytes == 0) return block;
@@ -128,11 +126,10 @@ class Decoder final : public BlockDecoder {
 
   std::string_view finish() {
     has_finished_ = true;
-    if (encoding_ == "UTF-8") {
-      const bool is_excused = presumption_ == Presumption::kForcedUtf8 ||
-                              (presumption_ == Presumption::kUtf8 && counts_.bad_bytes <= 64);
+    if (!is_named_ && encoding_ == "UTF-8") {
+      const bool is_excused = has_bom_ && counts_.bad_bytes <= 64;
       if (!is_excused && !counts_.is_utf8() && !counts_.are_bad_bytes_rare()) refuse_mixture();
-    } else if (!encoding_.empty()) {
+    } else if (!is_named_ && !encoding_.empty()) {
       if (!counts_.has_no_utf8() && !has_several_bytes(encoding_)) refuse_mixture();
       const std::string name = encoding_ == "windows-1252" ? "Windows-1252 (Latin-1)" : encoding_;
       log_->add({Severity::kNote, "read ",
@@ -154,12 +151,13 @@ class Decoder final : public BlockDecoder {
   }
 
   io::ByteStream input_;
-  Presumption presumption_;
+  bool is_named_;
   ReadingLog* log_;
   Utf8Counts counts_;
   std::string sample_;
   /// Empty until it is known.
   std::string encoding_;
+  bool has_bom_ = !encoding_.empty();
   std::shared_ptr<io::Spool> held_;
   std::optional<io::ByteStream> replay_;
   std::unique_ptr<Transcoder> transcoder_;
@@ -168,9 +166,10 @@ class Decoder final : public BlockDecoder {
 
 }  // namespace
 
-std::unique_ptr<io::ByteSource> read_unnamed_encoding(io::ByteStream input, Presumption presumption,
-                                                      ReadingLog& log) {
-  return std::make_unique<Decoder>(std::move(input), presumption, log);
+io::ByteStream to_utf8(io::ByteStream input, const std::string& encoding, bool is_named,
+                       ReadingLog& log) {
+  const std::string name = input.name();
+  return {name, std::make_unique<Decoder>(std::move(input), encoding, is_named, log)};
 }
 
 }  // namespace wordwarp::text

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
-
-#include "io/byte_stream.hpp"
-#include "text/reading/reading_log.hpp"
+#include <string_view>
 
 namespace wordwarp::text {
 
@@ -28,11 +27,7 @@ class Transcoder {
   std::unique_ptr<State> state_;
 };
 
-/// Converts to valid UTF-8, replacing and logging bytes that the encoding does not have.
-std::unique_ptr<io::ByteSource> convert_from(const std::string& encoding, io::ByteStream input,
-                                             ReadingLog& log);
-
-/// The same for a word, with no log.
+/// The same for one word.
 std::string convert_word(const std::string& encoding, std::string_view word);
 
 }  // namespace wordwarp::text

@@ -1,4 +1,4 @@
-#include "text/encoding/named_encoding.hpp"
+#include "text/encoding/transcoder.hpp"
 
 #include <fmt/core.h>
 #include <unicode/ucnv.h>
@@ -7,9 +7,7 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
-#include "text/encoding/block_decoder.hpp"
 #include "text/icu.hpp"
 
 namespace wordwarp::text {
@@ -26,29 +24,6 @@ icu::LocalUConverterPointer open_converter(const std::string& name) {
   }
   return converter;
 }
-
-class Converter final : public BlockDecoder {
- public:
-  Converter(const std::string& encoding, io::ByteStream input, ReadingLog& log)
-      : input_(std::move(input)), log_(&log), transcoder_(encoding) {}
-
- private:
-  std::optional<std::string_view> next_block() override {
-    if (has_ended_) {
-      log_->replaced(input_.name(), transcoder_.bad_bytes());
-      return std::nullopt;
-    }
-    const std::string_view bytes = input_.peek(kBlockBytes);
-    input_.skip(bytes.size());
-    has_ended_ = bytes.empty();
-    return transcoder_.convert(bytes);
-  }
-
-  io::ByteStream input_;
-  ReadingLog* log_;
-  Transcoder transcoder_;
-  bool has_ended_ = false;
-};
 
 }  // namespace
 
@@ -107,11 +82,6 @@ std::string canonical_encoding(const std::string& name) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUConverterPointer converter = open_converter(name);
   return ucnv_getName(converter.getAlias(), &status);
-}
-
-std::unique_ptr<io::ByteSource> convert_from(const std::string& encoding, io::ByteStream input,
-                                             ReadingLog& log) {
-  return std::make_unique<Converter>(encoding, std::move(input), log);
 }
 
 std::string convert_word(const std::string& encoding, std::string_view word) {
