@@ -22,6 +22,7 @@ class Kwic final : public Command {
   void run(const Context& context) override {
     Search& search = request_.search;
     search.check();
+    search.note_unused(context);
     source_.complete(context, request_.ordering.locale);
     std::vector<std::string> inputs = source_.inputs();
     inputs.push_back(search.vectors_file);

@@ -53,6 +53,10 @@ void LinesJob::run(const MakeLines& make_lines, const Index* index, bool counts_
                                                    .placement = ordering_.placement,
                                                    .gpu_memory_bytes = ordering_.gpu_memory_bytes}
                                         : ordering_;
+  if (counts_only &&
+      (ordering_.sample || !ordering_.shown.empty() || (ordering_.limit && !capped_for_terminal_)))
+    tell(context, Severity::kNote,
+         "--count counts every hit; --sample, --limit and --show are ignored");
   Comparison comparison;
   const Concordance lines =
       compare_ ? compare_back_ends(make_lines, ordering, index, context, comparison)

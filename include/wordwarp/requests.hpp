@@ -45,6 +45,8 @@ struct Search {
   }
   /// Refuses what cannot work, with no need for an index.
   void check(bool is_required = true) const;
+  /// Names each option that has no effect without another. Collocates use the span themselves.
+  void note_unused(const Context& context, bool uses_span = false) const;
   void load_vectors(const Context& context = {});
 
   /// What `near` stands for, if it is given.

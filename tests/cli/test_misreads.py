@@ -300,6 +300,8 @@ def test_only_what_a_reader_sees_is_text(concord):
         ("a.tsv", '"s"\t"p"\t"o"\n"1"\t"cat"\t"is"\t"pet, too"\n'),
         ("a.csv", 'head,tail,relation\r\ncat,"pet, too",is\r\n'),
         ("a.csv", "cat;is;pet, too\n"),
+        ("a.csv", "subject;predicate;object;\ncat;is;pet, too;\n"),
+        ("a.csv", "cat;is;pet, too;;\n"),
     ],
 )
 def test_triples_come_from_any_table(triples, name, table):
@@ -309,3 +311,47 @@ def test_triples_come_from_any_table(triples, name, table):
     assert (
         triples("export", "--store", "own").stdout == triples("export", "--store", "plain").stdout
     )
+
+
+def test_a_fourth_cell_of_a_triple_is_refused_by_its_line(triples):
+    write(triples, {"a.csv": "cat,is,pet,\ndog,is,pet,too\n"})
+    assert "line 2" in triples("load", "a.csv", "--store", "own", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "unused"),
+    [
+        ("kwic --word cat", "--span L1-R1"),
+        ("kwic --word cat", "--neighbours 3"),
+        ("kwic --word cat --count", "--sample 1"),
+        ("kwic --word cat --count", "--limit 1"),
+        ("kwic --word cat --count", "--show doc"),
+        ("freq", "--ignore-accents"),
+        ("freq", "--match longest"),
+        ("freq --word cat", "--span L1-R1"),
+        ("trend --by document --word cat", "--span L1-R1"),
+        ("trend --by document --word cat --format svg", "--limit 1"),
+        ("dispersion --word cat", "--min-count 9"),
+        ("dispersion --word cat", "--min-documents 9"),
+        ("dispersion --word cat --by-part", "--pattern x.*"),
+        ("dispersion --word cat", "--stop-list texts/b.txt"),
+    ],
+)
+def test_an_option_with_no_effect_says_so(concord, command, unused):
+    write(concord, {"texts/a.txt": "the cat sat, the cát ran", "texts/b.txt": "a cat"})
+    plain = concord(*command.split(), "--corpus", "texts")
+    result = concord(*command.split(), *unused.split(), "--corpus", "texts")
+    assert result.stdout == plain.stdout
+    assert "ignored" not in plain.stderr
+    assert any(
+        unused.split()[0] in line and "ignored" in line for line in result.stderr.splitlines()
+    )
+
+
+@pytest.mark.parametrize(
+    "command", ["collocates", "kwic --with sat", "trend --by document --without sat"]
+)
+def test_a_span_that_is_used_gets_no_note(concord, command):
+    write(concord, {"a.txt": "the cat sat"})
+    result = concord(*command.split(), "--word", "cat", "--span", "R1", "--corpus", "a.txt")
+    assert "ignored" not in result.stderr

@@ -206,6 +206,12 @@ WordColumns rows_of_words(const concord::IndexData& index, const Subcorpus& subc
 List List::dispersion(const Index& index, const std::optional<Query>& query, const Parts& parts,
                       const ListOptions& options, const Context& context) {
   if (parts.are_listed && !query) throw UsageError("--by-part needs --word or --query");
+  if (query && (!options.stop_words.empty() || !options.pattern.empty() || options.min_count > 1 ||
+                options.min_documents > 0)) {
+    tell(context, Severity::kNote,
+         "--stop-list, --pattern, --min-count and --min-documents are ignored in the dispersion of "
+         "a search");
+  }
   std::optional<concord::Plan> plan;
   if (query) plan = stats::plan_for(index.data(), *query, options, context);
   const concord::Subcorpus subcorpus =

@@ -67,7 +67,7 @@ struct ListData {
 void drop_shared_folder(std::vector<std::string>& paths);
 
 /// As SVG.
-std::string draw_list(const ListData& list);
+std::string draw_list(const ListData& list, const Context& context);
 
 /// What the options leave of the corpus, or with a query what that is looked for in.
 concord::Subcorpus subcorpus_for(const concord::IndexData& index, const ListOptions& options,

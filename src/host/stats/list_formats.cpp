@@ -240,7 +240,7 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
 void write_list(const ListData& list, LineFormat format, const TextSink& sink,
                 const Context& context) {
   if (format == LineFormat::kXlsx) return write_spreadsheet(list, sink, context);
-  if (format == LineFormat::kSvg) return sink(draw_list(list));
+  if (format == LineFormat::kSvg) return sink(draw_list(list, context));
   const Writer writer(list, format, context);
   sink(writer.head());
   base::write_in_order(

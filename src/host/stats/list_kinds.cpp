@@ -60,6 +60,9 @@ class Collocates final : public ListMaker {
                    "Whether R is the windows' tokens or, as in Sketch Engine, the hits");
   }
   void check(const ListRequest& request) const override { request.search.check(); }
+  void note_unused(const ListRequest& request, const Context& context) const override {
+    request.search.note_unused(context, true);
+  }
   [[nodiscard]] List make(const Index& index, const ListRequest& request,
                           const Context& context) const override {
     const Query node = request.search.resolve(index, context);
@@ -132,6 +135,10 @@ class Trends final : public ListMaker {
     if (words_.empty() && queries_.empty())
       throw UsageError("say what to count with --word or --query");
     for (const Search& search : searches(request)) search.check();
+  }
+  void note_unused(const ListRequest& request, const Context& context) const override {
+    if (const std::vector<Search> all = searches(request); !all.empty())
+      all[0].note_unused(context);
   }
   [[nodiscard]] List make(const Index& index, const ListRequest& request,
                           const Context& context) const override {

@@ -20,6 +20,9 @@ class ListMaker {
   [[nodiscard]] virtual bool lists_words() const { return true; }
   /// Refuses bad options, before any work.
   virtual void check(const ListRequest& /*request*/) const {}
+  virtual void note_unused(const ListRequest& request, const Context& context) const {
+    request.search.note_unused(context);
+  }
   [[nodiscard]] virtual List make(const Index& index, const ListRequest& request,
                                   const Context& context) const = 0;
 };

@@ -66,6 +66,7 @@ void ListRequest::load_files(const Context& context) {
 List ListRequest::make(const Index& index, const Context& context) const {
   ListRequest settled = *this;
   settled.list.case_sensitive = list.case_sensitive || search.query.case_sensitive;
+  maker_->note_unused(settled, context);
   return maker_->make(index, settled, context);
 }
 

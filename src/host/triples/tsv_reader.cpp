@@ -90,9 +90,16 @@ void read_table(io::ByteStream text, const Origin& origin, text::ReadingLog& log
   const bool has_header = table.has_header() && table.next(row);
   const Cells names = cells_in(row);
   // pandas and R number the rows in a first column that has no name.
-  const std::size_t first = has_header && table.width() == 4 && names[0].empty() ? 1 : 0;
-  if (table.width() != first + 3 && (table.width() > 0 || table.next(row)))
-    throw_at(origin, 0, "a table of triples has three columns: subject, predicate and object");
+  const std::size_t first = has_header && table.width() > 3 && names[0].empty() ? 1 : 0;
+  const auto refuse_width = [](const Origin& line) {
+    throw_at(line, 0, "a table of triples has three columns: subject, predicate and object");
+  };
+  // A spreadsheet may end every row with a separator.
+  const auto is_wider = [&](const text::Row& own) {
+    return std::ranges::any_of(std::span(own.cells).subspan(first + 3),
+                               [](const std::string& cell) { return !trim(cell).empty(); });
+  };
+  if (table.width() == 0 ? table.next(row) : has_header && is_wider(row)) refuse_width(origin);
   for (std::size_t i = 0; i < places.size(); ++i) {
     const auto named = std::ranges::find_if(
         names, [&](const std::string& name) { return is_named(name, kColumnNames.at(i)); });
@@ -100,6 +107,7 @@ void read_table(io::ByteStream text, const Origin& origin, text::ReadingLog& log
   }
   for (Origin line = origin; table.next(row);) {
     line.first_line = row.line;
+    if (is_wider(row)) refuse_width(line);
     const Cells cells = cells_in(row);
     if (cells != names)
       sink(term_of(cells[places[0]], 0, line), term_of(cells[places[1]], 1, line),

@@ -40,6 +40,19 @@ void Search::check(bool is_required) const {
   wordwarp::check(Query{.with = with});
 }
 
+void Search::note_unused(const Context& context, bool uses_span) const {
+  const auto note_if = [&](bool is_unused, std::string_view option, std::string_view needed) {
+    if (is_unused)
+      tell(context, Severity::kNote, fmt::format("{} is ignored without {}", option, needed));
+  };
+  const bool has_span = query.span.first != Span().first || query.span.last != Span().last;
+  const bool has_company = !(with.empty() && query.with.empty() && query.without.empty());
+  note_if(has_span && !has_company && !uses_span, "--span", "--with or --without");
+  note_if(query.ignore_accents && !is_given(), "--ignore-accents", "--word");
+  note_if(query.longest_match && !is_given(), "--match", "--query");
+  note_if(neighbours != Search().neighbours && near.empty(), "--neighbours", "--near");
+}
+
 void Search::load_vectors(const Context& context) {
   if (!vectors_file.empty()) vectors = Vectors::load(vectors_file, {}, context);
 }
@@ -61,6 +74,7 @@ Query Search::resolve(const Index& index, const Context& context) const {
 }
 
 Concordance LinesRequest::make(const Index& index, const Context& context) const {
+  search.note_unused(context);
   Ordering with_vectors = ordering;
   if (search.vectors) with_vectors.vectors = search.vectors;
   return Concordance::search(index, search.resolve(index, context), with_vectors, context);
