@@ -27,7 +27,7 @@ wordwarp_app_objects(wordwarp_cli
   common/selftest.cpp)
 wordwarp_program(gpu_concord
   batch.cpp compare.cpp destination.cpp index.cpp info.cpp kwic.cpp lines_job.cpp lists.cpp main.cpp
-  serve.cpp process.cpp sort.cpp source.cpp)
+  serve.cpp process.cpp sort.cpp source.cpp tag.cpp train_tagger.cpp)
 set_target_properties(gpu_concord PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/wordwarp)
 wordwarp_program(gpu_w2v
   analogy.cpp cluster.cpp convert.cpp eval.cpp main.cpp phrases.cpp plot.cpp queries.cpp

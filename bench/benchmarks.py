@@ -22,6 +22,7 @@ import index_versions
 import lists
 import odd_input
 import small_corpora
+import tagging
 import threads
 import training
 import triples
@@ -54,6 +55,8 @@ BENCHMARKS = {
     "earlier": index_versions.against_earlier,
     "growth": growth.growth,
     "odd-input": odd_input.odd_input,
+    "tagger": tagging.accuracy,
+    "tagging": tagging.speed,
     "lancaster": concordance.lancaster,
     "python": front_ends.python,
     "tuner": front_ends.tuner,
@@ -96,6 +99,10 @@ def main() -> None:
     parser.add_argument("--pt-corpus", type=Path, help="Portuguese prose")
     parser.add_argument("--pt-tests", type=Path, help="a folder with its analogies and ASSIN")
     parser.add_argument("--earlier", type=Path, help="the gpu_concord of an earlier version")
+    parser.add_argument(
+        "--treebanks", type=Path, nargs="+", default=[], help="to train and to test on"
+    )
+    parser.add_argument("--spacy", type=Path, help="a Python that has spaCy and en_core_web_sm")
     parser.add_argument("--model", choices=["skipgram", "cbow"], help="[both]")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--repeat", type=int, default=3, help="our runs, each with its seed [3]")
@@ -123,6 +130,8 @@ def main() -> None:
             pt_corpus=arguments.pt_corpus,
             pt_tests=arguments.pt_tests,
             earlier=arguments.earlier,
+            treebanks=tuple(arguments.treebanks),
+            spacy=arguments.spacy,
         )
         for name in arguments.names:
             BENCHMARKS[name](setting)

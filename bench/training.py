@@ -44,6 +44,8 @@ class Setting:
     pt_tests: Path | None
     earlier: Path | None = None
     ranks: int = 1
+    treebanks: tuple[Path, ...] = ()
+    spacy: Path | None = None
 
     @property
     def vectors(self) -> Path:

@@ -14,7 +14,7 @@ endforeach()
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
   bindings/concordance.cpp bindings/module.cpp bindings/options.cpp bindings/runner.cpp
-  bindings/training.cpp bindings/triples.cpp bindings/vectors.cpp)
+  bindings/tagger.cpp bindings/training.cpp bindings/triples.cpp bindings/vectors.cpp)
 target_include_directories(_core PRIVATE .)
 target_link_libraries(_core PRIVATE wordwarp)
 # Our CUDA runtime stays apart from any other that the process loads, such as PyTorch's.

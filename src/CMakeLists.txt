@@ -2,14 +2,14 @@
 add_library(wordwarp_kernel_headers INTERFACE)
 wordwarp_expose_folder(wordwarp_kernel_headers INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/kernels)
 # Of these layers' headers, kernels see only those that are written for every back end.
-foreach(layer stats train)
+foreach(layer stats tagger train)
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/layers/kernels/${layer})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/host/${layer}/portable
     ${PROJECT_BINARY_DIR}/layers/kernels/${layer}/portable SYMBOLIC)
 endforeach()
 set(kernel_sources kernels/corpus/grams.cu kernels/corpus/lines.cu kernels/corpus/search.cu
-  kernels/corpus/words.cu kernels/merge_rows.cu kernels/sort_rows.cu kernels/tally.cu
-  kernels/top_k.cu kernels/train_combined.cu kernels/train_fused.cu kernels/train_gemm.cu)
+  kernels/corpus/words.cu kernels/merge_rows.cu kernels/sort_rows.cu kernels/tag.cu
+  kernels/tally.cu kernels/top_k.cu kernels/train_combined.cu kernels/train_fused.cu kernels/train_gemm.cu)
 list(TRANSFORM kernel_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(WORDWARP_KERNEL_SOURCES ${kernel_sources} PARENT_SCOPE)
 

@@ -31,7 +31,7 @@ wordwarp_test(host_tests
     concord/cql_test.cpp concord/huge_index_test.cpp concord/index_test.cpp
     concord/sentences_test.cpp corpus/read_corpus_test.cpp sort/large_tally_test.cpp stats/lists_test.cpp
     device/choose_test.cpp io/archive_test.cpp io/container_test.cpp
-    io/output_file_test.cpp sync/sync_test.cpp
+    io/output_file_test.cpp sync/sync_test.cpp tagger/scorer_test.cpp
     text/decode_test.cpp text/tokenizer_test.cpp train/checkpoint_test.cpp
     train/cpu_kernel_test.cpp train/layout_test.cpp train/merge_test.cpp train/reference_test.cpp
     train/sampling_test.cpp train/sharing_test.cpp train/train_test.cpp

@@ -9,6 +9,8 @@ CommandEntry kwic_command(Process& process);
 CommandEntry info_command();
 CommandEntry index_command();
 CommandEntry verify_command();
+CommandEntry train_tagger_command();
+CommandEntry tag_command();
 CommandEntry sort_command(Process& process);
 /// One for each kind of list.
 std::vector<CommandEntry> list_commands(Process& process);

@@ -18,6 +18,7 @@ class MakeIndex final : public Command {
     flags.text("-o,--output", "FILE", output_, "The index");
     flags.text("--append", "INDEX", append_, "In place of --output: add the text to this index");
     source_.declare_corpus(flags);
+    declare_placement(flags, source_.options.placement);
   }
 
   void run(const Context& context) override {
@@ -25,6 +26,13 @@ class MakeIndex final : public Command {
       throw UsageError(
           "name the index with --output, or else with --append; see `gpu_concord index --help`");
     }
+    const Placement& placement = source_.options.placement;
+    if (source_.options.text.tagger.empty() &&
+        (placement.backend == Backend::kCuda || placement.all_devices ||
+         !placement.devices.empty()))
+      tell(
+          context, Severity::kNote,
+          "only a tagger runs on a GPU here; --backend and --devices are ignored without --tagger");
     const Stopwatch watch;
     if (append_.empty()) {
       source_.complete(context);

@@ -4,6 +4,7 @@
 #include "common/json.hpp"
 #include "gpu_concord/commands.hpp"
 #include "gpu_concord/source.hpp"
+#include "wordwarp/tagger.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
@@ -28,6 +29,7 @@ std::string as_json(const Index& index, const std::vector<RegionInfo>& regions) 
             {"region_counts", Json::object()},  {"fields", Json::object()},
             {"types", index.vocabulary_size()}, {"segments", index.segments()},
             {"bytes", index.file_bytes()}};
+  info["tagger"] = index.tagger_source().empty() ? Json() : Json(index.tagger_source());
   for (const RegionInfo& region : regions) {
     if (!info["regions"].contains(region.name)) {
       info["regions"][region.name] = Json::array();
@@ -57,6 +59,8 @@ std::string as_text(const Index& index, const std::vector<RegionInfo>& regions) 
                           name_of_type(field.type));
     }
   }
+  if (!index.tagger_source().empty())
+    text += "\n" + describe_tagging(printable(index.tagger_source())) + "\n";
   return text;
 }
 

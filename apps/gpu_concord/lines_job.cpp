@@ -8,6 +8,7 @@
 #include "gpu_concord/compare.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/stopwatch.hpp"
+#include "wordwarp/tagger.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
@@ -68,6 +69,9 @@ void LinesJob::run(const MakeLines& make_lines, const Index* index, bool counts_
   } else {
     write_lines(lines, context);
   }
+  const std::string tagging =
+      index != nullptr ? describe_tagging(printable(index->tagger_source())) : "";
+  if (!tagging.empty()) tell(context, Severity::kInfo, tagging);
   if (!destination_.wants_report()) return;
 
   Json report{{"settings", settings_of(*flags_)},
@@ -82,6 +86,7 @@ void LinesJob::run(const MakeLines& make_lines, const Index* index, bool counts_
                 {"sort", lines.sort_seconds()},
                 {"write", watch.seconds()},
                 {"total", whole_run_.seconds()}}}};
+  if (!tagging.empty()) report["method"] = tagging;
   report["settings"]["context"] = style_.context;
   for (const SortTiming& timing : comparison.sorts) {
     report["scaling"].push_back(

@@ -64,7 +64,9 @@ class ListCommand final : public Command {
   void run(const Context& context) override {
     prepare(context);
     const bool is_capped = destination_.is_for_reading() && !request_.list.limit;
-    if (is_capped) request_.list.limit = Destination::kLinesOnTerminal;
+    if (is_capped)
+      request_.list.limit =
+          request_.kind().limit_for_reading.value_or(Destination::kLinesOnTerminal);
 
     Stopwatch watch;
     request_.load_files(context);

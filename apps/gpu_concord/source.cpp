@@ -7,6 +7,7 @@
 
 #include "wordwarp/error.hpp"
 #include "wordwarp/machine.hpp"
+#include "wordwarp/tagger.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp::cli {
@@ -49,6 +50,12 @@ void Source::complete(const Context& context, const std::string& locale) {
     tell(context, Severity::kWarning,
          "an index keeps the tokeniser that it was made with; those flags are ignored");
   }
+  if (!text.tagger.empty() && (text.tokenization != Tokenization::kWords || text.keep_hyphens))
+    tell(context, Severity::kNote,
+         "a tagger cuts the text as its treebank did; --tokenize and --hyphens are ignored");
+  if (!index.empty() && !text.tagger.empty())
+    tell(context, Severity::kWarning,
+         "an index keeps the layers that it was made with; --tagger is only for --reference");
   if (!index.empty() && !(options.metadata.empty() && options.name_pattern.empty()))
     throw UsageError(
         "an index keeps the metadata that it was made with; give --metadata and "
@@ -66,6 +73,8 @@ void Source::complete(const Context& context, const std::string& locale) {
 std::vector<std::string> Source::inputs() const {
   std::vector<std::string> paths = index.empty() ? corpus : std::vector{index};
   if (!options.metadata.empty()) paths.push_back(options.metadata);
+  if (std::error_code error; fs::is_regular_file(options.text.tagger, error))
+    paths.push_back(options.text.tagger);
   return paths;
 }
 
@@ -78,6 +87,10 @@ Reference Source::open_reference(const std::vector<std::string>& paths, const In
   // The two are only comparable if they are cut into words alike.
   IndexOptions alike{index.empty() ? options.text : own.text_options(), options.memory_bytes};
   alike.text.format = InputFormat::kAuto;
+  alike.text.tagger = options.text.tagger;
+  if (alike.text.tagger.empty() && !own.tagger_source().empty())
+    tell(context, Severity::kWarning,
+         "a tagger cut this index into words; give it with --tagger, to cut the reference alike");
   return {Index::open_cached(paths, alike, cache, context)};
 }
 
@@ -91,6 +104,8 @@ std::string describe(const Index& index) {
     more += fmt::format("; layers {}", fmt::join(layers, ", "));
   if (const auto fields = index.fields(); fields.size() > 1)
     more += fmt::format("; fields {}", fmt::join(fields, ", "));
+  if (!index.tagger_source().empty())
+    more += "; " + describe_tagging(printable(index.tagger_source()));
   return fmt::format("{}, {}, {}, {}{}", count_of(index.tokens(), "token"),
                      count_of(index.vocabulary_size(), "word"),
                      count_of(index.documents(), "document"), format_bytes(index.file_bytes()),

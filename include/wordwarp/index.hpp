@@ -26,6 +26,10 @@ struct IndexOptions {
   std::string metadata;
   /// Such as "{author}_{title}_{year}", for fields from the files' names. A table overrules them.
   std::string name_pattern;
+  /// Where a tagger runs.
+  Placement placement;
+  /// Left out of the names of the documents that start with it.
+  std::string common_prefix;
 };
 
 struct CacheOptions {
@@ -79,6 +83,8 @@ class Index {
   [[nodiscard]] std::uint64_t file_bytes() const;
   /// How its text was cut into words.
   [[nodiscard]] TextOptions text_options() const;
+  /// What taught the tagger that gave its lemmas and tags. It is empty if none did.
+  [[nodiscard]] const std::string& tagger_source() const;
   /// One, and one more for each `append`.
   [[nodiscard]] std::uint64_t segments() const;
   /// Those of `layer_names` that `Layer` can name.

@@ -81,6 +81,15 @@ struct Parts {
   bool are_listed = false;
 };
 
+struct SketchOptions {
+  /// One, or two for their differences.
+  std::vector<std::string> lemmas;
+  /// A UPOS. Empty takes them with any.
+  std::string pos;
+  /// A file of relations and their CQL. Empty takes the corpus's dependencies, or else our own.
+  std::string grammar_file;
+};
+
 struct ListColumn {
   std::string name;
   bool is_count = false;
@@ -127,6 +136,9 @@ class List {
   static List dispersion(const Index& index, const std::optional<Query>& query,
                          const Parts& parts = {}, const ListOptions& options = {},
                          const Context& context = {});
+  /// A lemma's collocates by grammatical relation. The options' limit is for each relation.
+  static List sketch(const Index& index, const SketchOptions& sketch,
+                     const ListOptions& options = {}, const Context& context = {});
 
   [[nodiscard]] const std::vector<ListColumn>& columns() const;
   [[nodiscard]] std::uint64_t rows() const;
@@ -145,7 +157,7 @@ class List {
              const Context& context = {}) const;
 
   /// For the library's own use.
-  explicit List(stats::ListData data);
+  List(stats::ListData data, const Index& index);
 
  private:
   std::shared_ptr<const stats::ListData> data_;

@@ -69,6 +69,8 @@ struct ListKind {
   std::string summary;
   /// Command lines, indented.
   std::string examples;
+  /// The limit on a terminal, if it is not the usual one.
+  std::optional<std::uint64_t> limit_for_reading;
 };
 
 class ListRequest {

@@ -58,6 +58,9 @@ struct TextOptions {
   std::string locale;
   /// An index or a checkpoint gives the one that it was made with, so that new text is cut alike.
   std::uint32_t tokenizer_version = kTokenizerVersion;
+  /// A tagger's file, or an installed language. It then cuts the text, and gives it lemmas and
+  /// tags.
+  std::string tagger;
 };
 
 /// Whether the text would be cut or spelled differently with no locale.

@@ -50,6 +50,7 @@ void bind_options(nb::module_& module);
 void bind_vectors(nb::module_& module);
 void bind_training(nb::module_& module);
 void bind_concordance(nb::module_& module);
+void bind_tagger(nb::module_& module);
 void bind_triples(nb::module_& module);
 
 }  // namespace wordwarp::python

@@ -2,6 +2,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/tuple.h>
 
+#include <array>
 #include <utility>
 
 #include "bindings/bindings.hpp"
@@ -24,9 +25,24 @@ struct Hardware {
   std::optional<std::uint64_t> gpu_memory_bytes;
 };
 
-Index open_cached(const std::vector<Path>& paths, const Indexing& options, unsigned threads) {
+Index open_cached(const std::vector<Path>& paths, Indexing options, const Hardware& hardware,
+                  unsigned threads) {
+  options.index.placement = hardware.placement;
   return Runner(threads).run([&](const Context& context) {
     return Index::open_cached(to_strings(paths), options.index, options.cache, context);
+  });
+}
+
+/// Of the CoNLL-U in the folder's file "tokens". The folder may then be removed.
+Index index_folder(const Path& folder, Indexing options, unsigned threads) {
+  return Runner(threads).run([&](const Context& context) {
+    const std::array paths{(folder / "tokens").string()};
+    options.index.common_prefix = (folder / "").string();
+    options.index.text.format = InputFormat::kConllu;
+    OutputFile file(folder / "index");
+    Index::build(paths, file, options.index, context);
+    file.commit();
+    return Index::open(folder / "index");
   });
 }
 
@@ -188,6 +204,8 @@ void bind_concordance(nb::module_& module) {
       .def_static("open", [](const Path& path) { return Index::open(path); })
       .def_static("is_index", [](const Path& path) { return Index::is_index(path); })
       .def_static("open_cached", open_cached)
+      .def_static("of_folder", index_folder)
+      .def("tagger_source", &Index::tagger_source)
       .def("tokens", &Index::tokens)
       .def("vocabulary_size", &Index::vocabulary_size)
       .def("documents", &Index::documents)

@@ -51,5 +51,6 @@ NB_MODULE(_core, module) {  // NOLINT: the macro's names and parameters are nano
   bind_vectors(module);
   bind_training(module);
   bind_concordance(module);
+  bind_tagger(module);
   bind_triples(module);
 }

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         Text8Corpus,
         Word2Vec,
     )
+    from wordwarp.tagger import train_tagger
     from wordwarp.triples import TripleStore
 
 __version__ = "0.1.0"
@@ -34,6 +35,7 @@ __all__ = [
     "WordwarpWarning",
     "models",
     "remote",
+    "train_tagger",
 ]
 
 if not TYPE_CHECKING:
@@ -41,9 +43,10 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in __all__:
             raise AttributeError(f"module 'wordwarp' has no attribute '{name}'")
-        if name.islower():
+        if name in ("models", "remote"):
             return importlib.import_module(f"wordwarp.{name}")
-        home = {"Corpus": "corpus", "TripleStore": "triples"}.get(name, "models")
+        homes = {"Corpus": "corpus", "TripleStore": "triples", "train_tagger": "tagger"}
+        home = homes.get(name, "models")
         return getattr(importlib.import_module(f"wordwarp.{home}"), name)
 
     def __dir__() -> list[str]:

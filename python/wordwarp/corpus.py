@@ -1,12 +1,14 @@
 """Concordances and lists, as columns that `pandas.DataFrame` takes."""
 
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordwarp import _core, programs
+from wordwarp import _core, programs, tokens
 from wordwarp.arguments import (
     Backend,
     Devices,
@@ -51,6 +53,21 @@ def _columns(made: _core.List) -> Table:
     return table
 
 
+class _Annotated:
+    """Documents that are in memory, or still being made."""
+
+    def __init__(self, documents: Iterable[tokens.Document]) -> None:
+        self._documents = documents
+
+    def index(self, options: _core.Indexing, threads: int) -> _core.Index:
+        with tempfile.TemporaryDirectory(prefix="wordwarp-") as folder:
+            with Path(folder, "tokens").open(
+                "w", encoding="utf-8", errors="backslashreplace"
+            ) as file:
+                tokens.write(self._documents, file)
+            return _core.Index.of_folder(Path(folder), options, threads)
+
+
 class Corpus:
     """Files, folders, archives or an index; with none, the sample. Indexes are cached.
 
@@ -60,7 +77,7 @@ class Corpus:
 
     def __init__(
         self,
-        paths: Paths | None = None,
+        paths: "Paths | _Annotated | None" = None,
         *,
         metadata: StrPath = "",
         threads: int | None = None,
@@ -73,16 +90,34 @@ class Corpus:
         self._hardware = _core.Hardware()
         self._hardware.placement = to_placement(devices, backend)
         set_options(self._hardware.options(), {"gpu_memory": gpu_memory})
-        sample: Paths = programs.installed("share/wordwarp/sample") or []
-        files = self._files = to_paths(sample if paths is None else paths)
         self._indexing = _core.Indexing()
         set_options(self._indexing.options(), {"metadata": metadata, **reading})
+        if isinstance(paths, _Annotated):
+            self._files, self._index = [], paths.index(self._indexing, self._threads)
+            return
+        sample: Paths = programs.installed("share/wordwarp/sample") or []
+        files = self._files = to_paths(sample if paths is None else paths)
         if len(files) == 1 and _core.Index.is_index(files[0]):
             if reading.keys() - {"memory"} or metadata:
                 raise UsageError("an index keeps the tokeniser and metadata that it was made with")
             self._index = _core.Index.open(files[0])
             return
-        self._index = _core.Index.open_cached(files, self._indexing, self._threads)
+        self._index = _core.Index.open_cached(files, self._indexing, self._hardware, self._threads)
+
+    @classmethod
+    def from_documents(cls, documents: Any, **options: Any) -> "Corpus":
+        """Of spaCy's or Stanza's documents, or of pairs of one and a dict of its fields."""
+        return cls(_Annotated(tokens.from_documents(documents)), **options)
+
+    @classmethod
+    def from_rows(
+        cls, rows: Any, columns: Sequence[str] = ("word", "pos", "lemma"), **options: Any
+    ) -> "Corpus":
+        """Of a token to a row: a DataFrame, dicts, or tuples whose cells `columns` names.
+
+        Each column is a layer, but for `document`, `sentence` and `space_after`.
+        """
+        return cls(_Annotated(tokens.from_rows(rows, columns)), **options)
 
     def __repr__(self) -> str:
         return f"Corpus<tokens={self.tokens}, documents={self.documents}>"
@@ -98,6 +133,11 @@ class Corpus:
     @property
     def layers(self) -> list[str]:
         return self._index.layers()
+
+    @property
+    def tagger_source(self) -> str | None:
+        """What taught the tagger that gave the lemmas and tags, if one did."""
+        return self._index.tagger_source() or None
 
     @property
     def regions(self) -> dict[str, list[str]]:
@@ -191,3 +231,7 @@ class Corpus:
     def trend(self, word: str | Iterable[str] = (), *, by: str, **options: Any) -> Table:
         """The rates of one or several words, or of one or several `query`, by a field."""
         return self.make_list("trend", word=word, by=by, **options)
+
+    def sketch(self, word: str | Iterable[str], **options: Any) -> Table:
+        """A lemma's collocates by relation, or the differences of two. Takes `pos`, `grammar`."""
+        return self.make_list("sketch", word=word, **options)

@@ -15,6 +15,7 @@ if(WORDWARP_HAS_CUDA)
     cuda/cuda_engine.cpp cuda/device_model.cpp cuda/fused_launcher.cpp cuda/gemm_launcher.cpp
     cuda/step_planner.cpp)
   set(cuda_nearest cuda_nearest.cpp)
+  set(cuda_scorer cuda_scorer.cpp)
   set(cuda_sort cuda_outlet.cpp cuda_sort.cpp cuda_tally.cpp)
   set(cards resident/card.cpp resident/card_jobs.cpp resident/card_search.cpp resident/cards.cpp
     resident/slab_stream.cpp)
@@ -23,6 +24,7 @@ else()
   set(device_sources survey_without_cuda.cpp)
   set(cuda_engine cuda/no_cuda_engine.cpp)
   set(cuda_nearest no_cuda_nearest.cpp)
+  set(cuda_scorer no_cuda_scorer.cpp)
   set(cuda_sort no_cuda_sort.cpp)
   set(cards resident/no_cards.cpp)
   set(card_lists no_card_lists.cpp)
@@ -91,12 +93,7 @@ if(WORDWARP_MPI AND MPI_FOUND)
   wordwarp_plugin(wordwarp_mpi sync/mpi_plugin.cpp MPI::MPI_CXX)
 endif()
 
-wordwarp_layer(corpus ROW 5 USES sync text
-  SOURCES corpus.cpp draft_ids.cpp options.cpp pair_counts.cpp phrases.cpp read_corpus.cpp
-    read_shard.cpp synthetic.cpp vocabulary.cpp vocabulary_file.cpp word_counter.cpp
-    word_totals.cpp)
-
-wordwarp_layer(vectors ROW 6 USES device text
+wordwarp_layer(vectors ROW 4 USES device text
   SOURCES analogies.cpp assin.cpp caseless_index.cpp correlation.cpp cosines.cpp
     ${cuda_nearest} fasttext_reader.cpp fasttext_writer.cpp k_means.cpp load.cpp nearest.cpp
     neighbours.cpp projection.cpp row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp
@@ -104,13 +101,27 @@ wordwarp_layer(vectors ROW 6 USES device text
     word_lookup.cpp
   LINKS EXPAT::EXPAT wordwarp_kernel_headers)
 
+wordwarp_layer(tagger ROW 5 USES vectors
+  SOURCES annotator.cpp conllu_writer.cpp cpu_scorer.cpp ${cuda_scorer} evaluate.cpp languages.cpp
+    selftest.cpp tagger.cpp treebank.cpp word_cache.cpp
+    model/cutter.cpp model/lexicon.cpp model/model.cpp model/rewriter.cpp model/spelling.cpp
+    model/weights.cpp
+    training/learner.cpp training/tags.cpp training/training.cpp training/words.cpp
+  LINKS wordwarp_kernel_headers)
+
+wordwarp_layer(corpus ROW 6 USES sync tagger
+  SOURCES corpus.cpp draft_ids.cpp options.cpp pair_counts.cpp phrases.cpp read_corpus.cpp
+    read_shard.cpp synthetic.cpp vocabulary.cpp vocabulary_file.cpp word_counter.cpp
+    word_totals.cpp)
+
 wordwarp_layer(concord ROW 7 USES corpus sort vectors
   SOURCES options.cpp selftest.cpp
     index/alphabet.cpp index/column.cpp index/index.cpp index/index_data.cpp index/layer_view.cpp index/postings.cpp
     index/regions.cpp index/schema.cpp index/spellings.cpp index/typed_values.cpp
     indexing/annotations.cpp indexing/attribute_rows.cpp indexing/build_index.cpp
     indexing/form_key.cpp indexing/form_layers.cpp indexing/form_reader.cpp
-    indexing/index_cache.cpp indexing/join_table.cpp indexing/name_pattern.cpp
+    indexing/index_cache.cpp indexing/join_table.cpp indexing/keyed_chunk.cpp
+    indexing/name_pattern.cpp
     indexing/segment_writer.cpp indexing/sentences.cpp
     indexing/upgrade.cpp indexing/write_dictionary.cpp indexing/write_postings.cpp
     indexing/write_segment.cpp
@@ -156,9 +167,11 @@ set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
 
 wordwarp_layer(stats ROW 8 USES charts concord
   SOURCES ${card_lists} collocates.cpp dispersion.cpp frequencies.cpp gram_buckets.cpp
-    gram_counts.cpp gram_rows.cpp groups.cpp keywords.cpp lexicon.cpp list.cpp list_chart.cpp
+    gram_counts.cpp gram_rows.cpp groups.cpp keywords.cpp labelled_hits.cpp lexicon.cpp
+    list.cpp list_chart.cpp
     list_formats.cpp list_kinds.cpp list_request.cpp matches.cpp measures.cpp ngrams.cpp
-    rate_interval.cpp reference.cpp reference_list.cpp selftest.cpp stop_list.cpp trend.cpp
+    rate_interval.cpp reference.cpp reference_list.cpp relations.cpp selftest.cpp sketch.cpp
+    stop_list.cpp trend.cpp
     trend_chart.cpp usual_spellings.cpp windows.cpp word_counts.cpp word_filter.cpp word_job.cpp
     word_rows.cpp)
 # Rows must have the same order on the CPU and on a GPU, so neither may fuse a product with a sum.

@@ -12,6 +12,7 @@
 
 #include "wordwarp/error.hpp"
 #include "wordwarp/requests.hpp"
+#include "wordwarp/tagger.hpp"
 #include "wordwarp/text_input.hpp"
 #include "wordwarp/train.hpp"
 #include "wordwarp/triples.hpp"
@@ -131,6 +132,20 @@ void read_tables(const std::string& bytes) {
   Index::build(std::array{file_of("a.txt", "a b")}, file, {.metadata = path}, bounded());
 }
 
+/// The bytes are in turn a tagger, a treebank, text to tag and a grammar.
+void use_tagger(const std::string& bytes) {
+  static const Tagger stored = Tagger::load("tests/formats/2/tagger");
+  static const Index index = Index::open("tests/formats/2/index");
+  const std::array paths{file_of("text", bytes)};
+  const std::array text{file_of("text.txt", "La bana-mi, zul Dok. Éa.")};
+  attempt([&] { Tagger::load(paths[0], bounded()).write_conllu(text, {}, ignore, {}, bounded()); });
+  attempt([&] {
+    static_cast<void>(Tagger::train(paths, {}, bounded()).evaluate(paths, {}, bounded()));
+  });
+  attempt([&] { stored.write_conllu(paths, {}, ignore, {}, bounded()); });
+  List::sketch(index, {{"cat"}, "", paths[0]}, {}, bounded()).write(ignore);
+}
+
 void set_options(const std::string& typed) {
   TrainOptions training;
   CorpusOptions corpus;
@@ -178,6 +193,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"container", open_stored},
       {"cql", ask_index},
       {"fields", name_fields},
+      {"tagger", use_tagger},
       {"options", set_options},
       {"batch", [](const std::string& bytes) { split_commands(bytes, "jobs"); }},
       {"sparql", ask_store},

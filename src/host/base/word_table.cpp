@@ -36,9 +36,14 @@ WordTable::Key WordTable::hashed_key(std::string_view word) {
 
 WordTable::Key WordTable::key_of(std::string_view word) {
   if (word.size() > kInlineBytes) return hashed_key(word);
-  std::array<char, kKeyPadding> padded{};
-  std::ranges::copy(word, padded.begin());
-  return padded_key({padded.data(), word.size()});
+  // A copy through memory would stall the wide load that follows it.
+  Key key{0, static_cast<std::uint32_t>((word.size() + 1) << 24)};
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(word[at]);
+    if (at < sizeof key.low) key.low |= std::uint64_t{byte} << (8 * at);
+    if (at >= sizeof key.low) key.high |= std::uint32_t{byte} << (8 * (at - sizeof key.low));
+  }
+  return key;
 }
 
 std::optional<std::uint32_t> WordTable::find(std::string_view word) const {

@@ -16,6 +16,7 @@
 #include "text/tokens/normalize.hpp"
 #include "text/tokens/prose_advice.hpp"
 #include "text/tokens/tokenizer.hpp"
+#include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp::corpus {
@@ -86,8 +87,13 @@ Draft::Draft(std::span<const io::FilePart> files, const CorpusOptions& options,
     : context_(&context), totals_(options.text) {
   corpus_.options = options;
   add_workers(thread_count(context), grain);
-  text::ShardedReader reader(files, {options.text, options.layer}, context, grain.chunk_bytes);
-  read(reader);
+  const auto tagging = tagger::Tagging::of(options.text, {}, context);
+  if (tagging && options.layer == Layer::kLemma && tagging->model().lemmas.keys.size() == 0)
+    throw InputError(options.text.tagger + " gives no lemmas, as its treebank had none");
+  text::ShardedReader reader(files,
+                             {options.text, tagging ? std::nullopt : std::optional(options.layer)},
+                             context, grain.chunk_bytes);
+  read(reader, tagging.get());
 }
 
 void Draft::add_workers(unsigned count, const ReadingGrain& grain) {
@@ -97,10 +103,13 @@ void Draft::add_workers(unsigned count, const ReadingGrain& grain) {
   }
 }
 
-void Draft::read(text::ShardedReader& reader) {
+void Draft::read(text::ShardedReader& reader, tagger::Tagging* tagging) {
   const auto threads = static_cast<unsigned>(workers_.size());
   std::vector<ChunkCounter> counters;
   while (counters.size() < threads) counters.push_back({text::Tokenizer(corpus_.options.text)});
+  std::deque<tagger::Annotator> annotators;
+  while (tagging != nullptr && annotators.size() < threads)
+    annotators.emplace_back(*tagging, corpus_.options.text.sentences);
   std::atomic<bool> some_is_full = true;
   const auto read_until_full = [&](unsigned i) {
     Worker& worker = workers_[i];
@@ -108,10 +117,14 @@ void Draft::read(text::ShardedReader& reader) {
     while (!some_is_full) {
       const std::optional<text::ChunkPlace> place = reader.next(i, own.chunk);
       if (!place) return;
+      worker.text_bytes += own.chunk.size;
+      if (tagging != nullptr) {
+        annotators[i].annotate(own.chunk);
+        text::keep_only_layer({corpus_.options.text, corpus_.options.layer}, own.chunk);
+      }
       const bool ends_sentence = own.count(worker.counter, worker.ids);
       worker.stored.add({*place, own.chunk.starts_document(), ends_sentence}, worker.ids);
       worker.ids.clear();
-      worker.text_bytes += own.chunk.size;
       own.remember_opening(*place);
       if (worker.counter.is_full()) some_is_full = true;
     }
@@ -129,7 +142,7 @@ void Draft::read(text::ShardedReader& reader) {
     add_up_counts();
   }
   warn_of_overlong_tokens(totals_.overlong_tokens(), *context_);
-  advise_on_prose(counters, corpus_.options.text, *context_);
+  if (tagging == nullptr) advise_on_prose(counters, corpus_.options.text, *context_);
 }
 
 void Draft::add_sentence(std::span<const std::string_view> tokens) {

@@ -8,6 +8,7 @@
 #include "corpus/corpus_data.hpp"
 #include "corpus/draft_ids.hpp"
 #include "corpus/word_totals.hpp"
+#include "tagger/annotator.hpp"
 #include "wordwarp/corpus.hpp"
 
 namespace wordwarp::corpus {
@@ -47,7 +48,8 @@ class Draft {
   };
 
   void add_workers(unsigned count, const ReadingGrain& grain);
-  void read(text::ShardedReader& reader);
+  /// The tagging may be null.
+  void read(text::ShardedReader& reader, tagger::Tagging* tagging);
   void store_sentences();
   void add_up_counts();
   /// Returns the length of the whole stream.

@@ -47,6 +47,13 @@ std::string temporary_folder(std::string chosen) {
   return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
 }
 
+std::string cache_home() {
+  const char* chosen = std::getenv("XDG_CACHE_HOME");
+  if (chosen != nullptr && *chosen != '\0') return std::string(chosen) + "/wordwarp";
+  const char* home = std::getenv("HOME");
+  return home != nullptr ? std::string(home) + "/.cache/wordwarp" : "";
+}
+
 std::string temporary_name(const std::string& folder) {
   std::random_device entropy;
   return fmt::format("{}/.wordwarp-{:08x}{:08x}.tmp", folder, entropy(), entropy());

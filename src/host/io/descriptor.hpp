@@ -43,6 +43,9 @@ TemporaryFile create_temporary(const std::string& folder, unsigned mode);
 /// `chosen`, else $TMPDIR, else /var/tmp, which unlike /tmp is seldom held in RAM.
 std::string temporary_folder(std::string chosen);
 
+/// The folder `wordwarp` in $XDG_CACHE_HOME, or else in ~/.cache. It is empty if there is no home.
+std::string cache_home();
+
 /// A hidden name in `folder` that is very unlikely to be taken.
 std::string temporary_name(const std::string& folder);
 

@@ -63,6 +63,7 @@ bool is_own_output(const std::string& name, std::string_view head) {
                         line.ends_with(R"(font-family="sans-serif" font-size="12">)");
   return is_page || is_chart || is_vectors || head.starts_with("{\n  \"settings\": {\n") ||
          starts_with_columns({"document", "position", "left", "node", "right"}) ||
+         starts_with_columns({"relation", "word", "count", "log_dice"}) ||
          std::ranges::any_of(std::array{"word", "ngram", "part", "query"}, starts_list);
 }
 

@@ -5,6 +5,7 @@
 #include "concord/selftest.hpp"
 #include "device/choose.hpp"
 #include "stats/selftest.hpp"
+#include "tagger/selftest.hpp"
 #include "train/check/selftest.hpp"
 #include "vectors/selftest.hpp"
 #include "wordwarp/error.hpp"
@@ -65,6 +66,7 @@ bool run_selftest(Placement placement, const TextSink& sink, const Context& cont
       vectors::check_gpu_kernels(gpu, context, results);
       concord::check_gpu_kernels(gpu, context, results);
       stats::check_gpu_kernels(gpu, context, results);
+      tagger::check_gpu_kernels(gpu, context, results);
     });
   }
   if (gpus.size() > 1) {

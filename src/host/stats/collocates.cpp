@@ -73,7 +73,7 @@ List List::collocates(const Index& index, const Query& node, const CollocateOpti
       count_of(list.tokens, "token"), format_count(r),
       around.counts_hits ? "the hits, as in Sketch Engine and WordSmith"
                          : "the tokens in the windows, each counted once");
-  return List(std::move(list));
+  return {std::move(list), index};
 }
 
 }  // namespace wordwarp

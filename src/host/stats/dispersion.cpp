@@ -147,8 +147,8 @@ std::function<std::string(const ListData&)> chart_of_parts(const concord::IndexD
 }
 
 /// A part's `per_million` is of its own tokens.
-List list_parts(const Query& query, const concord::Plan& plan, const Subcorpus& subcorpus,
-                const Division& division, const ListOptions& options, const Context& context) {
+ListData list_parts(const Query& query, const concord::Plan& plan, const Subcorpus& subcorpus,
+                    const Division& division, const ListOptions& options, const Context& context) {
   ListData list("part", {{"tokens", true}}, subcorpus.tokens());
   const std::size_t column = list.sort_column(options, "part");
   const std::vector<WordCount> counts =
@@ -166,7 +166,7 @@ List list_parts(const Query& query, const concord::Plan& plan, const Subcorpus& 
   set_word_rows(list, std::move(table), column, options, context);
   list.draw = chart_of_parts(*plan.index, query, counts, division);
   list.method = fmt::format("{} in {}", count_of(counts.back().count, "hit"), division.describe());
-  return List(std::move(list));
+  return list;
 }
 
 WordColumns row_of_query(const Query& query, std::span<const WordCount> counts,
@@ -218,7 +218,7 @@ List List::dispersion(const Index& index, const std::optional<Query>& query, con
       plan ? plan->documents(context) : stats::subcorpus_for(index.data(), options, context);
   const stats::Division division(subcorpus, parts);
   if (query && plan && parts.are_listed)
-    return stats::list_parts(*query, *plan, subcorpus, division, options, context);
+    return {stats::list_parts(*query, *plan, subcorpus, division, options, context), index};
 
   stats::ListData list("word", {{"dp"}, {"juilland_d"}}, subcorpus.tokens());
   const std::size_t column = list.sort_column(options, "count");
@@ -240,7 +240,7 @@ List List::dispersion(const Index& index, const std::optional<Query>& query, con
       "over {}; DP is not normalised; Juilland's D is of relative frequencies, with the "
       "population's deviation",
       division.describe());
-  return List(std::move(list));
+  return {std::move(list), index};
 }
 
 }  // namespace wordwarp

@@ -14,7 +14,7 @@ List List::frequencies(const Index& index, const ListOptions& options, const Con
   list.title = "Frequencies";
   list.method = fmt::format("{} in {}", count_of(subcorpus.tokens(), "token"),
                             count_of(subcorpus.documents().size(), "document"));
-  return List(std::move(list));
+  return {std::move(list), index};
 }
 
 }  // namespace wordwarp

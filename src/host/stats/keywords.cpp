@@ -186,7 +186,7 @@ List List::keywords_of(const Index& index, const Reference& reference, const Key
       "tests",
       count_of(list.tokens, "token"), format_count(others),
       key.significance < 1 ? fmt::format("is at most {:g}, and ", key.significance) : "");
-  return List(std::move(list));
+  return {std::move(list), index};
 }
 
 }  // namespace wordwarp

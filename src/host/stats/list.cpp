@@ -5,6 +5,7 @@
 #include "stats/list_data.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
+#include "wordwarp/tagger.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp {
@@ -63,7 +64,11 @@ std::string name_of(const Query& query) {
 
 }  // namespace stats
 
-List::List(stats::ListData data) : data_(std::make_shared<stats::ListData>(std::move(data))) {}
+List::List(stats::ListData data, const Index& index) {
+  if (const std::string& source = index.tagger_source(); !source.empty())
+    data.method += "; " + describe_tagging(printable(source));
+  data_ = std::make_shared<stats::ListData>(std::move(data));
+}
 
 const std::vector<ListColumn>& List::columns() const { return data_->columns; }
 std::uint64_t List::rows() const { return data_->size; }

@@ -46,7 +46,9 @@ std::string draw_list(const ListData& list, const Context& context) {
       chart.series[list.sides && value < 0 ? 1 : 0].points.push_back(
           {static_cast<double>(names.size()), value});
       names.push_back(
-          fmt::format("{}{}", block.labels[row], std::isinf(value) ? " (infinite)" : ""));
+          fmt::format("{}{}{}", block.labels[row],
+                      block.texts.size() > 0 ? ": " + std::string(block.texts[row]) : "",
+                      std::isinf(value) ? " (infinite)" : ""));
     }
   };
   const std::uint64_t first = std::min(list.size, list.sides ? kMostBars * 2 / 3 : kMostBars);

@@ -163,6 +163,25 @@ class Trends final : public ListMaker {
   std::string by_;
 };
 
+class Sketch final : public ListMaker {
+  void declare(Options& options, ListRequest& /*request*/) override {
+    options.section("Search");
+    options.texts("-w,--word", "LEMMA", sketch_.lemmas, "A second one gives their differences");
+    options.text("--pos", "UPOS", sketch_.pos, "Only its uses with this tag, such as NOUN");
+    options.text("--grammar", "FILE", sketch_.grammar_file,
+                 "Relations as CQL [the corpus's dependencies, or our own]");
+  }
+  void check(const ListRequest& /*request*/) const override {
+    if (sketch_.lemmas.empty()) throw UsageError("name a lemma with --word");
+  }
+  [[nodiscard]] List make(const Index& index, const ListRequest& request,
+                          const Context& context) const override {
+    return List::sketch(index, sketch_, request.list, context);
+  }
+
+  SketchOptions sketch_;
+};
+
 }  // namespace
 
 std::vector<ListEntry> list_entries() {
@@ -196,7 +215,12 @@ std::vector<ListEntry> list_entries() {
         "  gpu_concord trend --corpus novels/ --metadata-from-names '{author}_{title}_{year}' \\\n"
         "      --word shall --word must --by year:10 --output modals.svg\n"
         "  gpu_concord trend --corpus debates/ --query '[lemma=\"we\"]' --by u_who\n"},
-       std::make_shared<Trends>()}};
+       std::make_shared<Trends>()},
+      {{"sketch", "List a lemma's collocates by grammatical relation",
+        "  gpu_concord sketch --corpus novels/ --tagger english --word heart --pos NOUN\n"
+        "  gpu_concord sketch --corpus news.conllu --word big --word large --limit 10\n",
+        10},
+       std::make_shared<Sketch>()}};
 }
 
 }  // namespace wordwarp::stats

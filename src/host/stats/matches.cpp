@@ -3,40 +3,16 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/context.hpp"
 #include "concord/query/explain.hpp"
-#include "concord/query/labelled_run.hpp"
 #include "concord/resident/search_job.hpp"
 #include "stats/card_lists.hpp"
+#include "stats/labelled_hits.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp {
 namespace stats {
 namespace {
-
-using concord::Label;
-
-std::vector<Label> labels_named(std::vector<std::string> names, const concord::Plan& plan) {
-  const std::vector<std::string>& known = plan.labelling.names;
-  if (names.empty() && !plan.is_expanded && std::ranges::count(known, "target") > 0)
-    names = {"target"};
-  std::vector<Label> labels;
-  for (const std::string& name : names) {
-    if (name == "match" || name == "matchend") {
-      labels.push_back(name == "match" ? concord::kFirstToken : concord::kLastToken);
-      continue;
-    }
-    const auto found = std::ranges::find(known, name == "@" ? "target" : name);
-    if (found == known.end()) {
-      throw UsageError(fmt::format(R"(--label: the query has no label "{}"; write one as in a:[])",
-                                   printable(name)));
-    }
-    if (plan.is_expanded) throw UsageError("--label counts a match's tokens; leave out expand");
-    labels.push_back(static_cast<Label>(found - known.begin()));
-  }
-  return labels;
-}
 
 /// Counts runs of words, of any length.
 class Tally {
@@ -99,38 +75,6 @@ class Tally {
   std::string key_;
 };
 
-/// Returns how many hits have no token for one of the labels.
-std::uint64_t tally_hits(const concord::Hits& hits, const concord::Plan& plan,
-                         std::span<const Label> labels, const Context& context, Tally& tally) {
-  const concord::Automaton forward(plan.root, concord::Automaton::Direction::kForward);
-  concord::LabelledRun run(plan, forward, [](std::size_t /*work*/) {});
-  const concord::Phrase phrase = plan.phrase();
-  const concord::LabelOffsets fixed = plan.offsets_in(phrase);
-  const bool needs_run =
-      phrase.empty() && std::ranges::any_of(labels, [](Label label) { return label >= 0; });
-  std::uint64_t unset = 0;
-  concord::Document scope;
-  std::vector<std::uint64_t> positions;
-  for (std::size_t hit = 0; hit < hits.size(); ++hit) {
-    if (hit % 1024 == 0) base::throw_if_cancelled(context);
-    const std::uint64_t start = hits.starts[hit];
-    if (!scope.holds(start)) scope = needs_run ? plan.scope_at(start) : plan.part_at(start);
-    concord::Places places{start, {start, start + hits.length(hit)}, fixed};
-    if (needs_run) places = run.match_from(start, scope).value_or(places);
-    positions.resize(labels.empty() ? places.match.size() : 0);
-    std::iota(positions.begin(), positions.end(), start);
-    for (const Label label : labels) {
-      if (const auto position = places.position_of(label)) positions.push_back(*position);
-    }
-    if (positions.size() < labels.size()) {
-      ++unset;
-    } else {
-      tally.add(positions, scope.number);
-    }
-  }
-  return unset;
-}
-
 }  // namespace
 }  // namespace stats
 
@@ -146,7 +90,8 @@ List List::matches(const Index& index, const Query& query, const std::vector<std
   if (hits.size() == 0) concord::explain_no_hits(index.data(), query, context);
 
   stats::Tally tally(*lexicon);
-  const std::uint64_t unset = stats::tally_hits(hits, plan, counted, context, tally);
+  const std::uint64_t unset = stats::for_each_labelled(hits, plan, counted, context,
+                                                       std::bind_front(&stats::Tally::add, &tally));
   for (const auto& [count, what] : {std::pair(unset, "no token for the label"),
                                     std::pair(tally.without_value(), "no value on this layer")}) {
     if (count > 0)
@@ -159,7 +104,7 @@ List List::matches(const Index& index, const Query& query, const std::vector<std
       labels.empty() ? "the target" : fmt::format("the label {}", fmt::join(labels, " and "));
   list.method = fmt::format("{}{} in {}", counted.empty() ? "" : part + " of ",
                             count_of(hits.size(), "hit"), count_of(list.tokens, "token"));
-  return List(std::move(list));
+  return {std::move(list), index};
 }
 
 }  // namespace wordwarp

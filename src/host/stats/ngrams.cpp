@@ -124,8 +124,9 @@ ListData list_ngrams(const std::shared_ptr<const Lexicon>& lexicon, std::size_t 
 List List::ngrams(const Index& index, int n, const ListOptions& options, const Context& context) {
   stats::check_gram_length(n);
   const concord::Subcorpus subcorpus = stats::subcorpus_for(index.data(), options, context);
-  return List(stats::list_ngrams(stats::Lexicon::of(index.data(), options, context), n, subcorpus,
-                                 options, context));
+  return {stats::list_ngrams(stats::Lexicon::of(index.data(), options, context), n, subcorpus,
+                             options, context),
+          index};
 }
 
 List List::ngrams_holding(const Index& index, int n, const Query& query, const ListOptions& options,
@@ -148,7 +149,7 @@ List List::ngrams_holding(const Index& index, int n, const Query& query, const L
       grams, {}, options, context);
   list.title += " with " + stats::name_of(query);
   list.method += fmt::format(", that hold one of {}", count_of(hits.size(), "hit"));
-  return List(std::move(list));
+  return {std::move(list), index};
 }
 
 }  // namespace wordwarp

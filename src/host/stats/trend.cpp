@@ -199,7 +199,7 @@ List List::trend(const Index& index, std::span<const Query> queries, const std::
     list.method += fmt::format("; for {} of one document, between its tenths",
                                count_of(lone_documents, "group"));
   }
-  return List(std::move(list));
+  return {std::move(list), index};
 }
 
 }  // namespace wordwarp

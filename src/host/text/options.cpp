@@ -40,6 +40,8 @@ void declare_documents(Options& options, TextOptions& text) {
                "Of vertical text, such as word,pos,lemma [found]");
   options.text("--document-tag", "NAME", text.document_tag,
                "The element that is a document [TEI, text or doc]");
+  options.text("--tagger", "FILE", text.tagger,
+               "Add lemmas and tags with a tagger from train-tagger, or one such as english");
 }
 
 }  // namespace wordwarp

@@ -168,6 +168,20 @@ std::string to_nfc(std::string_view text) {
   });
 }
 
+std::string to_upper(std::string_view text) {
+  return mapped([&](auto& sink, UErrorCode& status) {
+    icu::CaseMap::utf8ToUpper("", 0, to_piece(text), sink, nullptr, status);
+  });
+}
+
+std::string capitalised(std::string_view text) {
+  std::string result;
+  std::size_t at = 0;
+  if (!text.empty())
+    append_code_point(result, u_totitle(static_cast<UChar32>(next_code_point(text, at))));
+  return result.append(text.substr(at));
+}
+
 std::string to_lower(std::string_view text) {
   if (is_ascii(text)) return ascii_lower(text);
   return mapped([&](auto& sink, UErrorCode& status) {

@@ -71,6 +71,9 @@ bool has_endless_marks(std::string_view text);
 /// Text with endless marks stays as it is.
 std::string to_nfc(std::string_view text);
 std::string to_lower(std::string_view text);
+std::string to_upper(std::string_view text);
+/// With its first character in title case.
+std::string capitalised(std::string_view text);
 /// For comparing without regard to case. The result is in NFC.
 std::string fold_case(std::string_view text);
 

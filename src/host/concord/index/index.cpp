@@ -50,6 +50,7 @@ std::uint64_t Index::tokens() const { return data_->tokens(); }
 std::uint64_t Index::vocabulary_size() const { return data_->types(); }
 std::uint64_t Index::documents() const { return data_->documents(); }
 std::uint64_t Index::file_bytes() const { return data_->file().size(); }
+const std::string& Index::tagger_source() const { return data_->schema().tagger_source; }
 TextOptions Index::text_options() const { return data_->text_options(); }
 std::uint64_t Index::segments() const { return data_->file().volumes(); }
 std::vector<std::string> Index::layer_names() const { return data_->schema().layers; }

@@ -14,7 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Schema, tokenizer_version, token
                                                 keep_hyphens, zero_digits, sentences,
                                                 has_given_tokens, has_contractions, block_tokens,
                                                 first_types, layers, fields, regions, sources,
-                                                locale, document_tag, warnings)
+                                                locale, document_tag, warnings, tagger_source,
+                                                tagger_digest)
 
 namespace {
 

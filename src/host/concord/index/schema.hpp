@@ -50,6 +50,9 @@ struct Schema {
   std::string document_tag;
   /// Those that reading the sources gave, if the cache made it.
   std::vector<std::string> warnings;
+  /// Of the tagger that cut and tagged the text. Both are empty if none did.
+  std::string tagger_source;
+  std::string tagger_digest;
 
   /// Of either version.
   static Schema read(const io::Container& file);

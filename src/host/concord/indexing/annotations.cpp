@@ -24,6 +24,17 @@ std::size_t tokens_before(const text::RegionEdge& edge, std::span<const text::To
   return std::ranges::partition_point(tokens, is_before) - tokens.begin();
 }
 
+/// Those of one word that no form holds.
+void take_labels(const text::Labels& all, std::size_t first, text::Labels& taken) {
+  std::string value;
+  for (std::size_t at = first, end = all.end_of_word(at); at < end; ++at) {
+    if (all.layer(at) < text::kUsualLayers.size()) continue;
+    value.clear();
+    append_label(all.value(at), value);
+    taken.add(all.layer(at), text::is_ascii(value) ? value : text::to_nfc(value));
+  }
+}
+
 }  // namespace
 
 void ChunkAnnotations::take(text::Chunk& chunk, std::span<const text::Token> chunk_tokens) {
@@ -31,21 +42,23 @@ void ChunkAnnotations::take(text::Chunk& chunk, std::span<const text::Token> chu
   edges = std::exchange(chunk.edges, {});
   for (text::RegionEdge& edge : edges) edge.offset = tokens_before(edge, chunk_tokens);
   labels.clear();
-  token_of_label.clear();
+  uses.clear();
   if (chunk.given.empty()) return;
   layer_names = chunk.layer_names;
   GivenTokens given(chunk);
-  std::string value;
+  // For a token's first label in the chunk: where its labels are among these.
+  constexpr std::uint32_t kNotYet = UINT32_MAX;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> taken(chunk.labels.size(), {kNotYet, 0});
   for (std::uint32_t token = 0; token < tokens; ++token) {
     const text::GivenToken* own = given.find(chunk_tokens[token]);
     if (own == nullptr) continue;
-    for (std::size_t at = own->first_label, end = chunk.labels.end_of_word(at); at < end; ++at) {
-      if (chunk.labels.layer(at) < text::kUsualLayers.size()) continue;
-      value.clear();
-      append_label(chunk.labels.value(at), value);
-      labels.add(chunk.labels.layer(at), text::is_ascii(value) ? value : text::to_nfc(value));
-      token_of_label.push_back(token);
+    auto& [first, last] = taken[own->first_label];
+    if (first == kNotYet) {
+      first = static_cast<std::uint32_t>(labels.size());
+      take_labels(chunk.labels, own->first_label, labels);
+      last = static_cast<std::uint32_t>(labels.size());
     }
+    for (std::uint32_t label = first; label < last; ++label) uses.emplace_back(token, label);
   }
 }
 
@@ -70,14 +83,17 @@ Annotations::TokenLayer& Annotations::layer_named(std::string_view name) {
 
 void Annotations::add_labels(const ChunkAnnotations& chunk) {
   std::vector<TokenLayer*> met(chunk.layer_names.size());
+  std::vector<std::uint32_t> ids(chunk.labels.size());
   for (std::size_t at = 0; at < chunk.labels.size(); ++at) {
     TokenLayer*& layer = met[chunk.labels.layer(at)];
     if (layer == nullptr) {
       layer = &layer_named(chunk.layer_names[chunk.labels.layer(at)]);
       layer->ids_in_chunk.assign(chunk.tokens, 0);
     }
-    layer->ids_in_chunk[chunk.token_of_label[at]] = layer->values.intern(chunk.labels.value(at));
+    ids[at] = layer->values.intern(chunk.labels.value(at));
   }
+  for (const auto& [token, label] : chunk.uses)
+    met[chunk.labels.layer(label)]->ids_in_chunk[token] = ids[label];
   for (TokenLayer* layer : met) {
     if (layer == nullptr) continue;
     // The chunks in between had no value on this layer.

@@ -24,7 +24,8 @@ struct ChunkAnnotations {
 
   std::size_t tokens = 0;
   text::Labels labels;
-  std::vector<std::uint32_t> token_of_label;
+  /// Each is a token and one of its labels, which tokens may share.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> uses;
   base::WordList layer_names;
   std::vector<text::RegionEdge> edges;
 };

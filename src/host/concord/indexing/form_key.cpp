@@ -27,8 +27,11 @@ const text::GivenToken* GivenTokens::find(text::Token token) {
 }
 
 void append_label(std::string_view label, std::string& out) {
-  std::ranges::replace_copy_if(text::valid_prefix(label.substr(0, text::kMaxWordBytes)),
-                               std::back_inserter(out), text::is_control, ' ');
+  const std::size_t begin = out.size();
+  out += label.size() > text::kMaxWordBytes
+             ? text::valid_prefix(label.substr(0, text::kMaxWordBytes))
+             : label;
+  std::ranges::replace_if(std::span(out).subspan(begin), text::is_control, ' ');
 }
 
 void append_labels(const text::Chunk& chunk, const text::GivenToken& given, std::string& key) {

@@ -8,6 +8,7 @@
 
 #include "base/parallel.hpp"
 #include "base/word_table.hpp"
+#include "concord/indexing/keyed_chunk.hpp"
 #include "corpus/read_corpus.hpp"
 #include "text/tokens/normalize.hpp"
 #include "text/tokens/tokenizer.hpp"
@@ -58,8 +59,10 @@ struct Part {
 /// A chunk as forms.
 class Worker {
  public:
-  Worker(SharedForms& shared, const TextOptions& options)
-      : shared_(&shared), options_(&options), tokenizer_(options) {}
+  Worker(SharedForms& shared, const TextOptions& options, tagger::Tagging* tagging)
+      : shared_(&shared), options_(&options), tokenizer_(options) {
+    if (tagging != nullptr) annotator_.emplace(*tagging, options.sentences);
+  }
 
   text::Chunk chunk;
   std::vector<Part> parts;
@@ -67,9 +70,11 @@ class Worker {
   std::uint64_t overlong_tokens = 0;
 
   void turn_chunk_into_forms() {
+    if (annotator_) annotator_->annotate(chunk);
     std::span<const Token> tokens = without_overlong(tokenizer_.split(chunk));
     annotations.take(chunk, tokens);
-    if (!chunk.given.empty()) tokens = insert_labels(tokens);
+    const bool has_labels = !chunk.given.empty();
+    if (has_labels) tokens = keyed_.take(chunk, tokens);
     ids_.resize(tokens.size());
     parts.clear();
     const text::DocumentStart* start = nullptr;
@@ -83,6 +88,7 @@ class Worker {
       first += own.size();
       if (next == chunk.documents.size()) break;
     }
+    if (has_labels) add_repeats();
   }
 
  private:
@@ -107,30 +113,21 @@ class Worker {
                      text.substr(tokens.back().begin), tokens.back().in(text).size()});
   }
 
-  /// Rewrites the chunk so that its forms' keys lie end to end, as they do in plain text.
-  std::span<const Token> insert_labels(std::span<const Token> tokens) {
-    keys_.clear();
-    keyed_.clear();
-    std::size_t copied = 0;
-    GivenTokens given(chunk);
-    std::vector<text::DocumentStart> documents = std::move(chunk.documents);
-    auto document = documents.begin();
-    const auto copy_until = [&](std::size_t end) {
-      for (; document != documents.end() && document->offset <= end; ++document)
-        document->offset += keys_.size() - copied;
-      keys_ += chunk.text().substr(copied, end - copied);
-      copied = end;
-    };
-    for (const Token token : tokens) {
-      copy_until(token.begin);
-      const std::size_t begin = keys_.size();
-      if (const text::GivenToken* own = given.find(token)) append_labels(chunk, *own, keys_);
-      keyed_.push_back(text::make_token(begin, keys_.size() + (token.end - token.begin)));
+  /// The parts have only the tokens that were keyed, and get them all.
+  void add_repeats() {
+    const std::span<const std::uint32_t> keys = keyed_.key_of_token();
+    all_ids_.resize(keys.size());
+    std::ranges::transform(keys, all_ids_.begin(), [&](std::uint32_t key) { return ids_[key]; });
+    std::size_t first = 0;
+    std::size_t open_key = 0;
+    for (Part& part : parts) {
+      if (part.open_token_size == 0) continue;
+      open_key += part.closed_forms.size();
+      const std::size_t count =
+          std::ranges::find(keys.subspan(first), open_key++) - keys.subspan(first).begin();
+      part.closed_forms = std::span(all_ids_).subspan(first, count);
+      first += count + 1;
     }
-    copy_until(chunk.size);
-    chunk.assign(keys_);
-    chunk.documents = std::move(documents);
-    return keyed_;
   }
 
   [[nodiscard]] std::string_view form_at(std::span<const Token> tokens, std::size_t place) const {
@@ -185,10 +182,11 @@ class Worker {
   SharedForms* shared_;
   const TextOptions* options_;
   text::Tokenizer tokenizer_;
+  std::optional<tagger::Annotator> annotator_;
   std::vector<Token> kept_;
-  std::string keys_;
-  std::vector<Token> keyed_;
+  KeyedChunk keyed_;
   std::vector<std::uint32_t> ids_;
+  std::vector<std::uint32_t> all_ids_;
   std::vector<NewForm> new_forms_;
   base::WordList new_types_;
 };
@@ -196,14 +194,17 @@ class Worker {
 /// Joins chunks into documents, closing the form that each leaves open.
 class Stitcher {
  public:
-  Stitcher(SharedForms& shared, const TextOptions& options, Dictionary& dictionary,
+  Stitcher(SharedForms& shared, const IndexOptions& options, Dictionary& dictionary,
            const std::function<void(std::span<const std::uint32_t>)>& take_forms)
       : shared_(&shared), options_(&options), dictionary_(&dictionary), take_forms_(&take_forms) {}
 
   void add(const Part& part) {
     if (part.start != nullptr) {
       end_document();
-      dictionary_->names.push_back(printable(part.start->name));
+      const std::string_view name = part.start->name;
+      const std::string& prefix = options_->common_prefix;
+      dictionary_->names.push_back(
+          printable(name.substr(name.starts_with(prefix) ? prefix.size() : 0)));
       dictionary_->fields.add_row(part.start->metadata);
     }
     open_ += part.head;
@@ -225,7 +226,7 @@ class Stitcher {
       dictionary_->preambles.push_back(open_);
     } else {
       const std::string type =
-          type_of_key(std::string_view(open_).substr(0, open_token_size_), *options_);
+          type_of_key(std::string_view(open_).substr(0, open_token_size_), options_->text);
       std::unique_lock lock(shared_->mutex);
       const std::uint32_t id = shared_->intern(open_, WordTable::key_of(open_), open_token_size_,
                                                type, WordTable::key_of(type));
@@ -242,7 +243,7 @@ class Stitcher {
   }
 
   SharedForms* shared_;
-  const TextOptions* options_;
+  const IndexOptions* options_;
   Dictionary* dictionary_;
   const std::function<void(std::span<const std::uint32_t>)>* take_forms_;
   std::uint64_t tokens_ = 0;
@@ -253,16 +254,16 @@ class Stitcher {
 
 }  // namespace
 
-Dictionary read_forms(text::ChunkReader& reader, const IndexOptions& options,
-                      const Context& context, Annotations& annotations,
+Dictionary read_forms(text::ChunkReader& reader, tagger::Tagging* tagging,
+                      const IndexOptions& options, const Context& context, Annotations& annotations,
                       const std::function<void(std::span<const std::uint32_t>)>& take_forms) {
   const unsigned threads = thread_count(context);
   SharedForms shared;
   std::vector<std::unique_ptr<Worker>> workers(threads);
-  for (auto& worker : workers) worker = std::make_unique<Worker>(shared, options.text);
+  for (auto& worker : workers) worker = std::make_unique<Worker>(shared, options.text, tagging);
   Dictionary dictionary;
   dictionary.fields = AttributeRows(options.memory_bytes / 8, context.temp_directory);
-  Stitcher stitcher(shared, options.text, dictionary, take_forms);
+  Stitcher stitcher(shared, options, dictionary, take_forms);
   base::run_pipeline(threads, {[&](unsigned i) { return reader.next(workers[i]->chunk); },
                                [&](unsigned i) { workers[i]->turn_chunk_into_forms(); },
                                [&](unsigned i) {

@@ -11,6 +11,7 @@
 #include "concord/indexing/annotations.hpp"
 #include "concord/indexing/attribute_rows.hpp"
 #include "concord/indexing/form_key.hpp"
+#include "tagger/annotator.hpp"
 #include "text/reading/chunk_reader.hpp"
 #include "wordwarp/index.hpp"
 
@@ -32,9 +33,9 @@ struct Dictionary {
   std::vector<std::uint64_t> document_starts;
 };
 
-/// Reads the text in parallel, and hands over each token's form, in order.
-Dictionary read_forms(text::ChunkReader& reader, const IndexOptions& options,
-                      const Context& context, Annotations& annotations,
+/// Reads the text in parallel, and hands over each token's form, in order. The tagging may be null.
+Dictionary read_forms(text::ChunkReader& reader, tagger::Tagging* tagging,
+                      const IndexOptions& options, const Context& context, Annotations& annotations,
                       const std::function<void(std::span<const std::uint32_t>)>& take_forms);
 
 }  // namespace wordwarp::concord

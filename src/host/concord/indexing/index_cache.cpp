@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <thread>
@@ -18,6 +17,7 @@
 #include "concord/index/index_data.hpp"
 #include "concord/indexing/build_index.hpp"
 #include "io/inputs.hpp"
+#include "tagger/languages.hpp"
 #include "text/documents/detect.hpp"
 #include "text/documents/pdf.hpp"
 #include "wordwarp/error.hpp"
@@ -31,10 +31,8 @@ constexpr std::string_view kExtension = ".index";
 
 fs::path cache_folder(const CacheOptions& cache) {
   if (!cache.directory.empty()) return cache.directory;
-  const char* chosen = std::getenv("XDG_CACHE_HOME");
-  if (chosen != nullptr && *chosen != '\0') return fs::path(chosen) / "wordwarp/indexes";
-  const char* home = std::getenv("HOME");
-  return home != nullptr ? fs::path(home) / ".cache/wordwarp/indexes" : fs::path();
+  const std::string home = io::cache_home();
+  return home.empty() ? fs::path() : fs::path(home) / "indexes";
 }
 
 /// One for each way of asking. Paths count as typed too, since they name the documents.
@@ -45,8 +43,9 @@ std::string entry_name(std::span<const std::string> paths, const IndexOptions& o
                   text.tokenizer_version, U_ICU_VERSION, static_cast<int>(text.tokenization),
                   text.lowercase, text.keep_hyphens, text.zero_digits, text.encoding,
                   static_cast<int>(text.sentences), static_cast<int>(text.format));
-  for (const std::string& name : {text.text_column, text.vertical_columns, text.document_tag,
-                                  options.metadata, text.locale, options.name_pattern})
+  for (const std::string& name :
+       {text.text_column, text.vertical_columns, text.document_tag, options.metadata, text.locale,
+        options.name_pattern, text.tagger, options.common_prefix})
     request += '\0' + name;
   for (const std::string& path : paths)
     request += fmt::format("{0}{1}{0}{2}", '\0', path, fs::absolute(path).string());
@@ -55,14 +54,13 @@ std::string entry_name(std::span<const std::string> paths, const IndexOptions& o
 
 /// The files of a request, as they are now.
 struct SourceList {
-  /// One for each file, after one for the table that the options may name.
+  /// One for each file, after those of the table and the tagger that the options may name.
   std::vector<std::uint64_t> fingerprints;
-  std::size_t named_tables = 0;
+  std::size_t named_files = 0;
 
-  [[nodiscard]] std::size_t files() const { return fingerprints.size() - named_tables; }
+  [[nodiscard]] std::size_t files() const { return fingerprints.size() - named_files; }
   [[nodiscard]] concord::Sources first(std::size_t count) const {
-    return {XXH3_64bits(fingerprints.data(), (named_tables + count) * sizeof(std::uint64_t)),
-            count};
+    return {XXH3_64bits(fingerprints.data(), (named_files + count) * sizeof(std::uint64_t)), count};
   }
   /// Whether the index was made from the first of these files, or from all.
   [[nodiscard]] bool starts_with(const concord::Sources& old) const {
@@ -75,10 +73,12 @@ std::optional<SourceList> list_sources(std::span<const std::string> paths,
                                        const IndexOptions& options) {
   std::vector<std::string> all(paths.begin(), paths.end());
   if (!options.metadata.empty()) all.insert(all.begin(), options.metadata);
+  if (!options.text.tagger.empty())
+    all.insert(all.begin(), tagger::path_of_tagger(options.text.tagger));
   std::optional<std::vector<std::uint64_t>> fingerprints = io::fingerprints(all);
-  const std::size_t named_tables = all.size() - paths.size();
-  if (!fingerprints || fingerprints->size() < named_tables) return std::nullopt;
-  return SourceList{std::move(*fingerprints), named_tables};
+  const std::size_t named_files = all.size() - paths.size();
+  if (!fingerprints || fingerprints->size() < named_files) return std::nullopt;
+  return SourceList{std::move(*fingerprints), named_files};
 }
 
 std::optional<Index> open_if_fresh(const fs::path& path, const SourceList& listing,

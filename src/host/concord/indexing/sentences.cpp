@@ -25,22 +25,6 @@ std::size_t tail_of(const FormKey& form) {
   return end;
 }
 
-bool is_abbreviation(std::string_view word, bool by_first_rules) {
-  if (word.empty() || word.size() > 6) return false;
-  if (!is_capital(word[0])) {
-    std::size_t end = 0;
-    return !by_first_rules && !text::is_ascii(word[0]) &&
-           text::is_upper_case(text::next_code_point(word, end)) && end == word.size();
-  }
-  if (word.size() == 1) return word != "I";
-  return text::is_among(word, " Mr Mrs Ms Dr Dra Prof St Sr Sra Srta ") ||
-         (!by_first_rules &&
-          text::is_among(
-              word,
-              " Capt Col Gen Lt Lieut Maj Sgt Cpl Adm Cmdr Rev Revd Hon Fr Gov Sen Rep Pres "
-              "Messrs Mme Mlle MM Mons Mgr Mt Hr Sig Profa Exmo Exma Sto Sta "));
-}
-
 bool stands_before_numbers(std::string_view word) {
   return word.size() < 5 &&
          text::is_among(text::to_lower(word),
@@ -55,18 +39,6 @@ bool goes_on_after_quote(std::string_view after) {
     if (text::is_letter_or_digit(code)) return has_quote && text::is_lower_case(code);
     has_quote =
         has_quote || std::u32string_view(U"\"'“”‘’«»‹›)]").find(code) != std::u32string_view::npos;
-  }
-  return false;
-}
-
-bool ends_paragraph(std::string_view gap, SentenceUnit unit) {
-  bool after_line_end = false;
-  for (std::size_t at = 0; at < gap.size();) {
-    if (gap.substr(at).starts_with("\r\n")) ++at;
-    const bool ends_line = text::is_line_end(gap[at]);
-    if (ends_line && (after_line_end || unit == SentenceUnit::kLine)) return true;
-    after_line_end =
-        text::is_separator(text::next_code_point(gap, at)) && (after_line_end || ends_line);
   }
   return false;
 }
@@ -94,11 +66,11 @@ unsigned hints_of(const FormKey& form, SentenceUnit unit, bool by_first_rules) {
   const std::size_t word_size = tail_of(form);
   std::string_view tail = form.text.substr(word_size);
   if (tail == " " || tail == ", " || tail == "-") return hints;
-  if (is_abbreviation(form.text.substr(0, word_size), by_first_rules)) {
+  if (text::is_abbreviation(form.text.substr(0, word_size), by_first_rules)) {
     if (tail.empty()) return hints | Hint::kIsAbbreviation;
     tail.remove_prefix(tail.starts_with('.') ? 1 : 0);
   }
-  if (ends_paragraph(tail, unit)) return hints | Hint::kEndsParagraph;
+  if (text::ends_paragraph(tail, unit)) return hints | Hint::kEndsParagraph;
   if (is_plain_stop(tail)) return hints | Hint::kHasStop | Hint::kHasPlainStop;
   for (std::size_t at = 0; at < tail.size();) {
     if (text::may_end_sentence(text::next_code_point(tail, at))) return hints | Hint::kHasStop;

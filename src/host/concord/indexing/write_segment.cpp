@@ -17,6 +17,7 @@
 #include "io/decompress.hpp"
 #include "text/encoding/decode.hpp"
 #include "text/tokens/tokenizer.hpp"
+#include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp::concord {
@@ -79,6 +80,22 @@ void note_settings(const TextOptions& options, Schema& schema) {
   schema.sentences = options.sentences;
 }
 
+/// One model's tags must never pass for another's, or for a file's own.
+void note_tagger(const tagger::Tagging* tagging, SegmentWriter& out) {
+  const std::string digest = tagging != nullptr ? tagging->model().digest : "";
+  if (out.old() != nullptr && digest != out.schema.tagger_digest) {
+    const std::string& source = out.schema.tagger_source;
+    throw UsageError(
+        out.old()->file().path() +
+        (source.empty()
+             ? " was made with no tagger, and new text must be read alike; leave out --tagger"
+             : " was tagged by a model trained on " + printable(source) +
+                   "; give that same one with --tagger"));
+  }
+  out.schema.tagger_digest = digest;
+  if (tagging != nullptr) out.schema.tagger_source = tagging->model().source;
+}
+
 }  // namespace
 
 void write_segment(std::span<const std::string> paths, std::vector<io::FilePart> files,
@@ -97,6 +114,8 @@ void write_segment(std::span<const std::string> paths, std::vector<io::FilePart>
     return !options.metadata.empty() &&
            std::filesystem::equivalent(file.path, options.metadata, error);
   });
+  auto tagging = tagger::Tagging::of(options.text, options.placement, context);
+  note_tagger(tagging.get(), out);
   text::ChunkReader reader(files, {options.text}, context, chunk_bytes);
 
   io::Spool forms(share, context.temp_directory);
@@ -104,17 +123,19 @@ void write_segment(std::span<const std::string> paths, std::vector<io::FilePart>
   io::ContainerWriter& tokens = out.continue_section("tokens");
   std::vector<std::uint32_t> shifted;
   Dictionary dictionary =
-      read_forms(reader, options, context, annotations, [&](std::span<const std::uint32_t> ids) {
-        forms.append(base::bytes_of(ids));
-        if (const std::uint32_t first = out.first_form(); first > 0) {
-          shifted.assign(ids.begin(), ids.end());
-          for (std::uint32_t& id : shifted) id += first;
-          ids = shifted;
-        }
-        tokens.append(base::bytes_of(ids));
-      });
+      read_forms(reader, tagging.get(), options, context, annotations,
+                 [&](std::span<const std::uint32_t> ids) {
+                   forms.append(base::bytes_of(ids));
+                   if (const std::uint32_t first = out.first_form(); first > 0) {
+                     shifted.assign(ids.begin(), ids.end());
+                     for (std::uint32_t& id : shifted) id += first;
+                     ids = shifted;
+                   }
+                   tokens.append(base::bytes_of(ids));
+                 });
   if (forms.size() == 0) corpus::throw_no_words(paths);
   tokens.end_section();
+  tagging.reset();
 
   FormLayers layers;
   const std::size_t types =

@@ -9,6 +9,7 @@
 #include "concord/lines/lines.hpp"
 #include "concord/query/hits.hpp"
 #include "wordwarp/index.hpp"
+#include "wordwarp/tagger.hpp"
 
 namespace wordwarp::concord {
 
@@ -23,6 +24,9 @@ class HitLines final : public Lines {
 
   void set_hits(Hits hits) { hits_ = std::move(hits); }
   [[nodiscard]] const Hits& hits() const { return hits_; }
+  [[nodiscard]] std::string method() const override {
+    return describe_tagging(index_.tagger_source());
+  }
   /// One for each hit, after any `keep`. They add a column.
   void set_senses(std::vector<Sense> senses);
   /// After any senses, since their columns come last.

@@ -82,6 +82,8 @@ class Lines {
                            std::uint32_t* values) const = 0;
 
   [[nodiscard]] virtual const Columns& columns() const = 0;
+  /// What a table of them must say of how they came about. It may be empty.
+  [[nodiscard]] virtual std::string method() const { return {}; }
   /// `upcoming` are the rows that will be asked for next, if any.
   virtual void fill(std::uint64_t row, std::span<const std::uint64_t> upcoming,
                     const LineRequest& request, Line& line) const = 0;

@@ -26,8 +26,9 @@ void write_spreadsheet(const Listing& listing, const TextSink& sink, const Conte
     }
     return true;
   };
-  io::write_spreadsheet({columns.names, next_row, {columns.left}}, listing.order.size(), sink,
-                        context);
+  io::Sheet sheet{columns.names, next_row, {columns.left}};
+  sheet.method = listing.lines->method();
+  io::write_spreadsheet(sheet, listing.order.size(), sink, context);
 }
 
 }  // namespace wordwarp::concord

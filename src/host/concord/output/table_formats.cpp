@@ -88,7 +88,9 @@ class JsonLines final : public Formatter {
 class Html final : public Formatter {
  public:
   explicit Html(const Listing& listing)
-      : columns_(&listing.lines->columns()), keys_(listing.keys) {}
+      : columns_(&listing.lines->columns()),
+        keys_(listing.keys),
+        method_(listing.lines->method()) {}
 
   void begin(std::string& out) const override {
     out += fmt::format(R"(<!DOCTYPE html>
@@ -104,8 +106,13 @@ tr > :nth-child({}) {{ text-align: center; font-weight: bold }}
 mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #294 }}
 </style>
 <table>
-<thead><tr>)",
+)",
                        columns_->left + 1, columns_->node + 1);
+    if (!method_.empty()) {
+      text::append_escaped(method_, out.append("<caption>"));
+      out += "</caption>\n";
+    }
+    out += "<thead><tr>";
     for (const std::string& name : columns_->names) {
       out += "<th>";
       text::append_escaped(name, out);
@@ -142,6 +149,7 @@ mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #29
  private:
   const Columns* columns_;
   std::span<const SortKey> keys_;
+  std::string method_;
 };
 
 }  // namespace

@@ -193,7 +193,21 @@ class PhraseBuilder {
     return values;
   }
 
+  /// A tagger may have cut it at its marks, as in "well-known" or "heart,".
   Node add_word(const std::string& word) {
+    if (plan_->index->schema().tagger_digest.empty() || !layer_.holds_words() ||
+        std::ranges::any_of(word, is_wildcard))
+      return add_whole_word(word);
+    text::Tokenizer tokenizer({.tokenization = Tokenization::kWordsAndPunctuation});
+    const std::span<const text::Token> tokens = tokenizer.split(text::Chunk(word));
+    if (tokens.size() < 2) return add_whole_word(word);
+    Node parts;
+    for (const text::Token token : tokens)
+      parts.parts.push_back(add_whole_word(std::string(token.in(word))));
+    return {Node::Kind::kChoice, {add_whole_word(word), parts}};
+  }
+
+  Node add_whole_word(const std::string& word) {
     const IndexData& index = *plan_->index;
     Node node = add_token(*plan_, test_for(index, layer_, word, *query_, *context_));
     if (!layer_.is_word() || !index.schema().has_contractions) return node;

@@ -161,15 +161,39 @@ void DocumentSink::add_value(const Labels& words, std::size_t first, Layer layer
 
 bool DocumentSink::take(std::size_t least_bytes, Chunk& chunk) {
   if (size() < least_bytes || text_.empty()) return false;
+  if (!options_->text.tagger.empty() && take_whole_sentences(chunk)) return true;
   // A long record goes in parts, since cutting a chunk into words takes several times its size.
   const std::size_t part =
       given_.empty() ? std::max(2 * least_bytes, text_.size() / 32) : text_.size();
-  std::size_t cut = find_cut(std::string_view(text_).substr(0, part), options_->text.tokenization);
-  if (cut == 0) cut = find_cut(text_, options_->text.tokenization);
+  std::size_t cut = find_cut(std::string_view(text_).substr(0, part), options_->text);
+  if (cut == 0) cut = find_cut(text_, options_->text);
   if (!given_.empty()) cut = std::max<std::size_t>(cut, given_.back().token.end);
   if (cut == 0) check_uncut_size(file_, text_.size());
   if (cut > 0) move_out(cut, chunk);
   return cut > 0;
+}
+
+/// Keeps back the last sentence of given tokens, which may go on, with the regions that it starts.
+bool DocumentSink::take_whole_sentences(Chunk& chunk) {
+  std::size_t first = given_.size();
+  while (first > 0 && given_[--first].mark != SentenceMark::kStarts) {
+  }
+  if (first == 0) return false;
+  const std::uint32_t cut = given_[first - 1].token.end;
+  move_out(cut, chunk);
+  const std::uint32_t first_label = chunk.given[first].first_label;
+  for (GivenToken own : std::span(chunk.given).subspan(first)) {
+    own.token = {own.token.begin - cut, own.token.end - cut};
+    own.first_label -= first_label;
+    given_.push_back(own);
+  }
+  chunk.given.resize(first);
+  for (std::size_t at = first_label; at < chunk.labels.size(); ++at)
+    labels_.add(chunk.labels.layer(at), chunk.labels.value(at));
+  for (; !chunk.edges.empty() && chunk.edges.back().is_start && chunk.edges.back().offset == cut;
+       chunk.edges.pop_back())
+    edges_.insert(edges_.begin(), std::move(chunk.edges.back()))->offset = 0;
+  return true;
 }
 
 bool DocumentSink::take_rest(Chunk& chunk) {
@@ -200,6 +224,19 @@ void DocumentSink::check_layer() const {
   if (layer == Layer::kWord || file_has_layer_) return;
   throw InputError(fmt::format("{} has no {} layer; give annotated text, or leave out --layer",
                                file_, name_of(layer_names(), layer)));
+}
+
+void keep_only_layer(const ReadingOptions& options, Chunk& chunk) {
+  DocumentSink sink(options);
+  sink.start_file("");
+  Labels word;
+  for (const GivenToken& given : chunk.given) {
+    word.clear();
+    for (const LayerId layer : {kWordLayer, kLemmaLayer, kPosLayer})
+      word.add(layer, chunk.labels.find(given.first_label, layer));
+    sink.add_words(word.value(0), word, given.mark);
+  }
+  sink.take_rest(chunk);
 }
 
 }  // namespace wordwarp::text

@@ -61,6 +61,7 @@ class DocumentSink {
  private:
   void settle_gap();
   void add_value(const Labels& words, std::size_t first, Layer layer);
+  bool take_whole_sentences(Chunk& chunk);
   void move_out(std::size_t cut, Chunk& chunk);
 
   const ReadingOptions* options_;
@@ -82,5 +83,8 @@ class DocumentSink {
   Labels labels_;
   std::vector<RegionEdge> edges_;
 };
+
+/// Makes a chunk of given tokens what reading with the options' `only_layer` would have made it.
+void keep_only_layer(const ReadingOptions& options, Chunk& chunk);
 
 }  // namespace wordwarp::text

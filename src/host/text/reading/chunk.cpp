@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
+#include "text/tokens/sentence_breaks.hpp"
 #include "text/tokens/word_edges.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
@@ -22,16 +25,7 @@ bool is_sure_word_break(char32_t before, char32_t after) {
   return follows_letter && kOnlyInNumbers.find(after) != std::u32string_view::npos;
 }
 
-}  // namespace
-
-void check_uncut_size(const std::string& file, std::size_t bytes) {
-  if (bytes < kMaxChunkBytes) return;
-  throw InputError(fmt::format(
-      "{} runs for {} with no break between words; check that it is text, or try --tokenize words",
-      file, format_bytes(bytes)));
-}
-
-std::size_t find_cut(std::string_view text, Tokenization tokenization) {
+std::size_t last_word_end(std::string_view text, Tokenization tokenization) {
   std::size_t at = text.size() - 1;  // The last character may be incomplete, so it is left out.
   while (at > 0 && is_continuation(text[at])) --at;
   if (at == 0) return 0;
@@ -46,6 +40,47 @@ std::size_t find_cut(std::string_view text, Tokenization tokenization) {
     after = before;
   }
   return 0;
+}
+
+/// Failing that, the last space.
+std::size_t last_sentence_end(std::string_view text, SentenceUnit unit) {
+  constexpr std::size_t kLongestAbbreviation = 6;
+  constexpr std::size_t kMostBytesBack = 8192;
+  const std::size_t last = last_word_end(text, Tokenization::kWhitespace);
+  std::size_t after_stop = 0;
+  for (std::size_t cut = last, later = cut, earlier = 0;
+       cut > std::max(text.size() / 2, last - std::min(last, kMostBytesBack));
+       later = std::exchange(cut, earlier)) {
+    if (ends_paragraph(text.substr(cut, later - cut), unit)) return cut;
+    earlier = last_word_end(text.substr(0, cut), Tokenization::kWhitespace);
+    std::size_t at = cut;
+    if (after_stop == 0 && cut - earlier > kLongestAbbreviation + 2 &&
+        may_end_sentence(previous_code_point(text, at)))
+      after_stop = cut;
+  }
+  return after_stop > 0 ? after_stop : last;
+}
+
+}  // namespace
+
+void check_uncut_size(const std::string& file, std::size_t bytes) {
+  if (bytes < kMaxChunkBytes) return;
+  throw InputError(fmt::format(
+      "{} runs for {} with no break between words; check that it is text, or try --tokenize words",
+      file, format_bytes(bytes)));
+}
+
+std::optional<LayerId> Chunk::find_layer(std::string_view name) const {
+  for (std::size_t layer = 0; layer < layer_names.size(); ++layer) {
+    if (layer_names[layer] == name) return static_cast<LayerId>(layer);
+  }
+  return std::nullopt;
+}
+
+std::size_t find_cut(std::string_view text, const TextOptions& options) {
+  if (options.tagger.empty()) return last_word_end(text, options.tokenization);
+  const std::size_t cut = last_sentence_end(text, options.sentences);
+  return cut > 0 ? cut : last_word_end(text, Tokenization::kWords);
 }
 
 }  // namespace wordwarp::text

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,7 +50,7 @@ struct GivenToken {
   Token token;
   SentenceMark mark;
   bool starts_contraction;
-  /// In the chunk's labels.
+  /// In the chunk's labels. Tokens that have the same ones may share them.
   std::uint32_t first_label;
 };
 
@@ -70,12 +71,14 @@ struct Chunk {
     given.clear();
     labels.clear();
     edges.clear();
+    is_all_given = false;
   }
 
   [[nodiscard]] std::string_view text() const { return {buffer.data(), size}; }
   [[nodiscard]] bool starts_document() const {
     return !documents.empty() && documents[0].offset == 0;
   }
+  [[nodiscard]] std::optional<LayerId> find_layer(std::string_view name) const;
 
   std::vector<char> buffer;
   std::size_t size = 0;
@@ -86,10 +89,13 @@ struct Chunk {
   /// By `LayerId`, if there are labels.
   base::WordList layer_names;
   std::vector<RegionEdge> edges;
+  /// Whether the text has no token but the given ones.
+  bool is_all_given = false;
 };
 
 /// The last place just after a token, so that a run of separators stays whole; 0 if there is none.
-std::size_t find_cut(std::string_view text, Tokenization tokenization);
+/// For a tagger it is the end of a paragraph or a sentence, if one is near.
+std::size_t find_cut(std::string_view text, const TextOptions& options);
 
 /// Throws if that much text without a cut is more than a chunk may hold.
 void check_uncut_size(const std::string& file, std::size_t bytes);

@@ -51,7 +51,8 @@ ChunkReader::ChunkReader(std::span<const io::FilePart> files, ReadingOptions opt
                          const Context& context, std::size_t chunk_bytes)
     : options_(std::move(options)),
       context_(&context),
-      chunk_bytes_(chunk_bytes),
+      // A tagger spells out each distinct word once for a chunk, which a longer one repays.
+      chunk_bytes_(options_.text.tagger.empty() ? chunk_bytes : 8 * chunk_bytes),
       inputs_(files, context),
       log_(context),
       sink_(options_) {
@@ -125,7 +126,7 @@ void ChunkReader::take_plain(io::ByteStream& file, Chunk& chunk) {
       plain_.reset();
       break;
     }
-    cut = find_cut(chunk.text(), options_.text.tokenization);
+    cut = find_cut(chunk.text(), options_.text);
     if (cut == 0) check_uncut_size(file.name(), target);
   }
   carried_ = chunk.text().substr(cut);

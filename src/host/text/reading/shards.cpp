@@ -78,6 +78,8 @@ std::vector<io::FilePart> parts_between(std::span<const io::FilePart> files, bas
 }
 
 bool is_plain_utf8(const io::FilePart& part, const TextOptions& options, const Context& context) {
+  // A tag depends on its sentence, and must not depend on where a shard ends.
+  if (!options.tagger.empty()) return false;
   if (!options.encoding.empty() && canonical_encoding(options.encoding) != "UTF-8") return false;
   io::ByteStream stream = io::open_part(part, context);
   std::string_view block = stream.peek(kBlockBytes);

@@ -4,10 +4,18 @@
 #include <memory>
 #include <string_view>
 
+#include "wordwarp/text_options.hpp"
+
 namespace wordwarp::text {
 
 /// Whether it is a full stop or the like, in any script.
 bool may_end_sentence(char32_t code);
+
+/// A title or an initial, after which a full stop ends no sentence. The first tokeniser knew fewer.
+bool is_abbreviation(std::string_view word, bool by_first_rules = false);
+
+/// Whether what stands between two words holds a blank line or, for `kLine`, any line end.
+bool ends_paragraph(std::string_view gap, SentenceUnit unit);
 
 /// Unicode's sentence rules (UAX #29), by ICU. One for each thread.
 class SentenceBreaks {

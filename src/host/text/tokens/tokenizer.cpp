@@ -40,7 +40,8 @@ bool is_one_hyphen(std::string_view text) {
 }  // namespace
 
 std::span<const Token> Tokenizer::split(const Chunk& chunk) {
-  const std::span<const Token> found = split_text(chunk.text());
+  const std::span<const Token> found =
+      split_text(chunk.is_all_given ? chunk.text().substr(0, 0) : chunk.text());
   if (chunk.given.empty()) return found;
   merged_.clear();
   auto next = found.begin();

@@ -1,0 +1,31 @@
+"""Taggers, which `Corpus` and the models take as `tagger`."""
+
+import os
+from typing import Any
+
+from wordwarp import _core
+from wordwarp.arguments import Paths, StrPath, set_options, to_paths, to_threads
+from wordwarp.errors import UsageError
+
+
+def train_tagger(
+    language: str | None = None,
+    *,
+    treebank: Paths = (),
+    output: StrPath | None = None,
+    threads: int | None = None,
+    **training: Any,
+) -> str:
+    """Learn from a language's treebank, which is fetched, or from your own into `output`.
+
+    Returns the tagger's path. Further keywords are `vectors`, `source` and `seed`.
+    """
+    options = _core.TaggerOptions()
+    set_options(options.options(), training)
+    treebanks, workers = to_paths(treebank), to_threads("threads", threads)
+    if language is not None and output is None:
+        return os.fspath(_core.install_tagger(language, treebanks, options, workers))
+    if language is not None or output is None or not treebanks:
+        raise UsageError("give a language, or else treebank and output")
+    _core.train_tagger(treebanks, to_paths(output)[0], options, workers)
+    return os.fspath(output)

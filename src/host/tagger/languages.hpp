@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace wordwarp::tagger {
+
+/// A file's own path, or that of the tagger which `Tagger::install` made for a language's name.
+std::string path_of_tagger(const std::string& name);
+
+}  // namespace wordwarp::tagger
