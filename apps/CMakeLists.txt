@@ -26,7 +26,7 @@ wordwarp_app_objects(wordwarp_cli
   common/command_line.cpp common/console.cpp common/file_names.cpp common/gpu_times.cpp common/program.cpp
   common/selftest.cpp)
 wordwarp_program(gpu_concord
-  batch.cpp compare.cpp destination.cpp index.cpp info.cpp kwic.cpp lines_job.cpp lists.cpp main.cpp
+  batch.cpp browser.cpp compare.cpp destination.cpp index.cpp info.cpp kwic.cpp lines_job.cpp lists.cpp main.cpp
   serve.cpp process.cpp sort.cpp source.cpp tag.cpp train_tagger.cpp)
 set_target_properties(gpu_concord PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/wordwarp)
 wordwarp_program(gpu_w2v
@@ -38,6 +38,10 @@ wordwarp_program(gpu_triples load.cpp main.cpp query.cpp store_flags.cpp)
 # gpu_concord looks for its sample in ../share, from its own folder.
 file(COPY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION ${PROJECT_BINARY_DIR}/share/wordwarp)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION ${WORDWARP_HOME}share/wordwarp
+  COMPONENT programs)
+
+# A desktop's menu then offers the page. The program is found on the PATH, wherever it was installed.
+install(FILES gpu_concord/wordwarp.desktop DESTINATION ${WORDWARP_DATA}share/applications
   COMPONENT programs)
 
 # bash loads a command's completion from a file of its name.

@@ -21,6 +21,7 @@ import growth
 import index_versions
 import lists
 import odd_input
+import page
 import small_corpora
 import tagging
 import threads
@@ -49,6 +50,7 @@ BENCHMARKS = {
     "portuguese": vector_files.portuguese,
     "concord": concordance.jobs,
     "lists": lists.lists,
+    "page": page.page,
     "gpu": lists.gpu,
     "scaling": concordance.scaling,
     "append": index_versions.append,

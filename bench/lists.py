@@ -1,15 +1,8 @@
-"""Lists, CQL and the page."""
+"""Lists and CQL."""
 
-import json
-import subprocess
 import sys
-import time
-from http.client import HTTPConnection
-from pathlib import Path
-from statistics import median
-from urllib.parse import urlsplit
 
-from concordance import GPU_CONCORD, run
+from concordance import run
 from measure import ROOT, measure, print_table
 from training import Setting
 
@@ -25,23 +18,8 @@ sys.stdout.writelines(f"{' '.join(gram)}\\t{count}\\n" for gram, count in counts
 """
 
 
-def first_page(setting: Setting, index: Path) -> tuple[float, int]:
-    """The seconds until the first lines of `the` have arrived, sorted, and the hits."""
-    command = [GPU_CONCORD, "serve", "--index", index, "--port", 0, "--threads", setting.threads]
-    with subprocess.Popen([*map(str, command), "--quiet"], stdout=subprocess.PIPE) as server:
-        assert server.stdout is not None
-        address = urlsplit(server.stdout.readline().decode().strip()).netloc
-        started = time.perf_counter()
-        connection = HTTPConnection(address)
-        connection.request("GET", "/api/lines?q=the&sort=R1-R10")
-        hits = json.load(connection.getresponse())["total"]
-        seconds = time.perf_counter() - started
-        server.terminate()
-    return seconds, hits
-
-
 def lists(setting: Setting) -> None:
-    """Lists and CQL from an index, trigrams beside Python's Counter, and the page."""
+    """Lists and CQL from an index, trigrams beside Python's Counter."""
     index = setting.scratch / "index"
     indexing = run(setting, "index", "--corpus", setting.raw_corpus, "--output", index)
     whole = ["--backend", "cpu", "--output", "/dev/null"]
@@ -59,9 +37,6 @@ def lists(setting: Setting) -> None:
     counter = measure([sys.executable, "-c", COUNTER, setting.raw_corpus], silent=True)
     costs["all trigrams, Python's Counter"] = counter
     rows = [[job, f"{c.seconds:.3f}", f"{c.peak_megabytes:.0f}"] for job, c in costs.items()]
-    pages = [first_page(setting, index) for _ in range(setting.repeat)]
-    seconds = median(seconds for seconds, _ in pages)
-    rows.append([f"the page's first lines of {pages[0][1]:,}", f"{seconds:.3f}", ""])
     print_table(f"Lists of {setting.raw_corpus.name}", ["Job", "Seconds", "Peak MB"], rows)
     ours = costs["all trigrams"].seconds
     print(

@@ -13,6 +13,9 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("WORDWARP_BUILD", ROOT / "build"))
 sys.path.insert(0, str(BUILD / "python"))
 os.environ["PYTHONPATH"] = str(BUILD / "python")
+# With none of these, `serve` starts no browser.
+for variable in "BROWSER", "DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME":
+    os.environ.pop(variable, None)
 
 
 class Program:
@@ -98,6 +101,7 @@ def emulated_w2v(tmp_path):
 @pytest.fixture
 def concord(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / ".cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / ".data"))
     monkeypatch.delenv("WORDWARP_CORPUS", raising=False)
     return Program(BUILD / "bin/gpu_concord", tmp_path)
 

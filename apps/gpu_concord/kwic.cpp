@@ -25,14 +25,14 @@ class Kwic final : public Command {
     search.note_unused(context);
     source_.complete(context, request_.ordering.locale);
     std::vector<std::string> inputs = source_.inputs();
-    inputs.push_back(search.vectors_file);
+    inputs.insert(inputs.end(), {search.vectors_file, request_.row.grammar_file});
     job_.prepare(inputs, context);
     const Index index = process_->share(source_.open(context));
     search.load_vectors(context);
     request_.ordering.vectors = search.vectors;
     const Query query = search.resolve(index, context);
     const auto find = [&](const Ordering& ordering, const Context& within) {
-      return Concordance::search(index, query, ordering, within);
+      return request_.find(index, query, ordering, within);
     };
     job_.run(find, &index, count_only_, context);
   }

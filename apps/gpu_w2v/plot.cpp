@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "common/file_names.hpp"
 #include "common/json.hpp"
@@ -9,7 +8,6 @@
 #include "gpu_w2v/vector_files.hpp"
 #include "wordwarp/charts.hpp"
 #include "wordwarp/error.hpp"
-#include "wordwarp/neighbours.hpp"
 #include "wordwarp/text_input.hpp"
 #include "wordwarp/word_lookup.hpp"
 
@@ -52,41 +50,13 @@ class Plot final : public Command {
     std::vector<Curve> curves(reports_.size());
     std::ranges::transform(reports_, curves.begin(),
                            [&](const std::string& path) { return read_curve(path, context); });
-    file.write(is_map ? draw_map(find_points(context)) : draw_losses(curves));
+    file.write(is_map ? draw_map(map_neighbours(source_.load(context), source_.path, words_, count_,
+                                                context))
+                      : draw_losses(curves));
     file.commit();
   }
 
  private:
-  /// The chosen words come first, so that their labels get the best places.
-  [[nodiscard]] std::vector<MapPoint> find_points(const Context& context) const {
-    const Vectors vectors = source_.load(context);
-    WordLookup lookup(vectors, source_.path);
-    std::vector<MapPoint> points;
-    std::vector<std::vector<float>> rows;
-    std::set<std::string> drawn;
-    const auto add = [&](const std::string& word, std::span<const float> row, std::size_t group,
-                         bool is_chosen) {
-      if (!drawn.insert(word).second) return;
-      points.push_back({.word = word, .group = group, .is_chosen = is_chosen});
-      rows.emplace_back(row.begin(), row.end());
-    };
-    for (const std::string& word : words_) {
-      if (const auto found = lookup.find(word))
-        add(found->word, found->vector, points.size(), true);
-    }
-    lookup.throw_if_any_unknown();
-    for (std::size_t group = 0, chosen = points.size(); group < chosen; ++group) {
-      VectorQuery query{{rows[group]}};
-      if (const auto id = vectors.find(points[group].word)) query.excluded = {*id};
-      for (const Neighbour& near : search(vectors, query, count_, context))
-        add(std::string(vectors.word(near.id)), vectors.row(near.id), group, false);
-    }
-    const auto places = project(rows);
-    for (std::size_t i = 0; i < points.size(); ++i)
-      std::tie(points[i].x, points[i].y) = std::pair(places[i][0], places[i][1]);
-    return points;
-  }
-
   std::vector<std::string> words_;
   VectorSource source_;
   std::size_t count_ = 8;

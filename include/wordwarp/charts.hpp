@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,6 +24,8 @@ struct ChartPoint {
   /// An interval around y. It is drawn if it is not empty.
   double low = 0;
   double high = 0;
+  /// The row of a table that it shows. Its mark then lies in a group with that `data-row`.
+  std::optional<std::size_t> row;
 };
 
 struct ChartSeries {

@@ -160,10 +160,10 @@ class Concordance {
 
   /// For the library's own use.
   [[nodiscard]] const concord::Result& data() const { return *result_; }
-
- private:
   explicit Concordance(std::shared_ptr<const concord::Result> result)
       : result_(std::move(result)) {}
+
+ private:
   std::shared_ptr<const concord::Result> result_;
 };
 

@@ -21,7 +21,7 @@ struct Progress {
 enum class Severity : std::uint8_t { kInfo, kNote, kWarning };
 
 /// What a call may use, and how it talks back. Every callback is optional and may be called from
-/// a worker thread. Only `is_cancelled` is called from several at once.
+/// a worker thread. Only `is_cancelled` and `on_unpacked` are called from several at once.
 struct Context {
   /// 0 means every CPU that the process may use.
   unsigned threads = 0;
@@ -33,6 +33,8 @@ struct Context {
   std::function<bool()> is_cancelled;
   /// For the library's own use: `Cluster::share` sets it.
   sync::Communicator* ranks = nullptr;
+  /// Gets the bytes that archives and compressed files unpack to. It may throw, to set a limit.
+  std::function<void(std::uint64_t bytes)> on_unpacked;
 };
 
 inline constexpr unsigned kMaxThreads = 4096;

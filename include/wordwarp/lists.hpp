@@ -136,6 +136,9 @@ class List {
   static List dispersion(const Index& index, const std::optional<Query>& query,
                          const Parts& parts = {}, const ListOptions& options = {},
                          const Context& context = {});
+  /// The documents with their sizes, and with a query their hits.
+  static List documents(const Index& index, const std::optional<Query>& query,
+                        const ListOptions& options = {}, const Context& context = {});
   /// A lemma's collocates by grammatical relation. The options' limit is for each relation.
   static List sketch(const Index& index, const SketchOptions& sketch,
                      const ListOptions& options = {}, const Context& context = {});

@@ -57,6 +57,8 @@ struct Option {
   [[nodiscard]] bool names_file() const;
   /// The variable's value where that can be read, else what was given.
   [[nodiscard]] Value value() const;
+  /// The words of a command line that would give it what it was given.
+  [[nodiscard]] Texts as_flags() const;
 };
 
 /// Options that are bound to variables, which must outlive this. A variable's value when it is

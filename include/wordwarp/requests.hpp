@@ -54,13 +54,29 @@ struct Search {
   [[nodiscard]] Query resolve(const Index& index, const Context& context = {}) const;
 };
 
+/// Narrows a search to the hits that one row of a list counts.
+struct ListRow {
+  /// As `freq` lists what the search matched, or with a relation as `sketch` lists a collocate.
+  std::string form;
+  /// The layer that the list counted, if it was not the list's usual one.
+  std::string layer_name;
+  /// Of the sketch of the search's word. The next two are as in `SketchOptions`.
+  std::string relation;
+  std::string pos;
+  std::string grammar_file;
+};
+
 struct LinesRequest {
   Search search;
   Ordering ordering;
   LineStyle style;
+  ListRow row;
 
   void declare(Options& options);
   [[nodiscard]] Concordance make(const Index& index, const Context& context = {}) const;
+  /// The same for a search that has been resolved, in any order.
+  [[nodiscard]] Concordance find(const Index& index, const Query& query, const Ordering& order,
+                                 const Context& context = {}) const;
 };
 
 struct ListKind {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "wordwarp/lists.hpp"
 
@@ -22,9 +23,29 @@ struct ServeOptions {
   /// If it asks for a GPU, the index goes there before the first request.
   Placement placement;
   std::optional<std::uint64_t> gpu_memory_bytes;
+
+  /// Under the path /SECRET/, the page may also keep corpora, add to them and train their vectors.
+  /// It must be 32 hexadecimal digits, as from `make_secret`. With none, the page only reads.
+  std::string secret;
+  /// The path /TICKET/ leads to that one, once. So it can go on a browser's command line, which
+  /// other users can read.
+  std::string ticket;
+  /// Where the corpora are kept. Empty is wordwarp/corpora in $XDG_DATA_HOME or ~/.local/share.
+  std::string library;
+  /// Whether the page opens on the list of those, in place of the corpus.
+  bool opens_library = false;
+  /// What one upload may have, and also what its archives may unpack to.
+  std::uint64_t upload_bytes = std::uint64_t{16} << 30;
+
+  /// For the commands that the page shows: the flags that name the corpus, and the other files.
+  std::vector<std::string> corpus_flags;
+  std::string vectors_file;
+  std::vector<std::string> reference_paths;
 };
 
-/// Serves the page on 127.0.0.1 until the context is cancelled.
+std::string make_secret();
+
+/// Serves the page on 127.0.0.1 until the context is cancelled, or the page asks it to stop.
 void serve(const Index& index, const ServeOptions& options,
            const std::function<void(int port)>& on_listening, const Context& context = {});
 

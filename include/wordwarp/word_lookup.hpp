@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "wordwarp/charts.hpp"
 #include "wordwarp/vectors.hpp"
 
 namespace wordwarp {
@@ -41,5 +42,10 @@ class WordLookup {
   std::shared_ptr<const vectors::CaselessIndex> caseless_;
   std::vector<std::string> unknown_;
 };
+
+/// The words, and then so many neighbours of each, laid out for `draw_map`. `path` is as above.
+std::vector<MapPoint> map_neighbours(const Vectors& vectors, const std::string& path,
+                                     std::span<const std::string> words, std::size_t neighbours,
+                                     const Context& context = {});
 
 }  // namespace wordwarp

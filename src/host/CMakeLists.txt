@@ -95,8 +95,8 @@ endif()
 
 wordwarp_layer(vectors ROW 4 USES device text
   SOURCES analogies.cpp assin.cpp caseless_index.cpp correlation.cpp cosines.cpp
-    ${cuda_nearest} fasttext_reader.cpp fasttext_writer.cpp k_means.cpp load.cpp nearest.cpp
-    neighbours.cpp projection.cpp row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp
+    ${cuda_nearest} fasttext_reader.cpp fasttext_writer.cpp k_means.cpp load.cpp
+    map_neighbours.cpp nearest.cpp neighbours.cpp projection.cpp row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp
     spelling.cpp subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_rows.cpp
     word_lookup.cpp
   LINKS EXPAT::EXPAT wordwarp_kernel_headers)
@@ -166,9 +166,9 @@ set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
   COMPILE_OPTIONS -fno-math-errno)
 
 wordwarp_layer(stats ROW 8 USES charts concord
-  SOURCES ${card_lists} collocates.cpp dispersion.cpp frequencies.cpp gram_buckets.cpp
+  SOURCES ${card_lists} collocates.cpp dispersion.cpp documents.cpp frequencies.cpp gram_buckets.cpp
     gram_counts.cpp gram_rows.cpp groups.cpp keywords.cpp labelled_hits.cpp lexicon.cpp
-    list.cpp list_chart.cpp
+    lines_request.cpp list.cpp list_chart.cpp
     list_formats.cpp list_kinds.cpp list_request.cpp matches.cpp measures.cpp ngrams.cpp
     rate_interval.cpp reference.cpp reference_list.cpp relations.cpp selftest.cpp sketch.cpp
     stop_list.cpp trend.cpp
@@ -182,7 +182,14 @@ wordwarp_layer(tune ROW 9 USES train
 
 wordwarp_layer(selftest ROW 9 USES stats train SOURCES selftest.cpp)
 
-wordwarp_layer(web ROW 9 USES stats SOURCES api.cpp parameters.cpp requests.cpp server.cpp)
+wordwarp_layer(web ROW 9 USES stats train
+  SOURCES corpus_routes.cpp document_route.cpp job.cpp library.cpp line_routes.cpp list_routes.cpp
+    meaning.cpp parameters.cpp plot_route.cpp requests.cpp routes.cpp server.cpp shelf.cpp
+    upload.cpp workbench.cpp)
 wordwarp_plugin(wordwarp_http web/http_server.cpp fmt::fmt PkgConfig::HttpLib)
+target_sources(wordwarp_http PRIVATE web/http_connection.cpp)
 wordwarp_embed(wordwarp_web web/page_files.cpp.in web/page
-  index.html style.css app.js api.js dom.js lines.js lists.js plot.js)
+  index.html frame.css results.css
+  api.js app.js chart.js controls.js dom.js filters.js job.js state.js subcorpus.js table.js
+  toolbar.js views/dispersion.js views/documents.js views/keywords.js views/lines.js views/lists.js
+  views/meaning.js views/reader.js views/sketch.js views/start.js views/trend.js views/upload.js)

@@ -7,7 +7,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from conftest import BUILD, ROOT, Program
-from test_page import serving
+from served import serving
 
 FIRST = ROOT / "tests/formats/1"
 RECORDED = json.loads((FIRST / "answers.json").read_text())

@@ -27,7 +27,8 @@ assert wordwarp.Corpus("text").count("the") == 400
 assert wordwarp.Corpus().freq(output="words.xlsx")["word"]
 assert wordwarp.Corpus().documents == 2
 assert len(wordwarp.TripleStore("store")) == 15
-with subprocess.Popen(["gpu_concord", "serve", "--port=0", "-q"], stdout=subprocess.PIPE) as server:
+serve = ["gpu_concord", "serve", "--port=0", "--no-browser", "-q"]
+with subprocess.Popen(serve, stdout=subprocess.PIPE) as server:
     try:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         assert b"<title>" in direct.open(server.stdout.readline().decode().strip()).read()

@@ -86,6 +86,20 @@ Option::Value Option::value() const {
   return given ? Value(fmt::to_string(fmt::join(*given, ","))) : Value();
 }
 
+Option::Texts Option::as_flags() const {
+  Texts words;
+  for (const std::string& own : given.value_or(Texts())) {
+    if (kind == Kind::kSwitch) {
+      if (own != "off") words.push_back("--" + name);
+    } else if (own.starts_with('-')) {
+      words.push_back(fmt::format("--{}={}", name, own));
+    } else {
+      words.insert(words.end(), {"--" + name, own});
+    }
+  }
+  return words;
+}
+
 Option& Options::add(const std::string& flags, const std::string& placeholder,
                      const std::string& help) {
   return options_.emplace_back(Option{flags, name_in(flags), placeholder, help, section_});

@@ -66,7 +66,7 @@ std::string draw_bars(const Chart& chart) {
       if (!std::isfinite(point.y)) continue;
       const double y = top + kGap + (row * point.x) +
                        (is_grouped ? kBarHeight * static_cast<double>(series) : 0);
-      page.body += bar(across(0), across(point.y), y, series);
+      page.body += mark_of(point, bar(across(0), across(point.y), y, series));
       if (point.low < point.high)
         page.body += whisker(across(point.low), across(point.high), y + (kBarHeight / 2));
     }

@@ -40,7 +40,11 @@ std::string curve(const Chart& chart, std::size_t series, const Scale& across, c
     if (!std::isfinite(point.y)) continue;
     const double x = across(point.x);
     line += fmt::format("{:.1f},{:.1f} ", x, up(point.y));
-    if (points.size() <= kMostMarkers) marks += marker(x, up(point.y), series);
+    if (points.size() <= kMostMarkers) {
+      marks += mark_of(point, marker(x, up(point.y), series));
+    } else if (point.row) {
+      marks += mark_of(point, dot(x, up(point.y), 1, series));
+    }
     const bool has_interval = point.low < point.high;
     highs += fmt::format("{:.1f},{:.1f} ", x, up(has_interval ? point.high : point.y));
     lows.insert(0, fmt::format("{:.1f},{:.1f} ", x, up(has_interval ? point.low : point.y)));

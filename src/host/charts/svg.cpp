@@ -61,6 +61,10 @@ std::string stroke(double x, double y, double to_x, double to_y, std::string_vie
                      colour);
 }
 
+std::string mark_of(const ChartPoint& point, const std::string& shapes) {
+  return point.row ? fmt::format("<g data-row=\"{}\">{}</g>\n", *point.row, shapes) : shapes;
+}
+
 std::string framed(const std::string& body, double height) {
   return fmt::format(
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} "

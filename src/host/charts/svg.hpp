@@ -26,6 +26,8 @@ std::string shortened(std::string_view words, double width);
 std::string label(double x, double y, std::string_view words, std::string_view attributes = {});
 std::string dot(double x, double y, double radius, std::size_t colour);
 std::string stroke(double x, double y, double to_x, double to_y, std::string_view colour);
+/// Lets a page tell which row of a table the point's mark stands for.
+std::string mark_of(const ChartPoint& point, const std::string& shapes);
 std::string framed(const std::string& body, double height);
 
 /// A picture that grows downwards.

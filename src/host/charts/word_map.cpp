@@ -61,9 +61,10 @@ std::string draw_map(std::span<const MapPoint> points) {
   }
   for (const MapPoint& point : points) {
     taken.push_back(place_label(across(point.x), up(point.y), point, taken));
-    body += label(taken.back().left, taken.back().bottom - 3, point.word,
-                  fmt::format(R"(fill="{}"{})", colour_of(point.group),
-                              point.is_chosen ? R"( font-weight="bold")" : ""));
+    body += mark_of({.row = &point - points.data()},
+                    label(taken.back().left, taken.back().bottom - 3, point.word,
+                          fmt::format(R"(fill="{}"{})", colour_of(point.group),
+                                      point.is_chosen ? R"( font-weight="bold")" : "")));
   }
   return framed(body, kHeight);
 }

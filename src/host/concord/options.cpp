@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "concord/index/layer_view.hpp"
-#include "concord/lines/senses.hpp"
 #include "concord/lines/sort_spec.hpp"
 #include "text/option_names.hpp"
 #include "text/unicode.hpp"
@@ -114,18 +113,6 @@ void Search::declare_company(Options& options) {
   options.text("--with", "WORD|CQL", with, "Keep the hits that have this within --span");
   options.text("--without", "WORD|CQL", query.without, "Keep those that do not");
   concord::declare_span(options, query.span);
-}
-
-void LinesRequest::declare(Options& options) {
-  search.declare(options);
-  search.declare_filters(options);
-  options.integer("--context", style.context, 0, concord::kMaxContext, "Words on each side");
-  options.custom(
-      "--show", "NAME,...",
-      [this](const std::string& typed) { ordering.shown = split_at_commas(typed); },
-      "Add a column for each field, such as year or u_who, or layer of the node");
-  declare_ordering(options, ordering);
-  options.integer("--senses", ordering.senses, 1, concord::kMaxSenses, "Groups for --sort sense");
 }
 
 }  // namespace wordwarp

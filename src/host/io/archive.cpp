@@ -153,6 +153,7 @@ UnpackedArchive unpack_archive(ByteStream stream, const Context& context) {
     } else if (archive_entry_filetype(entry) == AE_IFREG) {
       while (const std::size_t count = reader.read(block)) {
         base::throw_if_cancelled(context);
+        if (context.on_unpacked) context.on_unpacked(count);
         contents->append({block.data(), count});
         member.size += count;
       }

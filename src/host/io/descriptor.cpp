@@ -47,12 +47,19 @@ std::string temporary_folder(std::string chosen) {
   return access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp";
 }
 
-std::string cache_home() {
-  const char* chosen = std::getenv("XDG_CACHE_HOME");
+namespace {
+
+std::string own_folder(const char* variable, const std::string& under_home) {
+  const char* chosen = std::getenv(variable);
   if (chosen != nullptr && *chosen != '\0') return std::string(chosen) + "/wordwarp";
   const char* home = std::getenv("HOME");
-  return home != nullptr ? std::string(home) + "/.cache/wordwarp" : "";
+  return home != nullptr ? home + under_home + "/wordwarp" : "";
 }
+
+}  // namespace
+
+std::string cache_home() { return own_folder("XDG_CACHE_HOME", "/.cache"); }
+std::string data_home() { return own_folder("XDG_DATA_HOME", "/.local/share"); }
 
 std::string temporary_name(const std::string& folder) {
   std::random_device entropy;

@@ -46,6 +46,9 @@ std::string temporary_folder(std::string chosen);
 /// The folder `wordwarp` in $XDG_CACHE_HOME, or else in ~/.cache. It is empty if there is no home.
 std::string cache_home();
 
+/// The same in $XDG_DATA_HOME, or else in ~/.local/share.
+std::string data_home();
+
 /// A hidden name in `folder` that is very unlikely to be taken.
 std::string temporary_name(const std::string& folder);
 

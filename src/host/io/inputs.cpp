@@ -92,6 +92,33 @@ class Lister {
   std::vector<ListedFile> files_;
 };
 
+/// Tells the context of what a stream gives beyond the size that it was stored in.
+class MeteredSource final : public ByteSource {
+ public:
+  MeteredSource(ByteStream stream, std::uint64_t stored_bytes, const Context& context)
+      : stream_(std::move(stream)), stored_bytes_(stored_bytes), context_(&context) {}
+
+  std::size_t read(std::span<char> out) override {
+    const std::size_t count = stream_.read(out);
+    const std::uint64_t stored = std::min<std::uint64_t>(count, stored_bytes_);
+    stored_bytes_ -= stored;
+    context_->on_unpacked(count - stored);
+    return count;
+  }
+
+ private:
+  ByteStream stream_;
+  std::uint64_t stored_bytes_;
+  const Context* context_;
+};
+
+ByteStream metered(ByteStream stream, std::uint64_t stored_bytes, const Context& context) {
+  if (!context.on_unpacked) return stream;
+  std::string name = stream.name();
+  return {std::move(name),
+          std::make_unique<MeteredSource>(std::move(stream), stored_bytes, context)};
+}
+
 /// A reader skips binary files and our own results in a folder, so those may be replaced there.
 bool is_skipped_in_folder(const std::string& path, const Context& context) {
   constexpr std::size_t kHeadBytes = 4096;
@@ -141,7 +168,8 @@ std::optional<Input> Inputs::next() {
     ByteStream stream = decompressed(
         item.spool ? open_spooled(file.path, item.spool, file.bytes.begin, file.bytes.size())
                    : open_file(file.path, *context_, &bytes_read_));
-    if (!is_archive(stream)) return Input{std::move(stream), file.named_directly};
+    if (!is_archive(stream))
+      return Input{metered(std::move(stream), file.bytes.size(), *context_), file.named_directly};
 
     const std::string name = stream.name();
     if (item.depth == kMaxArchiveDepth) {

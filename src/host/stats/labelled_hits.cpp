@@ -61,7 +61,7 @@ std::uint64_t for_each_labelled(const concord::Hits& hits, const concord::Plan& 
     if (positions.size() < labels.size()) {
       ++unset;
     } else {
-      sink(positions, scope.number);
+      sink(positions, {scope.number, start, start + hits.length(hit)});
     }
   }
   return unset;

@@ -44,7 +44,7 @@ std::string draw_list(const ListData& list, const Context& context) {
       if (is_end && !(value < 0)) continue;
       std::vector<std::string>& names = chart.x.categories;
       chart.series[list.sides && value < 0 ? 1 : 0].points.push_back(
-          {static_cast<double>(names.size()), value});
+          {.x = static_cast<double>(names.size()), .y = value, .row = rows.begin + row});
       names.push_back(
           fmt::format("{}{}{}", block.labels[row],
                       block.texts.size() > 0 ? ": " + std::string(block.texts[row]) : "",

@@ -5,14 +5,28 @@
 namespace wordwarp::stats {
 namespace {
 
-void declare_search(Options& options, Search& search) {
+void declare_words(Options& options, Search& search) {
   search.declare(options);
+  options.text("--search-layer", "NAME", search.query.layer_name,
+               "Where --word and --near look, such as lemma");
+}
+
+void declare_search(Options& options, Search& search) {
+  declare_words(options, search);
   search.declare_company(options);
 }
 
 /// For a list that may do without a search.
 void check_search(const Search& search) {
   search.check(!search.with.empty() || !search.query.without.empty());
+}
+
+/// For a list whose layer is also where its words are looked for.
+std::optional<Query> query_if_given(const Index& index, const ListRequest& request,
+                                    const Context& context) {
+  Search search = request.search;
+  if (search.query.layer_name.empty()) search.query.layer_name = request.list.layer_name;
+  return search.is_given() ? std::optional(search.resolve(index, context)) : std::nullopt;
 }
 
 class Frequencies final : public ListMaker {
@@ -40,7 +54,7 @@ class Frequencies final : public ListMaker {
 class Ngrams final : public ListMaker {
   void declare(Options& options, ListRequest& request) override {
     options.integer("--n", n_, 1, List::kLongestGram, "Words in a row");
-    request.search.declare(options);
+    declare_words(options, request.search);
   }
   void check(const ListRequest& request) const override { request.search.check(false); }
   [[nodiscard]] List make(const Index& index, const ListRequest& request,
@@ -108,14 +122,25 @@ class Dispersion final : public ListMaker {
   }
   [[nodiscard]] List make(const Index& index, const ListRequest& request,
                           const Context& context) const override {
-    Search search = request.search;
-    if (search.query.layer_name.empty()) search.query.layer_name = request.list.layer_name;
-    std::optional<Query> query;
-    if (search.is_given()) query = search.resolve(index, context);
-    return List::dispersion(index, query, parts_, request.list, context);
+    return List::dispersion(index, query_if_given(index, request, context), parts_, request.list,
+                            context);
   }
 
   Parts parts_;
+};
+
+class Documents final : public ListMaker {
+  void declare(Options& options, ListRequest& request) override {
+    declare_search(options, request.search);
+    options.section("List");
+    options.text("--sort", "COLUMN", request.list.sort, "[count, or with no search number]");
+  }
+  [[nodiscard]] bool lists_words() const override { return false; }
+  void check(const ListRequest& request) const override { check_search(request.search); }
+  [[nodiscard]] List make(const Index& index, const ListRequest& request,
+                          const Context& context) const override {
+    return List::documents(index, query_if_given(index, request, context), request.list, context);
+  }
 };
 
 class Trends final : public ListMaker {
@@ -220,7 +245,10 @@ std::vector<ListEntry> list_entries() {
         "  gpu_concord sketch --corpus novels/ --tagger english --word heart --pos NOUN\n"
         "  gpu_concord sketch --corpus news.conllu --word big --word large --limit 10\n",
         10},
-       std::make_shared<Sketch>()}};
+       std::make_shared<Sketch>()},
+      {{"documents", "List the documents, with their sizes and their hits",
+        "  gpu_concord documents --corpus novels/ --word moor --sort per_million\n"},
+       std::make_shared<Documents>()}};
 }
 
 }  // namespace wordwarp::stats

@@ -67,6 +67,8 @@ List ListRequest::make(const Index& index, const Context& context) const {
   ListRequest settled = *this;
   settled.list.case_sensitive = list.case_sensitive || search.query.case_sensitive;
   maker_->note_unused(settled, context);
+  if (!search.is_given() && !search.query.layer_name.empty())
+    tell(context, Severity::kNote, "--search-layer is ignored without --word");
   return maker_->make(index, settled, context);
 }
 

@@ -20,7 +20,7 @@ class Tally {
   explicit Tally(const Lexicon& lexicon) : lexicon_(&lexicon) {}
 
   /// In the order of their documents.
-  void add(std::span<const std::uint64_t> positions, std::uint64_t document) {
+  void add(std::span<const std::uint64_t> positions, const concord::Document& hit) {
     key_.clear();
     for (const std::uint64_t position : positions) {
       const std::uint32_t id = lexicon_->id_at(position);
@@ -37,7 +37,8 @@ class Tally {
       last_documents_.push_back(UINT64_MAX);
     }
     ++counts_[number].count;
-    if (std::exchange(last_documents_[number], document) != document) ++counts_[number].documents;
+    if (std::exchange(last_documents_[number], hit.number) != hit.number)
+      ++counts_[number].documents;
   }
 
   [[nodiscard]] std::uint64_t without_value() const { return without_value_; }

@@ -95,8 +95,9 @@ class Dependencies {
         const std::uint64_t head = sentence.begin + *number - 1;
         const std::string_view label = labels_.value(labels_.value_at(at), storage_);
         if (label == "punct") continue;
-        if (is_node) sink(std::string(label) + "_of", head, sentence.number);
-        if (std::ranges::binary_search(own, head)) sink(std::string(label), at, sentence.number);
+        if (is_node) sink(std::string(label) + "_of", head, {sentence.number, at, at + 1});
+        if (std::ranges::binary_search(own, head))
+          sink(std::string(label), at, {sentence.number, head, head + 1});
       }
       nodes = nodes.subspan(own.size());
     }
@@ -208,8 +209,8 @@ void Relations::find_pattern(const Pattern& pattern, const std::string& node,
   if (target.empty()) throw fault("mark the collocate with @");
   Execution ignored;
   for_each_labelled(concord::find_all_hits(plan, hardware_of(*options_), quiet, ignored), plan,
-                    target, quiet, [&](auto positions, std::uint64_t document) {
-                      sink(pattern.relation, positions[0], document);
+                    target, quiet, [&](auto positions, const concord::Document& hit) {
+                      sink(pattern.relation, positions[0], hit);
                     });
 }
 

@@ -5,14 +5,15 @@
 #include <string>
 #include <vector>
 
+#include "concord/index/index_data.hpp"
 #include "wordwarp/lists.hpp"
 
 /// Finds the tokens that stand in a grammatical relation to a lemma.
 namespace wordwarp::stats {
 
-/// Gets the position of a collocate, and its document.
+/// Gets the position of a collocate. `hit` is a pattern's match, or else the lemma's own token.
 using RelationSink = std::function<void(const std::string& relation, std::uint64_t position,
-                                        std::uint64_t document)>;
+                                        const concord::Document& hit)>;
 
 class Relations {
  public:

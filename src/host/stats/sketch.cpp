@@ -8,6 +8,7 @@
 
 #include "stats/portable/word_order.hpp"
 #include "stats/relations.hpp"
+#include "stats/stored_rows.hpp"
 #include "stats/word_rows.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
@@ -26,31 +27,6 @@ struct Relation {
   std::uint64_t total = 0;
   /// By the collocate's number in the lexicon.
   std::map<std::uint32_t, Pair> pairs;
-};
-
-struct Row {
-  std::string relation;
-  std::string word;
-  /// One for each column but the first.
-  std::vector<double> values;
-};
-
-class SketchRows final : public Rows {
- public:
-  explicit SketchRows(std::vector<Row> rows) : rows_(std::move(rows)) {}
-
-  [[nodiscard]] RowBlock fetch(base::Stretch rows) const override {
-    RowBlock block;
-    for (const Row& row : std::span(rows_).subspan(rows.begin, rows.size())) {
-      block.labels.push_back(row.relation);
-      block.texts.push_back(row.word);
-      block.values.insert(block.values.end(), row.values.begin(), row.values.end());
-    }
-    return block;
-  }
-
- private:
-  std::vector<Row> rows_;
 };
 
 std::vector<ListColumn> columns_for(std::size_t lemmas) {
@@ -78,11 +54,11 @@ std::vector<double> values_of(const Pair& pair, std::span<const std::uint64_t> n
 }
 
 /// Of differences, both ends are kept.
-void sort_and_cut(std::vector<Row>& rows, std::size_t column, bool keeps_both_ends,
+void sort_and_cut(std::vector<StoredRow>& rows, std::size_t column, bool keeps_both_ends,
                   std::uint64_t limit) {
   if (column > 1)
     std::ranges::stable_sort(
-        rows, {}, [&](const Row& row) { return descending_key(row.values[column - 1]); });
+        rows, {}, [&](const StoredRow& row) { return descending_key(row.values[column - 1]); });
   if (rows.size() <= limit) return;
   const auto last = static_cast<std::ptrdiff_t>(keeps_both_ends ? limit / 2 : 0);
   rows.erase(rows.begin() + static_cast<std::ptrdiff_t>(limit) - last, rows.end() - last);
@@ -120,12 +96,12 @@ List List::sketch(const Index& index, const SketchOptions& sketch, const ListOpt
   std::vector<std::string> described;
   for (const std::string& lemma : lemmas) {
     nodes.push_back(finder.find(
-        lemma, [&](const std::string& name, std::uint64_t position, std::uint64_t document) {
+        lemma, [&](const std::string& name, std::uint64_t position, const concord::Document& hit) {
           stats::Relation& relation = relations[name];
           stats::Pair& pair = relation.pairs[lexicon->id_at(position)];
           ++relation.total;
           ++pair.counts.at(nodes.size());
-          if (pair.documents.size() < options.min_documents) pair.documents.insert(document);
+          if (pair.documents.size() < options.min_documents) pair.documents.insert(hit.number);
         }));
     described.push_back(fmt::format("{} ({})", printable(lemma), count_of(nodes.back(), "hit")));
   }
@@ -136,9 +112,9 @@ List List::sketch(const Index& index, const SketchOptions& sketch, const ListOpt
   }
 
   const auto frequencies = stats::count_tokens(*lexicon, subcorpus, context);
-  std::vector<stats::Row> rows;
+  std::vector<stats::StoredRow> rows;
   for (const auto& [name, relation] : stats::largest_first(std::move(relations))) {
-    std::vector<stats::Row> own;
+    std::vector<stats::StoredRow> own;
     for (const auto& [id, pair] : relation.pairs) {
       if (lexicon->is_listed(id) &&
           stats::is_common_enough({pair.counts[0] + pair.counts[1], pair.documents.size()},
@@ -152,7 +128,7 @@ List List::sketch(const Index& index, const SketchOptions& sketch, const ListOpt
     std::ranges::move(own, std::back_inserter(rows));
   }
   list.size = rows.size();
-  list.rows = std::make_unique<stats::SketchRows>(std::move(rows));
+  list.rows = std::make_unique<stats::StoredRows>(std::move(rows));
   list.charted = std::max<std::size_t>(list.charted, 2);
   list.execution = finder.execution();
   list.title = printable(fmt::format("Sketch of {}", fmt::join(lemmas, " against ")));

@@ -40,8 +40,9 @@ std::string draw_trend(const Trend& trend, const std::string& method) {
   const double ceiling = highest > 0 ? 1.5 * highest : HUGE_VAL;
   for (const std::string& name : trend.queries) chart.series.push_back({name});
   for (const Trend::Row& row : trend.rows) {
-    chart.series[row.query].points.push_back(
-        {places[row.group], row.rate, row.low, std::min(row.high, ceiling)});
+    chart.series[row.query].points.push_back({places[row.group], row.rate, row.low,
+                                              std::min(row.high, ceiling),
+                                              &row - trend.rows.data()});
   }
   if (std::ranges::any_of(trend.rows, [&](const Trend::Row& row) { return row.high > ceiling; }))
     chart.caption += fmt::format(" Intervals that reach {:.0f} go on past it.", ceiling);

@@ -87,12 +87,18 @@ void show_licence(const Language& language, const Context& context) {
 
 }  // namespace
 
+bool is_installed(const std::string& language) {
+  std::error_code error;
+  const Language* found = find_language(language);
+  return found != nullptr && fs::exists(installed_path_of(*found), error);
+}
+
 std::string path_of_tagger(const std::string& name) {
   std::error_code error;
   const Language* language = find_language(name);
   // A folder of that name is more likely to be the corpus.
   if (language == nullptr || fs::is_regular_file(name, error)) return name;
-  if (fs::exists(installed_path_of(*language), error)) return installed_path_of(*language);
+  if (is_installed(name)) return installed_path_of(*language);
   throw InputError(fmt::format(
       "there is no tagger for {0} yet; make it with `gpu_concord train-tagger --language {0}`",
       language->name));

@@ -1,89 +1,77 @@
 #include "web/http_server.hpp"
 
 #include <fmt/core.h>
-#include <httplib.h>
-#include <poll.h>
 
+#include <charconv>
 #include <chrono>
+#include <condition_variable>
 #include <thread>
 
+#include "web/http_connection.hpp"
 #include "wordwarp/error.hpp"
-#include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::web {
 namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
 constexpr int kUsualPort = 8765;
-/// A browser may open six connections, and leave some idle.
-constexpr std::size_t kThreads = 8;
+/// Further connections wait to be accepted.
+constexpr int kMostConnections = 128;
 
-/// The library's own stream would read a line of any length, for any time.
-class BoundedStream final : public httplib::Stream {
+/// With a pool, a few slow requests would take every thread. A thread that ends with its request
+/// may also lower its own priority, which could not be raised again.
+class ThreadForEach final : public httplib::TaskQueue {
  public:
-  BoundedStream(socket_t socket, const Context& context) : socket_(socket), context_(&context) {}
-
-  [[nodiscard]] bool is_readable() const override {
-    return wait_for(POLLIN, kSecondsToAsk, since_opened_);
-  }
-  [[nodiscard]] bool is_writable() const override { return wait_for(POLLOUT, kSecondsToTake, {}); }
-
-  ssize_t read(char* out, std::size_t size) override {
-    if (taken_ == received_) {
-      const ssize_t count = received_ < buffer_.size() && is_readable()
-                                ? recv(socket_, &buffer_[received_], buffer_.size() - received_, 0)
-                                : -1;
-      if (count <= 0) return count;
-      received_ += count;
-    }
-    size = buffer_.copy(out, std::min(size, received_ - taken_), taken_);
-    taken_ += size;
-    return static_cast<ssize_t>(size);
+  void enqueue(std::function<void()> task) override {
+    std::unique_lock lock(mutex_);
+    ended_.wait(lock, [&] { return running_ < kMostConnections; });
+    std::thread([this, task = std::move(task)] {
+      task();
+      const std::scoped_lock own_lock(mutex_);
+      --running_;
+      ended_.notify_all();
+    }).detach();
+    ++running_;
   }
 
-  ssize_t write(const char* bytes, std::size_t size) override {
-    return is_writable() ? send(socket_, bytes, size, MSG_NOSIGNAL | MSG_DONTWAIT) : -1;
+  void shutdown() override {
+    std::unique_lock lock(mutex_);
+    ended_.wait(lock, [&] { return running_ == 0; });
   }
-
-  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
-  [[nodiscard]] socket_t socket() const override { return socket_; }
 
  private:
-  static constexpr double kSecondsToAsk = 5;
-  static constexpr double kSecondsToTake = 30;
-
-  [[nodiscard]] bool wait_for(short event, double seconds, const Stopwatch& watch) const {
-    while (watch.seconds() < seconds && !(context_->is_cancelled && context_->is_cancelled())) {
-      if (pollfd wanted{socket_, event, 0}; poll(&wanted, 1, 100) > 0) return true;
-    }
-    return false;
-  }
-
-  socket_t socket_;
-  const Context* context_;
-  Stopwatch since_opened_;
-  /// All that a request may have.
-  std::string buffer_ = std::string(std::size_t{64} << 10, '\0');
-  std::size_t received_ = 0;
-  std::size_t taken_ = 0;
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  int running_ = 0;
 };
 
 class Server final : public httplib::Server {
  public:
   explicit Server(const Context& context) : context_(&context) {}
 
+  /// The library lets five connections wait, and a sixth then loses a second.
+  void lengthen_queue() { ::listen(svr_sock_, 2 * kMostConnections); }
+
+  /// That of the request which this thread is answering.
+  static Connection*& connection() {
+    thread_local Connection* own = nullptr;
+    return own;
+  }
+
  private:
-  /// One request to a connection.
   bool process_and_close_socket(socket_t socket) override {
-    const std::unique_ptr<socket_t, void (*)(socket_t*)> closer(&socket,
-                                                                [](socket_t* own) { close(*own); });
-    BoundedStream stream(socket, *context_);
+    Connection own(socket, *context_);
+    connection() = &own;
     bool is_closed = false;
-    return process_request(stream, true, is_closed, [](httplib::Request& request) {
+    bool is_post = false;
+    const bool is_answered = process_request(own, true, is_closed, [&](httplib::Request& request) {
       request.headers.erase("Accept-Encoding");  // Compressing takes longer than loopback does.
       request.ranges.clear();
+      is_post = request.method == "POST";
     });
+    connection() = nullptr;
+    if (is_post) own.linger();
+    return is_answered;
   }
 
   const Context* context_;
@@ -98,21 +86,25 @@ bool is_own_host(std::string host) {
   return host == kLoopback || host == "[::1]" || strcasecmp(host.c_str(), "localhost") == 0;
 }
 
-Response refuse(int status, const std::string& why) {
-  return {status, "text/plain; charset=utf-8", why + "\n"};
-}
-
 Response guard_and_answer(const httplib::Request& request,
                           const std::function<Response(const Request&)>& answer) {
   if (request.get_header_value_count("Host") != 1 || !is_own_host(request.get_header_value("Host")))
-    return refuse(403, "This page answers only as 127.0.0.1 or localhost.");
-  if (request.method != "GET" && request.method != "HEAD")
-    return refuse(405, "Only GET is served.");
-  // A link may lead to the page, but only the page may make it work.
+    return plain_response(403, "This page answers only as 127.0.0.1 or localhost.");
+  if (request.method != "GET" && request.method != "HEAD" && request.method != "POST")
+    return plain_response(405, "Only GET and POST are served.");
   const std::string site = request.get_header_value("Sec-Fetch-Site");
-  if (request.path != "/" && (site == "cross-site" || site == "same-site"))
-    return refuse(403, "Another site may not use this page.");
-  return answer({request.path, {request.params.begin(), request.params.end()}});
+  Request own{.path = request.path,
+              .parameters = {request.params.begin(), request.params.end()},
+              .is_post = request.method == "POST",
+              .is_from_other_site = site == "cross-site" || site == "same-site",
+              .client = Server::connection()};
+  const std::string length = request.get_header_value("Content-Length");
+  const char* end = length.data() + length.size();
+  const auto [stop, error] = std::from_chars(length.data(), end, own.body_bytes);
+  if (request.has_header("Transfer-Encoding") || stop != end ||
+      error == std::errc::result_out_of_range)
+    return plain_response(411, "A body must have a Content-Length.");
+  return answer(own);
 }
 
 int bind(Server& server, std::optional<int> port) {
@@ -131,9 +123,7 @@ extern "C" [[gnu::visibility("default")]] void wordwarp_run_http_server(
     std::optional<int> port, const std::function<Response(const Request&)>& answer,
     const std::function<void(int port)>& on_listening, const Context& context) {
   Server server(context);
-  server.new_task_queue = [] {
-    return new httplib::ThreadPool(kThreads);
-  };  // NOLINT: the library owns it.
+  server.new_task_queue = [] { return std::make_unique<ThreadForEach>().release(); };
   server.set_tcp_nodelay(true);
   // By default a second server could share the port, and get half of the requests.
   server.set_socket_options([](socket_t socket) {
@@ -145,6 +135,7 @@ extern "C" [[gnu::visibility("default")]] void wordwarp_run_http_server(
         "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"},
        {"X-Content-Type-Options", "nosniff"},
        {"Cross-Origin-Resource-Policy", "same-origin"},
+       {"Referrer-Policy", "no-referrer"},
        {"Cache-Control", "no-store"}});
   server.set_pre_routing_handler([&](const httplib::Request& request, httplib::Response& response) {
     Response own = guard_and_answer(request, answer);
@@ -153,9 +144,12 @@ extern "C" [[gnu::visibility("default")]] void wordwarp_run_http_server(
     response.set_header("Content-Type", own.type);
     if (!own.file_name.empty())
       response.set_header("Content-Disposition", "attachment; filename=" + own.file_name);
+    if (!own.location.empty()) response.set_header("Location", own.location);
     return httplib::Server::HandlerResponse::Handled;
   });
-  on_listening(bind(server, port));
+  const int bound = bind(server, port);
+  server.lengthen_queue();
+  on_listening(bound);
 
   const std::jthread watcher([&](const std::stop_token& ended) {
     while (!ended.stop_requested()) {

@@ -29,12 +29,4 @@ std::uint64_t Parameters::number(std::string_view name, std::uint64_t usual,
   return value;
 }
 
-std::string Parameters::key_without(std::string_view name) const {
-  std::string key;
-  for (const auto& [each, value] : request_->parameters) {
-    if (each != name) key += fmt::format("{}:{}{}:{}", each.size(), each, value.size(), value);
-  }
-  return key;
-}
-
 }  // namespace wordwarp::web

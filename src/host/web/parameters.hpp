@@ -15,6 +15,7 @@ class Parameters {
  public:
   explicit Parameters(const Request& request);
 
+  [[nodiscard]] const Request& request() const { return *request_; }
   [[nodiscard]] std::string text(std::string_view name, const std::string& usual = {}) const;
   [[nodiscard]] bool is_set(std::string_view name) const { return !text(name).empty(); }
   [[nodiscard]] std::uint64_t number(std::string_view name, std::uint64_t usual,
@@ -28,9 +29,6 @@ class Parameters {
     }
     throw UsageError("the address has an unknown " + std::string(name));
   }
-
-  /// Equal for requests that differ in no other parameter.
-  [[nodiscard]] std::string key_without(std::string_view name) const;
 
  private:
   const Request* request_;

@@ -3,14 +3,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/context.hpp"
 #include "base/random.hpp"
 
 namespace wordwarp::concord {
 
 using Kind = SortKey::Kind;
 
-LineKeys::LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t seed)
-    : lines_(&lines), keys_(std::move(keys)), seed_(shuffle_seed(seed)) {
+LineKeys::LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t seed,
+                   const Context& context)
+    : lines_(&lines), context_(&context), keys_(std::move(keys)), seed_(shuffle_seed(seed)) {
   for (const SortKey& key : keys_) {
     offsets_.push_back(key.offset);
     by_name_.push_back(key.kind == Kind::kNamed ? lines.named_ranks(key) : nullptr);
@@ -27,6 +29,7 @@ std::vector<std::uint32_t> LineKeys::rank_by_frequency(int offset) const {
   std::vector<std::uint64_t> counts(lines_->ranks() + std::size_t{1});
   std::vector<std::uint32_t> ranks;
   for (std::uint64_t first = 0; first < rows(); first += kRowsAtOnce) {
+    base::throw_if_cancelled(*context_);
     ranks.resize(std::min(kRowsAtOnce, rows() - first));
     lines_->fetch_ranks(sort::row_numbers(first, first + ranks.size()), {&offset, 1}, ranks.data());
     for (const std::uint32_t rank : ranks) ++counts[rank];
@@ -61,6 +64,8 @@ std::uint32_t LineKeys::value_of(std::size_t key, std::uint64_t row, std::uint32
 
 void LineKeys::fetch(std::span<const std::uint64_t> rows, std::size_t first, std::size_t count,
                      std::uint32_t* values) const {
+  constexpr std::size_t kValuesWorthALook = 4096;
+  if (rows.size() * count >= kValuesWorthALook) base::throw_if_cancelled(*context_);
   lines_->fetch_ranks(rows, std::span(offsets_).subspan(first, count), values);
   for (std::size_t k = 0; k < count; ++k) {
     if (keys_[first + k].kind == Kind::kWord && !keys_[first + k].descending) continue;

@@ -7,13 +7,15 @@
 #include "concord/lines/lines.hpp"
 #include "concord/lines/sort_spec.hpp"
 #include "sort/keys.hpp"
+#include "wordwarp/context.hpp"
 
 namespace wordwarp::concord {
 
 /// Turns sort keys into integers. A missing word is 0 under every key, and so sorts first.
 class LineKeys final : public sort::KeySource {
  public:
-  LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t seed);
+  LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t seed,
+           const Context& context);
 
   [[nodiscard]] std::uint64_t rows() const override { return lines_->size(); }
   [[nodiscard]] std::span<const int> bits() const override { return bits_; }
@@ -26,6 +28,7 @@ class LineKeys final : public sort::KeySource {
                                        std::uint32_t rank) const;
 
   const Lines* lines_;
+  const Context* context_;
   std::vector<SortKey> keys_;
   std::uint64_t seed_;
   std::vector<int> offsets_;

@@ -45,12 +45,12 @@ LineOrder order_for(const Ordering& ordering, double hits) {
 
 class LineSearch {
  public:
-  LineSearch(const Index& index, const Query& query, const Ordering& ordering,
-             const std::string& locale, const Context& context)
+  LineSearch(const Index& index, Plan plan, const Ordering& ordering, const std::string& locale,
+             const Context& context)
       : index_(&index),
         ordering_(&ordering),
         context_(&context),
-        plan_(compile(index.data(), query, context, locale)),
+        plan_(std::move(plan)),
         alphabet_(index.data(), ordering.keys.empty() ? "" : locale, context),
         details_(std::make_shared<Details>(index.data(), ordering, locale, context)) {}
 
@@ -68,6 +68,7 @@ class LineSearch {
     const Execution execution = index_->data().residence().run(
         job, {ordering_->placement, ordering_->gpu_memory_bytes}, *context_);
     result_.execution = execution;
+    result_.plan = std::make_shared<Plan>(std::move(plan_));
     return std::move(result_);
   }
 
@@ -94,8 +95,8 @@ class LineSearch {
     lines->set_details(details_);
     result_.lines = std::move(lines);
     if (found.run_ends.size() > 1) {
-      sort::merge_runs(LineKeys(*result_.lines, result_.keys, ordering_->seed), result_.order,
-                       found.run_ends, *context_);
+      sort::merge_runs(LineKeys(*result_.lines, result_.keys, ordering_->seed, *context_),
+                       result_.order, found.run_ends, *context_);
     }
     result_.order.resize(std::min(found.total, ordering_->limit.value_or(UINT64_MAX)));
     result_.sort_seconds = found.sort_seconds + watch.seconds();
@@ -121,7 +122,7 @@ class LineSearch {
       keep_sample(*lines, order_.count, order_.seed);
     } else {
       const LineKeys keys(*lines, parse_sort_keys(ordering_->keys, lines->node_words()),
-                          order_.seed);
+                          order_.seed, *context_);
       sort::Order best = sort::sort_rows(keys, {}, order_.count,
                                          {.threads = 1, .is_cancelled = context_->is_cancelled});
       std::ranges::sort(best);
@@ -158,18 +159,26 @@ Result search_lines(const Index& index, const Query& query, const Ordering& orde
                     const Context& context) {
   const Stopwatch watch;
   const std::string locale = index.data().settle_locale(ordering.locale, context);
-  Result result = LineSearch(index, query, ordering, locale, context).run();
+  Result result =
+      LineSearch(index, compile(index.data(), query, context, locale), ordering, locale, context)
+          .run();
   if (result.hits == 0) explain_no_hits(index.data(), query, context);
   result.search_seconds = watch.seconds() - result.sort_seconds;
   return result;
+}
+
+Result search_lines(const Index& index, Plan plan, const Ordering& ordering,
+                    const Context& context) {
+  const std::string locale = index.data().settle_locale(ordering.locale, {});
+  return LineSearch(index, std::move(plan), ordering, locale, context).run();
 }
 
 void sort_lines(const Ordering& ordering, sort::Method method, const Context& context,
                 Result& result) {
   const Stopwatch watch;
   method.algorithm = ordering.algorithm;
-  result.order = sort::sort_rows(LineKeys(*result.lines, result.keys, ordering.seed), method,
-                                 ordering.limit.value_or(UINT64_MAX), context);
+  result.order = sort::sort_rows(LineKeys(*result.lines, result.keys, ordering.seed, context),
+                                 method, ordering.limit.value_or(UINT64_MAX), context);
   result.sort_seconds = watch.seconds();
 }
 

@@ -10,6 +10,10 @@ namespace wordwarp::concord {
 Result search_lines(const Index& index, const Query& query, const Ordering& ordering,
                     const Context& context);
 
+/// The same for a query that has been compiled.
+Result search_lines(const Index& index, Plan plan, const Ordering& ordering,
+                    const Context& context);
+
 /// Sets the result's order from its lines and its keys.
 void sort_lines(const Ordering& ordering, sort::Method method, const Context& context,
                 Result& result);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -12,6 +13,8 @@
 
 namespace wordwarp::concord {
 
+struct Plan;
+
 /// What a `Concordance` holds.
 struct Result {
   std::unique_ptr<Lines> lines;
@@ -21,6 +24,10 @@ struct Result {
   Execution execution;
   double search_seconds = 0;
   double sort_seconds = 0;
+  /// The search that found them; null for a file's lines.
+  std::shared_ptr<const Plan> plan;
+  /// For lines of a grammatical relation: from each hit's start to its collocate.
+  std::multimap<std::uint64_t, std::uint64_t> collocates;
 };
 
 }  // namespace wordwarp::concord

@@ -44,6 +44,9 @@ std::unique_ptr<Formatter> make_text_formatter(const Listing& listing, const Con
 
 void write_spreadsheet(const Listing& listing, const TextSink& sink, const Context& context);
 
+/// Whether the text before the node stands to its right, as in Hebrew and Arabic.
+bool reads_right_to_left(const Line& line, const Columns& columns);
+
 /// Cuts a cell into stretches, and gives each with the number of the key that it is, or -1.
 template <typename Visit>
 void for_each_stretch(std::string_view cell, const Line& line, std::span<const SortKey> keys,

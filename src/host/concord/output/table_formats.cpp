@@ -123,12 +123,7 @@ mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #29
 
   void append(const Line& line, std::string& out) const override {
     out += "<tr>";
-    // The text before a Hebrew or Arabic node stands to its right.
-    const auto is_mirrored = [&](std::size_t column) {
-      return text::starts_right_to_left(line.cells[column]);
-    };
-    const bool mirrors = is_mirrored(columns_->node) ||
-                         (is_mirrored(columns_->left) && is_mirrored(columns_->right));
+    const bool mirrors = reads_right_to_left(line, *columns_);
     for (std::size_t column = 0; column < line.cells.size(); ++column) {
       const bool is_side = column == columns_->left || column == columns_->right;
       const std::string_view cell =
@@ -153,6 +148,13 @@ mark {{ background: none; color: #28c }} .k0 {{ color: #d43 }} .k1 {{ color: #29
 };
 
 }  // namespace
+
+bool reads_right_to_left(const Line& line, const Columns& columns) {
+  const auto is_mirrored = [&](std::size_t column) {
+    return text::starts_right_to_left(line.cells[column]);
+  };
+  return is_mirrored(columns.node) || (is_mirrored(columns.left) && is_mirrored(columns.right));
+}
 
 std::unique_ptr<Formatter> make_table_formatter(const Listing& listing) {
   const Columns& columns = listing.lines->columns();

@@ -73,11 +73,4 @@ Query Search::resolve(const Index& index, const Context& context) const {
   return resolved;
 }
 
-Concordance LinesRequest::make(const Index& index, const Context& context) const {
-  search.note_unused(context);
-  Ordering with_vectors = ordering;
-  if (search.vectors) with_vectors.vectors = search.vectors;
-  return Concordance::search(index, search.resolve(index, context), with_vectors, context);
-}
-
 }  // namespace wordwarp

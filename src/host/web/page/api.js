@@ -1,59 +1,66 @@
-import { element, formatCount } from "./dom.js";
+import { element } from "./dom.js";
+import { addressOf } from "./state.js";
 
-// All that the page shows follows from its address.
-export const readState = () => Object.fromEntries(new URLSearchParams(location.search));
+const STOPPED = "wordwarp has stopped; start it again";
+let view = new AbortController();
 
-export const addressOf = (state) =>
-  "?" + new URLSearchParams(Object.entries(state).filter(([, value]) => value));
-
-export async function ask(route, state = {}) {
-  const response = await fetch(`api/${route}${addressOf(state)}`).catch(() => {
-    throw new Error("gpu_concord serve has stopped; start it again");
-  });
-  const answer = await response.json().catch(() => ({ error: "the query is too long for the page" }));
-  if (response.ok) return answer;
-  throw Object.assign(new Error(answer.error), { excerpt: answer.excerpt });
+// The server stops working on a request when its connection closes.
+export function abandonRequests() {
+  view.abort();
+  view = new AbortController();
+  return view.signal;
 }
 
-// A link to this view with some changes, which starts again at the first page.
-export const link = (state, changes, attributes, ...children) =>
-  element("a", { href: addressOf({ ...state, page: "", ...changes }), ...attributes }, ...children);
+export const routeOf = (route, parameters = {}) => `api/${route}${addressOf(parameters)}`;
 
-export function pager(state, total, corpus) {
-  if (total <= corpus.page_rows) return null;
-  const page = Number(state.page || 0);
-  const first = page * corpus.page_rows;
-  const step = (to, label, possible) =>
-    possible ? link(state, { page: to }, { class: "button" }, label)
-      : element("span", { class: "button off" }, label);
-  return element("span", { class: "pager" },
-    step(page - 1, "Previous", page > 0),
-    `${formatCount(first + 1)}–${formatCount(Math.min(total, first + corpus.page_rows))}`,
-    step(page + 1, "Next", first + corpus.page_rows < total));
-}
-
-// Fetched first, so that a refusal is shown and not saved as the file.
-async function save(event) {
-  event.preventDefault();
-  const { href, parentElement } = event.currentTarget;
-  parentElement.querySelector("[role=alert]")?.remove();
+export function errorIn(body) {
   try {
-    const response = await fetch(href);
-    if (!response.ok) throw new Error((await response.json()).error);
-    const download = response.headers.get("Content-Disposition").split("=")[1];
-    const file = URL.createObjectURL(await response.blob());
-    element("a", { href: file, download }).click();
-    setTimeout(() => URL.revokeObjectURL(file), 60_000);
-  } catch (error) {
-    parentElement.append(element("span", { role: "alert" }, error.message));
+    const { error, excerpt } = JSON.parse(body);
+    return Object.assign(new Error(error), { excerpt });
+  } catch {
+    return new Error(body || "that is too long for the page");
   }
 }
 
-export function toolbar(summary, state, ...more) {
-  const formats = ["csv", "tsv", "html"].map((format) =>
-    element("a", { href: "api/export" + addressOf({ ...state, format }), click: save },
-      format.toUpperCase()));
-  return element("div", { class: "toolbar" },
-    element("strong", { role: "status" }, summary), ...more,
-    element("span", { class: "export" }, "Export", formats));
+async function request(address, options) {
+  const response = await fetch(address, options).catch((error) => {
+    throw error.name === "AbortError" ? error : new Error(STOPPED);
+  });
+  if (!response.ok) throw errorIn(await response.text());
+  return response;
+}
+
+export const ask = async (route, parameters, signal = view.signal) =>
+  (await request(routeOf(route, parameters), { signal })).json();
+
+export const post = async (route, parameters) =>
+  (await request(routeOf(route, parameters), { method: "POST" })).json();
+
+// Unlike fetch, this can tell how much has been sent.
+export const postFile = (parameters, file, onProgress, signal) => new Promise((resolve, reject) => {
+  signal.throwIfAborted();
+  const sending = new XMLHttpRequest();
+  const abort = () => sending.abort();
+  signal.addEventListener("abort", abort);
+  sending.upload.onprogress = ({ loaded }) => onProgress(loaded);
+  sending.onloadend = () => {
+    signal.removeEventListener("abort", abort);
+    if (sending.status === 200) resolve();
+    else if (sending.status > 0) reject(errorIn(sending.responseText));
+    else reject(signal.reason ?? new Error(`${file.name} could not be sent; it may have changed, or ${STOPPED}`));
+  };
+  sending.open("POST", routeOf("file", parameters));
+  sending.send(file);
+});
+
+export function saveBlob(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+// Fetched first, so that a refusal is shown and not saved as the file.
+export async function saveExport(address) {
+  const response = await request(address);
+  saveBlob(await response.blob(), response.headers.get("Content-Disposition").split("=")[1]);
 }

@@ -1,129 +1,89 @@
-import { addressOf, ask, link, readState } from "./api.js";
-import { countOf, element } from "./dom.js";
-import { showLines } from "./lines.js";
-import { showList } from "./lists.js";
-import { showPlot } from "./plot.js";
+import { abandonRequests, ask } from "./api.js";
+import { examples, fillForm, form, listenToForm, requestFor } from "./controls.js";
+import { alertOf, countOf, fill } from "./dom.js";
+import { go, readState } from "./state.js";
+import { dispersion } from "./views/dispersion.js";
+import { documents } from "./views/documents.js";
+import { keywords } from "./views/keywords.js";
+import { concordance } from "./views/lines.js";
+import { collocates, frequency, ngrams } from "./views/lists.js";
+import { meaning } from "./views/meaning.js";
+import { reader } from "./views/reader.js";
+import { sketch } from "./views/sketch.js";
+import { start } from "./views/start.js";
+import { trend } from "./views/trend.js";
+import { addText } from "./views/upload.js";
 
-const PLACEHOLDERS = {
-  "": "A word or a phrase; * is any letters",
-  lemma: "A lemma, or several in a row",
-  cql: '"as" [] "as" within s',
-  near: "A word, to find it with its nearest neighbours",
-};
-const NEEDS_QUERY = ["", "collocates", "dispersion"];
+// A view has a `name` in the address, and `show`, which gives its elements. One with a `title` gets
+// a tab, and one with `controls` gets the search form, with those of its controls.
+const VIEWS = [
+  concordance, collocates, sketch, trend, dispersion, frequency, ngrams, keywords, documents, meaning,
+  reader, start, addText,
+];
 
-const form = document.getElementById("form");
 const result = document.getElementById("result");
-const controls = [...form.elements].filter((control) => control.name);
-const corpus = await ask("corpus");
-let latest = 0;
+let view = concordance;
 
-function describeCorpus() {
-  document.getElementById("title").textContent = corpus.title;
-  document.getElementById("facts").textContent = [
-    countOf(corpus.tokens, "token"), countOf(corpus.types, "type"),
-    countOf(corpus.documents, "document"),
-  ].join(" · ");
-  form.elements.layer.append(...corpus.layers.map((name) =>
-    element("option", { value: name === "word" ? "" : name }, name === "pos" ? "tags" : `${name}s`)));
-  if (!corpus.vectors) form.querySelector("[value=near]").remove();
-  if (!corpus.layers.includes("lemma")) form.querySelector("[name=mode] [value=lemma]").remove();
-  form.elements.where.placeholder = `${corpus.fields[1] ?? "document"} = ".*"`;
-  form.elements.where.title = `Fields: ${corpus.fields.join(", ")}`;
-  form.elements.against.placeholder = corpus.reference ? "the reference" : "all other documents";
+function describe(corpus, state) {
+  const isStart = view === start;
+  document.title = [!isStart && state.q, !isStart && corpus.title, "wordwarp"].filter(Boolean).join(" – ");
+  document.getElementById("home").hidden = isStart || !corpus.can_write;
+  document.getElementById("title").textContent = isStart ? "wordwarp" : corpus.title;
+  document.getElementById("facts").textContent = isStart ? "Search, sort and count your own texts"
+    : [countOf(corpus.tokens, "token"), countOf(corpus.types, "type"), countOf(corpus.documents, "document")].join(" · ");
 }
 
-function fillForm(state, view) {
-  for (const control of controls) {
-    if (control.type === "checkbox") control.checked = Boolean(state[control.name]);
-    else control.value = state[control.name] ?? "";
-  }
-  form.elements.q.placeholder = PLACEHOLDERS[form.elements.mode.value] ?? "";
-  form.elements.q.classList.toggle("code", state.mode === "cql");
-  for (const label of form.querySelectorAll("[data-for]")) {
-    label.hidden = !label.dataset.for.split(" ").includes(view);
-  }
-  for (const tab of form.querySelectorAll("[data-view]")) {
-    tab.href = addressOf({ ...state, view: tab.dataset.view, page: "", by: "", with: "" });
-    tab.ariaCurrent = tab.dataset.view === view ? "page" : null;
-  }
+async function show(state) {
+  const corpus = await ask("corpus", { corpus: state.corpus }).catch((error) => {
+    if (error.name !== "AbortError") document.getElementById("home").hidden = form.hidden = false;
+    throw error;
+  });
+  const usual = corpus.opens_library && !location.search.slice(1) ? start : concordance;
+  view = VIEWS.find((own) => own.name === state.view) ?? usual;
+  describe(corpus, state);
+  form.hidden = !view.controls;
+  if (!view.controls) return view.show({ state, corpus });
+  fillForm(view, VIEWS, state, corpus);
+  if (view.needsQuery && !state.q) return examples(state, corpus);
+  return view.show({ state, corpus, request: requestFor(view, state, corpus) });
 }
 
-function welcome(state) {
-  const example = (mode, q, meaning) =>
-    element("tr", {},
-      element("td", {}, link(state, { mode, q }, { class: "code" }, q)), element("td", {}, meaning));
-  return [element("table", { class: "examples" },
-    element("caption", {}, "Type a word above, or try one of these."),
-    example("", "as * as", "a phrase with any word in it"),
-    example("", "un*able", "a word with any letters in it"),
-    example("cql", '"not" []{1,4} "but" within s', "a gap, inside one sentence"),
-    example("cql", '<s> ".*ly"', "a sentence that starts with such a word"),
-    corpus.layers.includes("pos") && example("cql", '[pos="ADJ.*|JJ.*"]+ [pos="N.*"]', "by tags"))];
-}
+// Most links are made anew with each view, so the keyboard is given the like of the one that it had.
+const likenessOf = (node) => node.ariaLabel ?? node.textContent.replace(/ [↑↓]$/, "");
 
-function show(state, view) {
-  if (NEEDS_QUERY.includes(view) && !state.q) return welcome(state);
-  if (view === "keywords" && !corpus.reference && !state.where && !state.against) {
-    return [element("p", { class: "empty" },
-      "Choose some documents with “Only where” to compare them with the others, or start the page with --reference.")];
-  }
-  if (view === "") return showLines(state, corpus);
-  return view === "dispersion" ? showPlot(state) : showList(state, corpus);
+function restoreFocus(before, state) {
+  const marked = result.querySelector("[data-current]");
+  marked?.scrollIntoView({ block: "center" });
+  if (document.activeElement !== document.body) return;
+  const like = before !== document.body &&
+    [...document.querySelectorAll("a, button, input")].find((own) => own.tagName === before.tagName && likenessOf(own) === likenessOf(before));
+  const usual = before === document.body && !form.hidden && !state.q ? form.elements.q : result;
+  (like || marked || usual).focus({ preventScroll: true });
 }
 
 async function render() {
-  const turn = ++latest;
+  const signal = abandonRequests();
   const state = readState();
-  const view = state.view ?? "";
-  fillForm(state, view);
-  document.title = [state.q, corpus.title, "wordwarp"].filter(Boolean).join(" – ");
+  const focused = document.activeElement;
   result.ariaBusy = "true";
-  let parts;
-  try {
-    parts = await show(state, view);
-  } catch (error) {
-    parts = [element("div", { role: "alert" },
-      error.message, error.excerpt && element("pre", {}, error.excerpt))];
-  }
-  if (turn !== latest) return;
-  result.replaceChildren(...parts.filter(Boolean));
+  const parts = await show(state).catch(alertOf);
+  if (signal.aborted) return;
+  fill(result, parts);
   result.ariaBusy = "false";
-}
-
-function go(address) {
-  if (address !== location.search) history.pushState(null, "", address);
   if (result.getBoundingClientRect().top < 0) scrollTo(0, 0);
-  render();
+  restoreFocus(focused, state);
 }
 
-function submit() {
-  const before = readState();
-  const state = { ...before, page: "" };
-  for (const control of controls) {
-    state[control.name] = control.type === "checkbox" ? control.checked && "on" : control.value;
-  }
-  if (state.q !== (before.q ?? "")) {
-    state.with = "";
-    if (!NEEDS_QUERY.includes(state.view ?? "")) state.view = state.by = "";
-    if (!state.mode && /^\s*(\[.*\]|".*"\s*[["]|<s>)/.test(state.q)) state.mode = "cql";
-  }
-  go(addressOf(state));
-}
-
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  submit();
-});
-form.addEventListener("change", ({ target }) => {
-  if (target.matches("select, [type=checkbox], [type=number]")) submit();
-});
 document.addEventListener("click", (event) => {
   const address = event.target.closest("a")?.getAttribute("href");
   if (!address?.startsWith("?") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   go(address);
 });
+// A browser would open a file that misses the place to drop it, and leave the page.
+for (const name of ["dragover", "drop"]) {
+  addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}
 addEventListener("popstate", render);
-describeCorpus();
+listenToForm(() => view);
 render();
