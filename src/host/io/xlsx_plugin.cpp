@@ -1,13 +1,17 @@
 #include "io/xlsx_plugin.hpp"
 
+#include <unistd.h>
 #include <xlsxwriter.h>
 
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <tuple>
 
 namespace wordwarp::io {
 namespace {
+
+constexpr const char* kResultsName = "results";
 
 lxw_error write_cell(lxw_worksheet* page, lxw_row_t row, lxw_col_t column, const SheetCell& cell,
                      lxw_format* format) {
@@ -44,18 +48,26 @@ lxw_error write_rows(const Sheet& sheet, lxw_workbook* book, lxw_worksheet* page
   return LXW_NO_ERROR;
 }
 
+/// Only closing a workbook gives back its temporary files, and that would compress all their rows.
+void discard(lxw_workbook* book) {
+  if (const lxw_worksheet* page = workbook_get_worksheet_by_name(book, kResultsName)) {
+    std::ignore = std::fseek(page->optimize_tmpfile, 0, SEEK_SET);
+    std::ignore = ftruncate(fileno(page->optimize_tmpfile), 0);
+  }
+  workbook_close(book);
+}
+
 }  // namespace
 
 extern "C" [[gnu::visibility("default")]] const char* wordwarp_write_xlsx(const Sheet& sheet,
                                                                           const std::string& path,
                                                                           std::string temp_folder) {
   lxw_workbook_options options{.constant_memory = LXW_TRUE, .tmpdir = temp_folder.data()};
-  // Only closing a workbook gives back its temporary files.
-  std::unique_ptr<lxw_workbook, decltype(&workbook_close)> book(
-      workbook_new_opt(path.c_str(), &options), workbook_close);
+  std::unique_ptr<lxw_workbook, decltype(&discard)> book(workbook_new_opt(path.c_str(), &options),
+                                                         discard);
   // A fixed date gives the same bytes for the same table.
   lxw_doc_properties properties{.created = 946'684'800};
-  lxw_worksheet* page = book ? workbook_add_worksheet(book.get(), "results") : nullptr;
+  lxw_worksheet* page = book ? workbook_add_worksheet(book.get(), kResultsName) : nullptr;
   if (page == nullptr) return lxw_strerror(LXW_ERROR_CREATING_TMPFILE);
   workbook_set_properties(book.get(), &properties);
   lxw_error error = write_rows(sheet, book.get(), page);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/context.hpp"
 #include "concord/query/explain.hpp"
 #include "concord/resident/search_job.hpp"
 #include "stats/card_lists.hpp"
@@ -43,16 +44,21 @@ class Tally {
 
   [[nodiscard]] std::uint64_t without_value() const { return without_value_; }
 
-  [[nodiscard]] WordColumns rows(const ListOptions& options) const {
+  [[nodiscard]] WordColumns rows(const ListOptions& options, const Context& context) const {
+    std::uint32_t steps = 0;
+    const auto key_of = [&](std::uint32_t number) {
+      if (++steps % 65'536 == 0) base::throw_if_cancelled(context);
+      return keys_.words()[number];
+    };
     std::vector<std::uint32_t> order(counts_.size());
     std::iota(order.begin(), order.end(), 0);
     std::erase_if(order, [&](std::uint32_t i) { return !is_common_enough(counts_[i], options); });
-    std::ranges::sort(order, {}, [&](std::uint32_t number) { return keys_.words()[number]; });
+    std::ranges::sort(order, {}, key_of);
     const auto labels = std::make_shared<base::WordList>();
     WordColumns table{labels};
     for (const std::uint32_t number : order) {
       table.rows.push_back({labels->size(), counts_[number].count, counts_[number].documents});
-      labels->push_back(spelled(keys_.words()[number]));
+      labels->push_back(spelled(key_of(number)));
     }
     return table;
   }
@@ -99,7 +105,7 @@ List List::matches(const Index& index, const Query& query, const std::vector<std
       tell(context, Severity::kNote,
            fmt::format("left out {} with {}", count_of(count, "hit"), what));
   }
-  stats::set_word_rows(list, tally.rows(options), column, options, context);
+  stats::set_word_rows(list, tally.rows(options, context), column, options, context);
   list.title = "Matches of " + stats::name_of(query);
   const std::string part =
       labels.empty() ? "the target" : fmt::format("the label {}", fmt::join(labels, " and "));

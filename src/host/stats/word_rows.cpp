@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/vector_sort.hpp"
 #include "stats/measures.hpp"
@@ -25,6 +26,7 @@ class WordRows final : public Rows {
     base::PageArray<base::Wide> keys(rows.size());
     base::parallel_ranges(rows.size(), 8192, thread_count(context),
                           [&](std::size_t begin, std::size_t end) {
+                            base::throw_if_cancelled(context);
                             std::vector<double> values(width_);
                             for (std::size_t i = begin; i < end; ++i) {
                               if (table_.sort_value) {

@@ -111,6 +111,7 @@ Response export_file(const Call& call) {
   const Parameters& in = call.in;
   const LineFormat format = in.choice("format", line_format_names());
   Response file{.type = "application/octet-stream"};
+  file.body.reserve(kMostExportBytes);  // Only what is written takes memory, and none is copied.
   const TextSink sink = [&](std::string_view text) {
     if (file.body.size() + text.size() > kMostExportBytes)
       throw UsageError(
