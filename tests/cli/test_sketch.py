@@ -124,3 +124,28 @@ def test_a_lemma_is_text_and_plain_text_needs_a_tagger(concord, sentences, tmp_p
     assert table(concord, "sketch", "--corpus", "plain.conllu", "--word", '.*"] | [') == []
     (tmp_path / "a.txt").write_text("a kind heart")
     assert "--tagger" in concord.error("sketch", "--corpus", "a.txt", "--word", "heart", status=2)
+
+
+@pytest.mark.parametrize("corpus", ["linked.conllu", "plain.conllu"])
+@pytest.mark.usefixtures("sentences")
+def test_a_row_has_as_many_lines_as_it_counts(concord, corpus):
+    light = "--corpus", corpus, "--word", "light", "--pos", "NOUN"
+    rows = table(concord, "sketch", *light, "--limit", 2)
+    assert len(rows) > 3
+    for row in rows:
+        lines = table(concord, *light, "--relation", row["relation"], "--form", row["word"])
+        assert len(lines) == int(row["count"]), row
+
+
+def test_matched_forms_and_documents_by_lemma(concord, sentences):
+    tokens = [token for sentence in sentences for token in sentence]
+    tags = Counter(token[1] for token in tokens if token[0] == "light")
+    light = "--corpus", "plain.conllu", "--word", "light"
+    rows = table(concord, "freq", *light, "--search-layer", "lemma", "--layer", "pos")
+    assert {row["word"]: int(row["count"]) for row in rows} == tags
+    lines = table(
+        concord, *light, "--layer", "lemma", "--form", "ADJ", "--form-layer", "pos", "--show", "pos"
+    )
+    assert [line["pos"] for line in lines] == ["ADJ"] * tags["ADJ"]
+    [row] = table(concord, "documents", *light, "--layer", "lemma")
+    assert (int(row["count"]), int(row["tokens"])) == (tags.total(), len(tokens))
