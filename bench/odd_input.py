@@ -44,8 +44,8 @@ def reader_of(path: Path) -> Command:
     text.write_text("w1 w2 other words")
     vectors.write_text("2 2\nw0 1 0\nw1 0 1\n")
     store: Command = ["--memory", "32M", "--output", path.with_name("index")]
-    listed: Command = ["--corpus", text, "--memory", "32M", "--output", "/dev/null"]
-    listed += ["--cache-dir", path.with_name("cache")]
+    cache: Command = ["--cache-dir", path.with_name("cache")]
+    listed: Command = ["--corpus", text, "--memory", "32M", "--output", "/dev/null", *cache]
     readers: dict[str, Command] = {
         "metadata": [GPU_CONCORD, "index", "--corpus", text, *store, "--metadata"],
         "frequencies": [GPU_CONCORD, "keywords", *listed, "--reference"],

@@ -121,6 +121,18 @@ fs::path member_path(const char* name) {
   return fs::path(name != nullptr ? name : "unnamed").lexically_normal().relative_path();
 }
 
+/// Returns its size.
+std::uint64_t copy_member(LibarchiveReader& reader, std::span<char> block, Spool& contents,
+                          const Context& context) {
+  const std::uint64_t before = contents.size();
+  while (const std::size_t count = reader.read(block)) {
+    base::throw_if_cancelled(context);
+    if (context.on_unpacked) context.on_unpacked(count);
+    contents.append({block.data(), count});
+  }
+  return contents.size() - before;
+}
+
 }  // namespace
 
 bool is_archive(ByteStream& stream) {
@@ -151,12 +163,7 @@ UnpackedArchive unpack_archive(ByteStream stream, const Context& context) {
       member.offset = found->second.offset;
       member.size = found->second.size;
     } else if (archive_entry_filetype(entry) == AE_IFREG) {
-      while (const std::size_t count = reader.read(block)) {
-        base::throw_if_cancelled(context);
-        if (context.on_unpacked) context.on_unpacked(count);
-        contents->append({block.data(), count});
-        member.size += count;
-      }
+      member.size = copy_member(reader, block, *contents, context);
     } else {
       continue;
     }

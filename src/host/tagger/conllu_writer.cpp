@@ -53,22 +53,26 @@ void ConlluText::take(const text::Chunk& chunk) {
   }
 }
 
+void ConlluText::write_comment(std::string_view key, std::string_view value) {
+  text_.append("# ").append(key).append(" = ");
+  append_cell(value);
+  text_ += '\n';
+}
+
+void ConlluText::write_document(const text::DocumentStart& document) {
+  const auto id = std::ranges::find(document.metadata, "id", &text::Metadata::value_type::first);
+  write_comment("newdoc id", id != document.metadata.end() ? id->second : printable(document.name));
+  for (const auto& [field, value] : document.metadata) {
+    if (field != "id" && !value.empty()) write_comment("meta::" + text::to_name(field), value);
+  }
+}
+
 void ConlluText::write_comments(const text::Chunk& chunk, const text::GivenToken& first,
                                 bool starts_paragraph) {
-  const auto write = [&](std::string_view key, std::string_view value) {
-    text_.append("# ").append(key).append(" = ");
-    append_cell(value);
-    text_ += '\n';
-  };
   for (; next_document_ < chunk.documents.size() &&
          chunk.documents[next_document_].offset <= first.token.begin;
        ++next_document_) {
-    const text::DocumentStart& document = chunk.documents[next_document_];
-    const auto id = std::ranges::find(document.metadata, "id", &text::Metadata::value_type::first);
-    write("newdoc id", id != document.metadata.end() ? id->second : printable(document.name));
-    for (const auto& [field, value] : document.metadata) {
-      if (field != "id" && !value.empty()) write("meta::" + text::to_name(field), value);
-    }
+    write_document(chunk.documents[next_document_]);
     starts_paragraph = true;
   }
   if (starts_paragraph) text_ += "# newpar\n";
@@ -78,7 +82,7 @@ void ConlluText::write_comments(const text::Chunk& chunk, const text::GivenToken
     if (chunk.edges[next_edge_].name != "s") continue;
     for (const auto& [field, value] : chunk.edges[next_edge_].attributes) {
       if (field != "text" && field != "tagger")
-        write(field == "id" ? "sent_id" : text::to_name(field), value);
+        write_comment(field == "id" ? "sent_id" : text::to_name(field), value);
       has_id = has_id || field == "id";
     }
   }

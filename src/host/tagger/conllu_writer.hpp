@@ -19,6 +19,8 @@ class ConlluText {
   void append_to(std::string& out, std::uint64_t earlier) const;
 
  private:
+  void write_comment(std::string_view key, std::string_view value);
+  void write_document(const text::DocumentStart& document);
   void write_comments(const text::Chunk& chunk, const text::GivenToken& first,
                       bool starts_paragraph);
   void write_sentence(const text::Chunk& chunk, std::span<const text::GivenToken> words);

@@ -46,7 +46,7 @@ void Spelling::take(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     const auto offset = static_cast<std::uint32_t>(at);
     if (text::is_ascii_letter(text[at])) {
-      kinds_ += text[at] >= 'a' ? kSmall : kCapital;
+      kinds_.push_back(text[at] >= 'a' ? kSmall : kCapital);
       folded_ += static_cast<char>(text[at++] | 0x20);
       starts_.push_back(static_cast<std::uint32_t>(folded_.size()));
       offsets_.push_back(offset);
@@ -57,7 +57,7 @@ void Spelling::take(std::string_view text) {
         (code >= 0x80 && (code == text::kSoftHyphen || text::is_invisible(code))))
       continue;
     const Kind kind = kind_of(code);
-    kinds_ += kind;
+    kinds_.push_back(kind);
     text::append_code_point(folded_, fold(code, kind));
     starts_.push_back(static_cast<std::uint32_t>(folded_.size()));
     offsets_.push_back(offset);
