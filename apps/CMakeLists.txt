@@ -30,8 +30,8 @@ wordwarp_program(gpu_concord
   serve.cpp process.cpp sort.cpp source.cpp tag.cpp train_tagger.cpp)
 set_target_properties(gpu_concord PROPERTIES BUILD_RPATH ${PROJECT_BINARY_DIR}/lib/wordwarp)
 wordwarp_program(gpu_w2v
-  analogy.cpp cluster.cpp convert.cpp eval.cpp main.cpp phrases.cpp plot.cpp queries.cpp
-  similar.cpp train.cpp train_outputs.cpp train_report.cpp train_request.cpp tune.cpp
+  align.cpp analogy.cpp change.cpp cluster.cpp convert.cpp eval.cpp main.cpp phrases.cpp plot.cpp
+  queries.cpp similar.cpp train.cpp train_outputs.cpp train_report.cpp train_request.cpp tune.cpp
   vector.cpp vector_files.cpp word2vec_flags.cpp)
 wordwarp_program(gpu_triples load.cpp main.cpp query.cpp store_flags.cpp)
 

@@ -14,6 +14,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import change
 import concordance
 import contention
 import front_ends
@@ -22,6 +23,7 @@ import index_versions
 import lists
 import odd_input
 import page
+import python_calls
 import small_corpora
 import tagging
 import threads
@@ -61,6 +63,9 @@ BENCHMARKS = {
     "tagging": tagging.speed,
     "lancaster": concordance.lancaster,
     "python": front_ends.python,
+    "calls": python_calls.calls,
+    "phrases": python_calls.phrases,
+    "change": change.change,
     "tuner": front_ends.tuner,
     "triples": triples.against_pyoxigraph,
 }

@@ -13,7 +13,8 @@ foreach(name IN LISTS sources)
 endforeach()
 
 nanobind_add_module(_core NB_SUPPRESS_WARNINGS
-  bindings/concordance.cpp bindings/module.cpp bindings/options.cpp bindings/runner.cpp
+  bindings/concordance.cpp bindings/module.cpp bindings/options.cpp bindings/phrases.cpp
+  bindings/rows.cpp bindings/runner.cpp bindings/sections.cpp bindings/tokens.cpp
   bindings/tagger.cpp bindings/training.cpp bindings/triples.cpp bindings/vectors.cpp)
 target_include_directories(_core PRIVATE .)
 target_link_libraries(_core PRIVATE wordwarp)

@@ -129,3 +129,8 @@ def topics(tmp_path):
     path = tmp_path / "topics.txt"
     path.write_text("\n".join(lines) + "\n")
     return path
+
+
+@pytest.fixture
+def lines(topics):
+    return [line.split() for line in topics.read_text().splitlines()]

@@ -14,5 +14,7 @@ CommandEntry phrases_command();
 CommandEntry cluster_command();
 CommandEntry plot_command();
 CommandEntry tune_command();
+CommandEntry align_command();
+CommandEntry change_command();
 
 }  // namespace wordwarp::cli

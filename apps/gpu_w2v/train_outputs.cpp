@@ -43,7 +43,8 @@ void write_with_end_marker(const Corpus& corpus, std::uint64_t sentences, Output
 TrainOutputs::TrainOutputs(const TrainRequest& request, const Context& context)
     : request_(&request), inputs_(request.corpus) {
   const TrainOptions& training = request.training;
-  inputs_.insert(inputs_.end(), {request.update, request.reading.vocabulary_file});
+  inputs_.insert(inputs_.end(),
+                 {request.update, request.initial_vectors, request.reading.vocabulary_file});
   vocabulary_ = open_if_named(request.vocabulary_output);
   if (request.count_only) return;
 

@@ -42,6 +42,8 @@ void TrainRequest::declare(Options& flags) {
   declare_long_runs(flags, training);
   flags.text("--update", "FILE", update,
              "Train this finished checkpoint on new text; its settings are the defaults");
+  flags.text("--init", "FILE", initial_vectors,
+             "Start from these vectors, of word2vec, GloVe or fastText");
   declare_automatic_effort(flags);
 }
 
@@ -100,6 +102,11 @@ void TrainRequest::take_defaults_from_update(const Context& context) {
   flags_->set_again();
 }
 
+void TrainRequest::load_initial_vectors(const Context& context) {
+  training.initial = Vectors::load(initial_vectors, {.keep_output = true}, context);
+  if (!flags_->is_given("dim")) training.dim = static_cast<int>(training.initial->dim());
+}
+
 void TrainRequest::complete(const Context& context) {
   if (corpus.empty()) {
     throw UsageError("name the text to train on with --corpus; see `gpu_w2v --help`");
@@ -114,6 +121,7 @@ void TrainRequest::complete(const Context& context) {
     throw UsageError("--compare trains twice in one process; leave out --checkpoint and mpirun");
   }
   if (!update.empty()) take_defaults_from_update(context);
+  if (!initial_vectors.empty() && !dry_run) load_initial_vectors(context);
   complete_output();
   complete_training();
   complete_effort(context);

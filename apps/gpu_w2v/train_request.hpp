@@ -19,6 +19,7 @@ class TrainRequest {
   std::string matrix_output;
   std::string report;
   std::string update;
+  std::string initial_vectors;
   bool compare = false;
   bool dry_run = false;
   bool count_only = false;
@@ -44,6 +45,7 @@ class TrainRequest {
 
  private:
   void take_defaults_from_update(const Context& context);
+  void load_initial_vectors(const Context& context);
   void declare_automatic_effort(Options& flags);
   void complete_effort(const Context& context);
   void complete_training();

@@ -22,6 +22,11 @@ struct EvaluationOptions {
   AnalogyRule rule = AnalogyRule::kAdd;
   /// How sentences are cut into words.
   TextOptions sentences{.tokenization = Tokenization::kWords, .lowercase = true};
+  /// For analogies and pairs: words are matched exactly.
+  bool case_sensitive = false;
+  /// A question with an unknown word is answered wrongly, and such a pair has a cosine of 0. Both
+  /// still count as `skipped`.
+  bool scores_unknown = false;
 };
 
 struct AnalogyTally {

@@ -93,7 +93,8 @@ struct SketchOptions {
 struct ListColumn {
   std::string name;
   bool is_count = false;
-  /// Beside the first, a list may have one such column. Its values are NaN, and `texts` has it.
+  /// Beside the first, a list may have such columns. Their values are NaN, and `texts` has them,
+  /// row after row.
   bool is_text = false;
 };
 

@@ -118,6 +118,10 @@ struct TrainOptions {
   std::function<void(const EpochEnd&)> on_epoch;
   /// Gives the same bytes on any number of threads. It trains on the CPU, in one process.
   bool reproducible = false;
+  /// Words that these have start from their vectors, and not at random.
+  std::optional<Vectors> initial;
+  /// CBOW takes the sum of a context for its mean. Only Python's models set it, on the CPU.
+  bool sums_context = false;
 
   [[nodiscard]] double effective_alpha() const {
     return alpha.value_or(model == Model::kCbow || model == Model::kCwindow || subwords ? 0.05

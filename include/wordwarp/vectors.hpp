@@ -38,6 +38,8 @@ struct LoadOptions {
   std::uint64_t limit = 0;
   /// Of the words, as ICU names it. By default their bytes are kept as they are.
   std::string encoding;
+  /// Keeps a fastText model's output matrix, for training on from it.
+  bool keep_output = false;
 };
 
 /// fastText's n-grams: their lengths in code points, and how many rows they are hashed into.

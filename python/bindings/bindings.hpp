@@ -14,7 +14,8 @@
 
 #include "wordwarp/options.hpp"
 
-/// `wordwarp._core`: the public C++ API, nearly as it is. The Python beside it gives it its shape.
+/// `wordwarp._core`: the public C++ API nearly as it is, and the private parts that work on NumPy's
+/// arrays. The Python beside it gives it its shape.
 namespace wordwarp::python {
 
 namespace nb = nanobind;
@@ -48,6 +49,9 @@ auto options_of(Declare declare) {
 
 void bind_options(nb::module_& module);
 void bind_vectors(nb::module_& module);
+void bind_rows(nb::module_& module);
+void bind_sections(nb::module_& module);
+void bind_phrases(nb::module_& module);
 void bind_training(nb::module_& module);
 void bind_concordance(nb::module_& module);
 void bind_tagger(nb::module_& module);

@@ -7,6 +7,7 @@
 
 #include "bindings/bindings.hpp"
 #include "bindings/runner.hpp"
+#include "wordwarp/change.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/requests.hpp"
 
@@ -33,14 +34,13 @@ Index open_cached(const std::vector<Path>& paths, Indexing options, const Hardwa
   });
 }
 
-/// Of the CoNLL-U in the folder's file "tokens". The folder may then be removed.
-Index index_folder(const Path& folder, Indexing options, unsigned threads) {
+/// Of one file, whose folder is left out of the documents' names and may then be removed.
+Index index_file(const Path& path, Indexing options, unsigned threads) {
   return Runner(threads).run([&](const Context& context) {
-    const std::array paths{(folder / "tokens").string()};
+    const Path folder = path.parent_path();
     options.index.common_prefix = (folder / "").string();
-    options.index.text.format = InputFormat::kConllu;
     OutputFile file(folder / "index");
-    Index::build(paths, file, options.index, context);
+    Index::build(std::array{path.string()}, file, options.index, context);
     file.commit();
     return Index::open(folder / "index");
   });
@@ -133,6 +133,16 @@ List make_list(const Index& index, ListRequest request, const Hardware& hardware
   });
 }
 
+List make_change(const Index& before, const Index& after, const ChangeOptions& options,
+                 Output& output, unsigned threads) {
+  return Runner(threads).run([&](const Context& context) {
+    List made = measure_change(before, after, options, context);
+    output.write(
+        [&](const TextSink& sink, LineFormat format) { made.write(sink, format, context); });
+    return made;
+  });
+}
+
 std::tuple<Strings, std::vector<std::string>, Values> rows_of(const List& list) {
   auto rows = Runner().run(
       [&](const Context&) { return std::make_unique<ListRows>(list.fetch(0, list.rows())); });
@@ -178,6 +188,10 @@ void bind_requests(nb::module_& module) {
       .def(nb::init<>())
       .def("options", options_of<LinesRequest>(declare_own), nb::keep_alive<0, 1>())
       .def_rw("search", &LinesRequest::search);
+  nb::class_<ChangeOptions>(module, "ChangeOptions")
+      .def(nb::init<>())
+      .def("options", options_of<ChangeOptions>(declare_change), nb::keep_alive<0, 1>())
+      .def_rw("case_sensitive", &ChangeOptions::case_sensitive);
   nb::class_<ListOptions>(module, "ListOptions")
       .def_rw("stop_words", &ListOptions::stop_words)
       .def_rw("memory", &ListOptions::memory_bytes);
@@ -204,7 +218,7 @@ void bind_concordance(nb::module_& module) {
       .def_static("open", [](const Path& path) { return Index::open(path); })
       .def_static("is_index", [](const Path& path) { return Index::is_index(path); })
       .def_static("open_cached", open_cached)
-      .def_static("of_folder", index_folder)
+      .def_static("of_file", index_file)
       .def("tagger_source", &Index::tagger_source)
       .def("tokens", &Index::tokens)
       .def("vocabulary_size", &Index::vocabulary_size)
@@ -229,6 +243,7 @@ void bind_concordance(nb::module_& module) {
       .def("columns", &List::columns)
       .def("method", &List::method)
       .def("rows", rows_of);
+  module.def("measure_change", make_change);
 }
 
 }  // namespace wordwarp::python

@@ -1,5 +1,5 @@
 #include "bindings/bindings.hpp"
-#include "wordwarp/error.hpp"
+#include "vectors/load_errors.hpp"
 
 namespace wordwarp::python {
 namespace {
@@ -17,6 +17,10 @@ void translate(const std::exception_ptr& exception, void* /*payload*/) {
     raise_as("QueryError", error.what(), "wordwarp.errors", std::string("\n") + error.excerpt());
   } catch (const UsageError& error) {
     raise_as("UsageError", error.what());
+  } catch (const vectors::CutShortError& error) {
+    raise_as("CutShortError", error.what());
+  } catch (const vectors::ClassifierError& error) {
+    raise_as("UnsupportedInputError", error.what());
   } catch (const InputError& error) {
     raise_as("InputError", error.what());
   } catch (const OutputError& error) {
@@ -49,7 +53,10 @@ NB_MODULE(_core, module) {  // NOLINT: the macro's names and parameters are nano
   nb::register_exception_translator(translate);
   bind_options(module);
   bind_vectors(module);
+  bind_rows(module);
   bind_training(module);
+  bind_sections(module);
+  bind_phrases(module);
   bind_concordance(module);
   bind_tagger(module);
   bind_triples(module);

@@ -1,60 +1,53 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
-#include "bindings/bindings.hpp"
+#include "bindings/arrays.hpp"
 #include "bindings/runner.hpp"
-#include "wordwarp/checkpoint.hpp"
+#include "bindings/tokens.hpp"
+#include "train/held/held_model.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::python {
 namespace {
 
-/// An epoch's end as Python holds it, which may be for longer than it lasts.
-struct Epoch {
-  EpochEnd end;
+using training::HeldModel;
 
-  [[nodiscard]] Checkpoint model() const {
-    if (!end.model) throw UsageError("that epoch is over");
-    const nb::gil_scoped_release no_gil;
-    return end.model();
+/// In the order of `HeldWeights`.
+struct Weights {
+  std::array<Given<float, 2>, 4> matrices;
+  std::array<Given<const float, 1>, 2> shares;
+
+  [[nodiscard]] training::HeldWeights held() const {
+    return {span_of(matrices[0]), span_of(matrices[1]), span_of(matrices[2]),
+            span_of(matrices[3]), span_of(shares[0]),   span_of(shares[1])};
   }
 };
 
-/// Also returns how many sentences there were.
-std::pair<Corpus, std::uint64_t> from_sentences(const nb::iterable& sentences,
-                                                const CorpusOptions& options, unsigned threads) {
+/// None if they have no token. Also returns how many sentences there were.
+std::pair<std::optional<Corpus>, std::uint64_t> from_sentences(const nb::iterable& sentences,
+                                                               const CorpusOptions& options,
+                                                               unsigned threads) {
+  constexpr std::uint64_t kSentencesPerTurn = 4096;
+  constexpr std::uint64_t kFewTokens = 100'000;
   Runner runner(threads);
-  CorpusBuilder builder(options, runner.context());
-  std::vector<std::string_view> tokens;
-  std::uint64_t count = 0;
+  Context context = runner.context();
+  context.threads = 1;  // This thread may not start OpenMP's, or a forked process would hang.
+  CorpusBuilder builder(options, context);
+  SentenceReader reader(true);
+  std::uint64_t tokens = 0;
   for (const nb::handle sentence : sentences) {
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    if (count++ == 0 && nb::isinstance<nb::str>(sentence)) {
-      nb::module_::import_("wordwarp.errors")
-          .attr("warn")("a sentence is a string, so its words are its characters; split it first");
-    }
-    const nb::object items =
-        nb::steal(PySequence_Fast(sentence.ptr(), "a sentence must be a list"));
-    if (!items.is_valid()) throw nb::python_error();
-    tokens.clear();
-    for (PyObject* token :
-         std::span(PySequence_Fast_ITEMS(items.ptr()), PySequence_Fast_GET_SIZE(items.ptr()))) {
-      if (PyUnicode_Check(token) == 0) {
-        nb::raise_type_error("sentence %s holds a token of type %s, and tokens must be str",
-                             std::to_string(count).c_str(), Py_TYPE(token)->tp_name);
-      }
-      Py_ssize_t size = 0;
-      const char* text = PyUnicode_AsUTF8AndSize(token, &size);
-      if (text == nullptr) throw nb::python_error();
-      tokens.emplace_back(text, size);
-    }
-    builder.add_sentence(tokens);
-    constexpr std::uint64_t kSentencesPerTurn = 4096;
-    if (count % kSentencesPerTurn == 0) const nb::gil_scoped_release let_others_run;
+    const auto words = reader.read(sentence);
+    builder.add_sentence(words);
+    tokens += words.size();
+    if (reader.sentences() % kSentencesPerTurn == 0) const nb::gil_scoped_release let_others_run;
   }
-  return {runner.run([&](const Context&) { return std::move(builder).finish(); }), count};
+  if (tokens == 0) return {std::nullopt, reader.sentences()};
+  const auto finish = [&](const Context&) { return std::move(builder).finish(); };
+  return {tokens < kFewTokens ? finish(context) : runner.run(finish), reader.sentences()};
 }
 
 Corpus read_files(const std::vector<Path>& paths, const CorpusOptions& options, unsigned threads) {
@@ -70,43 +63,70 @@ std::optional<std::pair<int, double>> advice_for(const Corpus& corpus,
   return std::pair(better->epochs, better->sample);
 }
 
-Checkpoint untrained(const Corpus& corpus, const TrainOptions& options, unsigned threads) {
-  return Runner(threads).run(
-      [&](const Context& context) { return Checkpoint::untrained(corpus, options, context); });
+/// The keys that occur so often, from the most frequent, with their counts.
+std::pair<nb::list, Given<std::uint64_t, 1>> counts_of(const Corpus& corpus, std::uint64_t least) {
+  const auto& [words, all] = corpus.data().vocabulary;
+  std::vector counts(all.begin(), std::ranges::partition_point(
+                                      all, [&](std::uint64_t count) { return count >= least; }));
+  nb::list keys = to_keys(words, counts.size());
+  return {keys, to_array(std::move(counts))};
 }
 
-std::pair<Checkpoint, Vectors> run_training(const Corpus& corpus, TrainOptions options,
-                                            const nb::callable& on_epoch, unsigned threads,
-                                            double report_seconds) {
-  Runner runner(threads, report_seconds);
-  options.keep_model = true;
-  options.on_epoch = [&](const EpochEnd& end) {
-    runner.call([&] {
-      const nb::object epoch = nb::cast(Epoch{end});
-      const auto expire = [](Epoch* held) { held->end.model = nullptr; };
-      const std::unique_ptr<Epoch, decltype(expire)> lasting(nb::inst_ptr<Epoch>(epoch));
-      on_epoch(epoch);
-    });
-  };
-  const TrainResult result =
-      runner.run([&](const Context& context) { return train(corpus, options, context); });
-  return {*result.model, result.vectors};
+Given<const std::uint32_t, 1> ids_of(const Corpus& corpus) {
+  return {corpus.data().ids.data(), {corpus.data().ids.size()}, nb::find(&corpus)};
 }
 
-Checkpoint open_model(const Path& path) {
-  return Runner().run([&](const Context& context) { return Checkpoint::open(path, context); });
-}
-
-void save_model(const Checkpoint& model, const Path& path, const std::string& notes) {
-  Runner().run([&](const Context&) {
-    OutputFile file(path);
-    model.save(file, notes);
-    file.commit();
+/// Returns the summed loss, and the tokens of one epoch that the model has.
+std::pair<double, std::uint64_t> train_held(const HeldModel& model, const Corpus& text,
+                                            const Weights& weights, const TrainOptions& options,
+                                            std::pair<std::uint64_t, std::uint64_t> epochs,
+                                            unsigned threads, double report_seconds) {
+  const auto [loss, tokens] = Runner(threads, report_seconds).run([&](const Context& context) {
+    check_options(options);
+    return model.train(text, weights.held(), options, {epochs.first, epochs.second}, context);
   });
+  return {loss.sum, tokens};
 }
 
-Vectors vectors_of(const Checkpoint& model) {
-  return Runner().run([&](const Context& context) { return model.vectors(context); });
+void bind_model(nb::module_& module) {
+  using Matrix = Given<float, 2>;
+  using Shares = Given<const float, 1>;
+  nb::class_<Weights>(module, "Weights")
+      .def(
+          "__init__",
+          [](Weights* weights, const Matrix& inputs, const Matrix& buckets, const Matrix& outputs,
+             const Matrix& nodes, const Shares& input_shares, const Shares& bucket_shares) {
+            std::construct_at(
+                weights, Weights{{inputs, buckets, outputs, nodes}, {input_shares, bucket_shares}});
+          },
+          nb::arg().noconvert(), nb::arg().noconvert(), nb::arg().noconvert(),
+          nb::arg().noconvert(), nb::arg(), nb::arg());
+  nb::class_<HeldModel>(module, "HeldModel")
+      .def("__init__",
+           [](HeldModel* model, const nb::list& keys, const Given<const std::uint64_t, 1>& counts,
+              const TrainOptions& options) {
+             check_options(options);
+             std::construct_at(model, to_words(keys, kIntegerMark), span_of(counts), options);
+           })
+      .def("initialize",
+           [](const HeldModel& model, const Weights& weights, std::size_t first_new,
+              std::uint64_t seed) {
+             Runner().run(
+                 [&](const Context&) { model.initialize(weights.held(), first_new, seed); });
+           })
+      .def("train", train_held)
+      .def("to_checkpoint",
+           [](const HeldModel& model, const Weights& weights, const TrainOptions& options,
+              const CorpusOptions& reading, bool is_finished) {
+             return Runner().run([&](const Context& context) {
+               return model.to_checkpoint(weights.held(), options, reading, is_finished, context);
+             });
+           })
+      .def("path_to", [](const HeldModel& model, const nb::object& key) {
+        nb::list keys;
+        keys.append(key);
+        return model.path_to(to_words(keys, kIntegerMark)[0]);
+      });
 }
 
 void bind_training_options(nb::module_& module) {
@@ -118,13 +138,18 @@ void bind_training_options(nb::module_& module) {
   nb::class_<CorpusOptions>(module, "CorpusOptions")
       .def(nb::init<>())
       .def("options", options_of<CorpusOptions>(declare_corpus), nb::keep_alive<0, 1>())
-      .def_rw("max_vocabulary", &CorpusOptions::max_vocabulary)
-      .def_rw("fixed_vocabulary", &CorpusOptions::fixed_vocabulary);
+      .def_prop_rw(
+          "tokenizer_version",
+          [](const CorpusOptions& options) { return options.text.tokenizer_version; },
+          [](CorpusOptions& options, std::uint32_t version) {
+            options.text.tokenizer_version = std::min(version, kTokenizerVersion);
+          });
   nb::class_<TrainOptions>(module, "TrainOptions")
       .def(nb::init<>())
       .def("options", options_of<TrainOptions>(declare_training), nb::keep_alive<0, 1>())
       .def_rw("placement", &TrainOptions::placement)
       .def_rw("subwords", &TrainOptions::subwords)
+      .def_rw("sums_context", &TrainOptions::sums_context)
       .def("check", [](const TrainOptions& options) {
         Runner().run([&](const Context&) { check(options); });
       });
@@ -140,23 +165,10 @@ void bind_training(nb::module_& module) {
       .def("sentences", &Corpus::sentences)
       .def("advise_effort", advice_for)
       .def("tokens", &Corpus::tokens)
-      .def("tokens_in_vocabulary", &Corpus::tokens_in_vocabulary);
-  nb::class_<Checkpoint>(module, "Checkpoint")
-      .def_static("open", open_model)
-      .def_static("untrained", untrained)
-      .def("save", save_model)
-      .def("notes", &Checkpoint::notes)
-      .def("corpus_options", &Checkpoint::corpus_options)
-      .def("train_options", &Checkpoint::train_options)
-      .def("vectors", vectors_of);
-  nb::class_<Epoch>(module, "Epoch")
-      .def_prop_ro("number", [](const Epoch& epoch) { return epoch.end.epoch; })
-      .def_prop_ro("summed_loss",
-                   [](const Epoch& epoch) {
-                     return epoch.end.loss * static_cast<double>(epoch.end.predictions);
-                   })
-      .def("model", &Epoch::model);
-  module.def("train", run_training);
+      .def("size", &Corpus::vocabulary_size)
+      .def("counts", counts_of)
+      .def("ids", ids_of);
+  bind_model(module);
 }
 
 }  // namespace wordwarp::python

@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Any
 from wordwarp.errors import Error, WordwarpWarning
 
 if TYPE_CHECKING:
-    from wordwarp import models, remote
+    from wordwarp import matutils, models, parsing, remote, utils
     from wordwarp.corpus import Corpus
+    from wordwarp.meaning import align, change
     from wordwarp.models import (
         CallbackAny2Vec,
         FastText,
+        FrozenPhrases,
         KeyedVectors,
         LineSentence,
         PathLineSentences,
+        Phrases,
         Text8Corpus,
         Word2Vec,
     )
@@ -26,16 +29,23 @@ __all__ = [
     "Corpus",
     "Error",
     "FastText",
+    "FrozenPhrases",
     "KeyedVectors",
     "LineSentence",
     "PathLineSentences",
+    "Phrases",
     "Text8Corpus",
     "TripleStore",
     "Word2Vec",
     "WordwarpWarning",
+    "align",
+    "change",
+    "matutils",
     "models",
+    "parsing",
     "remote",
     "train_tagger",
+    "utils",
 ]
 
 if not TYPE_CHECKING:
@@ -43,9 +53,10 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         if name not in __all__:
             raise AttributeError(f"module 'wordwarp' has no attribute '{name}'")
-        if name in ("models", "remote"):
+        if name in ("matutils", "models", "parsing", "remote", "utils"):
             return importlib.import_module(f"wordwarp.{name}")
         homes = {"Corpus": "corpus", "TripleStore": "triples", "train_tagger": "tagger"}
+        homes |= {"align": "meaning", "change": "meaning"}
         home = homes.get(name, "models")
         return getattr(importlib.import_module(f"wordwarp.{home}"), name)
 

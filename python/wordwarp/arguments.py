@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from wordwarp import _core
-from wordwarp.errors import UnsupportedError, UsageError
+from wordwarp.errors import UsageError
 from wordwarp.spelling import keyword
 
 StrPath = str | os.PathLike[str]
@@ -76,10 +76,3 @@ def to_placement(devices: Devices, backend: Backend) -> _core.Placement:
     placement = _core.Placement()
     set_options(placement.options(), {"backend": backend, "devices": devices})
     return placement
-
-
-def require_defaults(**given_and_usual: tuple[object, object]) -> None:
-    """For those of gensim's arguments of which we have only the default."""
-    for name, (given, usual) in given_and_usual.items():
-        if given is not usual and given != usual:
-            raise UnsupportedError(f"wordwarp has no {name}={given!r}; leave it at {usual!r}")

@@ -1,14 +1,12 @@
 """Concordances and lists, as columns that `pandas.DataFrame` takes."""
 
-import tempfile
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordwarp import _core, programs, tokens
+from wordwarp import _core, files, programs, tokens
 from wordwarp.arguments import (
     Backend,
     Devices,
@@ -20,6 +18,7 @@ from wordwarp.arguments import (
     to_threads,
     values_of,
 )
+from wordwarp.columns import Column, is_column_or_table
 from wordwarp.errors import UsageError
 from wordwarp.models.keyedvectors import KeyedVectors
 
@@ -32,7 +31,7 @@ Listing = dict[str, Any]
 def _set_search(declared: _core.Options, search: _core.Search, options: Matching) -> None:
     """`vectors` may be a file or a table."""
     if isinstance(options.get("vectors"), KeyedVectors):
-        search.vectors = options.pop("vectors")._table
+        search.vectors = options.pop("vectors")._to_table()
     set_options(declared, options)
 
 
@@ -42,14 +41,19 @@ class Table(Columns):
     method = ""
 
 
-def _columns(made: _core.List) -> Table:
+def columns_of(made: _core.List) -> Table:
     labels, texts, values = made.rows()
     first, *others = made.columns()
     table = Table({first.name: labels})
     table.method = made.method()
+    worded = [column.name for column in others if column.is_text]
     for column, numbers in zip(others, values.T, strict=True):
         kind = np.int64 if column.is_count else np.float64
-        table[column.name] = texts if column.is_text else numbers.astype(kind)
+        table[column.name] = (
+            texts[worded.index(column.name) :: len(worded)]
+            if column.is_text
+            else numbers.astype(kind)
+        )
     return table
 
 
@@ -60,16 +64,24 @@ class _Annotated:
         self._documents = documents
 
     def index(self, options: _core.Indexing, threads: int) -> _core.Index:
-        with tempfile.TemporaryDirectory(prefix="wordwarp-") as folder:
-            with Path(folder, "tokens").open(
-                "w", encoding="utf-8", errors="backslashreplace"
-            ) as file:
+        with files.scratch_file("tokens") as path:
+            with path.open("w", encoding="utf-8", errors="backslashreplace") as file:
                 tokens.write(self._documents, file)
-            return _core.Index.of_folder(Path(folder), options, threads)
+            set_options(options.options(), {"input_format": "conllu"})
+            return _core.Index.of_file(path, options, threads)
+
+
+def _index_column(column: Column, options: _core.Indexing, threads: int) -> _core.Index:
+    with files.scratch_file("row") as path:
+        name = column.write(path, with_fields=True)
+        set_options(options.options(), {"input_format": "jsonl", "text_column": name})
+        return _core.Index.of_file(path, options, threads)
 
 
 class Corpus:
     """Files, folders, archives or an index; with none, the sample. Indexes are cached.
+
+    It also takes a table or a column of pandas, Arrow or Hugging Face, with a document in each row.
 
     Further keywords, here and in the methods, are gpu_concord's flags with underscores.
     Lines and lists also take `output`, a file such as "table.xlsx" or "chart.svg".
@@ -77,7 +89,7 @@ class Corpus:
 
     def __init__(
         self,
-        paths: "Paths | _Annotated | None" = None,
+        paths: Paths | Any = None,
         *,
         metadata: StrPath = "",
         threads: int | None = None,
@@ -92,17 +104,22 @@ class Corpus:
         set_options(self._hardware.options(), {"gpu_memory": gpu_memory})
         self._indexing = _core.Indexing()
         set_options(self._indexing.options(), {"metadata": metadata, **reading})
+        self._files: list[StrPath] = []
         if isinstance(paths, _Annotated):
-            self._files, self._index = [], paths.index(self._indexing, self._threads)
+            self._index = paths.index(self._indexing, self._threads)
+            return
+        if is_column_or_table(paths):
+            column = Column(paths, reading.get("text_column"))
+            self._index = _index_column(column, self._indexing, self._threads)
             return
         sample: Paths = programs.installed("share/wordwarp/sample") or []
-        files = self._files = to_paths(sample if paths is None else paths)
-        if len(files) == 1 and _core.Index.is_index(files[0]):
+        own = self._files = to_paths(sample if paths is None else paths)
+        if len(own) == 1 and _core.Index.is_index(own[0]):
             if reading.keys() - {"memory"} or metadata:
                 raise UsageError("an index keeps the tokeniser and metadata that it was made with")
-            self._index = _core.Index.open(files[0])
+            self._index = _core.Index.open(own[0])
             return
-        self._index = _core.Index.open_cached(files, self._indexing, self._hardware, self._threads)
+        self._index = _core.Index.open_cached(own, self._indexing, self._hardware, self._threads)
 
     @classmethod
     def from_documents(cls, documents: Any, **options: Any) -> "Corpus":
@@ -207,7 +224,7 @@ class Corpus:
         request.reference.frequency_list = str(frequency_list)
         if reference is not None:
             request.reference.index = reference._index
-        return _columns(self._index.make_list(request, self._hardware, output, self._threads))
+        return columns_of(self._index.make_list(request, self._hardware, output, self._threads))
 
     def freq(self, word: str | None = None, **options: Any) -> Table:
         """Of all words, or of what a word or a `query` matches."""

@@ -25,6 +25,22 @@ class InputError(Error, OSError):
     """An input is missing, unreadable, damaged or not what it should be."""
 
 
+class CutShortError(InputError, EOFError):
+    """A vector file ends before its last row."""
+
+
+class UnsupportedInputError(InputError, NotImplementedError):
+    """A file is sound, and holds something that wordwarp cannot use, such as a classifier."""
+
+
+class NoVocabularyError(InputError, RuntimeError, ValueError):
+    """A model has no words or no weights to train yet."""
+
+
+class WrongClassError(Error, AttributeError):
+    """A file holds another kind of object than the class that was asked to load it."""
+
+
 class OutputError(Error, OSError):
     """A file could not be written. What was there before is whole."""
 

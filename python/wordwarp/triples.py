@@ -99,7 +99,7 @@ class TripleStore:
         if clusters is not None:
             facts.clusters = whole("clusters", clusters)
         load = _core.TripleStore.load_vectors
-        return load(vectors._table, facts, self.path, self._options, self._threads).added
+        return load(vectors._to_table(), facts, self.path, self._options, self._threads).added
 
     def query(self, sparql: str, *, terms: bool = False) -> dict[str, list[Value]]:
         """Words, IRIs, texts and integers are plain values, or with `terms` as in N-Triples."""

@@ -96,7 +96,8 @@ endif()
 wordwarp_layer(vectors ROW 4 USES device text
   SOURCES analogies.cpp assin.cpp caseless_index.cpp correlation.cpp cosines.cpp
     ${cuda_nearest} fasttext_reader.cpp fasttext_writer.cpp k_means.cpp load.cpp
-    map_neighbours.cpp nearest.cpp neighbours.cpp projection.cpp row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp
+    map_neighbours.cpp nearest.cpp neighbours.cpp plain_rows.cpp projection.cpp rotation.cpp
+    row_writer.cpp selftest.cpp sentence_pairs.cpp similarity.cpp
     spelling.cpp subwords.cpp test_sets.cpp vectors.cpp word2vec_reader.cpp word2vec_rows.cpp
     word_lookup.cpp
   LINKS EXPAT::EXPAT wordwarp_kernel_headers)
@@ -110,8 +111,8 @@ wordwarp_layer(tagger ROW 5 USES vectors
   LINKS wordwarp_kernel_headers)
 
 wordwarp_layer(corpus ROW 6 USES sync tagger
-  SOURCES corpus.cpp draft_ids.cpp options.cpp pair_counts.cpp phrases.cpp read_corpus.cpp
-    read_shard.cpp synthetic.cpp vocabulary.cpp vocabulary_file.cpp word_counter.cpp
+  SOURCES corpus.cpp draft_ids.cpp options.cpp pair_counts.cpp phrase_counts.cpp phrases.cpp
+    read_corpus.cpp read_shard.cpp synthetic.cpp vocabulary.cpp vocabulary_file.cpp word_counter.cpp
     word_totals.cpp)
 
 wordwarp_layer(concord ROW 7 USES corpus sort vectors
@@ -148,13 +149,14 @@ wordwarp_layer(train ROW 8 USES corpus device vectors
   SOURCES choose_engine.cpp declare.cpp early_start.cpp effort.cpp engine.cpp options.cpp train.cpp
     check/selftest.cpp check/step_check.cpp
     checkpoint/checkpoint.cpp checkpoint/checkpoint_file.cpp checkpoint/settings.cpp
-    checkpoint/start.cpp
+    checkpoint/initial_vectors.cpp checkpoint/start.cpp
     cpu/bf16_products.cpp cpu/bf16_tiles.cpp cpu/cpu_engine.cpp cpu/hand_over.cpp
     cpu/mean_kernel.cpp cpu/phases.cpp cpu/row_copies.cpp cpu/sharing.cpp cpu/task_list.cpp
     cpu/tile_kernel.cpp cpu/window_kernel.cpp cpu/worker.cpp
     ${cuda_engine}
     examples/combiner.cpp examples/kept_text.cpp examples/pooled_windows.cpp
     examples/sampling_tables.cpp examples/tiles.cpp examples/windows.cpp
+    held/held_model.cpp
     merge/allreduce.cpp merge/downpour.cpp merge/host_replica.cpp merge/merger.cpp
     merge/parameter_shard.cpp merge/schedule.cpp
     model/finished_model.cpp model/huffman.cpp model/layout.cpp model/models.cpp
@@ -182,7 +184,10 @@ wordwarp_layer(tune ROW 9 USES train
 
 wordwarp_layer(selftest ROW 9 USES stats train SOURCES selftest.cpp)
 
-wordwarp_layer(web ROW 9 USES stats train
+wordwarp_layer(meaning ROW 9 USES stats train
+  SOURCES align.cpp change.cpp index_text.cpp resampling.cpp)
+
+wordwarp_layer(web ROW 10 USES meaning
   SOURCES corpus_routes.cpp document_route.cpp job.cpp library.cpp line_routes.cpp list_routes.cpp
     meaning.cpp parameters.cpp plot_route.cpp requests.cpp routes.cpp server.cpp shelf.cpp
     upload.cpp workbench.cpp)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from operator import attrgetter
 
 import gensim
 import numpy as np
@@ -53,11 +54,6 @@ print("a1x" in fast.wv, "a1x" in fast.wv.key_to_index, fast.wv["a1x"].shape, "a1
 """
 
 
-@pytest.fixture
-def lines(topics):
-    return [line.split() for line in topics.read_text().splitlines()]
-
-
 def test_a_gensim_script_prints_the_same(topics):
     def output(package):
         command = [sys.executable, "-c", SCRIPT.replace("PACKAGE", package)]
@@ -73,6 +69,7 @@ def test_a_gensim_script_prints_the_same(topics):
         *(f"KeyedVectors.{verb}_word2vec_format" for verb in ("load", "save")),
         *(f"KeyedVectors.evaluate_word_{what}" for what in ("analogies", "pairs")),
         "KeyedVectors.most_similar",
+        "Phrases",
     ],
 )
 def test_names_order_and_defaults_are_gensims(name):
@@ -86,14 +83,17 @@ def test_names_order_and_defaults_are_gensims(name):
     assert arguments(wordwarp) == arguments(gensim)
 
 
-@pytest.mark.parametrize(
-    "argument",
-    [{"max_vocab_size": 9}, {"cbow_mean": 0}, {"hashfxn": len}, {"trim_rule": min}]
-    + [{"null_word": 1}, {"sorted_vocab": 0}, {"batch_words": 5}, {"word_ngrams": 0}],
-)
-def test_what_we_lack_raises(argument):
-    with pytest.raises(NotImplementedError, match=min(argument)):
-        FastText(**argument)
+@pytest.mark.parametrize("name", ["KeyedVectors", "Phrases", "phrases.FrozenPhrases"])
+def test_every_public_method_is_there_with_gensims_arguments(name):
+    theirs, ours = (attrgetter(name)(package.models) for package in (gensim, wordwarp))
+    # Deprecated, or only there to raise.
+    gone = {"word_vec", "words_closer_than", "similarity_unseen_docs"}
+    for method, function in inspect.getmembers(theirs, inspect.isroutine):
+        if not method.startswith("_") and method not in gone:
+            expected = [p.name for p in inspect.signature(function).parameters.values()]
+            found = list(inspect.signature(getattr(ours, method)).parameters)
+            if "args" not in expected:
+                assert found[: len(expected)] == expected, method
 
 
 def test_errors_are_exceptions(lines, tmp_path):
@@ -102,7 +102,8 @@ def test_errors_are_exceptions(lines, tmp_path):
         (ValueError, "2048", lambda: Word2Vec(vector_size=5000)),
         (ValueError, "window", lambda: Word2Vec(window=2.5)),
         (ValueError, "lowercase is for files", lambda: Word2Vec(lines, lowercase=True)),
-        (TypeError, "type int", lambda: Word2Vec([["a", 1]])),
+        (TypeError, "type float", lambda: Word2Vec([["a", 1.5]])),
+        (NotImplementedError, "word_ngrams", lambda: FastText(word_ngrams=2)),
         (TypeError, "corpus_file=", lambda: Word2Vec("text.txt")),
         (ZeroDivisionError, "", lambda: Word2Vec([str(1 / n)] for n in (1, 0))),
         (OSError, "absent", lambda: Word2Vec(corpus_file=tmp_path / "absent")),
@@ -115,9 +116,6 @@ def test_errors_are_exceptions(lines, tmp_path):
     ]:
         with pytest.raises(kind, match=part or None):
             call()
-    gensim.models.Word2Vec(lines).save(str(tmp_path / "theirs"))
-    with pytest.raises(OSError, match="pickle"):
-        Word2Vec.load(tmp_path / "theirs")
 
 
 @pytest.mark.parametrize(("kind", "flags"), [(Word2Vec, []), (FastText, ["--subwords", "3-6"])])
@@ -195,6 +193,7 @@ def test_queries_and_scores_equal_gensims(tmp_path):
         ("most_similar", {"positive": [theirs[a], b], "restrict_vocab": 60}),
         ("most_similar", {"positive": [b], "clip_start": 30, "clip_end": 90}),
         ("most_similar_cosmul", {"positive": [a, b], "negative": [c]}),
+        ("most_similar_cosmul", {"positive": [a, theirs[b]], "topn": 3}),
         ("similar_by_vector", {"vector": theirs[a]}),
     ]:
         got, expected = (dict(getattr(v, method)(**arguments)) for v in (ours, theirs))
@@ -205,6 +204,26 @@ def test_queries_and_scores_equal_gensims(tmp_path):
     )
     assert ours.similarity(a, b) == pytest.approx(theirs.similarity(a, b), abs=1e-5)
     assert ours.evaluate_word_analogies(questions) == theirs.evaluate_word_analogies(questions)
+    for method, arguments in [
+        ("n_similarity", ([a, b, "absent"], [c])),
+        ("distances", (a, [b, c])),
+        ("get_mean_vector", ([a, "absent", theirs[b]], [1, 5, -2])),
+        ("relative_cosine_similarity", (a, b)),
+        ("rank", (a, b)),
+    ]:
+        assert getattr(ours, method)(*arguments) == pytest.approx(
+            getattr(theirs, method)(*arguments), abs=1e-5
+        )
+    assert ours.doesnt_match(words[:9]) == theirs.doesnt_match(words[:9])
+    strict = {"case_insensitive": False, "dummy4unknown": True}
+    assert (
+        ours.evaluate_word_analogies(questions, **strict)[0]
+        == theirs.evaluate_word_analogies(questions, **strict)[0]
+    )
+    got, expected = (own.evaluate_word_pairs(pairs, **strict) for own in (ours, theirs))
+    assert [got[0][0], got[1][0], got[2]] == pytest.approx(
+        [expected[0][0], expected[1][0], expected[2]], abs=1e-4
+    )
     got, expected = ours.evaluate_word_pairs(pairs), theirs.evaluate_word_pairs(pairs)
     assert [*got[0], *got[1], got[2]] == pytest.approx(
         [*expected[0], *expected[1], expected[2]], abs=1e-4

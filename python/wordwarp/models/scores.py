@@ -2,9 +2,10 @@
 
 import importlib
 import math
+from pathlib import Path
 from typing import NamedTuple, TypedDict
 
-from wordwarp import _core
+from wordwarp import _core, files
 from wordwarp.arguments import StrPath, whole
 from wordwarp.errors import InputError, UnsupportedError
 
@@ -25,14 +26,17 @@ class Correlation(NamedTuple):
         return self.statistic
 
 
-def _options(most_frequent: int) -> _core.EvaluationOptions:
+def options_for(
+    most_frequent: int, case_insensitive: bool, scores_unknown: bool
+) -> _core.EvaluationOptions:
     options = _core.EvaluationOptions()
     options.most_frequent = whole("restrict_vocab", most_frequent, 1, 2**63)
+    options.case_sensitive, options.scores_unknown = not case_insensitive, bool(scores_unknown)
     return options
 
 
 def analogies(
-    table: _core.Vectors, path: StrPath, most_frequent: int, function: str
+    table: _core.Vectors, path: StrPath, options: _core.EvaluationOptions, function: str
 ) -> tuple[float, list[Section]]:
     rules = {
         "most_similar": _core.AnalogyRule.add,
@@ -41,14 +45,14 @@ def analogies(
     }
     if function not in rules:
         raise UnsupportedError(f"similarity_function must be one of {', '.join(rules)}")
-    options = _options(most_frequent)
+    spell = str if options.case_sensitive else str.upper
     options.rule = rules[function]
     score = table.analogies(path, options)
     sections = []
     total = Section(section="Total accuracy", correct=[], incorrect=[])
     for tally in score.sections:
         right, wrong = (
-            [tuple(word.upper() for word in question) for question in questions]
+            [tuple(map(spell, question)) for question in questions]
             for questions in (tally.right, tally.wrong)
         )
         sections.append(Section(section=tally.section, correct=right, incorrect=wrong))
@@ -68,15 +72,18 @@ def _with_pvalue(statistic: float | None, pairs: int) -> Correlation:
 
 
 def word_pairs(
-    table: _core.Vectors, path: StrPath, most_frequent: int, encoding: str
+    table: _core.Vectors, path: StrPath, options: _core.EvaluationOptions, delimiter: str
 ) -> tuple[Correlation, Correlation, float]:
-    options = _options(most_frequent)
-    options.encoding = encoding
-    score = table.similarity(path, options)
+    if delimiter in ("\t", " ", ",", ";"):  # The library tells these apart itself.
+        score = table.similarity(path, options)
+    else:
+        with files.open_bytes(path) as file, files.scratch_file(Path(path).name) as copy:
+            copy.write_bytes(file.read().replace(delimiter.encode(), b"\t"))
+            score = table.similarity(copy, options)
     if score.scored == 0:
         raise InputError(f"every pair in {path} has a word with no vector")
     return (
         _with_pvalue(score.pearson, score.scored),
         _with_pvalue(score.spearman, score.scored),
-        100 * score.skipped / (score.scored + score.skipped),
+        100 * score.skipped / (score.scored + score.skipped * (not options.scores_unknown)),
     )

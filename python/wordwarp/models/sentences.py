@@ -1,9 +1,7 @@
 """gensim's readers. A model that is given one reads its files itself, which is far faster."""
 
-import bz2
-import gzip
+import io
 import itertools
-import lzma
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -11,18 +9,16 @@ from pathlib import Path
 from typing import IO, Any
 
 from wordwarp.arguments import StrPath
+from wordwarp.files import open_bytes
 
 _LONGEST = 10000
 
 
 def _open(path: StrPath) -> IO[str]:
-    with Path(path).open("rb") as file:
-        head = file.read(4)
-    openers: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zX": lzma.open}
-    opener = next((each for magic, each in openers.items() if head.startswith(magic)), open)
-    encoding = "utf-16" if head.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    opened: IO[str] = opener(path, "rt", encoding=encoding)
-    return opened
+    file = open_bytes(path)
+    encoding = "utf-16" if file.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+    file.seek(0)
+    return io.TextIOWrapper(file, encoding)
 
 
 class LineSentence:

@@ -1,194 +1,152 @@
-"""What Word2Vec and FastText share: a vocabulary, training, saving and loading."""
+"""What Word2Vec and FastText share: building a vocabulary, training and predicting."""
 
-import functools
-import json
+import itertools
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
-from typing import Any, Self
+import time
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
 
 from wordwarp import _core
-from wordwarp.arguments import (
-    Backend,
-    Devices,
-    Layer,
-    Paths,
-    Reading,
-    StrPath,
-    require_defaults,
-    set_options,
-    to_paths,
-    to_placement,
-    to_threads,
-    values_of,
-    whole,
-)
-from wordwarp.errors import InputError, UsageError, warn
+from wordwarp.arguments import Paths, to_threads, whole
+from wordwarp.errors import NoVocabularyError, UsageError, warn
+from wordwarp.models import checkpoints, vocabulary
+from wordwarp.models.arrays import Floats
 from wordwarp.models.callbacks import CallbackAny2Vec
-from wordwarp.models.keyedvectors import KeyedVectors
-from wordwarp.models.sentences import LineSentence
-from wordwarp.spelling import GENSIMS, keyword
+from wordwarp.models.keyed_rows import Key
+from wordwarp.models.saving import State
+from wordwarp.models.texts import Sentences, Text
+from wordwarp.models.vocabulary import TrimRule
+from wordwarp.models.weights import Weights
 
 logger = logging.getLogger("wordwarp")
 
-Sentences = Iterable[Iterable[str]]
 
-# What a checkpoint does not hold in its own sections.
-_NOTED = (
-    *("seed", "workers", "comment", "corpus_count", "corpus_total_words", "train_count"),
-    *("compute_loss", "running_training_loss", "reading"),
-)
-
-
-def _no_vocabulary() -> Any:
-    raise RuntimeError("the model has no vocabulary yet; call build_vocab first")
-
-
-def _counted(sentences: Sentences, every: int) -> Iterator[Iterable[str]]:
-    for count, sentence in enumerate(sentences):
-        if count % every == 0:
-            logger.info("reading: %d sentences", count)
-        yield sentence
-
-
-class Model:
-    """Each call reads these attributes anew, so they may be changed between calls."""
-
-    vector_size: int
-    alpha: float
-    min_alpha: float
-    window: int
-    min_count: int
-    max_final_vocab: int | None
-    sample: float
-    seed: int = 1
-    workers: int | None = 3
-    sg: int
-    hs: int
-    negative: int
-    ns_exponent: float
-    epochs: int
-    shrink_windows: bool
-    comment: str | None = None
-    devices: Devices = None
-    backend: Backend = "auto"
-    reproducible: bool = False
-    layer: Layer
-    reading: Reading = {}
-
+class Model(Weights):
     corpus_count = 0
     corpus_total_words = 0
-    train_count = 0
+    total_train_time = 0.0
     compute_loss = False
     running_training_loss = 0.0
+    raw_vocab: Mapping[Key, int] = {}
 
     def _start(
         self,
         sentences: Sentences | None,
         corpus_file: Paths | None,
         callbacks: Iterable[CallbackAny2Vec],
+        trim_rule: TrimRule,
     ) -> None:
-        self._hold(None)
-        self._corpus_options(None)
-        self._train_options(None).check()
+        self._corpus_options(self.min_count or 0)
+        self._train_options().check()
         listed = list(callbacks)
         if sentences is None and corpus_file is None:
             if listed:
                 warn("with no text here the callbacks are not called; give them to train()")
+            if trim_rule:
+                warn("with no text here trim_rule is not used; give it to build_vocab()")
             return
-        corpus, self.corpus_count = self._read(sentences, corpus_file, self._corpus_options(None))
-        self.corpus_total_words = corpus.tokens()
-        if listed:
-            self._begin_with(corpus, None)
-        self._train(corpus, listed, 1.0)
+        text = self._read(sentences, corpus_file)
+        self._take_vocabulary(text, False, False, trim_rule)
+        self._require_weights()
+        text.read_again()
+        self._train(text, listed, 1.0)
 
     def __repr__(self) -> str:
-        words = len(self.wv) if self._model else 0
-        shape = f"vocab={words}, vector_size={self.vector_size}, alpha={self.alpha}"
+        shape = f"vocab={len(self.wv)}, vector_size={self.vector_size}, alpha={self.alpha}"
         return f"{type(self).__name__}<{shape}>"
 
-    def _hold(
-        self, model: Callable[[], _core.Checkpoint] | None, vectors: _core.Vectors | None = None
-    ) -> None:
-        """A function, since within a callback the weights are copied only if they are asked for."""
-        self._model = cached = functools.cache(model) if model else None
-        source = (lambda: vectors or cached().vectors()) if cached else _no_vocabulary
-        if not hasattr(self, "wv"):
-            self.wv = KeyedVectors(source)
-        self.wv._follow(source)
-
-    def _checkpoint(self) -> _core.Checkpoint:
-        return (self._model or _no_vocabulary)()
-
-    def _subwords(self) -> _core.SubwordOptions | None:
-        return None
-
-    def _take_subwords(self, subwords: _core.SubwordOptions | None) -> None:
-        if subwords:
-            raise InputError("that model has subwords; load it with FastText.load")
-
-    def _text_options(self) -> Reading:
-        """Those of `reading` that are not for training."""
-        own = values_of(_core.CorpusOptions().options()).keys() - {"max_vocab", "read_vocab"}
-        return {name: value for name, value in self.reading.items() if name in own}
-
-    def _train_options(self, start: _core.Checkpoint | None) -> _core.TrainOptions:
-        training = start.train_options() if start else _core.TrainOptions()
-        options = training.options()
-        if values_of(options)["model"] in ("skipgram", "cbow"):
-            set_options(options, {"model": "skipgram" if self.sg else "cbow"})
-        same = "window", "negative", "epochs", "alpha", "min_alpha", "ns_exponent", "hs"
-        arguments = {name: getattr(self, name) for name in (*same, "reproducible")}
-        arguments["dim"], arguments["fixed_window"] = self.vector_size, not self.shrink_windows
-        arguments["sample"] = self.sample or 0
-        # Or a loop that trains an epoch at a time would draw the same negatives in each.
-        arguments["seed"] = whole("seed", self.seed, most=2**63) + (self.train_count << 32)
-        text = self._text_options()
-        further = {name: value for name, value in self.reading.items() if name not in text}
-        if taken := further.keys() & map(keyword, GENSIMS):
-            raise TypeError(f"there is no argument '{min(taken)}'")
-        set_options(options, arguments | further)
-        training.placement = to_placement(self.devices, self.backend)
-        if subwords := self._subwords():
-            training.subwords = subwords
-        return training
-
-    def _corpus_options(self, start: _core.Checkpoint | None) -> _core.CorpusOptions:
-        corpus = start.corpus_options() if start else _core.CorpusOptions()
-        arguments = {"min_count": self.min_count or 0, "layer": self.layer}
-        set_options(corpus.options(), arguments | self._text_options())
-        corpus.max_vocabulary = whole("max_final_vocab", self.max_final_vocab or 0)
-        return corpus
+    def _stored_form(self) -> tuple[State, _core.Checkpoint | None]:
+        return checkpoints.stored_form(self)
 
     def _read(
-        self,
-        sentences: Sentences | None,
-        corpus_file: Paths | None,
-        options: _core.CorpusOptions,
-        progress_per: int = 10000,
-    ) -> tuple[_core.Corpus, int]:
-        """The corpus, and how many sentences it has."""
-        if (sentences is None) == (corpus_file is None):
-            raise TypeError("give sentences or a corpus_file, but not both")
-        threads = to_threads("workers", self.workers)
-        if isinstance(sentences, LineSentence) and (files := sentences.whole_files()):
-            corpus_file = files
-            set_options(options.options(), {"input_format": "text"})
-        if corpus_file is not None:
-            corpus = _core.Corpus.read(to_paths(corpus_file), options, threads)
-            return corpus, corpus.sentences()
-        if sentences is None or isinstance(sentences, str | Path):
-            raise TypeError("sentences are lists of tokens; name a file with corpus_file=")
-        if (for_files := self._text_options()) and not self._model:
-            raise UsageError(f"{min(for_files)} is for files; sentences are taken as they are")
-        if logger.isEnabledFor(logging.INFO):
-            sentences = _counted(sentences, whole("progress_per", progress_per, 1))
-        return _core.Corpus.from_sentences(sentences, options, threads)
+        self, sentences: Sentences | None, corpus_file: Paths | None, progress_per: int = 10000
+    ) -> Text:
+        reading, threads = self._text_options(), to_threads("workers", self.workers)
+        text = Text(
+            sentences,
+            corpus_file,
+            self._corpus_options(),
+            reading,
+            threads,
+            whole("progress_per", progress_per, 1),
+        )
+        if text.was_cut_already and len(self.wv) == 0 and (unused := reading.keys() - {"layer"}):
+            raise UsageError(
+                f"{min(unused)} is for files and columns of text; sentences are taken as they are"
+            )
+        return text
 
-    def _begin_with(self, corpus: _core.Corpus, start: _core.Checkpoint | None) -> None:
-        threads = to_threads("workers", self.workers)
-        model = _core.Checkpoint.untrained(corpus, self._train_options(start), threads)
-        self._hold(lambda: model)
+    def _count(self, text: Text, least: int, trim_rule: TrimRule) -> None:
+        self.raw_vocab = vocabulary.count(
+            text.corpus, least, self.max_vocab_size, trim_rule, bool(self.sorted_vocab)
+        )
+        self.corpus_count, self.corpus_total_words = text.sentences, text.tokens
+
+    def _take_vocabulary(
+        self, text: Text, update: bool, keep_raw_vocab: bool, trim_rule: TrimRule
+    ) -> None:
+        self._count(text, 1 if keep_raw_vocab or trim_rule else self.min_count or 1, trim_rule)
+        self.prepare_vocab(update, keep_raw_vocab, trim_rule)
+        self.prepare_weights(update)
+
+    def scan_vocab(
+        self,
+        corpus_iterable: Sentences | None = None,
+        corpus_file: Paths | None = None,
+        progress_per: int = 10000,
+        workers: int | None = None,
+        trim_rule: TrimRule = None,
+    ) -> tuple[int, int]:
+        """Counts into `raw_vocab`, and returns the numbers of tokens and of sentences."""
+        self._count(self._read(corpus_iterable, corpus_file, progress_per), 1, trim_rule)
+        return self.corpus_total_words, self.corpus_count
+
+    def prepare_vocab(
+        self,
+        update: bool = False,
+        keep_raw_vocab: bool = False,
+        trim_rule: TrimRule = None,
+        min_count: int | None = None,
+        sample: float | None = None,
+        dry_run: bool = False,
+    ) -> dict[str, int]:
+        """Chooses the words from `raw_vocab`."""
+        if update and len(self.wv) == 0:
+            raise NoVocabularyError(
+                "there is no vocabulary to update; call build_vocab without update first"
+            )
+        known = self.wv if update else self._empty_vectors()
+        least = min_count or self.min_count or 0
+        kept = vocabulary.choose(
+            self.raw_vocab, known, least, self.max_final_vocab, trim_rule, bool(self.sorted_vocab)
+        )
+        report = {
+            "num_retained_words": len(kept),
+            "retain_total": sum(kept.values()),
+            "drop_unique": len(self.raw_vocab) - len(kept),
+        }
+        if dry_run:
+            return report
+        self.min_count, self.sample = least, sample or self.sample
+        if not update:
+            vars(self.wv).update(vars(known))
+        vocabulary.add(
+            kept | ({"\0": 1} if self.null_word and "\0" not in self.wv.key_to_index else {}),
+            self.wv,
+        )
+        self.raw_vocab = self.raw_vocab if keep_raw_vocab else {}
+        return report
+
+    def _empty_vectors(self) -> Any:
+        raise NotImplementedError
+
+    def prepare_weights(self, update: bool = False) -> None:
+        if update:
+            self.update_weights()
+        else:
+            self.init_weights()
 
     def build_vocab(
         self,
@@ -197,15 +155,37 @@ class Model:
         update: bool = False,
         progress_per: int = 10000,
         keep_raw_vocab: bool = False,
-        trim_rule: None = None,
+        trim_rule: TrimRule = None,
     ) -> None:
-        """With `update`, the new words join those that the model has."""
-        require_defaults(keep_raw_vocab=(keep_raw_vocab, False), trim_rule=(trim_rule, None))
-        start = self._checkpoint() if update else None
-        options = self._corpus_options(start)
-        corpus, sentences = self._read(corpus_iterable, corpus_file, options, progress_per)
-        self._begin_with(corpus, start)
-        self.corpus_count, self.corpus_total_words = sentences, corpus.tokens()
+        """With `update`, the new words follow those that the model has."""
+        self._take_vocabulary(
+            self._read(corpus_iterable, corpus_file, progress_per),
+            update,
+            keep_raw_vocab,
+            trim_rule,
+        )
+        if len(self.wv) == 0:
+            warn(f"no word reaches min_count={self.min_count}, so the vocabulary is empty")
+
+    def build_vocab_from_freq(
+        self,
+        word_freq: Mapping[Key, int],
+        keep_raw_vocab: bool = False,
+        corpus_count: int | None = None,
+        trim_rule: TrimRule = None,
+        update: bool = False,
+    ) -> None:
+        self.raw_vocab, self.corpus_count = dict(word_freq), corpus_count or 0
+        self.prepare_vocab(update, keep_raw_vocab, trim_rule)
+        self.prepare_weights(update)
+
+    def reset_from(self, other_model: "Model") -> None:
+        """Takes its words and their counts, and starts afresh."""
+        counts = dict(zip(other_model.wv.index_to_key, other_model._counts().tolist(), strict=True))
+        vars(self.wv).update(vars(self._empty_vectors()))
+        vocabulary.add(counts, self.wv)
+        self.corpus_count = other_model.corpus_count
+        self.init_weights()
 
     def train(
         self,
@@ -223,13 +203,11 @@ class Model:
         callbacks: Iterable[CallbackAny2Vec] = (),
     ) -> tuple[int, int]:
         """Returns the words trained and the words read. The two totals are only checked."""
-        require_defaults(word_count=(word_count, 0), queue_factor=(queue_factor, 2))
-        options = self._corpus_options(self._checkpoint())
-        options.fixed_vocabulary = True
-        corpus, sentences = self._read(corpus_iterable, corpus_file, options)
+        self._require_weights()
+        text = self._read(corpus_iterable, corpus_file)
         for name, given, counted in (
-            ("total_examples", total_examples, sentences),
-            ("total_words", total_words, corpus.tokens()),
+            ("total_examples", total_examples, text.sentences),
+            ("total_words", total_words, text.tokens),
         ):
             if given not in (None, counted):
                 logger.warning("%s is %s, but the text has %d, which is used", name, given, counted)
@@ -237,76 +215,119 @@ class Model:
         self.alpha = self.alpha if start_alpha is None else start_alpha
         self.min_alpha = self.min_alpha if end_alpha is None else end_alpha
         self.compute_loss = compute_loss
-        self._train(corpus, list(callbacks), report_delay)
-        return corpus.tokens_in_vocabulary() * self.epochs, corpus.tokens() * self.epochs
+        return self._train(text, list(callbacks), report_delay)
 
     def _train(
-        self, corpus: _core.Corpus, callbacks: list[CallbackAny2Vec], report_delay: float
-    ) -> None:
+        self, text: Text, callbacks: list[CallbackAny2Vec], report_delay: float
+    ) -> tuple[int, int]:
         def announce(event: str) -> None:
             for callback in callbacks:
                 getattr(callback, event)(self)
 
-        def end_epoch(epoch: _core.Epoch) -> None:
-            self.running_training_loss += epoch.summed_loss * self.compute_loss
-            self._hold(epoch.model)
-            try:
-                announce("on_epoch_end")
-                if epoch.number < epochs:
-                    announce("on_epoch_begin")
-            except BaseException:
-                self._checkpoint()  # Raising is how a callback stops early, so the model is kept.
-                raise
-            self._hold(before)
-
-        before = self._model
-        options = self._train_options(before() if before else None)
-        epochs = int(self.epochs)
-        if self.train_count == 0 and (better := corpus.advise_effort(options)):
+        started, options, epochs = time.perf_counter(), self._train_options(), int(self.epochs)
+        if self.train_count == 0 and text.corpus and (better := text.corpus.advise_effort(options)):
             logger.warning(
                 "a corpus of %d words is small for epochs=%d; epochs=%d, sample=%g should give "
                 "far better vectors",
-                *(corpus.tokens_in_vocabulary(), epochs, *better),
+                *(text.tokens, epochs, *better),
             )
         self.running_training_loss = 0.0
+        trained = read = 0
         announce("on_train_begin")
-        announce("on_epoch_begin")
-        threads = to_threads("workers", self.workers)
-        model, vectors = _core.train(corpus, options, end_epoch, threads, report_delay)
-        self._hold(lambda: model, vectors)
+        step = 1 if callbacks or text.may_change else epochs
+        for first in range(0, epochs, step):
+            announce("on_epoch_begin")
+            if first > 0:
+                text.read_again()
+            trained += step * self._train_epochs(text, options, (first, first + step), report_delay)
+            read += step * text.tokens
+            announce("on_epoch_end")
+        if trained == 0:
+            logger.warning("the text has none of the model's words, so nothing was trained")
         self.train_count += 1
+        self.total_train_time += time.perf_counter() - started
         announce("on_train_end")
+        return trained, read
+
+    def _train_epochs(
+        self, text: Text, options: _core.TrainOptions, epochs: tuple[int, int], report_delay: float
+    ) -> int:
+        """Returns how many of the text's tokens the model has."""
+        if text.corpus is None:
+            return 0
+        threads = to_threads("workers", self.workers)
+        model = self._held_model(options)
+        loss, tokens = model.train(
+            text.corpus, self._held_weights(), options, epochs, threads, report_delay
+        )
+        self.running_training_loss += loss * self.compute_loss
+        self._compose()
+        return tokens
 
     def get_latest_training_loss(self) -> float:
         """With `compute_loss`, the sum so far over the last call of `train`."""
         return self.running_training_loss
 
-    def save(self, fname: StrPath) -> None:
-        """One file, which gpu_w2v --update takes too."""
-        notes = {name: getattr(self, name) for name in _NOTED}
-        self._checkpoint().save(fname, json.dumps(notes, default=int))
+    def init_sims(self, replace: bool = False) -> None:
+        self.wv.init_sims(replace)
 
-    @classmethod
-    def load(cls, fname: StrPath, mmap: None = None) -> Self:
-        """Takes what `save` or gpu_w2v --checkpoint wrote."""
-        require_defaults(mmap=(mmap, None))
-        with Path(fname).open("rb") as file:
-            if file.read(1) == b"\x80":
-                raise InputError(
-                    f"{fname} is a pickle, such as gensim's models are; have gensim write its "
-                    "vectors with save_word2vec_format"
-                )
-        model = _core.Checkpoint.open(fname)
-        training, reading = model.train_options(), model.corpus_options()
-        self = cls.__new__(cls)
-        self._take_subwords(training.subwords)
-        values = values_of(training.options()) | values_of(reading.options())
-        same = "window", "epochs", "alpha", "min_alpha", "sample", "seed", "negative", "ns_exponent"
-        vars(self).update({name: values[name] for name in (*same, "reproducible", "min_count")})
-        self.vector_size, self.max_final_vocab = values["dim"], values["max_vocab"]
-        self.sg, self.hs = int(values["model"] in ("skipgram", "structured")), int(values["hs"])
-        self.shrink_windows, self.layer = not values["fixed_window"], values["layer"]
-        notes = json.loads(model.notes() or "{}")
-        vars(self).update({name: notes[name] for name in _NOTED if name in notes})
-        self._hold(lambda: model)
-        return self
+    def estimate_memory(
+        self, vocab_size: int | None = None, report: dict[str, int] | None = None
+    ) -> dict[str, int]:
+        """Roughly, in bytes."""
+        words = vocab_size or len(self.wv)
+        sizes = {"vocab": 200 * words} | dict.fromkeys(
+            ("vectors", *self._output_names()), 4 * words * self.vector_size
+        )
+        if (pieces := self._subword_vectors()) is not None:
+            sizes |= {"syn0_vocab": sizes["vectors"], "syn0_ngrams": pieces.vectors_ngrams.nbytes}
+        return (report or {}) | sizes | {"total": sum(sizes.values())}
+
+    def _joined(self, rows: list[int]) -> Floats:
+        inputs: Floats = self.wv.vectors[rows]
+        return np.asarray(inputs.mean(axis=0) if self.cbow_mean else inputs.sum(axis=0))
+
+    def predict_output_word(
+        self, context_words_list: Iterable[Key], topn: int = 10
+    ) -> list[tuple[Key, float]] | None:
+        """The likeliest words amid those, by negative sampling's rows. None if all are unknown."""
+        if not self.negative or not hasattr(self, "syn1neg") or self._position_model:
+            raise NoVocabularyError("that needs skip-gram or CBOW, trained with negative > 0")
+        rows = [
+            self.wv.get_index(word) for word in context_words_list if self.wv.has_index_for(word)
+        ]
+        if not rows:
+            logger.warning("the model has none of those words")
+            return None
+        scores = self.syn1neg @ self._joined(rows)
+        chances = np.exp(scores - scores.max())
+        chances /= chances.sum()
+        return [
+            (self.wv.index_to_key[row], float(chances[row]))
+            for row in _core.best_places(chances, topn)
+        ]
+
+    def score(
+        self,
+        sentences: Sentences,
+        total_sentences: int = int(1e6),
+        chunksize: int = 100,
+        queue_factor: int = 2,
+        report_delay: int = 1,
+    ) -> Floats:
+        """Each sentence's log-probability under the softmax, with whole windows."""
+        if not self.hs or not hasattr(self, "syn1") or self._position_model:
+            raise NoVocabularyError("that needs skip-gram or CBOW, trained with hs=1")
+        model = self._held_model(self._train_options())
+        scores = []
+        for sentence in itertools.islice(sentences, total_sentences):
+            rows = [self.wv.get_index(word) for word in sentence if self.wv.has_index_for(word)]
+            total = 0.0
+            for at, row in enumerate(rows if len(rows) > 1 else ()):
+                context = rows[max(at - self.window, 0) : at] + rows[at + 1 : at + 1 + self.window]
+                inputs = self.wv.vectors[context] if self.sg else self._joined(context)
+                path = np.array(model.path_to(self.wv.index_to_key[row]), np.int64)
+                logits = inputs @ self.syn1[np.where(path < 0, -path - 1, path)].T
+                total -= np.logaddexp(0, np.where(path < 0, -logits, logits)).sum()
+            scores.append(total)
+        return np.array(scores, np.float32)

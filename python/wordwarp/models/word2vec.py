@@ -1,12 +1,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from wordwarp.arguments import Backend, Devices, Layer, Paths, require_defaults
+from wordwarp.arguments import Backend, Devices, Layer, Paths, whole
 from wordwarp.models.callbacks import CallbackAny2Vec
+from wordwarp.models.keyedvectors import KeyedVectors
 from wordwarp.models.sentences import LineSentence, PathLineSentences, Text8Corpus
-from wordwarp.models.training import Model, Sentences
+from wordwarp.models.texts import Sentences
+from wordwarp.models.training import Model
+from wordwarp.models.vocabulary import TrimRule
 
-__all__ = ["LineSentence", "PathLineSentences", "Text8Corpus", "Word2Vec"]
+__all__ = ["KeyedVectors", "LineSentence", "PathLineSentences", "Text8Corpus", "Word2Vec"]
 
 
 class Word2Vec(Model):
@@ -20,7 +23,7 @@ class Word2Vec(Model):
         alpha: float = 0.025,
         window: int = 5,
         min_count: int = 5,
-        max_vocab_size: None = None,
+        max_vocab_size: int | None = None,
         sample: float = 1e-3,
         seed: int = 1,
         workers: int | None = 3,
@@ -33,7 +36,7 @@ class Word2Vec(Model):
         hashfxn: object = hash,
         epochs: int = 5,
         null_word: int = 0,
-        trim_rule: None = None,
+        trim_rule: TrimRule = None,
         sorted_vocab: int = 1,
         batch_words: int = 10000,
         compute_loss: bool = False,
@@ -48,15 +51,13 @@ class Word2Vec(Model):
         reproducible: bool = False,
         **reading: Any,
     ) -> None:
-        require_defaults(
-            max_vocab_size=(max_vocab_size, None),
-            cbow_mean=(1 if sg else cbow_mean, 1),
-            hashfxn=(hashfxn, hash),
-            null_word=(null_word, 0),
-            trim_rule=(trim_rule, None),
-            sorted_vocab=(sorted_vocab, 1),
-            batch_words=(batch_words, 10000),
+        self.max_vocab_size, self.sorted_vocab, self.null_word = (
+            max_vocab_size,
+            sorted_vocab,
+            null_word,
         )
+        # gensim 4 has no use for hashfxn either, and batch_words only tunes its queues.
+        self.cbow_mean, self.batch_words = cbow_mean, batch_words
         self.vector_size, self.window, self.shrink_windows = vector_size, window, shrink_windows
         self.sg, self.hs, self.negative, self.ns_exponent = sg, hs, negative, ns_exponent
         self.alpha, self.min_alpha, self.epochs, self.seed = alpha, min_alpha, epochs, seed
@@ -64,4 +65,8 @@ class Word2Vec(Model):
         self.workers, self.devices, self.backend = workers, devices, backend
         self.compute_loss, self.comment = compute_loss, comment
         self.layer, self.reading, self.reproducible = layer, reading, reproducible
-        self._start(sentences, corpus_file, callbacks)
+        self.wv = self._empty_vectors()
+        self._start(sentences, corpus_file, callbacks, trim_rule)
+
+    def _empty_vectors(self) -> KeyedVectors:
+        return KeyedVectors(whole("vector_size", self.vector_size))

@@ -17,7 +17,7 @@ from wordwarp.remote.schedulers import scheduler_of
 Flags = dict[str, list[str]]
 
 _TESTS = ("analogies", "similarity")
-_INPUTS = ("corpus", "read-vocab", "update", "config", *_TESTS)
+_INPUTS = ("corpus", "read-vocab", "update", "init", "config", *_TESTS)
 _OUTPUTS = ("output", "save-vocab", "save-output", "report")
 
 

@@ -27,7 +27,7 @@ void drop_shared_folder(std::vector<std::string>& paths) {
 }
 
 std::string draw_list(const ListData& list, const Context& context) {
-  if (list.draw && list.size < list.size_before_limit)
+  if (list.has_text_bars && list.size < list.size_before_limit)
     tell(context, Severity::kNote, "--limit is ignored in this chart, which shows every row");
   if (list.draw) return list.draw(list);
   const std::string measure = in_words(list.columns[list.charted].name);

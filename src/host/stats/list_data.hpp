@@ -19,8 +19,12 @@ namespace wordwarp::stats {
 struct RowBlock {
   base::WordList labels;
   std::vector<double> values;
-  /// For a second column of text.
+  /// For the further columns of text, row after row.
   base::WordList texts;
+
+  [[nodiscard]] std::string_view text(std::size_t row, std::size_t which) const {
+    return texts[(row * (texts.size() / labels.size())) + which];
+  }
 };
 
 /// Rows in their final order. Threads may call it at once.

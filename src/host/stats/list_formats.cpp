@@ -66,9 +66,10 @@ void write_spreadsheet(const ListData& list, const TextSink& sink, const Context
     const std::size_t row = done % kRowsAtOnce;
     if (row == 0) block = list.rows->fetch({done, std::min(list.size, done + kRowsAtOnce)});
     cells[0] = std::string(block.labels[row]);
-    for (std::size_t i = 1; i < cells.size(); ++i) {
+    for (std::size_t i = 1, texts = 0; i < cells.size(); ++i) {
       const double value = block.values[(row * (cells.size() - 1)) + i - 1];
-      cells[i] = list.columns[i].is_text ? io::SheetCell(std::string(block.texts[row])) : value;
+      cells[i] =
+          list.columns[i].is_text ? io::SheetCell(std::string(block.text(row, texts++))) : value;
     }
     ++done;
     return true;
@@ -133,7 +134,7 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
     for (std::size_t row = 0; row < block.labels.size(); ++row) {
       const double* values = &block.values[row * width];
       if (row == 0 || !std::equal(values, values + width, values - width))
-        spell_numbers(values, block.texts.size() > 0 ? block.texts[row] : "", numbers);
+        spell_numbers(block, row, numbers);
       append_label(block.labels[row], out);
       out += numbers;
     }
@@ -153,11 +154,12 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
             own[0] =
                 std::max(own[0], std::min(text::display_width(block.labels[row]), kMostPadding));
             const double* values = &block.values[row * measures_.size()];
-            for (std::size_t i = 0; i < measures_.size(); ++i) {
+            for (std::size_t i = 0, texts = 0; i < measures_.size(); ++i) {
               own[i + 1] = std::max(
-                  own[i + 1], measures_[i].is_text
-                                  ? std::min(text::display_width(block.texts[row]), kMostPadding)
-                                  : for_people(values[i], measures_[i]).size());
+                  own[i + 1],
+                  measures_[i].is_text
+                      ? std::min(text::display_width(block.text(row, texts++)), kMostPadding)
+                      : for_people(values[i], measures_[i]).size());
             }
             largest = std::max(largest, values[list_->charted - 1]);
           }
@@ -202,12 +204,13 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
     }
   }
 
-  void spell_numbers(const double* values, std::string_view cell, std::string& out) const {
+  void spell_numbers(const RowBlock& block, std::size_t row, std::string& out) const {
+    const double* values = &block.values[row * measures_.size()];
     out.clear();
     std::array<char, kLongestNumber + 8> digits{};
-    for (std::size_t i = 0; i < measures_.size(); ++i) {
+    for (std::size_t i = 0, texts = 0; i < measures_.size(); ++i) {
       if (measures_[i].is_text) {
-        append_text(i, cell, out);
+        append_text(i, block.text(row, texts++), out);
       } else if (format_ == LineFormat::kText) {
         out += fmt::format("  {:>{}}", for_people(values[i], measures_[i]), widths_[i + 1]);
       } else if (format_ == LineFormat::kHtml) {

@@ -119,7 +119,8 @@ List List::sketch(const Index& index, const SketchOptions& sketch, const ListOpt
       if (lexicon->is_listed(id) &&
           stats::is_common_enough({pair.counts[0] + pair.counts[1], pair.documents.size()},
                                   options))
-        own.push_back({name, std::string(lexicon->words()[id]),
+        own.push_back({name,
+                       {std::string(lexicon->words()[id])},
                        stats::values_of(pair, nodes, (*frequencies)[id])});
     }
     list.size_before_limit += own.size();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,8 +10,8 @@ namespace wordwarp::stats {
 
 struct StoredRow {
   std::string label;
-  /// If the list has a second column of text.
-  std::optional<std::string> text;
+  /// One for each further column of text.
+  std::vector<std::string> texts;
   /// One for each column but the first.
   std::vector<double> values;
 };
@@ -26,7 +25,7 @@ class StoredRows final : public Rows {
     RowBlock block;
     for (const StoredRow& row : std::span(rows_).subspan(rows.begin, rows.size())) {
       block.labels.push_back(row.label);
-      if (row.text) block.texts.push_back(*row.text);
+      for (const std::string& text : row.texts) block.texts.push_back(text);
       block.values.insert(block.values.end(), row.values.begin(), row.values.end());
     }
     return block;

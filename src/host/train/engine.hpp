@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -57,6 +58,13 @@ struct Loss {
   }
 };
 
+/// Where a row lies in the caller's memory, with no padding, and what share of a change it takes.
+struct HomeRow {
+  float* values;
+  float share;
+};
+using RowHome = std::function<HomeRow(std::uint32_t row)>;
+
 /// What an engine is built from. All of it outlives the engine.
 struct Job {
   const TrainOptions* options;
@@ -70,6 +78,11 @@ struct Job {
   const corpus::CorpusData* corpus = nullptr;
   /// Keeps alive the options of a job that `choosing` made.
   std::shared_ptr<const TrainOptions> chosen_options;
+  /// If they are set, the CPU trains the rows where they lie, and `weights` only gives the shapes.
+  const RowHome* input_home = nullptr;
+  const RowHome* output_home = nullptr;
+  /// Whether the caller gave weights that have been trained on other text.
+  bool has_learnt = false;
 
   /// The same job, with this batching if its own is `kAuto`.
   [[nodiscard]] Job choosing(Batching batching) const;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "sync/communicator.hpp"
 #include "train/model/workload.hpp"
 #include "wordwarp/error.hpp"
@@ -67,6 +69,14 @@ void check_combinations(const TrainOptions& options) {
     refuse_if(options.kernel == Kernel::kGemm, batching, kernel,
               "cuBLAS is given one window at a time; choose --kernel fused");
   }
+  if (options.sums_context &&
+      (options.batching != Batching::kWindow || options.placement.backend != Backend::kCpu))
+    throw UsageError(
+        "the sum of a context is trained only with --batching window and --backend cpu");
+  refuse_if(options.initial && options.start, "--init", "--update", "that has vectors of its own");
+  if (options.initial && std::cmp_not_equal(options.initial->dim(), options.dim))
+    throw UsageError(fmt::format("--init has {} dimensions, and --dim is {}; leave that out",
+                                 options.initial->dim(), options.dim));
   if (options.reproducible) {
     refuse_if(options.placement.backend == Backend::kCuda || options.placement.all_devices ||
                   !options.placement.devices.empty() || options.kernel == Kernel::kGemm,

@@ -107,7 +107,7 @@ AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
                              const EvaluationOptions& options, const Context& context) {
   const std::vector<vectors::AnalogySection> sections =
       vectors::parse_analogies(read_text_file(path, context, options.encoding), path, context);
-  const vectors::CaselessIndex index(vectors, options.most_frequent);
+  const vectors::CaselessIndex index(vectors, options.most_frequent, options.case_sensitive);
   AnalogyScore score;
   std::vector<Question> questions;
   std::vector<const std::array<std::string, 4>*> asked;
@@ -115,7 +115,9 @@ AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
     AnalogyTally& tally = score.sections.emplace_back(AnalogyTally{section.name});
     for (const auto& words : section.questions) {
       const std::optional<Question> question = look_up(words, score.sections.size() - 1, index);
-      ++(question ? tally.answered : tally.skipped);
+      tally.answered += question || options.scores_unknown ? 1 : 0;
+      tally.skipped += question ? 0 : 1;
+      if (!question && options.scores_unknown) tally.wrong.push_back(words);
       if (!question) continue;
       questions.push_back(*question);
       asked.push_back(&words);

@@ -12,10 +12,10 @@
 namespace wordwarp::vectors {
 
 /// Finds the first rows of a table by any spelling that differs only in case, Unicode form or
-/// the shape of an apostrophe.
+/// the shape of an apostrophe, unless it `is_exact`.
 class CaselessIndex {
  public:
-  CaselessIndex(const Vectors& vectors, std::size_t most_frequent);
+  CaselessIndex(const Vectors& vectors, std::size_t most_frequent, bool is_exact = false);
 
   [[nodiscard]] std::size_t rows() const { return first_spelling_.size(); }
   /// The first row with such a spelling.
@@ -24,6 +24,7 @@ class CaselessIndex {
   [[nodiscard]] std::size_t first_spelling(std::size_t row) const { return first_spelling_[row]; }
 
  private:
+  bool is_exact_;
   base::WordTable keys_;
   std::vector<std::uint32_t> row_of_key_;
   std::vector<std::uint32_t> first_spelling_;

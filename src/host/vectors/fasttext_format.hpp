@@ -43,7 +43,7 @@ static_assert(sizeof(Settings) == 56, "it is stored as it lies");
 
 /// From the first `sizeof(Settings)` bytes.
 bool is_fasttext(std::string_view start);
-Table read_fasttext(io::ByteStream stream, const Context& context);
+Table read_fasttext(io::ByteStream stream, const Context& context, bool keeps_output = false);
 
 void write_fasttext(const Table& table, OutputFile& file, const Context& context);
 

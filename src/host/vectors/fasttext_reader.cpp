@@ -8,7 +8,7 @@
 #include "base/bytes.hpp"
 #include "base/context.hpp"
 #include "vectors/fasttext_format.hpp"
-#include "wordwarp/error.hpp"
+#include "vectors/load_errors.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
@@ -34,12 +34,12 @@ class Reader {
   Reader(io::ByteStream stream, const Context& context)
       : stream_(std::move(stream)), context_(&context) {}
 
-  Table read() {
+  Table read(bool keeps_output) {
     read_settings();
     Table table;
     read_dictionary(table);
     read_input(table);
-    skip_output();
+    read_output(table, keeps_output);
     return table;
   }
 
@@ -72,7 +72,7 @@ class Reader {
     settings_ = take<Settings>();
     if (!is_plausible(settings_)) fail("holds impossible settings");
     if (settings_.model == fasttext::kClassifier) {
-      throw InputError(
+      throw ClassifierError(
           fmt::format("{} is a fastText classifier, whose rows were trained to tell labels apart "
                       "and not as word vectors; use a model from `fasttext skipgram` or `cbow`",
                       stream_.name()));
@@ -88,7 +88,9 @@ class Reader {
         .window = settings_.window,
         .negative = settings_.loss == fasttext::kHierarchicalSoftmax ? 0 : settings_.negative,
         .epochs = settings_.epochs,
-        .sample = settings_.sample};
+        .sample = settings_.sample,
+        .min_count = settings_.min_count,
+        .unused_negative = settings_.negative};
     if (words < 1 || entries < words || labels != entries - words) fail("miscounts the words");
     if (!is_oldest_ && take<std::int64_t>() >= 0)
       fail("says that the model is pruned, as only a classifier can be");
@@ -155,12 +157,20 @@ class Reader {
     if (has_ngrams) table.subwords = std::move(subwords);
   }
 
-  /// Read through, so that a cut file and a failed checksum are noticed.
-  void skip_output() {
+  /// It is read through even if it is not kept, so that a cut file and a failed checksum are
+  /// noticed.
+  void read_output(Table& table, bool keeps) {
     const std::uint64_t rows = read_shape("output");
+    if (keeps && rows != table.words.size()) fail("does not have a row for each word");
+    const auto output =
+        std::make_shared<Table>(Table{.rows = base::Matrix(keeps ? rows : 0, settings_.dim)});
     part_ = "output row";
-    for (row_ = 0, rows_ = rows; row_ < rows_; ++row_) take_bytes(settings_.dim * sizeof(float));
+    for (row_ = 0, rows_ = rows; row_ < rows_; ++row_) {
+      const std::string_view bytes = take_bytes(settings_.dim * sizeof(float));
+      if (keeps) std::ranges::copy(bytes, base::writable_bytes_of(output->rows.row(row_)).begin());
+    }
     stream_.peek(1);
+    if (keeps) table.origin.output = output;
   }
 
   [[noreturn]] void fail(std::string_view problem) const {
@@ -191,8 +201,8 @@ bool is_fasttext(std::string_view start) {
   return is_plausible(settings);
 }
 
-Table read_fasttext(io::ByteStream stream, const Context& context) {
-  return Reader(std::move(stream), context).read();
+Table read_fasttext(io::ByteStream stream, const Context& context, bool keeps_output) {
+  return Reader(std::move(stream), context).read(keeps_output);
 }
 
 }  // namespace wordwarp::vectors

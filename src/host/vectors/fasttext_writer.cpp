@@ -33,9 +33,11 @@ fasttext::Settings settings_of(const Table& table) {
       .dim = static_cast<std::int32_t>(table.rows.columns()),
       .window = origin.window,
       .epochs = origin.epochs,
-      .min_count = static_cast<std::int32_t>(
-          std::min(kMostInt32, count_of_word(table, table.words.size() - 1))),
-      .negative = origin.negative,
+      .min_count = origin.min_count > 0
+                       ? origin.min_count
+                       : static_cast<std::int32_t>(
+                             std::min(kMostInt32, count_of_word(table, table.words.size() - 1))),
+      .negative = origin.negative > 0 ? origin.negative : origin.unused_negative,
       .word_ngrams = 1,
       .loss = origin.negative > 0 ? fasttext::kNegativeSampling : fasttext::kHierarchicalSoftmax,
       .model = origin.cbow ? fasttext::kCbow : fasttext::kSkipGram,

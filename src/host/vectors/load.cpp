@@ -75,10 +75,10 @@ Vectors Vectors::load(const std::string& path, const LoadOptions& options, const
   const std::uint64_t limit = options.limit > 0 ? options.limit : UINT64_MAX;
   io::ByteStream stream = open_vectors(path, context);
   const std::string name = stream.name();
-  const auto table =
-      std::make_shared<Table>(vectors::is_fasttext(stream.peek(sizeof(vectors::fasttext::Settings)))
-                                  ? vectors::read_fasttext(std::move(stream), context)
-                                  : vectors::read_word2vec(std::move(stream), limit, context));
+  const auto table = std::make_shared<Table>(
+      vectors::is_fasttext(stream.peek(sizeof(vectors::fasttext::Settings)))
+          ? vectors::read_fasttext(std::move(stream), context, options.keep_output)
+          : vectors::read_word2vec(std::move(stream), limit, context));
   keep_first(*table, limit);
   // A file in UTF-16 has been told by its content, and converted.
   if (!encoding.starts_with("UTF-")) recode_words(*table, encoding, name);

@@ -13,17 +13,20 @@ SimilarityScore score_similarity(const Vectors& vectors, const std::string& path
                                  const EvaluationOptions& options, const Context& context) {
   const std::vector<vectors::RatedPair> pairs =
       vectors::parse_rated_pairs(read_text_file(path, context, options.encoding), path, context);
-  const vectors::CaselessIndex index(vectors, options.most_frequent);
+  const vectors::CaselessIndex index(vectors, options.most_frequent, options.case_sensitive);
   std::vector<double> ratings;
   std::vector<double> cosines;
+  std::size_t skipped = 0;
   for (const vectors::RatedPair& pair : pairs) {
     const std::optional<std::size_t> first = index.find(pair.first);
     const std::optional<std::size_t> second = index.find(pair.second);
-    if (!first || !second) continue;
+    skipped += first && second ? 0 : 1;
+    if (!(first && second) && !options.scores_unknown) continue;
     ratings.push_back(pair.rating);
-    cosines.push_back(vectors::cosine(vectors.row(*first), vectors.row(*second)));
+    cosines.push_back(first && second ? vectors::cosine(vectors.row(*first), vectors.row(*second))
+                                      : 0);
   }
-  return {vectors::spearman(ratings, cosines), ratings.size(), pairs.size() - ratings.size(),
+  return {vectors::spearman(ratings, cosines), ratings.size(), skipped,
           vectors::pearson(ratings, cosines)};
 }
 

@@ -26,6 +26,10 @@ struct Origin {
   double sample = 1e-4;
   /// The output matrix, if it was kept.
   std::shared_ptr<const Table> output;
+  /// 0 stands for the last word's count.
+  int min_count = 0;
+  /// What the format's header gives for the negatives if the loss has none.
+  int unused_negative = 0;
 };
 
 /// A word's id is the number of its row.

@@ -8,9 +8,9 @@
 
 #include "base/context.hpp"
 #include "base/parallel.hpp"
+#include "vectors/load_errors.hpp"
 #include "vectors/word2vec_format.hpp"
 #include "vectors/word2vec_rows.hpp"
-#include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp::vectors {
@@ -88,7 +88,8 @@ class Reader {
   [[nodiscard]] bool has_header() const { return format_.rows != RowFormat::kUnknownRows; }
 
   void check_end() {
-    if (is_cut_ || (has_header() && taken_ < wanted_)) fail(taken_, "is missing or cut short");
+    if (is_cut_ || (has_header() && taken_ < wanted_))
+      fail<CutShortError>(taken_, "is missing or cut short");
     if (taken_ != format_.rows) return;
     RowCutter::Block& rest = tasks_[0].block;
     cutter_.next(rest, 1);
@@ -113,10 +114,11 @@ class Reader {
     table_.rows.resize_rows(table_.words.size());
   }
 
+  template <typename Kind = InputError>
   [[noreturn]] void fail(std::uint64_t row, std::string_view problem) const {
-    throw InputError(fmt::format("{}: row {}{} {}; the file is damaged, so copy or write it again",
-                                 stream_.name(), format_count(row + 1),
-                                 has_header() ? " of " + format_count(format_.rows) : "", problem));
+    throw Kind(fmt::format("{}: row {}{} {}; the file is damaged, so copy or write it again",
+                           stream_.name(), format_count(row + 1),
+                           has_header() ? " of " + format_count(format_.rows) : "", problem));
   }
 
   io::ByteStream stream_;

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "base/context.hpp"
-#include "stats/lexicon.hpp"
+#include "meaning/index_text.hpp"
 #include "text/unicode.hpp"
 #include "web/requests.hpp"
 #include "web/routes.hpp"
@@ -17,31 +16,19 @@ namespace {
 
 constexpr const char* kVectorsName = "the vocabulary";
 
-Corpus corpus_of(const concord::IndexData& index, const Context& context) {
-  const auto lexicon = stats::Lexicon::of(index, {}, context);
-  std::vector<bool> is_word(lexicon->size());
-  for (std::uint32_t id = 0; id < lexicon->size(); ++id) {
-    const std::string_view word = lexicon->words()[id];
-    // word2vec's format cannot hold a space.
-    is_word[id] = text::holds_letter_or_digit(word) && word.find(' ') == std::string_view::npos;
-  }
-  CorpusBuilder builder({}, context);
-  std::vector<std::string_view> sentence;
-  for (std::uint64_t at = 0; at < index.tokens(); ++at) {
-    if (at % 65'536 == 0) base::report_progress(context, {"reading", "words", at, index.tokens()});
-    if (const std::uint32_t id = lexicon->id_at(at); is_word[id])
-      sentence.push_back(lexicon->words()[id]);
-    if (at + 1 < index.tokens() && !index.starts_sentence(at + 1)) continue;
-    builder.add_sentence(sentence);
-    sentence.clear();
-  }
-  return std::move(builder).finish();
+/// word2vec's format cannot hold a space.
+bool is_word(std::string_view token) {
+  return text::holds_letter_or_digit(token) && token.find(' ') == std::string_view::npos;
 }
 
 }  // namespace
 
 Vectors train_vectors(const Index& index, const Placement& placement, const Context& context) {
-  const Corpus corpus = corpus_of(index.data(), context);
+  base::WordTable words;
+  const meaning::IndexWords source(index, {}, words, context, is_word);
+  const meaning::Passage whole{&source, {0, index.tokens()}};
+  const Corpus corpus =
+      meaning::corpus_of({&whole, 1}, words.words(), CorpusOptions().min_count, context);
   TrainOptions options{.placement = placement};
   const Effort effort = effort_for(corpus, options);
   options.epochs = effort.epochs;

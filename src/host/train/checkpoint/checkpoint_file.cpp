@@ -51,9 +51,7 @@ std::size_t node_output_count(const TrainOptions& options, std::size_t words) {
 }
 
 std::span<float> word_input(const Job& job, std::size_t word) {
-  const WordLists pieces = job.layout->rows().pieces;
-  return job.weights->input.row(pieces.exist() ? *pieces.of(static_cast<std::uint32_t>(word))
-                                               : word);
+  return job.weights->input.row(job.layout->own_row(static_cast<std::uint32_t>(word)));
 }
 
 void write_sections(io::ContainerWriter writer, const Job& job, const corpus::CorpusData& corpus,
@@ -128,10 +126,15 @@ CheckpointFile::CheckpointFile(std::shared_ptr<io::Spool> spool)
   read_parts();
 }
 
-void CheckpointFile::save(OutputFile& file, std::string_view notes) const {
+void CheckpointFile::save(OutputFile& file, std::string_view notes,
+                          const NamedSections& more) const {
   io::ContainerWriter writer(file, kCheckpoint);
   for (std::size_t section = 0; section < kSections; ++section)
     writer.add_section(section == kNotes ? notes : container_.section(section));
+  for (const auto& [name, bytes] : more) {
+    writer.begin_section(name);
+    writer.add_section(bytes);
+  }
   writer.finish();
 }
 

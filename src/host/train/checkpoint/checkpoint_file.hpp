@@ -28,7 +28,10 @@ class CheckpointFile {
   CheckpointFile(const std::string& path, const Context& context);
   explicit CheckpointFile(std::shared_ptr<io::Spool> spool);
 
-  void save(OutputFile& file, std::string_view notes) const;
+  using NamedSections = std::vector<std::pair<std::string, std::string_view>>;
+  /// The programs ignore the further sections.
+  void save(OutputFile& file, std::string_view notes, const NamedSections& more = {}) const;
+  [[nodiscard]] const io::Container& container() const { return container_; }
 
   [[nodiscard]] const std::string& path() const { return container_.path(); }
   [[nodiscard]] std::string_view notes() const;

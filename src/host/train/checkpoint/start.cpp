@@ -11,6 +11,7 @@
 #include "base/random.hpp"
 #include "sync/communicator.hpp"
 #include "train/checkpoint/checkpoint_file.hpp"
+#include "train/checkpoint/initial_vectors.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
 
@@ -23,16 +24,11 @@ namespace fs = std::filesystem;
 void randomize_inputs(const Job& job) {
   constexpr std::size_t kRowsPerTask = 4096;
   base::Matrix& input = job.weights->input;
-  const std::uint64_t key = base::random_bits(job.options->seed, 0);
-  const float scale = 1.0F / static_cast<float>(input.columns());
   base::parallel_ranges(input.rows(), kRowsPerTask, thread_count(*job.context),
                         [&](std::size_t begin, std::size_t end) {
                           base::throw_if_cancelled(*job.context);
-                          std::uint64_t counter = begin * input.columns();
-                          for (std::size_t row = begin; row < end; ++row) {
-                            for (float& value : input.row(row))
-                              value = scale * base::signed_unit(base::random_bits(key, counter++));
-                          }
+                          for (std::size_t row = begin; row < end; ++row)
+                            randomize_input(job.options->seed, row, input.row(row));
                         });
 }
 
@@ -133,6 +129,13 @@ void load_model_to_update(const Job& job, const corpus::CorpusData& corpus) {
 
 }  // namespace
 
+void randomize_input(std::uint64_t seed, std::size_t row, std::span<float> values) {
+  const std::uint64_t key = base::random_bits(seed, 0);
+  const float scale = 1.0F / static_cast<float>(values.size());
+  std::uint64_t counter = row * values.size();
+  for (float& value : values) value = scale * base::signed_unit(base::random_bits(key, counter++));
+}
+
 void check_start(const TrainOptions& options, const CorpusOptions& reading,
                  const Context& context) {
   if (has_file_to_resume(options)) {
@@ -154,6 +157,7 @@ RunState start_run(Job& job, const corpus::CorpusData& corpus) {
   }
   randomize_inputs(job);
   if (options.start) load_model_to_update(job, corpus);
+  if (options.initial) start_from_vectors(job, corpus.vocabulary.words, *options.initial);
   return state;
 }
 

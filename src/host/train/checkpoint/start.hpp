@@ -5,6 +5,9 @@
 
 namespace wordwarp::training {
 
+/// Gives an input row the values that it starts with.
+void randomize_input(std::uint64_t seed, std::size_t row, std::span<float> values);
+
 /// Throws what `start_run` would for checkpoints that do not go with the options.
 void check_start(const TrainOptions& options, const CorpusOptions& reading, const Context& context);
 

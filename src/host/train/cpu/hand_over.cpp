@@ -82,7 +82,19 @@ void TaskChanges::write(std::size_t index, float* to, bool adds) const {
    adds);
 }
 
+void TaskChanges::add_to_home(const RowHome& home) const {
+  base::Matrix one_row(1, copies_->shared().columns());
+  const std::span<float> change = one_row.row(0);
+  for (std::size_t i = 0; i < rows().size(); ++i) {
+    const auto [values, share] = home(rows()[i]);
+    if (share == 0) continue;
+    store(i, change.data());
+    for (std::size_t j = 0; j < change.size(); ++j) values[j] += share * change[j];
+  }
+}
+
 void TaskChanges::add_to_shared(WorkerWatch* watch) const {
+  if (copies_->home() != nullptr) return add_to_home(*copies_->home());
   base::Matrix& shared = copies_->shared();
   for (std::size_t i = 0; i < rows().size(); ++i) {
     if (i + kRowsAhead < rows().size())

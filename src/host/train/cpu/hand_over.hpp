@@ -25,6 +25,7 @@ class TaskChanges {
 
  private:
   void write(std::size_t index, float* to, bool adds) const;
+  void add_to_home(const RowHome& home) const;
 
   const RowCopies* copies_;
   const SharedRows* rule_;

@@ -7,8 +7,9 @@
 
 namespace wordwarp::training {
 
-RowCopies::RowCopies(base::Matrix& shared, std::uint32_t frequent)
+RowCopies::RowCopies(base::Matrix& shared, std::uint32_t frequent, const RowHome* home)
     : shared_(&shared),
+      home_(home),
       frequent_(frequent),
       slots_(std::size_t{frequent} + 1),
       now_(1, shared.columns()),
@@ -35,11 +36,14 @@ void RowCopies::load(bool is_frozen, WorkerWatch* watch) {
   is_frozen_ = is_frozen;
   if (count_ >= now_.rows()) now_.resize_rows(count_ + (count_ / 8) + 1);
   if (!is_frozen && before_.rows() < now_.rows()) before_.resize_rows(now_.rows());
-  const std::size_t bytes = shared_->stride() * sizeof(float);
+  const std::size_t bytes =
+      (home_ != nullptr ? shared_->columns() : shared_->stride()) * sizeof(float);
+  const auto source_of = [&](std::size_t i) {
+    return home_ != nullptr ? (*home_)(rows_[i]).values : shared_->row(rows_[i]).data();
+  };
   for (std::size_t i = 0; i < count_; ++i) {
-    if (i + kRowsAhead < count_)
-      base::prefetch_row(shared_->row(rows_[i + kRowsAhead]).data(), shared_->columns());
-    const float* row = shared_->row(rows_[i]).data();
+    if (i + kRowsAhead < count_) base::prefetch_row(source_of(i + kRowsAhead), shared_->columns());
+    const float* row = source_of(i);
     float* copy = now_.row(i + 1).data();
     std::memcpy(copy, row, bytes);
     // From the copy, since another thread may have changed the row by now.

@@ -7,6 +7,7 @@
 
 #include "base/matrix.hpp"
 #include "train/cpu/worker_watch.hpp"
+#include "train/engine.hpp"
 
 namespace wordwarp::training {
 
@@ -40,8 +41,9 @@ struct RowFinder {
 /// A task claims its rows, loads them, trains, and then hands their changes over and clears.
 class RowCopies {
  public:
-  /// Only rows below `frequent` are ever copied.
-  RowCopies(base::Matrix& shared, std::uint32_t frequent);
+  /// Only rows below `frequent` are ever copied. With a home that must be all of them, and they
+  /// come from there.
+  RowCopies(base::Matrix& shared, std::uint32_t frequent, const RowHome* home = nullptr);
 
   [[nodiscard]] bool copies_any() const { return frequent_ > 0; }
   /// The bit that marks a true target is ignored.
@@ -58,10 +60,12 @@ class RowCopies {
     return (is_frozen_ ? shared_->row(rows_[index]) : before_.row(index)).data();
   }
   [[nodiscard]] base::Matrix& shared() const { return *shared_; }
+  [[nodiscard]] const RowHome* home() const { return home_; }
   void clear();
 
  private:
   base::Matrix* shared_;
+  const RowHome* home_;
   std::uint32_t frequent_;
   std::vector<std::uint32_t> slots_;
   std::vector<std::uint32_t> rows_;

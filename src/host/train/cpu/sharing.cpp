@@ -20,7 +20,8 @@ struct Allowance {
   double tokens_in_flight = 2048;
   double input_budget = kInputBudget;
   double output_budget = kOutputBudget;
-  float tolerance_across = 1;
+  /// Whether the directions across the mean may bear more than the budget.
+  bool is_directed = false;
 };
 
 /// Whole words with shared negatives bear long tasks, which pass few rows between cores. Pieces,
@@ -35,10 +36,10 @@ Allowance allowance_of(const Job& job) {
   };
   // Rounds copy every row, which only longer tasks repay. That costs 0.01 on analogies.
   if (options.batching == Batching::kTile && !options.subwords)
-    return {up_to(options.reproducible ? 8192 : 4096), 4, 4, tolerance_across(job, 4)};
+    return {up_to(options.reproducible ? 8192 : 4096), 4, 4, true};
   // A mean has so little arithmetic that only still longer tasks keep its traffic in bounds.
   if (suits_mean_kernel(options))
-    return {up_to(options.reproducible ? 27'000 : 54'000), 2, 2, tolerance_across(job, 2)};
+    return {up_to(options.reproducible ? 27'000 : 54'000), 2, 2, true};
   return {};
 }
 
@@ -71,7 +72,7 @@ template <typename Share>
 std::uint32_t count_copied(const Sharing& sharing, std::size_t rows, double others_tokens,
                            const Share& share_of) {
   const double often = std::max(2.0, 8.0 / sharing.workers);
-  while (!sharing.in_rounds && rows > 0 && others_tokens * share_of(rows - 1) < often) --rows;
+  while (rows > 0 && others_tokens * share_of(rows - 1) < often) --rows;
   return static_cast<std::uint32_t>(rows);
 }
 
@@ -83,10 +84,11 @@ Sharing plan_sharing(const Job& job) {
   const double kept_share = job.tables->kept_share();
   const Allowance allowance = allowance_of(job);
   const double in_flight = most_in_flight(job, allowance.tokens_in_flight);
-  Sharing sharing{.in_rounds = options.reproducible};
-  sharing.workers = static_cast<unsigned>(
-      std::clamp<double>(in_flight / kShortestTask, 1,
-                         sharing.in_rounds ? kWorkersInRounds : thread_count(*job.context)));
+  const bool has_home = job.input_home != nullptr;
+  Sharing sharing{.in_rounds = options.reproducible && !has_home};
+  const unsigned threads = options.reproducible ? 1 : thread_count(*job.context);
+  sharing.workers = static_cast<unsigned>(std::clamp<double>(
+      in_flight / kShortestTask, 1, sharing.in_rounds ? kWorkersInRounds : threads));
   const double task =
       std::min({kLongestTask, in_flight / sharing.workers, affordable_task(options)});
   // Subsampling that keeps next to nothing must not make a task as long as the corpus.
@@ -94,17 +96,28 @@ Sharing plan_sharing(const Job& job) {
   sharing.task_tokens =
       whole_sets(std::min(std::max(task, kShortestTask) / kept_share, kMostTokens), options);
 
+  const bool copies_all = sharing.in_rounds || has_home;
+  if (copies_all) {
+    sharing.input.copied = static_cast<std::uint32_t>(layout.input_rows());
+    sharing.output.copied = static_cast<std::uint32_t>(layout.output_rows());
+  }
+  if (sharing.workers == 1) return sharing;
+
   const double others_tokens =
       static_cast<double>((sharing.workers - 1) * sharing.task_tokens) * kept_share;
-  const float least_share = 1.0F / static_cast<float>(sharing.workers);
-  sharing.input = {count_copied(sharing, layout.input_rows(), others_tokens,
-                                [&](std::size_t row) { return layout.input_share(row); }),
-                   input_ceilings(job, others_tokens, allowance.input_budget),
-                   allowance.tolerance_across, least_share};
-  sharing.output = {count_copied(sharing, layout.output_rows(), others_tokens,
-                                 [&](std::size_t row) { return layout.output_share(row); }),
-                    output_ceilings(job, others_tokens, allowance.output_budget),
-                    allowance.tolerance_across, least_share};
+  if (!copies_all) {
+    sharing.input.copied = count_copied(sharing, layout.input_rows(), others_tokens,
+                                        [&](std::size_t row) { return layout.input_share(row); });
+    sharing.output.copied = count_copied(sharing, layout.output_rows(), others_tokens,
+                                         [&](std::size_t row) { return layout.output_share(row); });
+  }
+  sharing.input.ceilings = input_ceilings(job, others_tokens, allowance.input_budget);
+  sharing.output.ceilings = output_ceilings(job, others_tokens, allowance.output_budget);
+  for (SharedRows* rows : {&sharing.input, &sharing.output}) {
+    if (allowance.is_directed)
+      rows->tolerance_across = tolerance_across(job, allowance.output_budget);
+    rows->least_share = 1.0F / static_cast<float>(sharing.workers);
+  }
   return sharing;
 }
 

@@ -73,6 +73,19 @@ class Joiner {
     });
   }
 
+  /// The context's sum predicts the centre, and the context words share the gradient.
+  HWY_INLINE void sum(const LoadedWindow& loaded) {
+    loaded.with_context([&](Rows context) HWY_ATTR {
+      const StandIn input = joined(0);
+      const auto count = static_cast<float>(context.size());
+      input.become_mean_of(context);
+      for (std::size_t j = 0; j < columns_; ++j) input.now[j] *= count;
+      stepper_.train({&input.now, 1}, loaded.targets);
+      for (std::size_t j = 0; j < columns_; ++j) input.now[j] /= count;
+      input.pass_change_to(context);
+    });
+  }
+
   /// The context's rows, side by side, predict the centre. Places with no word hold zeros.
   HWY_INLINE void side_by_side(const LoadedWindow& loaded) {
     const Window& window = loaded.window;
@@ -185,7 +198,8 @@ Loss train_any(const Job& job, const StepRange& range, const Workplace& place,
   if (options.batching == Batching::kCombined) return train_combined(job, range, place, scratch);
   auto* slide = slide_window<&Joiner::each_word>;
   if (has_targets_by_pair(options)) slide = slide_window<&Joiner::each_pair>;
-  if (join_of(options) == Join::kMean) slide = slide_window<&Joiner::mean>;
+  if (join_of(options) == Join::kMean)
+    slide = options.sums_context ? slide_window<&Joiner::sum> : slide_window<&Joiner::mean>;
   if (join_of(options) == Join::kSideBySide) slide = slide_window<&Joiner::side_by_side>;
   return slide(job, *range.windows, place, scratch);
 }

@@ -64,7 +64,7 @@ void hand_over(Weights weights, const Layout& layout, const Corpus& corpus,
     vectors::Subwords subwords{
         *options.subwords, std::move(weights.input), {}, layout.bucket_rows()};
     for (std::uint32_t word = 0; word < corpus.vocabulary_size(); ++word)
-      subwords.word_rows.push_back(*layout.rows().pieces.of(word));
+      subwords.word_rows.push_back(layout.own_row(word));
     table->rows = subwords.compose_all(table->words.words(), context);
     table->subwords = std::move(subwords);
   } else {

@@ -38,6 +38,7 @@ Layout::Layout(const base::WordList& words, const SamplingTables& tables,
   }
   if (options.subwords) lay_out_pieces(words, *options.subwords);
   if (options.hierarchical_softmax) lay_out_paths();
+  input_overlap_ = find_input_overlap();
 }
 
 std::uint64_t Layout::weight_bytes(const TrainOptions& options, std::size_t words,
@@ -74,7 +75,7 @@ double Layout::leading_share(std::size_t row) const {
   return leading_shares_.empty() ? input_share(row) : leading_shares_[row];
 }
 
-double Layout::input_overlap() const {
+double Layout::find_input_overlap() const {
   double common = 0;
   double all = 0;
   for (std::size_t row = 0; row < input_rows(); ++row) {

@@ -57,6 +57,10 @@ class Layout {
                                     std::size_t buckets);
   [[nodiscard]] Weights zero_weights() const;
 
+  /// The input row that is the word's own.
+  [[nodiscard]] std::uint32_t own_row(std::uint32_t word) const {
+    return pieces_.starts.empty() ? word : pieces_.items[pieces_.starts[word]];
+  }
   /// A word's or a node's vector for one place in the window, of any model.
   [[nodiscard]] std::span<float> word_output(Weights& weights, std::size_t word,
                                              std::size_t block) const;
@@ -69,7 +73,7 @@ class Layout {
   /// The part of `input_share` that is due to the row's most frequent word.
   [[nodiscard]] double leading_share(std::size_t row) const;
   /// The share of their input rows that two such tokens have in common, on average.
-  [[nodiscard]] double input_overlap() const;
+  [[nodiscard]] double input_overlap() const { return input_overlap_; }
   /// The most that one prediction has.
   [[nodiscard]] std::size_t most_targets() const { return most_targets_; }
   /// The most input rows that one word has.
@@ -78,6 +82,7 @@ class Layout {
  private:
   void lay_out_pieces(const base::WordList& words, const SubwordOptions& subwords);
   void lay_out_paths();
+  [[nodiscard]] double find_input_overlap() const;
   [[nodiscard]] std::span<float> output_vector(Weights& weights, std::size_t index) const;
 
   const SamplingTables* tables_;
@@ -87,6 +92,7 @@ class Layout {
   std::uint32_t word_spacing_;
   std::size_t most_targets_;
   std::size_t most_pieces_ = 1;
+  double input_overlap_ = 0;
   OwnedLists pieces_;
   OwnedLists paths_;
   std::vector<vectors::BucketRow> bucket_rows_;

@@ -43,7 +43,7 @@ void check_loss(const Loss& loss, const Job& job, int epoch) {
   const double untrained = static_cast<double>(job.layout->most_targets()) * std::numbers::ln2;
   if (!std::isfinite(loss.sum)) throw_diverged(options, epoch, "the loss is no longer a number");
   // A sound model can be worse than none on text that is unlike its own.
-  if (loss.mean() <= 1.5 * untrained || options.start) return;
+  if (loss.mean() <= 1.5 * untrained || options.start || options.initial || job.has_learnt) return;
   throw_diverged(options, epoch,
                  fmt::format("the loss is {:.3g}, against at most {:.3g} with no training at all",
                              loss.mean(), untrained));

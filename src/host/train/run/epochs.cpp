@@ -224,7 +224,7 @@ class Epochs {
 
   void store() {
     engine_->store_weights();
-    check_weights(job_, state_->epoch());
+    if (job_.input_home == nullptr) check_weights(job_, state_->epoch());
     if (!is_saving_) return;
     if (is_first_rank(*caller_)) write_checkpoint(job_, *corpus_, *state_);
     // No rank may end the job before the file is in place.

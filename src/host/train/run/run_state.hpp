@@ -16,9 +16,13 @@ struct RunState {
   std::vector<base::Stretch> left;
   /// Tells one corpus from another. It is worked out only for a run with a checkpoint.
   std::uint64_t corpus_fingerprint = 0;
+  /// So many of the last epochs are left to a later call.
+  int epochs_put_off = 0;
 
   [[nodiscard]] int epoch() const { return static_cast<int>(losses.size()); }
-  [[nodiscard]] bool is_finished(int epochs) const { return epoch() == epochs && left.empty(); }
+  [[nodiscard]] bool is_finished(int epochs) const {
+    return epoch() + epochs_put_off == epochs && left.empty();
+  }
 };
 
 }  // namespace wordwarp::training

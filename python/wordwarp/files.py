@@ -1,0 +1,92 @@
+"""Files that may be compressed, or already open, for code that needs a plain path."""
+
+import bz2
+import gzip
+import lzma
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from wordwarp import _core
+from wordwarp.arguments import StrPath
+from wordwarp.errors import UnsupportedError
+
+Target = StrPath | IO[bytes]
+
+_BY_MAGIC: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"BZh": bz2, b"\xfd7zX": lzma}
+_BY_SUFFIX: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+_BLOCK = 1 << 24
+
+
+def _codec_of(path: StrPath) -> Any:
+    with Path(path).open("rb") as file:
+        head = file.read(4)
+    return next((codec for magic, codec in _BY_MAGIC.items() if head.startswith(magic)), None)
+
+
+def open_bytes(path: StrPath) -> IO[bytes]:
+    """Decompressed, by its content."""
+    opened: IO[bytes] = (codec.open if (codec := _codec_of(path)) else open)(path, "rb")
+    return opened
+
+
+@contextmanager
+def scratch_file(name: str = "file") -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="wordwarp-") as folder:
+        yield Path(folder, name)
+
+
+@contextmanager
+def plain_source(source: Target, decompress: bool = True) -> Iterator[Path]:
+    is_path = isinstance(source, str | os.PathLike)
+    if isinstance(source, str | os.PathLike):
+        if not (decompress and _codec_of(source)):
+            yield Path(source)
+            return
+        source = open_bytes(source)
+    with scratch_file() as path:
+        with path.open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+        if is_path:
+            source.close()
+        yield path
+
+
+def write_blocks(target: Target, blocks: Iterator[bytes], append: bool = False) -> None:
+    """Compressed if the name asks for it. A new file appears whole or not at all."""
+    if not isinstance(target, str | os.PathLike):
+        target.writelines(blocks)
+        return
+    if Path(target).suffix == ".zst":
+        raise UnsupportedError("files are compressed as .gz, .bz2 or .xz; name it so")
+    # Each of those formats allows one stream after another.
+    codec = _BY_SUFFIX.get(Path(target).suffix)
+    packed = map(codec.compress, blocks) if codec else blocks
+    if append:
+        with Path(target).open("ab") as file:
+            file.writelines(packed)
+        return
+    output = _core.OutputFile(target)
+    for block in packed:
+        output.write(block)
+    output.commit()
+
+
+def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: file.read(_BLOCK), b"")
+
+
+@contextmanager
+def plain_target(target: Target) -> Iterator[Path]:
+    """Gives a path to write, and afterwards passes on what is there if that is not the target."""
+    if isinstance(target, str | os.PathLike) and Path(target).suffix not in (*_BY_SUFFIX, ".zst"):
+        yield Path(target)
+        return
+    with scratch_file() as path:
+        yield path
+        with path.open("rb") as file:
+            write_blocks(target, blocks_of(file))

@@ -1,0 +1,57 @@
+"""The matrices that models keep."""
+
+import math
+import mmap
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+
+def zeros(rows: int, columns: int) -> Floats:
+    """Rows that are never written take no memory, where NumPy's huge pages would hold them all."""
+    pages = mmap.mmap(-1, max(4 * rows * columns, 1), flags=mmap.MAP_PRIVATE)
+    return np.ndarray((rows, columns), np.float32, pages)
+
+
+def with_rows(matrix: NDArray[Any], rows: int) -> Floats:
+    """A copy that is cut short, or filled up with zeros."""
+    copy = zeros(rows, matrix.shape[1])
+    copy[: len(matrix)] = matrix[:rows]
+    return copy
+
+
+def trainable(matrix: NDArray[Any], rows: int) -> Floats:
+    """The matrix itself, if the library can write to it as it is."""
+    is_fit = matrix.dtype == np.float32 and matrix.flags.c_contiguous and matrix.flags.writeable
+    return matrix if is_fit and len(matrix) == rows else with_rows(matrix, rows)
+
+
+def unit(vectors: NDArray[Any]) -> Floats:
+    """Each at length one. A vector of zeros stays as it is."""
+    vectors = np.asarray(vectors, np.float32)
+    if vectors.ndim == 1:
+        return vectors / (math.sqrt(vectors.dot(vectors)) or 1)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1), np.float32)
+
+
+def pack(matrix: NDArray[Any], without: NDArray[Any] | None = None) -> Any:
+    """For storing n-grams, most of whose rows are often zeros. It also leaves out `without`."""
+    is_kept = np.asarray(matrix.any(axis=1))
+    if without is not None:
+        is_kept[without] = False
+    elif 2 * is_kept.sum() >= len(matrix):
+        return matrix
+    return len(matrix), np.flatnonzero(is_kept), matrix[is_kept]
+
+
+def unpack(packed: Any) -> Floats:
+    if isinstance(packed, np.ndarray):
+        return packed
+    rows, places, values = packed
+    matrix = zeros(rows, values.shape[1])
+    matrix[places] = values
+    return matrix
