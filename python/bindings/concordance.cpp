@@ -36,8 +36,17 @@ Index open_cached(const std::vector<Path>& paths, Indexing options, const Hardwa
 
 /// Of one file, whose folder is left out of the documents' names and may then be removed.
 Index index_file(const Path& path, Indexing options, unsigned threads) {
-  return Runner(threads).run([&](const Context& context) {
+  return Runner(threads).run([&](const Context& outer) {
     const Path folder = path.parent_path();
+    Context context = outer;
+    // The caller has never seen this folder.
+    context.on_message = [&, prefix = (folder / "").string()](Severity severity,
+                                                              std::string_view text) {
+      std::string own(text);
+      if (const std::size_t at = own.find(prefix); at != std::string::npos)
+        own.erase(at, prefix.size());
+      tell(outer, severity, own);
+    };
     options.index.common_prefix = (folder / "").string();
     OutputFile file(folder / "index");
     Index::build(std::array{path.string()}, file, options.index, context);

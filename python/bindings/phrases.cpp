@@ -1,6 +1,7 @@
 #include <nanobind/stl/pair.h>
 
 #include <cmath>
+#include <future>
 
 #include "bindings/arrays.hpp"
 #include "bindings/runner.hpp"
@@ -20,27 +21,44 @@ struct Counted {
 };
 
 /// After any sentence that leaves more than `most` spellings, the rarest go.
-Counted count_sentences(PhraseCounts& counts, const nb::iterable& sentences, JoinedWords text,
-                        std::uint64_t most) {
+Counted count_sentences(PhraseCounts& counts, const nb::iterable& sentences,
+                        const JoinedWords& rules, std::uint64_t most) {
   constexpr std::size_t kBatch = std::size_t{1} << 20;
-  const auto count_waiting = [&] {
-    if (counts.waiting() < kBatch / 64) return counts.count_waiting(text, 1);
-    Runner().run(
-        [&](const Context& context) { counts.count_waiting(text, thread_count(context)); });
+  const unsigned threads = thread_count(Context());
+  PhraseCounts::Batch filled{rules};
+  PhraseCounts::Batch counted_meanwhile{rules};
+  std::future<void> counting;
+  const auto wait = [&] {
+    const nb::gil_scoped_release let_others_run;
+    if (counting.valid()) counting.get();
   };
   Counted counted;
+  // Returns the most spellings that there can be when the counting is over.
+  const auto start_counting = [&] {
+    wait();
+    const std::size_t bound = counts.size() + filled.size;
+    if (filled.size < kBatch / 64) {
+      counts.count(filled, 1);
+    } else {
+      std::swap(filled, counted_meanwhile);
+      counting = std::async(std::launch::async, [&] { counts.count(counted_meanwhile, threads); });
+    }
+    if (bound + kBatch <= most) return bound;
+    wait();
+    if (counts.size() > most) counts.remove_below(counted.least++);
+    return counts.size();
+  };
   SentenceReader reader(false);
   std::size_t room = std::min(most, kBatch);
   for (const nb::handle sentence : sentences) {
     const auto words = reader.read(sentence);
-    counts.add_sentence(words, text);
+    filled.add_sentence(words);
     counted.words += words.size();
-    if (counts.waiting() <= room && text.bytes() < 64 * kBatch) continue;
-    count_waiting();
-    if (counts.size() > most) counts.remove_below(counted.least++);
-    room = std::min(most - std::min(most, counts.size()), kBatch);
+    if (filled.size > room || filled.text.bytes() > 64 * kBatch)
+      room = std::min(most - std::min(most, start_counting()), kBatch);
   }
-  count_waiting();
+  if (filled.size > 0) start_counting();
+  wait();
   return counted;
 }
 

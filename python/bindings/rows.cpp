@@ -1,7 +1,8 @@
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <future>
 
-#include "base/parallel.hpp"
 #include "bindings/arrays.hpp"
 #include "bindings/runner.hpp"
 #include "bindings/tokens.hpp"
@@ -15,14 +16,25 @@ namespace {
 using Rows = Given<const float, 2>;
 using Row = Given<const float, 1>;
 
-/// Calls `work(begin, end)` for ranges of rows. A little work is not worth starting threads.
+/// Calls `work(begin, end)` for ranges of rows. The caller starts at once and others join it,
+/// since setting up a team of OpenMP's threads would take longer than a query.
 void share_out(std::size_t rows, std::size_t floats_per_row,
                const std::function<void(std::size_t, std::size_t)>& work) {
-  constexpr std::size_t kFloatsPerTask = std::size_t{1} << 18;
-  if (rows * floats_per_row < 16 * kFloatsPerTask) return work(0, rows);
-  Runner().run([&](const Context& context) {
-    base::parallel_ranges(rows, (kFloatsPerTask / floats_per_row) + 1, thread_count(context), work);
-  });
+  constexpr std::size_t kFloatsPerThread = std::size_t{1} << 20;
+  const std::size_t useful = rows * floats_per_row / kFloatsPerThread;
+  if (useful < 2) return work(0, rows);
+  const std::size_t step = (kFloatsPerThread / 16 / floats_per_row) + 1;
+  std::atomic<std::size_t> next = 0;
+  const auto take_ranges = [&] {
+    for (std::size_t begin = next.fetch_add(step); begin < rows; begin = next.fetch_add(step))
+      work(begin, std::min(rows, begin + step));
+  };
+  const nb::gil_scoped_release let_others_run;
+  std::vector<std::future<void>> helpers(std::min<std::size_t>(useful, thread_count(Context())) -
+                                         1);
+  for (auto& helper : helpers) helper = std::async(std::launch::async, take_ranges);
+  take_ranges();
+  for (auto& helper : helpers) helper.get();
 }
 
 Given<float, 1> cosines(const Rows& rows, const Row& query) {

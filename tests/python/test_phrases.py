@@ -22,7 +22,7 @@ def test_random_texts_give_gensims_counts_scores_and_phrases(seed, tmp_path):
         [rng.choices(words, range(28, 0, -1), k=rng.randrange(12)) for _ in range(300)]
         for _ in "ab"
     )
-    scoring, threshold = [("default", 0.2), ("npmi", 0.05), (by_count, 4)][seed % 3]
+    scoring, threshold = [("default", 0.02), ("npmi", 0.05), (by_count, 4)][seed % 3]
     options = {
         "min_count": rng.randint(1, 3),
         "delimiter": rng.choice(["_", " ", "__"]),
@@ -54,3 +54,14 @@ def test_helpers_are_gensims(sample):
     assert list(utils.tokenize(text)) == list(gensim.utils.tokenize(text))
     assert ENGLISH_CONNECTOR_WORDS == gensim.models.phrases.ENGLISH_CONNECTOR_WORDS
     assert matutils.argsort([3, 1, 2], 2, reverse=True).tolist() == [0, 2]
+
+
+@pytest.mark.parametrize("most", [40_000_000, 30_000])
+def test_a_text_of_several_batches_gives_gensims_counts(most):
+    rng = random.Random(1)
+    words = list(map(str, range(300)))
+    sentences = [rng.choices(words, k=50) for _ in range(24_000 if most > 10**6 else 3_000)]
+    ours, theirs = (
+        kind(sentences, max_vocab_size=most) for kind in (Phrases, gensim.models.Phrases)
+    )
+    assert dict(ours.vocab) == theirs.vocab

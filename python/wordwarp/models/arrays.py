@@ -12,13 +12,16 @@ Floats = NDArray[np.float32]
 
 def zeros(rows: int, columns: int) -> Floats:
     """Rows that are never written take no memory, where NumPy's huge pages would hold them all."""
-    pages = mmap.mmap(-1, max(4 * rows * columns, 1), flags=mmap.MAP_PRIVATE)
+    try:
+        pages = mmap.mmap(-1, max(4 * rows * columns, 1), flags=mmap.MAP_PRIVATE)
+    except OSError as error:
+        raise MemoryError(f"there is no memory for {rows:,} rows of {columns} numbers") from error
     return np.ndarray((rows, columns), np.float32, pages)
 
 
 def with_rows(matrix: NDArray[Any], rows: int) -> Floats:
     """A copy that is cut short, or filled up with zeros."""
-    copy = zeros(rows, matrix.shape[1])
+    copy: Floats = np.zeros((rows, matrix.shape[1]), np.float32)
     copy[: len(matrix)] = matrix[:rows]
     return copy
 

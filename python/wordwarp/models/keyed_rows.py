@@ -146,7 +146,7 @@ class KeyedRows(SaveLoad):
             kinds if attrs is None else dict(zip(attrs, types or (), strict=True))
         ).items():
             old = self.expandos.get(name, np.zeros(0, object if kind is str else kind))
-            if len(old) != len(self):
+            if len(old) != len(self) or name not in self.expandos:
                 self.expandos[name] = np.concatenate(
                     [old[: len(self)], np.zeros(max(len(self) - len(old), 0), old.dtype)]
                 )

@@ -112,13 +112,13 @@ class Queries(KeyedRows):
         if topn is None:
             return scores
         count = max(int(topn), 0)
-        places = [
-            at for at in _core.best_places(scores, count + len(given)) if at + first not in given
-        ][:count]
+        places = _core.best_places(scores, count + len(given))
+        keys = self.index_to_key
         return [
-            (self.index_to_key[at + first], score)
-            for at, score in zip(places, scores[places].tolist(), strict=True)
-        ]
+            (keys[at + first], score)
+            for at, score in zip(places, scores.take(places).tolist(), strict=True)
+            if at + first not in given
+        ][:count]
 
     def most_similar(
         self,

@@ -13,6 +13,8 @@ from wordwarp.models.keyed_rows import Key, weak_vectors
 from wordwarp.models.keyedvectors import KeyedVectors
 from wordwarp.models.saving import State
 
+_MOST_BUCKETS = 100_000_000
+
 
 def _options(min_n: int, max_n: int, bucket: int) -> _core.SubwordOptions:
     options = _core.SubwordOptions()
@@ -44,7 +46,9 @@ class FastTextKeyedVectors(KeyedVectors):
         self.min_n, self.max_n = min_n, max_n
         self.bucket = bucket if max_n >= max(min_n, 1) else 0
         self.vectors_vocab: Floats = arrays.zeros(count, vector_size)
-        self.vectors_ngrams: Floats = arrays.zeros(whole("bucket", self.bucket), vector_size)
+        self.vectors_ngrams: Floats = arrays.zeros(
+            whole("bucket", self.bucket, most=_MOST_BUCKETS), vector_size
+        )
         self.vectors_vocab_lockf: Floats = np.ones(1, np.float32)
         self.vectors_ngrams_lockf: Floats = np.ones(1, np.float32)
 

@@ -29,10 +29,10 @@ JoinedWords::Span JoinedWords::append(std::string_view word) {
   return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(end)};
 }
 
-void PhraseCounts::add_sentence(std::span<const std::string_view> words, JoinedWords& text) {
+void PhraseCounts::Batch::add_sentence(std::span<const std::string_view> words) {
   const auto wait = [&](JoinedWords::Span span) {
-    shards_[shard_of(text[span])].waiting.push_back(span);
-    ++waiting_;
+    spans[shard_of(text[span])].push_back(span);
+    ++size;
   };
   std::optional<std::uint32_t> last_begin;
   for (const std::string_view word : words) {
@@ -44,11 +44,12 @@ void PhraseCounts::add_sentence(std::span<const std::string_view> words, JoinedW
   }
 }
 
-void PhraseCounts::Shard::count_waiting(const JoinedWords& text) {
+void PhraseCounts::Shard::count(std::span<const JoinedWords::Span> waiting,
+                                const JoinedWords& text) {
   constexpr std::size_t kAtOnce = 256;
   std::array<std::uint32_t, kAtOnce> ids{};
   for (std::size_t first = 0; first < waiting.size(); first += kAtOnce) {
-    const auto some = std::span(waiting).subspan(first, std::min(kAtOnce, waiting.size() - first));
+    const auto some = waiting.subspan(first, std::min(kAtOnce, waiting.size() - first));
     table.find_all(some.size(), [&](std::size_t i) { return text[some[i]]; }, ids.data());
     for (std::size_t i = 0; i < some.size(); ++i) {
       if (ids[i] == base::WordTable::kMissing) {
@@ -62,14 +63,15 @@ void PhraseCounts::Shard::count_waiting(const JoinedWords& text) {
     for (const std::uint32_t id : std::span(ids).first(some.size()))
       removed -= counts[id]++ == 0 ? 1 : 0;
   }
-  waiting.clear();
 }
 
-void PhraseCounts::count_waiting(JoinedWords& text, unsigned threads) {
-  base::parallel_for(kShards, threads,
-                     [&](std::size_t shard, unsigned) { shards_[shard].count_waiting(text); });
-  waiting_ = 0;
-  text.clear();
+void PhraseCounts::count(Batch& batch, unsigned threads) {
+  base::parallel_for(kShards, threads, [&](std::size_t shard, unsigned) {
+    shards_[shard].count(batch.spans[shard], batch.text);
+    batch.spans[shard].clear();
+  });
+  batch.size = 0;
+  batch.text.clear();
 }
 
 std::size_t PhraseCounts::size() const {

@@ -49,11 +49,19 @@ class JoinedWords {
 /// "new" and "york" is counted with the word "new_york", as gensim's `Phrases` does.
 class PhraseCounts {
  public:
-  /// The words wait in `text` until `count_waiting`.
-  void add_sentence(std::span<const std::string_view> words, JoinedWords& text);
-  [[nodiscard]] std::size_t waiting() const { return waiting_; }
-  /// Clears the text.
-  void count_waiting(JoinedWords& text, unsigned threads);
+  static constexpr std::size_t kShards = 16;
+
+  /// Sentences that wait to be counted. One batch can be filled while another is counted.
+  struct Batch {
+    void add_sentence(std::span<const std::string_view> words);
+
+    JoinedWords text;
+    std::array<std::vector<JoinedWords::Span>, kShards> spans{};
+    std::size_t size = 0;
+  };
+
+  /// Empties the batch.
+  void count(Batch& batch, unsigned threads);
 
   /// How many spellings have a count.
   [[nodiscard]] std::size_t size() const;
@@ -67,16 +75,13 @@ class PhraseCounts {
   void for_each(const std::function<void(std::string_view, std::uint64_t)>& visit) const;
 
  private:
-  static constexpr std::size_t kShards = 16;
-
   struct Shard {
     base::WordTable table;
     std::vector<std::uint64_t> counts;
     /// Of those counts, how many are 0.
     std::size_t removed = 0;
-    std::vector<JoinedWords::Span> waiting;
 
-    void count_waiting(const JoinedWords& text);
+    void count(std::span<const JoinedWords::Span> waiting, const JoinedWords& text);
   };
 
   /// It looks at few bytes, since the one thread that reads sentences must do this.
@@ -88,7 +93,6 @@ class PhraseCounts {
   }
 
   std::array<Shard, kShards> shards_;
-  std::size_t waiting_ = 0;
 };
 
 }  // namespace wordwarp::corpus

@@ -27,24 +27,39 @@ void plain_cosines(std::span<const float> rows, std::span<const float> query,
   const std::size_t whole = dim / kLanes * kLanes;
   // The last vector of a row overlaps the one before it, and those lanes are left out.
   const auto repeated = hn::FirstN(d, kLanes - (dim - whole));
-  for (std::size_t i = 0; i < cosines.size(); ++i) {
-    const std::span<const float> row = rows.subspan(i * dim, dim);
-    Vector sums[4] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-    const auto add = [&](Vector values, std::size_t at) HWY_ATTR {
-      sums[0] = hn::MulAdd(values, hn::LoadU(d, &query[at]), sums[0]);
-      sums[1] = hn::MulAdd(values, values, sums[1]);
+  for (std::size_t first = 0; first < cosines.size(); first += 4) {
+    const float* four[4];
+    Vector dots[4];
+    Vector squares[4];
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i) {
+      four[i] = &rows[std::min(first + i, cosines.size() - 1) * dim];
+      dots[i] = squares[i] = hn::Zero(d);
+    }
+    const auto add = [&](std::size_t i, Vector values, std::size_t at) HWY_ATTR {
+      dots[i] = hn::MulAdd(values, hn::LoadU(d, &query[at]), dots[i]);
+      squares[i] = hn::MulAdd(values, values, squares[i]);
     };
     for (std::size_t j = 0; j < whole; j += kLanes) {
-      __builtin_prefetch(&row[j] + 512);
-      add(hn::LoadU(d, &row[j]), j);
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < 4; ++i) {
+        __builtin_prefetch(four[i] + j + (8 * dim));
+        add(i, hn::LoadU(d, four[i] + j), j);
+      }
     }
-    if (whole > 0)
-      add(hn::IfThenZeroElse(repeated, hn::LoadU(d, &row[dim - kLanes])), dim - kLanes);
-    float totals[4];
-    base::HWY_NAMESPACE::store_four_sums(sums, totals);
-    const bool is_usual = totals[1] > 1e-30F && totals[1] < 1e30F;
-    cosines[i] =
-        is_usual ? totals[0] / std::sqrt(totals[1]) : static_cast<float>(cosine(row, query));
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i)
+      if (whole > 0)
+        add(i, hn::IfThenZeroElse(repeated, hn::LoadU(d, four[i] + dim - kLanes)), dim - kLanes);
+    float dot[4];
+    float square[4];
+    base::HWY_NAMESPACE::store_four_sums(dots, dot);
+    base::HWY_NAMESPACE::store_four_sums(squares, square);
+    for (std::size_t i = 0; i < std::min<std::size_t>(4, cosines.size() - first); ++i) {
+      const bool is_usual = square[i] > 1e-30F && square[i] < 1e30F;
+      cosines[first + i] = is_usual ? dot[i] / std::sqrt(square[i])
+                                    : static_cast<float>(cosine({four[i], dim}, query));
+    }
   }
 }
 
@@ -62,23 +77,24 @@ void cosines_with(std::span<const float> rows, std::span<const float> query,
 }
 
 std::vector<std::size_t> best_places(std::span<const float> scores, std::size_t count) {
-  const auto is_better = [&](std::size_t a, std::size_t b) {
-    return scores[a] != scores[b] ? scores[a] > scores[b] : a < b;
-  };
-  std::vector<std::size_t> best;
+  // Negated scores put the best first, and ties in order of place.
+  std::vector<std::pair<float, std::size_t>> best;
   float threshold = -HUGE_VALF;
+  const auto keep_best = [&] {
+    std::ranges::nth_element(best, best.begin() + static_cast<std::ptrdiff_t>(count) - 1);
+    best.resize(count);
+    threshold = -best.back().first;
+  };
   for (std::size_t at = 0; count > 0 && (at = next_above(scores, at, threshold)) < scores.size();
        ++at) {
-    best.push_back(at);
-    if (best.size() / 2 < count) continue;
-    std::ranges::nth_element(best, best.begin() + static_cast<std::ptrdiff_t>(count) - 1,
-                             is_better);
-    best.resize(count);
-    threshold = scores[best.back()];
+    best.emplace_back(-scores[at], at);
+    if (best.size() / 2 >= count) keep_best();
   }
-  std::ranges::sort(best, is_better);
-  best.resize(std::min(count, best.size()));
-  return best;
+  if (best.size() > count) keep_best();
+  std::ranges::sort(best);
+  std::vector<std::size_t> places(best.size());
+  std::ranges::transform(best, places.begin(), [](const auto& own) { return own.second; });
+  return places;
 }
 
 }  // namespace wordwarp::vectors
