@@ -62,6 +62,21 @@ Counted count_sentences(PhraseCounts& counts, const nb::iterable& sentences,
   return counted;
 }
 
+/// A bit for each hash of a phrase that may score. It fits the cache, where the counts do not.
+class Sieve {
+ public:
+  void add(std::string_view phrase) { bits_[bit_of(phrase)] = true; }
+  [[nodiscard]] bool passes(std::string_view phrase) const { return bits_[bit_of(phrase)]; }
+
+ private:
+  static constexpr std::size_t kBits = std::size_t{1} << 22;
+  static std::size_t bit_of(std::string_view phrase) {
+    return std::hash<std::string_view>()(phrase) % kBits;
+  }
+
+  std::vector<bool> bits_ = std::vector<bool>(kBits);
+};
+
 /// Scores phrases by their counts.
 struct Scoring {
   const PhraseCounts* counts;
@@ -77,8 +92,7 @@ struct Scoring {
                                                  std::string_view phrase) const {
     const std::uint64_t count = counts->count_of(phrase);
     const auto together = static_cast<double>(count);
-    if (count == 0 || (own.is_none() && together < min_count && (is_npmi || threshold >= 0)))
-      return std::nullopt;
+    if (count == 0 || is_too_rare(count)) return std::nullopt;
     const std::uint64_t a = counts->count_of(first);
     const std::uint64_t b = counts->count_of(last);
     if (a == 0 || b == 0) return std::nullopt;
@@ -88,6 +102,22 @@ struct Scoring {
     return score > threshold ? std::optional(score) : std::nullopt;
   }
   void prefetch(std::string_view phrase) const { counts->prefetch(phrase); }
+  [[nodiscard]] std::size_t size() const { return counts->size(); }
+  void fill(Sieve& sieve, std::string_view delimiter) const {
+    counts->for_each([&](std::string_view phrase, std::uint64_t count) {
+      if (is_too_rare(count)) return;
+      const std::size_t at = phrase.find(delimiter);
+      if (at == std::string_view::npos) return;
+      // With several delimiters, only a sentence tells where the words end.
+      if (!own.is_none() || at != phrase.rfind(delimiter) ||
+          (*this)(phrase.substr(0, at), phrase.substr(at + delimiter.size()), phrase))
+        sieve.add(phrase);
+    });
+  }
+
+  [[nodiscard]] bool is_too_rare(std::uint64_t count) const {
+    return own.is_none() && static_cast<double>(count) < min_count && (is_npmi || threshold >= 0);
+  }
 
   [[nodiscard]] double usual(double a, double b, double together) const {
     if (!is_npmi) return (together - min_count) / (a * b) * spellings;
@@ -109,54 +139,98 @@ struct Lookup {
     return score > threshold ? std::optional(score) : std::nullopt;
   }
   void prefetch(std::string_view /*phrase*/) const {}
+  [[nodiscard]] std::size_t size() const { return scores.size(); }
+  void fill(Sieve& sieve, std::string_view /*delimiter*/) const {
+    for (const auto [phrase, score] : scores) sieve.add(nb::cast<std::string_view>(phrase));
+  }
 };
 
-/// Joins the phrases of a sentence from the left. With `with_scores` each token is a pair of its
+/// Joins the phrases of each sentence from the left. With `with_scores` each token is a pair of its
 /// text and its score, or None.
 template <typename Score>
-nb::list join_sentence(nb::handle sentence, const JoinedWords& rules, const Score& score,
-                       bool with_scores) {
-  SentenceReader reader(false);
-  JoinedWords text = rules;
-  const auto words = reader.read(sentence);
-  std::vector<JoinedWords::Span> spans(words.size());
-  std::vector<std::size_t> ends;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    spans[i] = text.append(words[i]);
-    if (!text.is_connector(words[i])) ends.push_back(i);
-  }
-  const auto phrase_at = [&](std::size_t end) {
-    return text[{spans[ends[end]].begin, spans[ends[end + 1]].end}];
-  };
-  nb::list tokens;
-  std::size_t next = 0;
-  const auto copy_up_to = [&](std::size_t end) {
-    for (; next < end; ++next) {
-      const nb::handle word = reader.items()[next];
-      tokens.append(with_scores ? nb::object(nb::make_tuple(word, nb::none())) : nb::borrow(word));
+class Joiner {
+ public:
+  Joiner(JoinedWords rules, const Score* score, bool with_scores)
+      : rules_(std::move(rules)), score_(score), with_scores_(with_scores) {}
+
+  nb::list join(nb::handle sentence) {
+    SentenceReader reader(false);
+    const auto words = reader.read(sentence);
+    JoinedWords text = rules_;
+    const std::vector<Pair> pairs = pairs_in(words, text);
+    nb::list tokens;
+    std::size_t next = 0;
+    const auto append = [&](nb::handle token, std::optional<double> score) {
+      tokens.append(with_scores_ ? nb::object(nb::make_tuple(token, score)) : nb::borrow(token));
+    };
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      if (i + kAhead < pairs.size()) score_->prefetch(text[pairs[i + kAhead].phrase]);
+      const auto [first, last, phrase] = pairs[i];
+      if (first < next) continue;
+      const std::optional<double> found = (*score_)(words[first], words[last], text[phrase]);
+      if (!found) continue;
+      for (; next < first; ++next) append(reader.items()[next], std::nullopt);
+      append(to_str(text[phrase]), found);
+      next = last + 1;
     }
-  };
-  for (std::size_t end = 0, fetched = 0; end + 1 < ends.size(); ++end) {
-    for (; fetched + 1 < ends.size() && fetched < end + 8; ++fetched)
-      score.prefetch(phrase_at(fetched));
-    const std::optional<double> found =
-        score(words[ends[end]], words[ends[end + 1]], phrase_at(end));
-    if (!found) continue;
-    copy_up_to(ends[end]);
-    const nb::str phrase = to_str(phrase_at(end));
-    tokens.append(with_scores ? nb::object(nb::make_tuple(phrase, *found)) : nb::object(phrase));
-    next = ends[++end] + 1;
+    for (; next < words.size(); ++next) append(reader.items()[next], std::nullopt);
+    return tokens;
   }
-  copy_up_to(words.size());
-  return tokens;
+
+ private:
+  static constexpr std::size_t kAhead = 8;
+  static constexpr std::size_t kWordsBeforeSieve = 1000;
+
+  struct Pair {
+    std::size_t first;
+    std::size_t last;
+    JoinedWords::Span phrase;
+  };
+
+  /// The neighbours that may be a phrase. The sieve is made once enough text has come to repay it.
+  std::vector<Pair> pairs_in(std::span<const std::string_view> words, JoinedWords& text) {
+    words_seen_ += words.size();
+    if (!sieve_ && words_seen_ > kWordsBeforeSieve + (score_->size() / 16)) {
+      Sieve sieve;
+      score_->fill(sieve, text.delimiter());
+      sieve_ = std::move(sieve);
+    }
+    std::vector<Pair> pairs;
+    std::optional<Pair> before;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      const JoinedWords::Span span = text.append(words[i]);
+      if (text.is_connector(words[i])) continue;
+      if (before) pairs.push_back({before->first, i, {before->phrase.begin, span.end}});
+      before = Pair{i, i, span};
+    }
+    if (sieve_)
+      std::erase_if(pairs, [&](const Pair& pair) { return !sieve_->passes(text[pair.phrase]); });
+    return pairs;
+  }
+
+  JoinedWords rules_;
+  const Score* score_;
+  bool with_scores_;
+  std::size_t words_seen_ = 0;
+  std::optional<Sieve> sieve_;
+};
+
+template <typename Score>
+void bind_joiner(nb::module_& module, const char* name) {
+  nb::class_<Joiner<Score>>(module, name).def("join", &Joiner<Score>::join);
+  module.def(
+      "joiner",
+      [](const JoinedWords& rules, const Score* score, bool with_scores) {
+        return Joiner<Score>(rules, score, with_scores);
+      },
+      nb::keep_alive<0, 2>());
 }
 
 /// Every spelling with the delimiter in it that scores, by its first part and its last.
 nb::dict export_phrases(const Scoring& score, std::string_view delimiter) {
   nb::dict scores;
-  const bool needs_min_count = score.own.is_none() && (score.is_npmi || score.threshold >= 0);
   score.counts->for_each([&](std::string_view phrase, std::uint64_t count) {
-    if (needs_min_count && static_cast<double>(count) < score.min_count) return;
+    if (score.is_too_rare(count)) return;
     const std::size_t first = phrase.find(delimiter);
     std::size_t last = 0;
     for (std::size_t at = first; at != std::string_view::npos; at = phrase.find(delimiter, last))
@@ -208,8 +282,8 @@ void bind_phrases(nb::module_& module) {
       .def("score", &Scoring::operator())
       .def("export", export_phrases);
   nb::class_<Lookup>(module, "Lookup").def(nb::init<nb::dict, double>());
-  module.def("join_sentence", join_sentence<Scoring>);
-  module.def("join_sentence", join_sentence<Lookup>);
+  bind_joiner<Scoring>(module, "ScoringJoiner");
+  bind_joiner<Lookup>(module, "LookupJoiner");
 }
 
 }  // namespace wordwarp::python

@@ -4,6 +4,7 @@ import copy
 import io
 import os
 import pickle
+import random
 
 import gensim
 import numpy as np
@@ -129,3 +130,23 @@ def test_a_pickle_runs_no_code(lines, tmp_path):
     with pytest.raises(errors.InputError, match="pickle of a mkdir"):
         KeyedVectors.load(tmp_path / "bare")
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_pickle_with_random_bytes_changed_opens_or_is_an_input_error(tmp_path):
+    theirs = gensim.models.Word2Vec([["a", "b"]], min_count=1, vector_size=2)
+    theirs.lifecycle_events = None
+    theirs.random = None
+    whole, rng, refused = pickle.dumps(theirs), random.Random(1), 0
+    for _ in range(2000):
+        changed = bytearray(whole)
+        # Such an opcode would have the unpickler reserve gigabytes for its memo.
+        changed[rng.randrange(len(whole))] = rng.choice(
+            [byte for byte in range(256) if byte != pickle.LONG_BINPUT[0]]
+        )
+        (tmp_path / "m").write_bytes(changed)
+        try:
+            Word2Vec.load(tmp_path / "m")
+        except errors.Error:
+            refused += 1
+    assert refused > 500

@@ -36,7 +36,7 @@ def unit(vectors: NDArray[Any]) -> Floats:
     """Each at length one. A vector of zeros stays as it is."""
     vectors = np.asarray(vectors, np.float32)
     if vectors.ndim == 1:
-        return vectors / (math.sqrt(vectors.dot(vectors)) or 1)
+        return np.asarray(vectors / (math.sqrt(vectors.dot(vectors)) or 1))
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
     return np.asarray(vectors / np.where(lengths > 0, lengths, 1), np.float32)
 

@@ -128,7 +128,8 @@ class _Joining(SaveLoad):
 
     def _joiner(self, with_scores: bool = False) -> Callable[[Iterable[str]], list[Any]]:
         rules, scorer = _rules(self.delimiter, frozenset(self.connector_words)), self._scorer()
-        return lambda sentence: _core.join_sentence(sentence, rules, scorer, with_scores)
+        join: Callable[[Iterable[str]], list[Any]] = _core.joiner(rules, scorer, with_scores).join
+        return join
 
     @classmethod
     def _load_other(cls, loaded: Any, fname: Any) -> Any:

@@ -35,6 +35,7 @@ class JoinedWords {
   [[nodiscard]] std::string_view operator[](Span span) const {
     return {&text_[span.begin], span.end - span.begin};
   }
+  [[nodiscard]] std::string_view delimiter() const { return delimiter_; }
   [[nodiscard]] std::size_t bytes() const { return size_; }
 
  private:

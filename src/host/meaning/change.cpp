@@ -44,9 +44,9 @@ struct Distances {
 /// words would look unchanged by it.
 Vectors centred(const Vectors& vectors) {
   const auto table = std::make_shared<vectors::Table>();
-  std::vector<std::size_t> ids;
+  std::vector<std::size_t> ids(vectors.size());
   for (std::size_t id = 0; id < vectors.size(); ++id)
-    ids.push_back(table->words.intern(vectors.word(id)));
+    ids[id] = table->words.intern(vectors.word(id));
   table->rows = vectors::unit_rows(vectors.table().rows, ids);
   std::vector<double> sum(vectors.dim());
   for (const std::size_t id : ids)
