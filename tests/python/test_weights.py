@@ -227,3 +227,9 @@ def test_locks_are_refused_where_they_could_not_be_kept(lines):
     model.wv.vectors_lockf, model.devices = np.zeros(1), [0]
     with pytest.raises(errors.UsageError, match="locked only"):
         model.train(lines)
+
+
+def test_the_log_says_where_a_model_trains(lines, caplog):
+    caplog.set_level("INFO", "wordwarp")
+    Word2Vec(lines, backend="cpu")
+    assert sum(message.startswith("training on cpu (") for message in caplog.messages) == 1

@@ -198,8 +198,12 @@ HeldModel::Trained HeldModel::train(const Corpus& text, const HeldWeights& held,
   RunState state{.losses = std::vector<Loss>(epochs.begin),
                  .epochs_put_off = options.epochs - static_cast<int>(epochs.end)};
   TrainResult result{Vectors(nullptr)};
-  run_epochs(job, data, *(stays ? make_cpu_engine(job) : start_engine(job)), own_context, state,
-             result);
+  const std::unique_ptr<Engine> engine = stays ? make_cpu_engine(job) : start_engine(job);
+  if (epochs.begin == 0) {
+    tell(context, Severity::kInfo,
+         "training on " + engine->backend() + " (" + engine->hardware() + ")");
+  }
+  run_epochs(job, data, *engine, own_context, state, result);
   if (!stays)
     pair_rows(weights, held, context,
               [](std::span<const float> own, float* home) { std::ranges::copy(own, home); });
