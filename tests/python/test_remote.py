@@ -4,8 +4,10 @@ import csv
 import io
 import json
 import os
+import shlex
 import signal
 import sys
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,7 @@ from conftest import BUILD, Program, topic_purity
 
 import wordwarp
 from wordwarp import errors, remote
+from wordwarp.remote.host import Host
 from wordwarp.remote.submission import job_script
 
 ODD = 'it\'s "odd" $(touch ran) `x` *'
@@ -82,6 +85,16 @@ def started(job):
     return job
 
 
+def scontrol(job, words):
+    Host(job.environment).run(f'scontrol {words}"$(cat {shlex.quote(job.folder)}/handle)"')
+
+
+def requeue(job):
+    scontrol(job, "requeue ")
+    assert servers.holds_within(60, lambda: job.status().state != "running")
+    assert job.status().state == "queued"
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_job_from_start_to_end(command, place, topics, kind, tmp_path):
     corpus = topics.rename(tmp_path / f"-{ODD}.txt")
@@ -110,6 +123,55 @@ def test_cancelled_and_killed_jobs_are_told_apart(place, topics, kind, tmp_path)
     os.kill(trainer, signal.SIGKILL)
     with pytest.raises(errors.JobFailed, match="killed: by SIGKILL"):
         job.wait(120)
+
+
+@pytest.mark.parametrize("more", [{}, {"checkpoint": "run"}])
+def test_a_requeued_job_goes_on_from_its_checkpoint(place, topics, more, tmp_path):
+    job = started(
+        remote.submit(place("slurm"), corpus=topics, **ENDLESS | {"epochs": 400, "dim": 50}, **more)
+    )
+    os.kill(trainers(tmp_path)[0], signal.SIGSTOP)  # So it cannot end first. Slurm will wake it.
+    requeue(job)
+    scontrol(job, "update StartTime=now JobId=")
+    states = [state for state, _ in groupby(status.state for status in job.follow(120))]
+    assert states in (["queued", "running", "done"], ["running", "done"])
+    assert job.logs().count("epoch 1/400") == job.logs().count("epoch 400/400") == 1
+    assert not list(tmp_path.rglob("requeue.checkpoint"))
+
+
+def test_a_requeued_job_can_be_cancelled(place, topics):
+    job = started(remote.submit(place("slurm"), corpus=topics, **ENDLESS))
+    requeue(job)
+    job.cancel()
+    with pytest.raises(errors.JobFailed, match="cancelled"):
+        job.wait(60)
+
+
+def test_openpbs_gets_its_own_syntax_and_states(topics, tmp_path):
+    fakes = {
+        "qsub": "echo 7.server",
+        "qstat": 'if [ "$1" = --version ]; then echo "pbs_version = 23.06.06"; '
+        f'else echo "    job_state = $(cat {tmp_path}/job-state)"; fi',
+    }
+    setup = [f"{name}() {{ {body}; }}" for name, body in fakes.items()]
+    asked = {"nodes": 2, "cpus": 16, "gpus": 1, "memory": "8gb", "properties": ["fast"]}
+    place = remote.Environment(kind="pbs", setup=setup, program="/bin/true", **asked)
+    job = remote.submit(place, corpus=topics)
+    script = Path(job.folder, "job.sh").read_text()
+    assert "#PBS -l select=2:ncpus=16:ngpus=1:mem=8gb:fast=True,place=scatter\n" in script
+    for letter, state in {"M": "queued", "U": "running", "F": "killed"}.items():
+        (tmp_path / "job-state").write_text(letter)
+        assert remote.Job.find(job.id).status().state == state
+
+
+def test_the_rsync_that_setup_provides_is_used(place, topics, tmp_path):
+    own = tmp_path / "bin/rsync"
+    own.parent.mkdir()
+    own.write_text(f'#!/bin/sh\ntouch {tmp_path}/used\nexec /usr/bin/rsync "$@"\n')
+    own.chmod(0o755)
+    setup = ["echo 'it is 100% noise'", f"PATH={own.parent}:$PATH"]
+    remote.submit(place("ssh", setup=setup), corpus=topics).wait(60)
+    assert (tmp_path / "used").exists()
 
 
 def test_a_failure_a_wall_time_and_a_lost_job(place, topics, tmp_path):

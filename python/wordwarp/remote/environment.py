@@ -13,7 +13,7 @@ from wordwarp.remote import wrapper_files
 
 StrPath = str | os.PathLike[str]
 
-KINDS = ("local", "ssh", "slurm", "pbs")
+KINDS = ("local", "ssh", "slurm", "pbs", "openpbs")
 # These go into a scheduler's directives, which have no quoting.
 _WORD = re.compile(r"[\w@.+:,=-]*")
 _FOR_SCHEDULERS = ("queue", "account", "memory", "email", "properties", "directives")

@@ -72,10 +72,21 @@ class Host:
             folder = "".join(f"\\{char}" if char in "*?[\\" else char for char in folder)
         return f"{self.environment.host}:{folder}/"
 
+    def _rsync_after_setup(self) -> str:
+        """What start-up files and `setup` print or read is kept out of rsync's own stream."""
+        script = "\n".join([*self.environment.setup, 'exec rsync "$@" <&3 >&4'])
+        # Spelled in hexadecimal, its lines need no quoting for the login shell.
+        spelled = "".join(f"\\x{byte:02x}" for byte in os.fsencode(script))
+        start = f'exec bash -lc "$(printf "{spelled}")" rsync "$@" 3<&0 4>&1 </dev/null >&2'
+        return shlex.join(["bash", "-c", start, "rsync"])
+
     def _copy(self, arguments: list[str]) -> None:
         # rsync has a quoting of its own, in which a quote is doubled.
         ssh = " ".join("'" + word.replace("'", "''") + "'" for word in self._ssh)
-        result = self._call(["rsync", "-rt", "--protect-args", f"--rsh={ssh}", *arguments])
+        command = ["rsync", "-rt", "--protect-args", f"--rsh={ssh}"]
+        if self.environment.setup:
+            command.append(f"--rsync-path={self._rsync_after_setup()}")
+        result = self._call([*command, *arguments])
         if result.returncode == 0:
             return
         if "rsync: command not found" in result.stderr or "rsync: not found" in result.stderr:

@@ -70,14 +70,14 @@ class Job:
 
     def status(self) -> Status:
         # The scheduler is asked first, since a job writes its exit status before it goes. Listing
-        # the folder makes NFS notice new files.
+        # the folder makes NFS notice new files. A job that was stopped may be run again.
         lines = Host(self.environment).run(f"""
 cd {shlex.quote(self.folder)} 2>/dev/null || {{ echo missing=1; exit; }}
 handle=$(cat handle 2>/dev/null) || true
 ask() {{
 {scheduler_of(self.environment).query}
 }}
-[ -z "$handle" ] || [ -e exit ] || scheduler=$(ask)
+[ -z "$handle" ] || grep -qsx 0 exit || scheduler=$(ask)
 ls >/dev/null
 echo "scheduler=$scheduler"
 for name in handle exit signalled cancelled; do [ ! -s $name ] || echo "$name=$(cat $name)"; done
@@ -145,7 +145,7 @@ echo "scheduler_log=$(grep -iE 'cancelled|killed|oom' scheduler.log 2>/dev/null 
         if self.status().has_ended:
             return
         cancel = scheduler_of(self.environment).cancel
-        undo = "{ rm cancelled; test -e exit; }"
+        undo = "{ rm cancelled; grep -qsx 0 exit; }"
         self._run(f"handle=$(cat handle)\necho 1 >cancelled\n{cancel} || {undo}")
 
 
@@ -154,7 +154,7 @@ def _interpret(facts: dict[str, str]) -> Status:
         return Status("missing", "its folder is not on the host")
     if facts.get("exit") == "0":
         return Status("done")
-    if "exit" not in facts and facts["scheduler"] in ("queued", "running"):
+    if facts["scheduler"] in ("queued", "running"):
         return Status(facts["scheduler"], last_lines(facts["log"]))
     if "cancelled" in facts:
         return Status("cancelled")

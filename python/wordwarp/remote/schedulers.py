@@ -13,6 +13,8 @@ class Scheduler(ABC):
     #: It fails if the scheduler does not answer.
     query: ClassVar[str]
     cancel: ClassVar[str]
+    #: Whether it may stop a job and run its script again, as preemption does.
+    requeues: ClassVar[bool] = True
 
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
@@ -39,6 +41,7 @@ class Background(Scheduler):
   if [ -e started ]; then echo running; else echo queued; fi
 fi"""
     cancel = 'kill -TERM -- "-$handle"'
+    requeues = False
 
     def directives(self, name: str) -> list[str]:
         return []
@@ -61,7 +64,7 @@ class Slurm(Scheduler):
 fi
 [ -n "$state" ] || state=$(sacct -nXP --format=State --jobs="$handle" 2>/dev/null) || true
 case $state in
-  PENDING* | CONFIGURING* | REQUEUE* | RESV_DEL_HOLD*) echo queued ;;
+  PENDING* | CONFIGURING* | REQUEUE* | RESV_DEL_HOLD* | SPECIAL_EXIT*) echo queued ;;
   RUNNING* | COMPLETING* | SUSPENDED* | STOPPED* | SIGNALING* | STAGE_OUT* | RESIZING*)
     echo running ;;
   *) echo "$state" ;;
@@ -90,7 +93,7 @@ esac"""
 
 
 class Pbs(Scheduler):
-    """TORQUE's dialect, which PBS Professional also takes."""
+    """What TORQUE and OpenPBS share. Only the second has the states M, U and B."""
 
     submit = "qsub job.sh"
     query = """if ! report=$(qstat -f "$handle" 2>&1); then
@@ -100,16 +103,16 @@ class Pbs(Scheduler):
   esac
 fi
 case $(sed -n 's/^[[:space:]]*job_state = //p' <<<"$report") in
-  [QHWT]) echo queued ;;
-  [REBS]) echo running ;;
+  [QHWTM]) echo queued ;;
+  [REBSU]) echo running ;;
 esac"""
     cancel = 'qdel "$handle"'
 
+    @abstractmethod
+    def resources(self) -> dict[str, str]: ...
+
     def directives(self, name: str) -> list[str]:
-        place = self.environment
-        node = [str(place.nodes), *place.properties]
-        node += [f"{key}={n}" for key, n in {"ppn": place.cpus, "gpus": place.gpus}.items() if n]
-        limits = {"nodes": ":".join(node), "walltime": place.walltime, "mem": place.memory}
+        place, limits = self.environment, self.resources()
         values = {
             "N": name,
             "j": "oe",
@@ -124,7 +127,26 @@ esac"""
         return [f"#PBS {line}" for line in own + place.directives]
 
 
+class Torque(Pbs):
+    def resources(self) -> dict[str, str]:
+        place = self.environment
+        node = [str(place.nodes), *place.properties]
+        node += [f"{key}={n}" for key, n in {"ppn": place.cpus, "gpus": place.gpus}.items() if n]
+        return {"nodes": ":".join(node), "walltime": place.walltime, "mem": place.memory}
+
+
+class OpenPbs(Pbs):
+    """PBS Professional too. Memory is asked for with each node, and a property is a resource."""
+
+    def resources(self) -> dict[str, str]:
+        place = self.environment
+        amounts = {"ncpus": place.cpus, "ngpus": place.gpus, "mem": place.memory}
+        node = [str(place.nodes), *(f"{key}={n}" for key, n in amounts.items() if n)]
+        node += [own if "=" in own else f"{own}=True" for own in place.properties]
+        spread = "scatter" if place.nodes > 1 else ""
+        return {"select": ":".join(node), "place": spread, "walltime": place.walltime}
+
+
 def scheduler_of(environment: Environment) -> Scheduler:
-    if environment.kind == "slurm":
-        return Slurm(environment)
-    return Pbs(environment) if environment.kind == "pbs" else Background(environment)
+    kinds: dict[str, type[Scheduler]] = {"slurm": Slurm, "pbs": Torque, "openpbs": OpenPbs}
+    return kinds.get(environment.kind, Background)(environment)

@@ -19,6 +19,9 @@ Flags = dict[str, list[str]]
 _TESTS = ("analogies", "similarity")
 _INPUTS = ("corpus", "read-vocab", "update", "init", "config", *_TESTS)
 _OUTPUTS = ("output", "save-vocab", "save-output", "report")
+#: These resume anyway, cannot have a checkpoint, or may name one that we cannot see.
+_NOT_RESUMED = {"resume", "compare", "count-only", "config"}
+_OWN_CHECKPOINT = "requeue.checkpoint"
 
 
 def to_flags(settings: Mapping[str, object]) -> Flags:
@@ -72,11 +75,23 @@ def _training_words(flags: Flags) -> str:
     return _words({flag: values for flag, values in flags.items() if flag not in _TESTS})
 
 
+def _restart(job: Job) -> tuple[list[str], str]:
+    """The lines and the flags with which a second run of the script goes on from the first."""
+    flags = job.settings.keys()
+    if not scheduler_of(job.environment).requeues or flags & _NOT_RESUMED:
+        return [], ""
+    if "checkpoint" not in flags:
+        return [], f" --checkpoint=../{_OWN_CHECKPOINT} --resume"
+    return ["resume=", "[ ! -e started ] || resume=--resume"], " $resume"
+
+
 def job_script(job: Job, program: str) -> str:
     place, flags = job.environment, job.settings
     scheduler = scheduler_of(place)
     launcher = place.launcher if place.nodes > 1 else []
-    commands = [scheduler.wrap(f"{shlex.join([*launcher, program])} {_training_words(flags)}")]
+    restart_lines, restart_flags = _restart(job)
+    training = f"{shlex.join([*launcher, program])} {_training_words(flags)}{restart_flags}"
+    commands = [scheduler.wrap(training)]
     if tests := {flag: flags[flag] for flag in _TESTS if flag in flags}:
         scoring = _words({"vectors": flags["output"], **tests, "format": ["json"]})
         commands.append(f"{shlex.quote(program)} eval {scoring} >scores.json")
@@ -87,6 +102,8 @@ def job_script(job: Job, program: str) -> str:
         f"cd {folder} || exit",
         "exec >>log 2>&1",
         *scheduler.take_turn(),
+        *restart_lines,
+        "rm -f exit signalled",
         "touch started",
         *place.setup,
         f"cd {folder}/results || exit",
@@ -94,6 +111,7 @@ def job_script(job: Job, program: str) -> str:
         f"trap {shlex.quote(f'echo 1 >{folder}/signalled')} TERM",
         " &&\n  ".join(commands),
         "status=$?",
+        f"[ $status != 0 ] || rm -f ../{_OWN_CHECKPOINT}",
         "echo $status >../exit.new && mv ../exit.new ../exit",
         "exit $status",
     ]
@@ -126,6 +144,8 @@ def submit(environment: Environment | StrPath = "local", /, **settings: object) 
     flags = complete_flags(place, settings)
     host = Host(place)
     root = find_root(host)
+    if place.kind == "pbs" and "pbs_version" in host.attempt("qstat --version 2>&1").stdout:
+        place = dataclasses.replace(place, kind="openpbs")
     program = _find_program(host, root)
     for flag in flags.keys() & _INPUTS:
         flags[flag] = [uploads.place_on_host(host, root, name) for name in flags[flag]]
