@@ -63,6 +63,10 @@ void print(std::string_view text) {
   out.commit();
 }
 
+bool prints_to_a_person() {
+  return isatty(STDOUT_FILENO) != 0 && environment("OMPI_COMM_WORLD_SIZE").empty();
+}
+
 bool is_terminal(int descriptor) {
   return isatty(descriptor) != 0 && environment("TERM") != "dumb";
 }

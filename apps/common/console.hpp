@@ -15,6 +15,8 @@ void print(std::string_view text);
 
 /// Whether a descriptor is a terminal that understands escape codes; and one that may be coloured.
 bool is_terminal(int descriptor);
+/// Whether standard output is a terminal. mpirun gives each rank one, wherever its own output goes.
+bool prints_to_a_person();
 bool wants_colour(int descriptor);
 std::size_t terminal_columns(int descriptor);
 

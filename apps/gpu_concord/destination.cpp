@@ -1,8 +1,8 @@
 #include "gpu_concord/destination.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
+#include "common/console.hpp"
 #include "common/file_names.hpp"
 #include "common/json.hpp"
 #include "wordwarp/error.hpp"
@@ -30,7 +30,7 @@ void Destination::open(std::span<const std::string> inputs, bool is_taken, const
   if (!format_ && !line_format_for(output_))
     refuse_foreign_name(output_, {".json", ".xml"},
                         "name it .xlsx, .csv, .tsv, .jsonl, .html or .svg, or give --format");
-  const bool on_terminal = output_ == "-" && isatty(STDOUT_FILENO) != 0;
+  const bool on_terminal = output_ == "-" && prints_to_a_person();
   if (!format_) format_ = on_terminal ? LineFormat::kText : line_format_for(output_);
   if (on_terminal && format_ == LineFormat::kXlsx)
     throw UsageError("a spreadsheet is not for a terminal; name a file with --output");

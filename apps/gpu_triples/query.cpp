@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <optional>
 
@@ -37,8 +36,7 @@ class Ask final : public Command {
       refuse_foreign_name(files_.output, {".csv", ".xml", ".srx"},
                           "name it .tsv or .json, or give --format");
     files_.open_files({path_}, context);
-    if (!format_ && files_.output == "-" && isatty(STDOUT_FILENO) != 0)
-      format_ = ResultFormat::kText;
+    if (!format_ && files_.output == "-" && prints_to_a_person()) format_ = ResultFormat::kText;
     if (!format_ && files_.output.ends_with(".json")) format_ = ResultFormat::kJson;
     const std::string sparql = path_.empty() ? typed_[0] : read_text_file(path_, context);
     const TripleStore store = TripleStore::open(files_.store);

@@ -1,7 +1,6 @@
 #include "wordwarp/change.hpp"
 
-#include <unistd.h>
-
+#include "common/console.hpp"
 #include "common/file_names.hpp"
 #include "gpu_w2v/commands.hpp"
 #include "wordwarp/error.hpp"
@@ -32,7 +31,7 @@ class Change final : public Command {
     if (options_.training.hierarchical_softmax && !flags_->is_given("negative"))
       options_.training.negative = 0;
     check(options_.training);
-    const bool on_terminal = output_ == "-" && isatty(STDOUT_FILENO) != 0;
+    const bool on_terminal = output_ == "-" && prints_to_a_person();
     if (!flags_->is_given("format")) {
       if (!line_format_for(output_))
         refuse_foreign_name(output_, {".json", ".xml"},

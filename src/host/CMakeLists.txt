@@ -139,7 +139,7 @@ wordwarp_layer(concord ROW 7 USES corpus sort vectors
   LINKS PkgConfig::Re2)
 
 wordwarp_layer(triples ROW 7 USES sort sync vectors
-  SOURCES chatscript.cpp draft.cpp load.cpp numbering.cpp pair_sort.cpp rdf_reader.cpp
+  SOURCES chatscript.cpp draft.cpp iri.cpp load.cpp numbering.cpp pair_sort.cpp rdf_reader.cpp
     read_files.cpp sparql/join.cpp sparql/lexer.cpp sparql/matches.cpp sparql/parser.cpp
     sparql/query.cpp sparql/results.cpp store.cpp store_file.cpp store_writer.cpp terms.cpp
     tsv_reader.cpp

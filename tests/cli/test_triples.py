@@ -332,3 +332,42 @@ def test_no_word_changes_the_structure_of_a_script(triples):
     names = re.findall(r"concept: (\S+)", script)
     assert len(set(map(str.lower, names))) == len(names) > 10
     assert "left out" in result.stderr
+
+
+def test_relative_iris_are_resolved_as_the_reference_does(triples):
+    rng = random.Random(1)
+    bases = ["http://e.test/a/doc#", "http://e.test", "http://e.test/a/b/?q", "file:///a/b"]
+    lines = []
+    for i in range(300):
+        path = "/".join(rng.choices([".", "..", "x", "y."], k=rng.randrange(5)))
+        iri = rng.choice(["", "/"]) + path + rng.choice(["", "/", "?a/../b", "#c/./d"])
+        if not iri.startswith("//"):
+            lines.append(f"@base <{rng.choice(bases)}> . <a:{i}> <a:p> <{iri}> .\n")
+    load(triples, "a.ttl", "".join(lines))
+    assert parsed(exported(triples)) == parsed("".join(lines), ox.RdfFormat.TURTLE)
+
+
+@pytest.mark.parametrize("labels", [("B1", "b1"), ("b1", "B1")])
+def test_blank_labels_that_differ_in_case_are_two_nodes(triples, labels):
+    text = '@prefix a_: <a:> . _:{} a_:B2 "_:B3", [], _:{} . # _:B4\n'.format(*labels)
+    load(triples, "a.ttl", text)
+    assert parsed(exported(triples)) == parsed(text, ox.RdfFormat.TURTLE)
+
+
+def test_under_mpirun_a_query_gives_tsv(triples, mpirun):
+    load(triples, "a.tsv", "source\trelation\ttarget\ncat\teats\tfish\n")
+    result = mpirun(triples, 2)("query", "--store", "s", "SELECT ?s { ?s ?p ?o }")
+    assert result.stdout == b"?s\n<urn:wordwarp:cat>\n"
+
+
+def test_a_script_avoids_the_engines_verbs_and_warns_of_merged_names(triples):
+    load(triples, "a.nt", "<http://a/Paris> <http://xmlns.com/foaf/0.1/member> <http://b/Paris> .")
+    result = triples("export", "--store", "s", "--format", "chatscript")
+    assert b"\nParis ww_member Paris\n" in result.stdout
+    assert "<http://a/Paris> and <http://b/Paris>" in result.stderr
+
+
+@pytest.mark.parametrize(("facts", "warns"), [(636_999, False), (637_000, True)])
+def test_a_script_that_outgrows_the_engine_says_so(triples, facts, warns):
+    load(triples, "a.tsv", "".join(f"w{i // 1000}\tlike\tw{i % 1000}\n" for i in range(facts)))
+    assert ("fact=" in triples("export", "--store", "s", "--output", "bot.top").stderr) == warns

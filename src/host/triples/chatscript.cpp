@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "base/context.hpp"
+#include "text/documents/lines.hpp"
 #include "text/unicode.hpp"
 #include "triples/store_file.hpp"
 #include "triples/terms.hpp"
@@ -15,7 +17,8 @@ namespace wordwarp {
 namespace triples {
 namespace {
 
-constexpr std::uint64_t kUsualFactPool = 800'000;
+/// Of ChatScript's usual pool of 800,000, its own dictionary and concepts take the rest.
+constexpr std::uint64_t kFreeFacts = 637'000;
 
 /// Letters and digits, with `_`, `-` or `'` between them. No keyword, comment, quote, variable or
 /// bracket of ChatScript's can be made of those. Modifier letters look like quotes, and `null` is
@@ -54,6 +57,37 @@ std::string concept_name(const std::string& token) {
   // ChatScript has thousands of concepts of its own, and none may be defined twice.
   return "~ww_" + name;
 }
+
+/// The engine gives a few verbs a meaning of its own.
+std::string verb_of(const std::string& token) {
+  return text::is_among(token, " member exclude is api-remap ") ? "ww_" + token : token;
+}
+
+/// Notices IRIs that differ only before their last part.
+class Names {
+ public:
+  std::string of(std::string_view term) {
+    std::string token = token_of(term);
+    if (token.empty() || !term.starts_with('<')) return token;
+    const std::string_view first = first_iris_.try_emplace(token, term).first->second;
+    if (first != term && merged_.insert(term).second && example_.empty())
+      example_ = printable(fmt::format("{} and {}", first, term));
+    return token;
+  }
+
+  void warn(const Context& context) const {
+    if (merged_.empty()) return;
+    tell(
+        context, Severity::kWarning,
+        fmt::format("{} got the same word as another, so ChatScript takes them for one, such as {}",
+                    count_of(merged_.size(), "IRI"), example_));
+  }
+
+ private:
+  std::unordered_map<std::string, std::string_view> first_iris_;
+  std::set<std::string_view> merged_;
+  std::string example_;
+};
 
 class Script {
  public:
@@ -105,16 +139,18 @@ class Script {
 ChatScriptSummary TripleStore::write_chatscript(const TextSink& sink,
                                                 const Context& context) const {
   triples::Script script(sink);
+  triples::Names nodes;
+  triples::Names verbs;
   for (std::size_t number = 0; number < predicates(); ++number) {
     const std::string_view predicate = file_->term(file_->predicates()[number]);
     const bool makes_concepts =
         predicate == triples::kRdfType || predicate == triples::word_term("member");
-    const std::string verb = triples::token_of(predicate);
+    const std::string verb = makes_concepts ? "member" : triples::verb_of(verbs.of(predicate));
     const triples::Pairs pairs = file_->pairs(number, triples::kBySubject);
     for (std::uint64_t i = 0; i < pairs.size(); ++i) {
       base::throw_if_cancelled(context);
-      const std::string subject = triples::token_of(file_->term(pairs.first(i)));
-      const std::string object = triples::token_of(file_->term(pairs.second(i)));
+      const std::string subject = nodes.of(file_->term(pairs.first(i)));
+      const std::string object = nodes.of(file_->term(pairs.second(i)));
       if (subject.empty() || verb.empty() || object.empty()) {
         script.skip();
       } else if (makes_concepts) {
@@ -130,10 +166,13 @@ ChatScriptSummary TripleStore::write_chatscript(const TextSink& sink,
          fmt::format("left out {} with a term that is no plain word to ChatScript",
                      count_of(summary.skipped, "triple")));
   }
-  if (summary.facts > triples::kUsualFactPool) {
+  nodes.warn(context);
+  verbs.warn(context);
+  if (summary.facts >= triples::kFreeFacts) {
     tell(context, Severity::kWarning,
-         fmt::format("{} are more than ChatScript's usual {}; start it with a larger fact=",
-                     count_of(summary.facts, "fact"), format_count(triples::kUsualFactPool)));
+         fmt::format(
+             "{} are more than ChatScript has room for beside its own; start it with fact={}",
+             count_of(summary.facts, "fact"), summary.facts + 400'000));
   }
   return summary;
 }

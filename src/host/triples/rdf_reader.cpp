@@ -13,6 +13,7 @@
 
 #include "text/tables/delimited.hpp"
 #include "text/unicode.hpp"
+#include "triples/iri.hpp"
 #include "triples/terms.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/text_input.hpp"
@@ -28,6 +29,21 @@ std::string_view text_of(const SerdNode* node) {
 
 const std::uint8_t* bytes_for_serd(const std::string& text) {
   return reinterpret_cast<const std::uint8_t*>(text.c_str());
+}
+
+/// In Turtle, serd renames `_:b1` to `_:B1` to keep clear of the labels that it makes up. So that a
+/// real `_:B1` stays another node, it gets this noncharacter before its digit, and loses it later.
+constexpr std::string_view kBeforeDigit = "_:B";
+constexpr std::string_view kLabelMark = "\U000EFFFF";
+
+/// Whether there was one.
+bool remove_marks(std::string& text) {
+  const std::size_t size = text.size();
+  for (std::size_t at = text.find(kLabelMark); at != std::string::npos;
+       at = text.find(kLabelMark, at + 1)) {
+    if (at > 0 && text[at - 1] == kBeforeDigit.back()) text.erase(at, kLabelMark.size());
+  }
+  return text.size() < size;
 }
 
 /// A fault that serd let pass, and so gave no line for.
@@ -99,6 +115,19 @@ class Reader {
     guarded(handle, [&](Reader& self) {
       if (!self.has_text()) return;
       const char byte = self.unread_.front();
+      if (self.label_bytes_ == kBeforeDigit.size() && byte >= '0' && byte <= '9' &&
+          self.syntax_ == SERD_TURTLE) {
+        self.unread_mark_ = kLabelMark;
+        self.label_bytes_ = 0;
+        self.has_marked_ = true;
+      }
+      if (!self.unread_mark_.empty()) {
+        *static_cast<char*>(out) = self.unread_mark_.front();
+        self.unread_mark_.remove_prefix(given = 1);
+        return;
+      }
+      if (!kBeforeDigit.substr(self.label_bytes_).starts_with(byte)) self.label_bytes_ = 0;
+      if (byte == kBeforeDigit[self.label_bytes_]) ++self.label_bytes_;
       self.line_ += self.last_byte_ == '\n' || (self.last_byte_ == '\r' && byte != '\n') ? 1 : 0;
       *static_cast<char*>(out) = self.last_byte_ = byte;
       self.unread_.remove_prefix(given = 1);
@@ -161,12 +190,7 @@ class Reader {
       return expanded_.assign(found->second).append(text.substr(name.size() + 1));
     }
     if (base_.empty()) return expanded_.assign(kWordNamespace).append(text);
-    SerdURI base{};
-    serd_uri_parse(bytes_for_serd(base_), &base);
-    SerdNode whole = serd_node_new_uri_from_node(node, &base, nullptr);
-    expanded_ = text_of(&whole);
-    serd_node_free(&whole);
-    return expanded_;
+    return expanded_ = resolve_iri(text, base_);
   }
 
   void spell(const SerdNode* node, const SerdNode* datatype, const SerdNode* language,
@@ -180,6 +204,9 @@ class Reader {
     } else {
       append_iri(expand(node), term);
     }
+    // No label in a file starts with a dash.
+    if (has_marked_ && remove_marks(term) && node->type == SERD_BLANK)
+      term.insert(2 + origin_->blank_prefix.size(), "-");
     if (!text::is_utf8(term)) throw Unplaced("an escape names half of a character");
   }
 
@@ -190,6 +217,10 @@ class Reader {
   std::string_view unread_;
   bool is_at_end_ = false;
   char last_byte_ = 0;
+  /// How much of `kBeforeDigit` has just been read.
+  std::size_t label_bytes_ = 0;
+  std::string_view unread_mark_;
+  bool has_marked_ = false;
   std::uint64_t line_ = 0;
   std::exception_ptr failure_;
   const char* first_frame_ = nullptr;
