@@ -21,7 +21,8 @@ def zeros(rows: int, columns: int) -> Floats:
 
 def with_rows(matrix: NDArray[Any], rows: int) -> Floats:
     """A copy that is cut short, or filled up with zeros."""
-    copy: Floats = np.zeros((rows, matrix.shape[1]), np.float32)
+    # All its rows will be used, so here the huge pages are welcome.
+    copy: Floats = np.zeros(rows * matrix.shape[1], np.float32).reshape(rows, matrix.shape[1])
     copy[: len(matrix)] = matrix[:rows]
     return copy
 
