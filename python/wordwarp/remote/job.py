@@ -160,9 +160,11 @@ def _interpret(facts: dict[str, str]) -> Status:
         return Status("cancelled")
     if "handle" not in facts:
         return Status("unsent", "the submission was cut off; submit it again")
-    notice = facts["scheduler_log"] or facts["scheduler"]
+    notice = facts["scheduler_log"]
     if "exit" not in facts:
-        return Status("killed", notice or "it is gone and left no exit status")
+        return Status(
+            "killed", notice or facts["scheduler"] or "it is gone and left no exit status"
+        )
     status = int(facts["exit"])
     if status == _TIMED_OUT:
         return Status("killed", "it reached its wall time")

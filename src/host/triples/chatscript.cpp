@@ -58,9 +58,10 @@ std::string concept_name(const std::string& token) {
   return "~ww_" + name;
 }
 
-/// The engine gives a few verbs a meaning of its own.
-std::string verb_of(const std::string& token) {
-  return text::is_among(token, " member exclude is api-remap ") ? "ww_" + token : token;
+/// The engine gives a few verbs a meaning of its own, which only a plain word may ask for.
+std::string verb_of(std::string_view predicate, const std::string& token) {
+  const bool is_reserved = text::is_among(token, " member exclude is api-remap ");
+  return is_reserved && predicate != word_term(token) ? "ww_" + token : token;
 }
 
 /// Notices IRIs that differ only before their last part.
@@ -145,7 +146,8 @@ ChatScriptSummary TripleStore::write_chatscript(const TextSink& sink,
     const std::string_view predicate = file_->term(file_->predicates()[number]);
     const bool makes_concepts =
         predicate == triples::kRdfType || predicate == triples::word_term("member");
-    const std::string verb = makes_concepts ? "member" : triples::verb_of(verbs.of(predicate));
+    const std::string verb =
+        makes_concepts ? "member" : triples::verb_of(predicate, verbs.of(predicate));
     const triples::Pairs pairs = file_->pairs(number, triples::kBySubject);
     for (std::uint64_t i = 0; i < pairs.size(); ++i) {
       base::throw_if_cancelled(context);
