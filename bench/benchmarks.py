@@ -68,6 +68,7 @@ BENCHMARKS = {
     "change": change.change,
     "tuner": front_ends.tuner,
     "triples": triples.against_pyoxigraph,
+    "join-growth": triples.growth,
 }
 
 

@@ -1,13 +1,18 @@
 """The triple store beside pyoxigraph."""
 
 import json
+import random
 import sys
 import time
 from pathlib import Path
 from statistics import median
+from typing import TYPE_CHECKING
 
 from measure import ROOT, measure, print_table
 from training import Setting
+
+if TYPE_CHECKING:
+    import pyoxigraph as ox
 
 GPU_TRIPLES = ROOT / "build/bin/gpu_triples"
 TRIPLES = 10_000_000
@@ -17,6 +22,9 @@ QUERIES = {
     "star from a constant": "SELECT * { ?s :p0 n:0 ; :p1 ?b ; :p5 ?c }",
     "path of two": "SELECT * { ?a :p20 ?b . ?b :p30 ?c }",
     "path of three, counted": "SELECT (COUNT(*) AS ?n) { ?a :p20 ?b . ?b :p30 ?c . ?c :p40 ?d }",
+    "optional": "SELECT * { ?s :p10 ?a OPTIONAL { ?s :p20 ?b } }",
+    "filter": "SELECT * { ?s :p3 ?label FILTER REGEX(?label, '12+3$') }",
+    "group and order": "SELECT ?o (COUNT(*) AS ?k) { ?s :p1 ?o } GROUP BY ?o ORDER BY DESC(?k)",
 }
 # In a process of its own, for the sake of the peak memory.
 GENERATE = """
@@ -45,6 +53,22 @@ def rows_in(path: Path) -> int:
     return int(lines[0].split("^^")[0].strip('"')) if head == "?n" else len(lines)
 
 
+def peer_seconds(peer: "ox.Store", query: str, answer: Path, rows: int) -> float:
+    """The better of two runs. It stops the benchmark unless the peer finds as many rows as we."""
+    import pyoxigraph as ox
+
+    times = []
+    for _ in range(2):
+        started = time.perf_counter()
+        solutions = peer.query(query)
+        assert isinstance(solutions, ox.QuerySolutions)
+        solutions.serialize(answer, ox.QueryResultsFormat.TSV)
+        times.append(time.perf_counter() - started)
+    if rows != rows_in(answer):
+        sys.exit(f"{query}: we find {rows} and pyoxigraph {rows_in(answer)}")
+    return min(times)
+
+
 def against_pyoxigraph(setting: Setting) -> None:
     """Loading and joining 10 M generated triples, beside pyoxigraph."""
     import pyoxigraph as ox
@@ -68,16 +92,7 @@ def against_pyoxigraph(setting: Setting) -> None:
         command = [GPU_TRIPLES, *usual, "--output", answer, PREFIX + query]
         ours = median(measure(command).seconds for _ in range(setting.repeat))
         rows = rows_in(answer)
-        peers = []
-        for _ in range(2):
-            started = time.perf_counter()
-            solutions = peer.query(PREFIX + query)
-            assert isinstance(solutions, ox.QuerySolutions)
-            solutions.serialize(answer, ox.QueryResultsFormat.TSV)
-            peers.append(time.perf_counter() - started)
-        if rows != rows_in(answer):
-            sys.exit(f"{name}: we find {rows} and pyoxigraph {rows_in(answer)}")
-        times[name] = (rows, ours, min(peers))
+        times[name] = (rows, ours, peer_seconds(peer, PREFIX + query, answer, rows))
     print_table(
         f"{TRIPLES:,} triples with {facts['vocabulary']:,} terms",
         ["Job", "Rows", "Seconds", "pyoxigraph's", "Speed"],
@@ -92,3 +107,45 @@ def against_pyoxigraph(setting: Setting) -> None:
         f" of dictionary. Loading peaks at {loads[0].peak_megabytes:.0f} MB, and pyoxigraph's at"
         f" {peer_load.peak_megabytes:.0f}."
     )
+
+
+def growth(setting: Setting) -> None:
+    """Joins whose time must follow the size of their answer, beside pyoxigraph."""
+    import pyoxigraph as ox
+
+    def scattered(predicates: int) -> tuple[list[tuple[int, int, int]], str]:
+        draw = random.Random(1).randrange
+        edges = [(draw(20_000), draw(predicates), draw(20_000)) for _ in range(50_000)]
+        return edges, "?a ?p ?b . ?b ?q ?c"
+
+    def chain(patterns: int) -> tuple[list[tuple[int, int, int]], str]:
+        where = " . ".join(f"?v{i} <a:p0> ?v{i + 1}" for i in range(patterns))
+        return [(i, 0, i + 1) for i in range(1000)], where
+
+    def hub(triples: int) -> tuple[list[tuple[int, int, int]], str]:
+        spokes = range(1, triples // 2)
+        edges = [(0, 0, i) for i in spokes] + [(i, 0, 0) for i in spokes] + [(1, 0, 2)]
+        return edges, "?a <a:p0> ?b . ?b <a:p0> ?c . ?c <a:p0> ?a"
+
+    data, store, answer = (setting.scratch / name for name in ("data.nt", "store", "answer"))
+    table = []
+    for name, make, sizes in (
+        ("Two steps, by the number of predicates", scattered, (100, 10_000)),
+        ("A chain, by its patterns", chain, (80, 200)),
+        ("Triangles through a hub, by the triples", hub, (4000, 40_000)),
+    ):
+        for size in sizes:
+            edges, where = make(size)
+            data.write_text("".join(f"<a:{s}> <a:p{p}> <a:{o}> .\n" for s, p, o in edges))
+            store.unlink(missing_ok=True)
+            measure([GPU_TRIPLES, "load", data, "--store", store, "--quiet"])
+            query = f"SELECT (COUNT(*) AS ?n) {{ {where} }}"
+            command = [GPU_TRIPLES, "--store", store, "--quiet", "--output", answer, query]
+            ours = median(measure(command).seconds for _ in range(setting.repeat))
+            rows, theirs = rows_in(answer), "not run"
+            if make is not hub or size == sizes[0]:  # Its time there grows with the square.
+                peer = ox.Store()
+                peer.load(path=data, format=ox.RdfFormat.N_TRIPLES)
+                theirs = f"{peer_seconds(peer, query, answer, rows):.3f}"
+            table.append([name, f"{size:,}", f"{rows:,}", f"{ours:.3f}", theirs])
+    print_table("Growth of joins", ["Job", "Size", "Rows", "Seconds", "pyoxigraph's"], table)

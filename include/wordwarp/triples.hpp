@@ -97,7 +97,8 @@ class TripleStore {
 
   // NOLINTBEGIN(modernize-use-nodiscard): these write, and the counts are for those who want them.
 
-  /// SPARQL's SELECT, as far as docs/gpu_triples.md says. Returns the number of rows.
+  /// SPARQL's SELECT and ASK, as far as docs/gpu_triples.md says. Returns the number of rows, which
+  /// for an ASK is 1 or 0.
   std::uint64_t query(const std::string& sparql, ResultFormat format, const TextSink& sink,
                       const Context& context = {}) const;
   /// As N-Triples, those on paths of up to `hops` steps from a word, an IRI or a term. No path goes

@@ -2,6 +2,7 @@
 
 #include "bindings/bindings.hpp"
 #include "bindings/runner.hpp"
+#include "triples/sparql/syntax/query.hpp"
 
 namespace wordwarp::python {
 namespace {
@@ -32,6 +33,17 @@ nb::str query(const TripleStore& store, const std::string& sparql, unsigned thre
   return text_from(threads, [&](const TextSink& sink, const Context& context) {
     store.query(sparql, ResultFormat::kTsv, sink, context);
   });
+}
+
+/// Whether it is an ASK, and the names of the columns that it computes.
+std::pair<bool, std::vector<std::string>> shape_of_query(const std::string& sparql) {
+  const triples::Query parsed = triples::parse_sparql(sparql);
+  std::vector<std::string> computed;
+  for (const auto* assignments : {&parsed.computed_keys, &parsed.assignments}) {
+    for (const triples::Assignment& one : *assignments)
+      computed.push_back(parsed.variables[one.variable]);
+  }
+  return {parsed.is_ask, computed};
 }
 
 nb::str subgraph(const TripleStore& store, const std::string& node, std::uint64_t hops,
@@ -88,6 +100,7 @@ void bind_triples(nb::module_& module) {
       .def_static("load_files", load_files)
       .def_static("load_vectors", load_vectors)
       .def("size", &TripleStore::size)
+      .def_static("shape_of_query", shape_of_query)
       .def("query", query)
       .def("subgraph", subgraph)
       .def("export", export_to);

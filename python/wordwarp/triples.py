@@ -1,6 +1,8 @@
 """The triple store, with answers as columns that `pandas.DataFrame` takes."""
 
 import json
+from collections.abc import Container
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote
@@ -20,24 +22,34 @@ from wordwarp.arguments import (
 from wordwarp.errors import UsageError
 from wordwarp.models.keyedvectors import KeyedVectors
 
-Value = str | int | None
+Value = str | int | float | None
 
 _WORD = "<urn:wordwarp:"
-_INTEGER = "^^<http://www.w3.org/2001/XMLSchema#integer>"
+_XSD = "^^<http://www.w3.org/2001/XMLSchema#"
 
 
-def _value(term: str) -> Value:
+def _value(term: str, is_computed: bool) -> Value:
     if term.startswith(_WORD):
         return unquote(term[len(_WORD) : -1], errors="surrogateescape")
     if not term.startswith('"'):
         return term.strip("<>") or None
     text: str = json.loads(term[: term.rindex('"') + 1])
-    return int(text) if term.endswith(_INTEGER) and text.removeprefix("-").isdecimal() else text
+    datatype = term[term.rindex('"') + 1 :].removeprefix(_XSD).removesuffix(">")
+    if datatype == "integer" and text.removeprefix("-").isdecimal():
+        return int(text)
+    if is_computed and datatype == "boolean":
+        return text in ("true", "1")
+    if is_computed and datatype in ("decimal", "float", "double"):
+        with suppress(ValueError):
+            return float(text)
+    return text
 
 
-def _columns(names: list[str], rows: list[list[str]], terms: bool) -> dict[str, list[Value]]:
+def _columns(
+    names: list[str], rows: list[list[str]], terms: bool, computed: Container[str] = ()
+) -> dict[str, list[Value]]:
     return {
-        name: [(row[at] or None) if terms else _value(row[at]) for row in rows]
+        name: [(row[at] or None) if terms else _value(row[at], name in computed) for row in rows]
         for at, name in enumerate(names)
     }
 
@@ -102,10 +114,21 @@ class TripleStore:
         return load(vectors._to_table(), facts, self.path, self._options, self._threads).added
 
     def query(self, sparql: str, *, terms: bool = False) -> dict[str, list[Value]]:
-        """Words, IRIs, texts and integers are plain values, or with `terms` as in N-Triples."""
+        """Words, IRIs, texts and integers are plain values, or with `terms` as in N-Triples.
+
+        A column that the query computes with AS also has floats and booleans.
+        """
+        is_ask, computed = _core.TripleStore.shape_of_query(sparql)
+        if is_ask:
+            raise UsageError("an ASK has no columns; give it to ask()")
         head, *lines = self._open().query(sparql, self._threads).split("\n")[:-1]
         names = [name[1:] for name in head.split("\t") if name]
-        return _columns(names, [line.split("\t") for line in lines], terms)
+        return _columns(names, [line.split("\t") for line in lines], terms, computed)
+
+    def ask(self, sparql: str) -> bool:
+        if not _core.TripleStore.shape_of_query(sparql)[0]:
+            raise UsageError("a SELECT has columns; give it to query()")
+        return self._open().query(sparql, self._threads) == "true\n"
 
     def subgraph(
         self,

@@ -140,9 +140,13 @@ wordwarp_layer(concord ROW 7 USES corpus sort vectors
 
 wordwarp_layer(triples ROW 7 USES sort sync vectors
   SOURCES chatscript.cpp draft.cpp iri.cpp load.cpp numbering.cpp pair_sort.cpp rdf_reader.cpp
-    read_files.cpp sparql/join.cpp sparql/lexer.cpp sparql/matches.cpp sparql/parser.cpp
-    sparql/query.cpp sparql/results.cpp store.cpp store_file.cpp store_writer.cpp terms.cpp
-    tsv_reader.cpp
+    read_files.cpp store.cpp store_file.cpp store_writer.cpp terms.cpp tsv_reader.cpp
+    sparql/evaluator.cpp sparql/grouping.cpp sparql/ordering.cpp sparql/query.cpp sparql/results.cpp
+    sparql/join/chooser.cpp sparql/join/join.cpp sparql/join/matches.cpp sparql/join/own_triples.cpp
+    sparql/join/plan.cpp sparql/syntax/expressions.cpp sparql/syntax/groups.cpp
+    sparql/syntax/lexer.cpp sparql/syntax/parser.cpp sparql/syntax/reader.cpp
+    sparql/values/decimal.cpp sparql/values/functions.cpp sparql/values/moment.cpp
+    sparql/values/regex.cpp sparql/values/text_functions.cpp sparql/values/value.cpp
   LINKS PkgConfig::Re2 PkgConfig::Serd)
 
 wordwarp_layer(train ROW 8 USES corpus device vectors

@@ -4,57 +4,11 @@ import gzip
 import json
 import random
 import re
-import resource
-from collections import Counter
-from functools import partial
 
 import pyoxigraph as ox
 import pytest
 from conftest import Program
-
-NT = ox.RdfFormat.N_TRIPLES
-NODES = [f"<http://e/n{i}>" for i in range(12)]
-PREDICATES = [f"<http://e/p{i}>" for i in range(5)] + NODES[:1]
-LITERALS = ['"a"', '"a"@en', r'"t\tb \"q\" é\n"', '""', '"7"^^<http://e/type>']
-
-
-def random_graph(rng, size):
-    rows = [
-        (rng.choice(NODES), rng.choice(PREDICATES), rng.choice(NODES + LITERALS))
-        for _ in range(size)
-    ]
-    return "".join(f"{s} {p} {o} .\n" for s, p, o in rows)
-
-
-def random_group(rng, depth=0):
-    def slot(terms, chance):
-        return f"?{rng.choice('abcd')}" if rng.random() < chance else rng.choice(terms)
-
-    parts = []
-    for _ in range(rng.randint(1, 3 - depth // 2 * 2)):
-        if depth < 2 and rng.random() < 0.2:
-            parts.append(" UNION ".join(random_group(rng, depth + 1) for _ in range(2)))
-            continue
-        subject = slot([*NODES, "[]", "e:absent"], 0.8)
-        more = f"; e:p1 {slot(NODES, 0.5)}, ?d" * (rng.random() < 0.1)
-        parts.append(f"{subject} {slot(PREDICATES, 0.2)} {slot(NODES + LITERALS, 0.8)} {more} .")
-    return "{ " + " ".join(parts) + " }"
-
-
-def random_query(rng):
-    counts = "(COUNT(?a) AS ?n) (COUNT(DISTINCT ?b) AS ?m)"
-    head = rng.choice(["*", "?b ?a", "DISTINCT ?c ?a", "(COUNT(*) AS ?n)", counts])
-    return f"PREFIX e: <http://e/> SELECT {head} WHERE {random_group(rng)}"
-
-
-def rows_of(solutions):
-    names = sorted(solutions.variables, key=str)
-    return names, Counter(tuple(str(row[name]) for name in names) for row in solutions)
-
-
-def ask(program, query, form="tsv"):
-    output = program("query", "--store", "s", "--format", form, query).stdout
-    return rows_of(ox.parse_query_results(output, ox.QueryResultsFormat.from_extension(form)))
+from graphs import NT, ask, load, random_graph, rows_of
 
 
 def parsed(text, form=NT):
@@ -65,34 +19,6 @@ def parsed(text, form=NT):
 
 def exported(triples):
     return triples("export", "--store", "s", "--format", "ntriples").stdout
-
-
-def load(program, name, content, *flags):
-    (program.folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return program("load", name, "--store", "s", *flags)
-
-
-@pytest.mark.parametrize(("ranks", "seed"), [(1, 1), (1, 2), (1, 3), (3, 4)])
-def test_random_graphs_and_queries(triples, request, ranks, seed):
-    program = request.getfixturevalue("mpirun")(triples, ranks) if ranks > 1 else triples
-    rng = random.Random(seed)
-    reference = ox.Store()
-    for name in "first.nt", "second.ttl":
-        text = random_graph(rng, 20 * seed)
-        reference.load(text, NT)
-        load(program, name, text)
-    answered = 0
-    for i in range(70 if ranks == 1 else 25):
-        query = random_query(rng)
-        names, expected = rows_of(reference.query(query))
-        if names:
-            assert ask(program, query, "json" if i % 2 else "tsv") == (names, expected), query
-            answered += bool(expected)
-        if names and i % 5 == 0:
-            _, some = ask(program, query + " OFFSET 1 LIMIT 3")
-            assert some <= expected
-            assert some.total() == min(3, max(0, expected.total() - 1))
-    assert answered > 10
 
 
 @pytest.fixture
@@ -231,45 +157,6 @@ def test_loads_at_the_same_time_all_arrive(triples, large, tmp_path):
         process.communicate()
         assert process.returncode == 0
     assert len(exported(triples).splitlines()) == len(set(large))
-
-
-@pytest.mark.parametrize(
-    ("query", "name"),
-    [
-        ("SELECT * { ?s ?p ?o FILTER(?o < 3) }", "FILTER"),
-        ("SELECT * { ?s ?p ?o . optional { ?s ?q ?r } }", "OPTIONAL"),
-        ("SELECT * { ?s ?p ?o MINUS { ?s ?p 1 } }", "MINUS"),
-        ("SELECT * { ?s ?p ?o } ORDER BY ?s", "ORDER BY"),
-        ("SELECT ?s { ?s ?p ?o } GROUP BY ?s", "GROUP BY"),
-        ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "GROUP BY, which"),
-        ("SELECT (SUM(?o) AS ?n) { ?s ?p ?o }", "SUM"),
-        ("SELECT * FROM <a:g> { ?s ?p ?o }", "FROM"),
-        ("SELECT * { ?s ?p ?o } VALUES ?s { 1 }", "VALUES"),
-        ("SELECT * { SERVICE <a:b> { ?s ?p ?o } }", "SERVICE"),
-        ("SELECT * { { SELECT * { ?s ?p ?o } } }", "a subquery"),
-        ("SELECT * { ?s :a/:b ?o }", "a property path"),
-        ("SELECT * { ?s :a? ?o }", "a property path"),
-        ("SELECT * { ?s a+ ?o }", "a property path"),
-        ("SELECT * { ?s ^:a ?o }", "a property path"),
-        ("SELECT * { ?s :a (1) }", "a collection"),
-        ("ASK { ?s ?p ?o }", "ASK"),
-        ("DELETE WHERE { ?s ?p ?o }", "DELETE"),
-    ],
-)
-def test_other_sparql_is_refused_by_name(triples, query, name):
-    load(triples, "a.nt", "<a:s> <a:p> <a:o> .")
-    assert f"{name} is not supported" in triples("--store", "s", query, status=2).stderr
-
-
-def test_the_limits_of_a_query(triples):
-    load(triples, "a.nt", "<a:s> <a:p> <a:s> .")
-    for query in ["{" * 100 + "?s ?p ?o" + "}" * 100, "{ ?s ?p ?o" + ",?o" * 20000 + "}"]:
-        assert ask(triples, f"SELECT * {query}")[1].total() == 1
-    small_stack = partial(resource.setrlimit, resource.RLIMIT_STACK, (1 << 20, 1 << 20))
-    query = "SELECT ?o { ?s ?p ?o" + ",?o" * 20000 + "}"
-    assert b"<a:s>" in triples("--store", "s", query, preexec_fn=small_stack).stdout
-    assert "100 deep" in triples("--store", "s", "SELECT * " + "{" * 101, status=2).stderr
-    assert "65,536" in triples.error("--store", "s", "SELECT * {}" + " " * 70000, status=2)
 
 
 @pytest.mark.parametrize("ranks", [1, 3])

@@ -80,11 +80,15 @@ def test_triples(tmp_path, topics):
     vectors = Word2Vec(corpus_file=topics, sample=0).wv
     assert store.add_vectors(vectors, neighbours=2, clusters=4) == 120
     assert store.query("SELECT (COUNT(*) AS ?n) { ?a :member ?b }") == {"n": [40]}
+    computed = "SELECT (COUNT(*) / 16 AS ?n) (?n > 2 AS ?many) { ?a :member ?b }"
+    assert store.query(computed) == {"n": [2.5], "many": [True]}
+    assert store.ask("ASK { ?a :member ?b }")
+    assert not store.ask("ASK { ?a :absent ?b }")
     with pytest.warns(wordwarp.WordwarpWarning, match="1 triple"):
         store.export(tmp_path / "bot.top", "chatscript")
     assert "\nhot_dog is food\n" in (tmp_path / "bot.top").read_text()
-    with pytest.raises(ValueError, match="FILTER"):
-        store.query("SELECT * { FILTER(1) }")
+    with pytest.raises(ValueError, match="MINUS"):
+        store.query("SELECT * { MINUS {} }")
 
 
 def test_the_version_is_the_programs(w2v):

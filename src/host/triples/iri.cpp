@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "triples/terms.hpp"
+
 namespace wordwarp::triples {
 namespace {
 
@@ -59,6 +61,11 @@ std::string resolve_iri(std::string_view relative, std::string_view base) {
     whole += without_dots(path.append(own.path));
   }
   return whole.append(own.query).append(own.fragment);
+}
+
+std::string absolute_iri(const std::string& iri, std::string_view base) {
+  if (has_scheme(iri)) return iri;
+  return base.empty() ? std::string(kWordNamespace) + iri : resolve_iri(iri, base);
 }
 
 }  // namespace wordwarp::triples

@@ -1,115 +1,136 @@
-#include <fmt/core.h>
+#include <numeric>
 
 #include "base/bytes.hpp"
-#include "base/word_table.hpp"
-#include "sync/communicator.hpp"
-#include "triples/sparql/join.hpp"
+#include "base/context.hpp"
+#include "triples/sparql/grouping.hpp"
+#include "triples/sparql/join/join.hpp"
+#include "triples/sparql/ordering.hpp"
 #include "triples/sparql/results.hpp"
-#include "triples/terms.hpp"
 #include "wordwarp/cluster.hpp"
 
 namespace wordwarp {
 namespace triples {
 namespace {
 
-/// Whether the table lacked these ids, which it now has.
-bool is_new(base::WordTable& seen, std::span<const TermId> ids) {
-  const std::size_t before = seen.size();
-  return seen.intern(base::bytes_of(ids)) == before;
-}
+constexpr std::size_t kBatchRows = 32'768;
 
-std::uint64_t write_rows(const StoreFile& store, const Select& select, ResultWriter* writer,
-                         const Context& context) {
-  const std::size_t width = select.columns.size();
-  base::WordTable seen;
-  std::uint64_t skipped = 0;
-  std::uint64_t written = 0;
-  std::vector<TermId> kept;
-  const auto take = [&](const Rows& rows) {
-    std::size_t size = 0;
-    kept.resize(rows.size() * width);
-    for (std::size_t row = 0; row < rows.size() && written + size < select.limit; ++row) {
-      const std::span<TermId> own = std::span(kept).subspan(size * width, width);
-      for (std::size_t i = 0; i < width; ++i)
-        own[i] = rows[row][select.columns[i].variable.value_or(0)];
-      if (select.is_distinct && !is_new(seen, own)) continue;
-      ++(skipped < select.offset ? skipped : size);
-    }
-    if (writer != nullptr) {
-      writer->write(size, [&](std::size_t row, std::size_t column) {
-        const TermId id = kept[(row * width) + column];
-        return id == kNoTerm ? std::string_view() : store.term(id);
-      });
-    }
-    return (written += size) < select.limit;
-  };
-  join(store, select, {take}, context);
-  return written;
-}
-
-class Counter {
+/// Takes a query's solutions through its clauses, in the order in which `Query` lists them.
+class Answer {
  public:
-  Counter(const Select& select, const Column& column) : column_(&column) {
-    for (std::size_t i = 0; i < select.variables.size(); ++i) {
-      if (column.variable ? i == *column.variable : !select.variables[i].starts_with("_:"))
-        variables_.push_back(i);
-    }
+  /// Without a writer, the rows are only counted.
+  Answer(const StoreFile& store, const Query& query, ResultWriter* writer, const Context& context)
+      : store_(&store),
+        query_(&query),
+        writer_(writer),
+        context_(&context),
+        evaluator_(store, context) {
+    if (!query.order.empty()) ordering_.emplace(query, evaluator_, context);
   }
 
-  [[nodiscard]] bool needs_rows() const { return column_->variable || column_->counts_distinct; }
-  void add(std::uint64_t rows) { count_ += rows; }
-  void add(const Rows& rows) {
-    std::vector<TermId> ids(variables_.size());
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      for (std::size_t i = 0; i < ids.size(); ++i) ids[i] = rows[row][variables_[i]];
-      if (column_->variable && ids[0] == kNoTerm) continue;
-      count_ += !column_->counts_distinct || is_new(seen_, ids) ? 1 : 0;
+  std::uint64_t write() {
+    if (query_->limit == 0) return 0;
+    if (query_->is_grouped()) {
+      take_groups();
+    } else {
+      join(*store_, *query_, evaluator_, {[&](Rows& rows) { return take(rows); }}, *context_);
     }
-  }
-  [[nodiscard]] std::string term() const {
-    return fmt::format("\"{}\"^^<{}integer>", count_, kXsd);
+    if (ordering_) {
+      const Rows sorted = std::move(*ordering_).finish();
+      std::vector<Variable> columns(query_->columns.size());
+      std::iota(columns.begin(), columns.end(), 0);
+      for (std::size_t begin = 0; begin < sorted.size(); begin += kBatchRows) {
+        base::throw_if_cancelled(*context_);
+        if (!show(sorted, {begin, std::min(begin + kBatchRows, sorted.size())}, columns)) break;
+      }
+    }
+    return written_;
   }
 
  private:
-  const Column* column_;
-  std::vector<std::size_t> variables_;
-  base::WordTable seen_;
-  std::uint64_t count_ = 0;
-};
+  void take_groups() {
+    Grouping groups(*query_, evaluator_);
+    SolutionSink sink{[&](Rows& rows) {
+      groups.add(rows);
+      return true;
+    }};
+    if (groups.only_counts()) sink.take_count = [&](std::uint64_t rows) { groups.add_count(rows); };
+    join(*store_, *query_, evaluator_, sink, *context_);
+    for (std::size_t begin = 0; begin < groups.size(); begin += kBatchRows) {
+      base::throw_if_cancelled(*context_);
+      Rows rows = groups.rows(begin, std::min(begin + kBatchRows, groups.size()));
+      if (!take(rows)) return;
+    }
+  }
 
-std::uint64_t write_counts(const StoreFile& store, const Select& select, ResultWriter* writer,
-                           const Context& context) {
-  if (select.offset > 0 || select.limit == 0) return 0;
-  std::vector<Counter> counters;
-  counters.reserve(select.columns.size());
-  for (const Column& column : select.columns) counters.emplace_back(select, column);
-  const auto add = [&](const auto& rows) {
-    for (Counter& counter : counters) counter.add(rows);
-    return true;
-  };
-  SolutionSink sink{add};
-  if (std::ranges::none_of(counters, &Counter::needs_rows)) sink.take_count = add;
-  join(store, select, sink, context);
-  std::vector<std::string> terms(counters.size());
-  std::ranges::transform(counters, terms.begin(), &Counter::term);
-  if (writer != nullptr)
-    writer->write(1,
-                  [&](std::size_t, std::size_t column) { return std::string_view(terms[column]); });
-  return 1;
-}
+  /// This and `show` return whether more rows are wanted.
+  bool take(Rows& rows) {
+    for (const Expression& condition : query_->having) evaluator_.filter(condition, rows);
+    evaluator_.assign(query_->assignments, rows);
+    if (ordering_) {
+      ordering_->add(rows);
+      return true;
+    }
+    const bool wants_more = show(rows, {0, rows.size()}, query_->columns);
+    if (!query_->assignments.empty() && !query_->is_distinct && !query_->is_grouped())
+      evaluator_.forget_computed();
+    return wants_more;
+  }
+
+  bool show(const Rows& rows, base::Stretch range, std::span<const Variable> columns) {
+    const std::size_t width = columns.size();
+    std::size_t size = 0;
+    kept_.resize(range.size() * width);
+    for (std::size_t row = range.begin; row < range.end && written_ + size < query_->limit; ++row) {
+      const std::span<TermId> own = std::span(kept_).subspan(size * width, width);
+      for (std::size_t i = 0; i < width; ++i) own[i] = rows[row][columns[i]];
+      if (const std::size_t before = seen_.size();
+          query_->is_distinct && seen_.intern(base::bytes_of(own)) < before)
+        continue;
+      ++(skipped_ < query_->offset ? skipped_ : size);
+    }
+    if (writer_ != nullptr) {
+      writer_->write(size, [&](std::size_t row, std::size_t column) {
+        return evaluator_.term(kept_[(row * width) + column]);
+      });
+    }
+    return (written_ += size) < query_->limit;
+  }
+
+  const StoreFile* store_;
+  const Query* query_;
+  ResultWriter* writer_;
+  const Context* context_;
+  Evaluator evaluator_;
+  std::optional<Ordering> ordering_;
+  base::WordTable seen_;
+  std::vector<TermId> kept_;
+  std::uint64_t skipped_ = 0;
+  std::uint64_t written_ = 0;
+};
 
 }  // namespace
 }  // namespace triples
 
 std::uint64_t TripleStore::query(const std::string& sparql, ResultFormat format,
                                  const TextSink& sink, const Context& context) const {
-  const triples::Select select = triples::parse_sparql(sparql);
-  std::vector<std::string> names(select.columns.size());
-  std::ranges::transform(select.columns, names.begin(), &triples::Column::name);
-  triples::ResultWriter writer(std::move(names), format, sink, context);
+  triples::Query query = triples::parse_sparql(sparql);
   const bool writes = is_first_rank(context);
-  const std::uint64_t rows = (select.counts ? triples::write_counts : triples::write_rows)(
-      *file_, select, writes ? &writer : nullptr, context);
+  if (writes && query.shares_a_label) {
+    tell(context, Severity::kWarning,
+         "SPARQL allows a label such as _:a in only one group, so it was taken for a variable");
+  }
+  if (query.is_ask) {
+    query.limit = std::min<std::uint64_t>(query.limit, 1);
+    const std::uint64_t rows = triples::Answer(*file_, query, nullptr, context).write();
+    if (writes) triples::write_truth(rows > 0, format, sink);
+    return rows;
+  }
+  std::vector<std::string> names(query.columns.size());
+  std::ranges::transform(query.columns, names.begin(),
+                         [&](triples::Variable column) { return query.variables[column]; });
+  triples::ResultWriter writer(std::move(names), format, sink, context);
+  const std::uint64_t rows =
+      triples::Answer(*file_, query, writes ? &writer : nullptr, context).write();
   if (writes) writer.finish();
   return rows;
 }

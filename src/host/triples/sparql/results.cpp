@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "text/documents/lines.hpp"
 #include "text/tables/cells.hpp"
 #include "text/unicode.hpp"
 #include "triples/terms.hpp"
@@ -13,14 +14,16 @@
 namespace wordwarp::triples {
 namespace {
 
-/// Words and whole numbers as a query spells them.
+/// Words, numbers and booleans as a query spells them.
 std::string for_people(std::string_view term) {
   if (term.empty()) return {};
   const TermParts parts = split_term(term);
   if (parts.kind == TermKind::kIri && parts.value.starts_with(kWordNamespace))
     return printable(parts.value.substr(kWordNamespace.size() - 1));
-  const bool is_integer = parts.datatype == fmt::format("{}integer", kXsd);
-  return printable(is_integer ? parts.value : term);
+  const bool is_bare =
+      parts.datatype.starts_with(kXsd) &&
+      text::is_among(parts.datatype.substr(kXsd.size()), " integer decimal double boolean ");
+  return printable(is_bare ? parts.value : term);
 }
 
 void append_json_term(std::string_view term, std::string& out) {
@@ -96,6 +99,11 @@ void ResultWriter::write(std::size_t rows, const Cells& cells) {
 void ResultWriter::finish() {
   if (written_ == 0) start(0, {});
   if (format_ == ResultFormat::kJson) (*sink_)("\n]}}\n");
+}
+
+void write_truth(bool truth, ResultFormat format, const TextSink& sink) {
+  sink(format == ResultFormat::kJson ? fmt::format("{{\"head\":{{}},\"boolean\":{}}}\n", truth)
+                                     : fmt::format("{}\n", truth));
 }
 
 }  // namespace wordwarp::triples

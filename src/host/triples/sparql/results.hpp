@@ -34,4 +34,7 @@ class ResultWriter {
   std::uint64_t written_ = 0;
 };
 
+/// The answer to an ASK.
+void write_truth(bool truth, ResultFormat format, const TextSink& sink);
+
 }  // namespace wordwarp::triples

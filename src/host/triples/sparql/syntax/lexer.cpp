@@ -1,4 +1,4 @@
-#include "triples/sparql/lexer.hpp"
+#include "triples/sparql/syntax/lexer.hpp"
 
 #include <re2/re2.h>
 
@@ -23,10 +23,17 @@ struct Terminals {
   RE2 prefixed{"(?:[" + letter + "](?:[" + inner + ".]*[" + inner + "])?)?:(?:(?:[" + letter +
                "_0-9:]|" + coded + ")(?:(?:[" + inner + ".:]|" + coded + ")*(?:[" + inner + ":]|" +
                coded + "))?)?"};
+  RE2 iri{R"(<(?:[^<>"{}|^`\\\x00-\x20]|\\[uU])*>)"};
+  RE2 pair{R"(\^\^|&&|\|\||[<>!]=)"};
   RE2 keyword{"[A-Za-z][A-Za-z_0-9]*"};
   RE2 language{"@[A-Za-z]+(?:-[A-Za-z0-9]+)*"};
   RE2 number{R"([+-]?(?:(?:\d+\.?\d*|\.\d+)[eE][+-]?\d+|\d*\.\d+|\d+))"};
 };
+
+const Terminals& terminals() {
+  static const Terminals all;
+  return all;
+}
 
 /// Empty unless the text starts with one.
 std::string_view match(const RE2& terminal, std::string_view text) {
@@ -61,23 +68,23 @@ void Lexer::pass_spaces() {
 
 Token Lexer::scan() {
   if (rest().empty()) return {};
-  if (rest()[0] == '<') return {Kind::kIri, scan_iri()};
+  if (!match(terminals().iri, rest()).empty()) return {Kind::kIri, scan_iri()};
   if (rest()[0] == '"' || rest()[0] == '\'') return {Kind::kString, scan_string()};
   if (Token name = scan_name(); name.kind != Kind::kEnd) return name;
   const std::size_t begin = at_;
-  if (rest().starts_with("^^")) ++at_;
+  if (!match(terminals().pair, rest()).empty()) ++at_;
   text::next_code_point(query_->text, at_);
   return {Kind::kSymbol, std::string(query_->text.substr(begin, at_ - begin))};
 }
 
 Token Lexer::scan_name() {
-  static const Terminals terminals;
-  for (const auto& [terminal, kind, mark] : {std::tuple{&terminals.variable, Kind::kVariable, 1},
-                                             {&terminals.blank, Kind::kBlank, 0},
-                                             {&terminals.prefixed, Kind::kPrefixedName, 0},
-                                             {&terminals.keyword, Kind::kKeyword, 0},
-                                             {&terminals.language, Kind::kLanguage, 1},
-                                             {&terminals.number, Kind::kNumber, 0}}) {
+  const Terminals& known = terminals();
+  for (const auto& [terminal, kind, mark] : {std::tuple{&known.variable, Kind::kVariable, 1},
+                                             {&known.blank, Kind::kBlank, 0},
+                                             {&known.prefixed, Kind::kPrefixedName, 0},
+                                             {&known.keyword, Kind::kKeyword, 0},
+                                             {&known.language, Kind::kLanguage, 1},
+                                             {&known.number, Kind::kNumber, 0}}) {
     const std::string_view found = match(*terminal, rest());
     if (found.empty()) continue;
     at_ += found.size();
@@ -89,14 +96,10 @@ Token Lexer::scan_name() {
 }
 
 std::string Lexer::scan_iri() {
-  const std::size_t begin = at_++;
   std::string iri;
-  while (!rest().starts_with('>')) {
-    if (rest().starts_with("\\u") || rest().starts_with("\\U")) {
+  for (++at_; !rest().starts_with('>');) {
+    if (rest().starts_with('\\')) {
       scan_escape(iri);
-    } else if (rest().empty() || static_cast<unsigned char>(rest()[0]) <= ' ' ||
-               std::string_view("<\"{}|^`\\").find(rest()[0]) != std::string_view::npos) {
-      query_->fail(begin, "this IRI has no >, or holds what an IRI cannot");
     } else {
       iri += query_->text[at_++];
     }

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "triples/sparql/join/plan.hpp"
+
+namespace wordwarp::triples {
+
+/// Rows, and the place of the task that they should meet next.
+struct Assigned {
+  std::size_t place;
+  Rows rows;
+};
+
+/// Orders a plan's tasks by trying them on the rows at hand, so the order follows the data, however
+/// skewed, with no stored statistics. Its calls are collective.
+class Chooser {
+ public:
+  explicit Chooser(OwnTriples& triples) : triples_(&triples) {}
+
+  /// The place of a filter whose variables are bound; else of the task that gives the fewest rows
+  /// on a sample; else of the one whose turn it is.
+  std::size_t next_task(const Tasks& tasks, const Rows& rows);
+
+  /// Takes out each row that would multiply much more under `matches` than under another of the
+  /// steps. Without this, a cycle through one node of many triples takes quadratic time.
+  std::vector<Assigned> set_aside(const Tasks& tasks, std::size_t chosen, Matches& matches,
+                                  Rows& rows);
+
+  /// The sums of all ranks' counts.
+  std::vector<std::uint64_t> counts(Matches& matches) const;
+
+ private:
+  /// Its place, and its rows. These are `UINT64_MAX` if every task waits for its turn.
+  std::pair<std::size_t, std::uint64_t> most_selective(const Tasks& tasks, const Rows& sample);
+  std::uint64_t rows_from(const Task& task, const Rows& sample);
+
+  OwnTriples* triples_;
+  /// How many triples fit each step by itself.
+  std::unordered_map<const Task*, std::uint64_t> sizes_;
+};
+
+}  // namespace wordwarp::triples

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <compare>
+#include <optional>
+#include <string_view>
+
+#include "triples/sparql/values/decimal.hpp"
+
+namespace wordwarp::triples {
+
+/// A year, a month, a day, or a day with a time, as XML Schema writes them.
+struct Moment {
+  /// `datatype` is the name within XML Schema, such as "date" or "gYear".
+  static std::optional<Moment> parse(std::string_view text, std::string_view datatype);
+
+  /// Since 1970. A moment with no zone counts as UTC.
+  [[nodiscard]] Decimal seconds_in_utc() const;
+
+  int year = 0;
+  int month = 1;
+  int day = 1;
+  int hours = 0;
+  int minutes = 0;
+  Decimal seconds;
+  std::optional<int> zone_minutes;
+};
+
+/// Unordered where just one has a zone, and the answer depends on the zone of the other.
+std::partial_ordering compare(const Moment& a, const Moment& b);
+
+}  // namespace wordwarp::triples
