@@ -5,6 +5,7 @@
 #include "common/command_line.hpp"
 #include "common/json.hpp"
 #include "gpu_concord/commands.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/stopwatch.hpp"
 #include "wordwarp/text_input.hpp"
@@ -23,6 +24,8 @@ class Step {
       throw UsageError(words[0] + " cannot be part of a batch");
     const CommandEntry& entry = take_command(commands, words);
     command_ = entry.make();
+    takes_part_ = entry.joins_cluster || is_first_rank(outer);
+    if (!entry.joins_cluster) context_.ranks = nullptr;
     declare_flags(flags_, *command_, is_quiet_, context_);
     if (!parse_command_line("gpu_concord", entry.name, entry.summary, words, flags_))
       throw UsageError("--help and --version cannot be part of a batch");
@@ -44,12 +47,16 @@ class Step {
   }
 
   [[nodiscard]] const Options& flags() const { return flags_; }
-  void run() const { command_->run(context_); }
+  void run() const {
+    if (takes_part_) command_->run(context_);
+  }
 
  private:
   std::unique_ptr<Command> command_;
   Context context_;
   bool is_quiet_ = false;
+  /// Rank 0 alone runs a command that is no job for several.
+  bool takes_part_ = true;
   Options flags_;
 };
 
@@ -90,7 +97,8 @@ class Batch final : public Command {
     std::vector<std::string> inputs = corpus_;
     inputs.insert(inputs.end(), {paths_[0], index_});
     const std::string name = paths_[0] == "-" ? "standard input" : paths_[0];
-    const std::vector<CommandLine> lines = split_commands(read_text_file(paths_[0], context), name);
+    const std::string text = is_first_rank(context) ? read_text_file(paths_[0], context) : "";
+    const std::vector<CommandLine> lines = split_commands(from_first_rank(text, context), name);
     if (lines.empty()) tell(context, Severity::kWarning, name + " holds no command");
     const auto place_of = [&](const CommandLine& line) {
       return fmt::format("{}, line {}: ", name, line.line);
@@ -101,7 +109,7 @@ class Batch final : public Command {
                [&] { add_inputs(Step(commands_, line.words, *flags_, context).flags(), inputs); });
     }
     std::optional<OutputFile> report_file;
-    if (!report_path_.empty()) report_file.emplace(report_path_, inputs);
+    if (!report_path_.empty() && is_first_rank(context)) report_file.emplace(report_path_, inputs);
 
     Json report{{"settings", settings_of(*flags_)}, {"commands", Json::array()}};
     for (const CommandLine& line : lines)
@@ -128,6 +136,7 @@ class Batch final : public Command {
     process_->counts_before = emulator_counts().value_or(EmulatorCounts());
     const Step step(commands_, line.words, *flags_, context);
     step.run();
+    from_first_rank({}, context);  // The next line may read what this one has written.
     process_->report = nullptr;
     if (report.is_null()) {
       report = {{"settings", settings_of(step.flags())}, {"seconds", {{"total", watch.seconds()}}}};
@@ -155,7 +164,7 @@ CommandEntry batch_command(Process& process, const std::vector<CommandEntry>& co
   return {"batch", "Run a file of commands in one process, which keeps indexes and GPUs warm",
           "  gpu_concord batch jobs.txt --report times.json\n"
           "  gpu_concord batch jobs.txt --index wiki.index --devices 0\n",
-          [&process, commands] { return std::make_unique<Batch>(process, commands); }};
+          [&process, commands] { return std::make_unique<Batch>(process, commands); }, true};
 }
 
 }  // namespace wordwarp::cli

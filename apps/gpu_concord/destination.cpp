@@ -5,6 +5,7 @@
 #include "common/console.hpp"
 #include "common/file_names.hpp"
 #include "common/json.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/requests.hpp"
 #include "wordwarp/wording.hpp"
@@ -25,6 +26,9 @@ void Destination::declare(Options& flags) {
 }
 
 void Destination::open(std::span<const std::string> inputs, bool is_taken, const Context& context) {
+  if (is_taken && has_other_ranks(context))
+    throw UsageError("--compare times one process; run it without the launcher");
+  if (!is_first_rank(context)) return;
   if (output_.empty()) output_ = is_taken ? "/dev/null" : "-";
   refuse_shared_outputs({output_, report_, is_taken ? "-" : ""});
   if (!format_ && !line_format_for(output_))

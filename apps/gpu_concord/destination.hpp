@@ -23,6 +23,7 @@ class Destination {
 
   void declare(Options& flags);
   /// If standard output `is_taken` by something else, the table goes nowhere unless it is named.
+  /// Only rank 0 has a destination.
   void open(std::span<const std::string> inputs, bool is_taken, const Context& context);
 
   [[nodiscard]] LineFormat format() const { return format_.value_or(piped_); }

@@ -5,6 +5,7 @@
 #include "common/console.hpp"
 #include "gpu_concord/commands.hpp"
 #include "gpu_concord/source.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/stopwatch.hpp"
 #include "wordwarp/wording.hpp"
@@ -36,13 +37,14 @@ class MakeIndex final : public Command {
     const Stopwatch watch;
     if (append_.empty()) {
       source_.complete(context);
-      OutputFile file(output_, source_.inputs());
+      OutputFile file(is_first_rank(context) ? output_ : "/dev/null", source_.inputs());
       Index::build(source_.corpus, file, source_.options, context);
       file.commit();
     } else {
       if (source_.corpus.empty()) throw UsageError("name the text to add with --corpus");
       Index::append(source_.corpus, output_ = append_, source_.options, context);
     }
+    if (!is_first_rank(context)) return;
     if (std::error_code error; output_ == "-" || !std::filesystem::is_regular_file(output_, error))
       return;
     tell(context, Severity::kInfo,
@@ -81,7 +83,7 @@ CommandEntry index_command() {
       "  gpu_concord index --corpus novels/ --output novels.index\n"
       "  gpu_concord index --corpus more-novels/ --append novels.index\n"
       "  gpu_concord index --corpus wiki.txt.xz --tokenize words+punct --memory 4G -o wiki.index\n",
-      make_command<MakeIndex>};
+      make_command<MakeIndex>, true};
 }
 
 CommandEntry verify_command() {

@@ -55,7 +55,7 @@ CommandEntry kwic_command(Process& process) {
           "  gpu_concord --corpus news.conllu --query '[lemma=\"go\"] []{0,2} [pos=\"NOUN\"] "
           "within s'\n"
           "  gpu_concord --corpus wiki.txt --vectors wiki.bin --word bank --sort sense\n",
-          [&process] { return std::make_unique<Kwic>(process); }};
+          [&process] { return std::make_unique<Kwic>(process); }, true};
 }
 
 }  // namespace wordwarp::cli

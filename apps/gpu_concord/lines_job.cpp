@@ -6,6 +6,7 @@
 #include "common/console.hpp"
 #include "common/json.hpp"
 #include "gpu_concord/compare.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/stopwatch.hpp"
 #include "wordwarp/tagger.hpp"
@@ -62,6 +63,7 @@ void LinesJob::run(const MakeLines& make_lines, const Index* index, bool counts_
   const Concordance lines =
       compare_ ? compare_back_ends(make_lines, ordering, index, context, comparison)
                : make_lines(ordering, context);
+  if (!is_first_rank(context)) return;
   const Stopwatch watch;
   if (counts_only) {
     destination_.file().write(fmt::format("{}\n", lines.hits()));

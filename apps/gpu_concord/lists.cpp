@@ -6,6 +6,7 @@
 #include "gpu_concord/commands.hpp"
 #include "gpu_concord/destination.hpp"
 #include "gpu_concord/source.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/requests.hpp"
 #include "wordwarp/stopwatch.hpp"
@@ -76,6 +77,7 @@ class ListCommand final : public Command {
     Json seconds{{"open", watch.lap()}};
     const List list = compare_ ? compare_back_ends(request_, index, context, times_)
                                : request_.make(index, context);
+    if (!is_first_rank(context)) return;
     seconds["count"] = watch.lap();
     list.write([&](std::string_view text) { destination_.file().write(text); },
                destination_.format(), context);
@@ -128,9 +130,10 @@ class ListCommand final : public Command {
 std::vector<CommandEntry> list_commands(Process& process) {
   std::vector<CommandEntry> commands;
   for (const ListKind& kind : ListRequest::kinds()) {
-    commands.push_back({kind.name, kind.summary, kind.examples, [&process, name = kind.name] {
-                          return std::make_unique<ListCommand>(name, process);
-                        }});
+    commands.push_back(
+        {kind.name, kind.summary, kind.examples,
+         [&process, name = kind.name] { return std::make_unique<ListCommand>(name, process); },
+         true});
   }
   return commands;
 }

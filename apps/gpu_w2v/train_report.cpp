@@ -59,6 +59,8 @@ std::string report_json(const TrainRequest& request, const TrainOutcome& outcome
                             {"total", outcome.total_seconds}});
   if (!outcome.result.bytes_sent_by_worker.empty())
     report["bytes_sent_by_worker"] = outcome.result.bytes_sent_by_worker;
+  if (!outcome.result.network_bytes_by_rank.empty())
+    report["network_bytes_by_rank"] = outcome.result.network_bytes_by_rank;
   if (const auto& split = outcome.result.time_split) {
     report["time_split"] = {{"sampling", split->sampling},
                             {"gathering", split->gathering},

@@ -16,7 +16,8 @@ class Communicator;
 /// The processes that an MPI launcher started together. A process joins at most once.
 ///
 /// With a context from `share`, `Corpus::read` and `train` are one job of all the ranks: each must
-/// make the same calls, and each gets the whole model.
+/// make the same calls, and each gets the whole model. So are `Index::build`, `append` and
+/// `open_cached`, and searches and lists, whose lines and rows only rank 0 is sure to get.
 class Cluster {
  public:
   using Listener = std::function<void(Severity, std::string_view)>;
@@ -54,5 +55,7 @@ class Cluster {
 /// Of the job that a context belongs to. A process on its own is the first of one.
 bool is_first_rank(const Context& context);
 bool has_other_ranks(const Context& context);
+/// Every rank calls it, and gets rank 0's text once that has called it.
+std::string from_first_rank(std::string text, const Context& context);
 
 }  // namespace wordwarp

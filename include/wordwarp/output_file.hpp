@@ -32,8 +32,15 @@ class OutputFile {
   /// Syncs, and puts the file in place of the old one.
   void commit();
 
+  /// Gives a temporary name, under which other processes may add to the file until the commit.
+  /// Nothing more may be written through this object.
+  std::string share();
+  /// Writes the start of a file that another process has shared. Its commit only syncs.
+  static OutputFile join(const std::string& shared_name);
+
  private:
   class Impl;
+  explicit OutputFile(std::unique_ptr<Impl> impl);
   std::unique_ptr<Impl> impl_;
 };
 

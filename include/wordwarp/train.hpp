@@ -172,6 +172,8 @@ struct TrainResult {
   std::optional<TimeSplit> time_split;
   /// With `keep_model`.
   std::shared_ptr<const Checkpoint> model;
+  /// Under MPI: what each rank sent to the others while it trained.
+  std::vector<std::uint64_t> network_bytes_by_rank;
 
   double setup_seconds = 0;  ///< Tables, first weights and, for a GPU, its start and the upload.
   double train_seconds = 0;

@@ -77,11 +77,11 @@ wordwarp_layer(charts ROW 4 USES text SOURCES bars.cpp curves.cpp svg.cpp word_m
 
 wordwarp_layer(sort ROW 4 USES device io
   SOURCES ${cuda_sort} keys.cpp large_tally.cpp odd_even.cpp packed_sort.cpp rare_keys.cpp sort.cpp tally.cpp
-          tally_runs.cpp
+          tally_runs.cpp tally_slice.cpp
   LINKS wordwarp_kernel_headers)
 
 wordwarp_layer(sync ROW 4 USES device
-  SOURCES cluster.cpp communicator.cpp launcher.cpp node.cpp)
+  SOURCES cluster.cpp communicator.cpp launcher.cpp node.cpp pulses.cpp sum.cpp transfers.cpp)
 if(WORDWARP_HAS_CUDA AND WORDWARP_NCCL_INCLUDE)
   target_sources(wordwarp_sync PRIVATE sync/nccl.cpp)
   target_include_directories(wordwarp_sync SYSTEM PRIVATE
@@ -119,7 +119,7 @@ wordwarp_layer(concord ROW 7 USES corpus sort vectors
   SOURCES options.cpp selftest.cpp
     index/alphabet.cpp index/column.cpp index/index.cpp index/index_data.cpp index/layer_view.cpp index/postings.cpp
     index/regions.cpp index/schema.cpp index/spellings.cpp index/typed_values.cpp
-    indexing/annotations.cpp indexing/attribute_rows.cpp indexing/build_index.cpp
+    indexing/annotations.cpp indexing/attribute_rows.cpp indexing/build_index.cpp indexing/build_on_ranks.cpp indexing/rank_shares.cpp
     indexing/form_key.cpp indexing/form_layers.cpp indexing/form_reader.cpp
     indexing/index_cache.cpp indexing/join_table.cpp indexing/keyed_chunk.cpp
     indexing/name_pattern.cpp
@@ -173,7 +173,7 @@ set_source_files_properties(train/merge/parameter_shard.cpp PROPERTIES
 
 wordwarp_layer(stats ROW 8 USES charts concord
   SOURCES ${card_lists} collocates.cpp dispersion.cpp documents.cpp frequencies.cpp gram_buckets.cpp
-    gram_counts.cpp gram_rows.cpp groups.cpp keywords.cpp labelled_hits.cpp lexicon.cpp
+    gram_counts.cpp gram_exchange.cpp gram_rows.cpp groups.cpp keywords.cpp labelled_hits.cpp lexicon.cpp
     lines_request.cpp list.cpp list_chart.cpp
     list_formats.cpp list_kinds.cpp list_request.cpp matches.cpp measures.cpp ngrams.cpp
     rate_interval.cpp reference.cpp reference_list.cpp relations.cpp selftest.cpp sketch.cpp

@@ -25,9 +25,6 @@ struct Network {
   int ranks;
   std::mutex mutex;
   std::list<Letter> letters;
-  /// By their order in time; each is done when it has every rank's values.
-  std::map<std::size_t, std::vector<std::span<float>>> sums;
-  std::map<sync::Transport::Ticket, std::size_t> sum_of_ticket;
   sync::Transport::Ticket tickets = 0;
   std::atomic<bool> has_failed = false;
 };
@@ -53,36 +50,39 @@ class LocalTransport final : public sync::Transport {
 
   Ticket start_receive(std::span<char> bytes, int from, int tag) override {
     const auto lock = enter();
-    const auto letter = find(from, tag);
-    std::ranges::copy(letter->bytes, bytes.begin());
-    network_->letters.erase(letter);
-    return ++network_->tickets;
-  }
-
-  Ticket start_sum(std::span<float> values) override {
-    const auto lock = enter();
-    auto& parts = network_->sums[sums_];
-    parts.push_back(values);
-    for (std::size_t i = 0; std::ssize(parts) == network_->ranks && i < values.size(); ++i) {
-      float sum = 0;
-      for (const std::span<float> part : parts) sum += part[i];
-      for (const std::span<float> part : parts) part[i] = sum;
-    }
-    network_->sum_of_ticket[++network_->tickets] = sums_++;
+    receives_.push_back({bytes, from, tag, ++network_->tickets});
+    deliver();
     return network_->tickets;
   }
 
   bool is_done(Ticket ticket) override {
     const auto lock = enter();
-    if (network_->sum_of_ticket.contains(ticket))
-      return std::ssize(network_->sums[network_->sum_of_ticket[ticket]]) == network_->ranks;
-    return std::ranges::count(network_->letters, ticket, &Network::Letter::ticket) == 0;
+    deliver();
+    return std::ranges::count(receives_, ticket, &Receive::ticket) == 0 &&
+           std::ranges::count(network_->letters, ticket, &Network::Letter::ticket) == 0;
   }
 
   void finalize() override {}
   void abort(int /*status*/) override {}
 
  private:
+  struct Receive {
+    std::span<char> bytes;
+    int from;
+    int tag;
+    Ticket ticket;
+  };
+
+  void deliver() {
+    receives_.remove_if([&](const Receive& receive) {
+      const auto letter = find(receive.from, receive.tag);
+      if (letter == network_->letters.end()) return false;
+      std::ranges::copy(letter->bytes, receive.bytes.begin());
+      network_->letters.erase(letter);
+      return true;
+    });
+  }
+
   [[nodiscard]] std::unique_lock<std::mutex> enter() const {
     std::unique_lock lock(network_->mutex);
     if (network_->has_failed) throw Cancelled();
@@ -96,7 +96,7 @@ class LocalTransport final : public sync::Transport {
 
   Network* network_;
   int rank_;
-  std::size_t sums_ = 0;
+  std::list<Receive> receives_;
 };
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <filesystem>
 #include <vector>
 
 #include "support/helpers.hpp"
@@ -29,6 +30,39 @@ TEST(Communicator, CarriesMessagesLongerThanOnePart) {
       EXPECT_EQ(context.ranks->broadcast("next"), "next");
     });
   }
+}
+
+TEST(Communicator, NoRankSendsTwiceWhatItSums) {
+  for (const int size : {1, 2, 3, 8}) {
+    test::on_ranks(size, [&](const Context& context) {
+      Communicator& ranks = *context.ranks;
+      for (const std::size_t count : {1, 1001}) {
+        const auto values = std::make_shared<std::vector<float>>(count);
+        std::vector<float> expected(count);
+        for (std::size_t i = 0; i < count; ++i) {
+          (*values)[i] = static_cast<float>(i << ranks.rank());
+          expected[i] = static_cast<float>((i << size) - i);
+        }
+        const std::uint64_t before = ranks.bytes_sent();
+        ranks.start_sum(values);
+        ranks.wait_for_sum();
+        EXPECT_EQ(*values, expected);
+        EXPECT_LT(ranks.bytes_sent() - before, ((2 * count) + size) * sizeof(float));
+      }
+    });
+  }
+}
+
+TEST(Node, RanksThatMayOpenOtherCardsDoNotShareThem) {
+  const test::Folder first;
+  const test::Folder second;
+  const auto folder_with = [](const test::Folder& folder, const std::string& card) {
+    return std::filesystem::path(folder.write(card, "")).parent_path().string();
+  };
+  EXPECT_NE(identify_visible_cards(folder_with(first, "nvidia0")),
+            identify_visible_cards(folder_with(second, "nvidia1")));
+  EXPECT_EQ(identify_visible_cards(folder_with(first, "nvidia1")),
+            identify_visible_cards(folder_with(second, "nvidia0")));
 }
 
 TEST(Node, RanksDivideTheCpusThatTheyShare) {

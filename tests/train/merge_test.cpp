@@ -73,16 +73,19 @@ TEST(MergeRule, WhatIsLearntMeanwhileIsKept) {
   EXPECT_EQ(merged({{1, 0}, {0, 2}}, {0.5, 0}), (std::vector<Row>{{11.5, 22}, {11, 22}}));
 }
 
-TEST(ParameterShard, AppliesChordsAdaGrad) {
+TEST(ParameterShard, AveragesEqualChangesOfOneRoundAndAddsUpOthers) {
   const Weights first{base::Matrix(1, 2), base::Matrix(1, 2)};
-  ParameterShard shard(first, 0, 1);
-  std::vector<float> record{0.3F, 0, 0.09F};
-  shard.push_and_pull(kFirstInputRow, record);
-  EXPECT_NEAR(record[0], 0.1 * 0.3 / (0.1 + 0.3), 1e-6);
-  record = {0.4F, -0.001F, 0.160001F};
-  shard.push_and_pull(kFirstInputRow, record);
-  EXPECT_NEAR(record[0], 0.075 + (0.1 * 0.4 / (0.1 + 0.5)), 1e-6);
-  EXPECT_NEAR(record[1], 0.1 * -0.001 / 0.101, 1e-8);
+  ParameterShard shard(first, 0, 1, 2);
+  const auto push = [&](float x, float y) {
+    std::vector<float> record{x, y, (x * x) + (y * y)};
+    shard.push_and_pull(kFirstInputRow, {}, record);
+    return std::pair(record[0], record[1]);
+  };
+  EXPECT_EQ(push(1, 0), std::pair(1.F, 0.F));
+  EXPECT_EQ(push(1, 0), std::pair(1.F, 0.F));
+  EXPECT_EQ(push(1, 0), std::pair(2.F, 0.F));
+  EXPECT_EQ(push(0, 1), std::pair(2.F, 1.F));
+  EXPECT_EQ(push(0, 0), std::pair(2.F, 1.F));
 }
 
 std::vector<int> times_selected(const std::vector<Selection>& selections, std::size_t rows) {

@@ -32,6 +32,7 @@ class Container {
   [[nodiscard]] const Descriptor& descriptor() const { return shared_->file; }
   [[nodiscard]] const ContainerHeader& header() const { return header_; }
   [[nodiscard]] std::uint64_t size() const { return bytes_.size(); }
+  [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] std::size_t volumes() const { return volumes_; }
 
   /// Empty if there is none. It is aligned to 16 bytes, and 8 more may be read after its end.

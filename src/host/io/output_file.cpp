@@ -62,6 +62,12 @@ class OutputFile::Impl {
     }
     if (!file_) fail(errno);
   }
+  explicit Impl(const std::string& shared_name)
+      : name_(shared_name),
+        file_(open(shared_name.c_str(), O_WRONLY | O_CLOEXEC)),
+        is_shared_(true) {
+    if (!file_) fail(errno);
+  }
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
   ~Impl() {
@@ -88,7 +94,8 @@ class OutputFile::Impl {
 
   void sync() {
     flush();
-    if (!replaces_file()) return;
+    if (is_shared_ && fsync(file_.get()) != 0) fail(errno);
+    if (is_shared_ || !replaces_file()) return;
     // Truncating to the present size gives back what was reserved and not used.
     const int file = file_.get();
     if (ftruncate(file, written_) != 0 || fsync(file) != 0) fail(errno);
@@ -97,14 +104,7 @@ class OutputFile::Impl {
   void commit() {
     sync();
     if (!replaces_file()) return;
-    if (temporary_path_.empty()) {
-      const std::string name = io::temporary_name(folder_);
-      const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
-      if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-        fail(errno);
-      }
-      temporary_path_ = name;
-    }
+    name_temporary();
     if (std::rename(temporary_path_.c_str(), target_.c_str()) != 0) fail(errno);
     temporary_path_.clear();
     // Not every file system can sync a folder, and either version of the file is whole.
@@ -112,7 +112,24 @@ class OutputFile::Impl {
     if (folder) fsync(folder.get());
   }
 
+  std::string share() {
+    if (!replaces_file())
+      throw UsageError(fmt::format("several ranks cannot write to {}; name a file", name_));
+    sync();
+    name_temporary();
+    is_shared_ = true;
+    return fs::absolute(temporary_path_);
+  }
+
  private:
+  void name_temporary() {
+    if (!temporary_path_.empty()) return;
+    const std::string name = io::temporary_name(folder_);
+    const std::string self = fmt::format("/proc/self/fd/{}", file_.get());
+    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(errno);
+    temporary_path_ = name;
+  }
+
   [[nodiscard]] bool replaces_file() const { return !target_.empty(); }
 
   void check_replaceable(const std::string& path, std::span<const std::string> inputs) const {
@@ -166,10 +183,12 @@ class OutputFile::Impl {
   std::string buffer_;
   off_t written_ = 0;
   off_t sent_ = 0;
+  bool is_shared_ = false;
 };
 
 OutputFile::OutputFile(const std::string& path, std::span<const std::string> inputs)
     : impl_(std::make_unique<Impl>(path, inputs)) {}
+OutputFile::OutputFile(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 OutputFile::OutputFile(OutputFile&&) noexcept = default;
 OutputFile& OutputFile::operator=(OutputFile&&) noexcept = default;
 OutputFile::~OutputFile() = default;
@@ -178,5 +197,10 @@ void OutputFile::reserve(std::uint64_t bytes) { impl_->reserve(bytes); }
 void OutputFile::write(std::string_view bytes) { impl_->write(bytes); }
 void OutputFile::sync() { impl_->sync(); }
 void OutputFile::commit() { impl_->commit(); }
+std::string OutputFile::share() { return impl_->share(); }
+
+OutputFile OutputFile::join(const std::string& shared_name) {
+  return OutputFile(std::make_unique<Impl>(shared_name));
+}
 
 }  // namespace wordwarp

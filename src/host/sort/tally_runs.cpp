@@ -6,7 +6,7 @@
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/varint.hpp"
-#include "base/vector_sort.hpp"
+#include "sort/tally_slice.hpp"
 
 // A stored record is a varint for each word: the key's words less those of the key before, the
 // count, and the groups with their two flags turned to the low end.
@@ -14,12 +14,6 @@ namespace wordwarp::sort {
 namespace {
 
 constexpr int kFlagBits = 2;
-
-bool is_before(const std::uint64_t* a, const std::uint64_t* b, std::size_t words) {
-  while (--words > 0 && a[words] == b[words]) {
-  }
-  return a[words] < b[words];
-}
 
 /// Reads a run back, a block at a time.
 class RunReader {
@@ -70,84 +64,6 @@ class RunReader {
   std::span<const std::uint64_t> rest_;
 };
 
-/// All the records of a range of keys. Equal keys come in the order of their runs.
-class alignas(128) Slice {
- public:
-  explicit Slice(const KeyShape& shape) : shape_(shape) {}
-
-  [[nodiscard]] std::size_t size() const { return jobs_.size(); }
-  [[nodiscard]] std::span<const std::uint64_t> sums() const { return sums_; }
-
-  void clear() {
-    records_.clear();
-    jobs_.clear();
-  }
-
-  void add(std::span<const std::uint64_t> records, const TallyJob& job) {
-    records_.insert(records_.end(), records.begin(), records.end());
-    jobs_.insert(jobs_.end(), records.size() / stride(), &job);
-  }
-
-  void add_up() {
-    sort();
-    constexpr std::uint64_t kNone = UINT64_MAX;
-    sums_.resize(records_.size());
-    std::uint64_t* end = sums_.data();
-    std::uint64_t last_group = kNone;
-    for (const base::Wide entry : order_) {
-      const std::uint64_t* record = record_of(entry);
-      const TallyJob& job = *jobs_[static_cast<std::uint32_t>(entry)];
-      const std::uint64_t groups = record[stride() - 1];
-      if (end == sums_.data() || shape_.differ(record, end - stride())) {
-        end = std::copy_n(record, stride(), end);
-      } else {
-        const bool is_counted =
-            (groups & base::kInFirstGroup) != 0 && last_group == job.first_group;
-        end[-2] += record[stride() - 2];
-        end[-1] += groups_in(groups) - (is_counted ? 1 : 0);
-      }
-      last_group = (groups & base::kInLastGroup) != 0 ? job.last_group : kNone;
-    }
-    sums_.resize(end - sums_.data());
-  }
-
- private:
-  /// An entry of the order is the top of a key above the number of its record.
-  static constexpr int kNumberBits = 32;
-  static constexpr std::uint32_t kTopBits = 128 - kNumberBits;
-
-  [[nodiscard]] std::size_t stride() const { return shape_.words + base::kTallyWords; }
-  [[nodiscard]] const std::uint64_t* record_of(base::Wide entry) const {
-    return &records_[static_cast<std::uint32_t>(entry) * stride()];
-  }
-
-  void sort() {
-    const std::uint32_t cut = std::max(shape_.bits, kTopBits) - kTopBits;
-    order_.resize(size());
-    for (std::size_t i = 0; i < size(); ++i) {
-      const std::uint64_t* key = record_of(i);
-      base::Wide top = key[cut / 64] >> (cut % 64);
-      for (std::uint32_t word = (cut / 64) + 1; word < shape_.words; ++word)
-        top |= base::Wide{key[word]} << ((64 * word) - cut);
-      order_[i] = (top << kNumberBits) | i;
-    }
-    base::sort_ascending(order_);
-    if (cut == 0) return;
-    const auto by_whole_key = [&](base::Wide a, base::Wide b) {
-      if (!shape_.differ(record_of(a), record_of(b))) return a < b;
-      return is_before(record_of(a), record_of(b), shape_.words);
-    };
-    for (const std::span<base::Wide> ties : base::find_ties(order_, kNumberBits))
-      std::ranges::sort(ties, by_whole_key);
-  }
-
-  KeyShape shape_;
-  std::vector<std::uint64_t> records_;
-  std::vector<const TallyJob*> jobs_;
-  std::vector<base::Wide> order_;
-  std::vector<std::uint64_t> sums_;
-};
-
 }  // namespace
 
 TallyRuns::TallyRuns(std::uint64_t memory_bytes, const Context& context)
@@ -190,12 +106,13 @@ void TallyRuns::merge(std::uint64_t memory_bytes, const TallySink& sink) const {
   const std::size_t block_bytes =
       std::clamp<std::uint64_t>(memory_bytes / runs_.size() / 8 / (1 + (3 * threads)), 64, 16'384);
   std::vector<RunReader> readers(runs_.begin(), runs_.end());
-  std::vector<Slice> slices(threads, Slice(shape));
+  const TallyJob whole{shape, runs_.front().job.first_group, runs_.back().job.last_group};
+  std::vector<TallySlice> slices(threads, TallySlice(whole));
   std::vector<char> bytes;
 
   const auto take = [&](unsigned worker) {
     base::throw_if_cancelled(*context_);
-    Slice& slice = slices[worker];
+    TallySlice& slice = slices[worker];
     for (slice.clear(); slice.size() < kRecordsPerSlice;) {
       const std::uint64_t* bound = nullptr;
       for (RunReader& reader : readers) {

@@ -129,6 +129,27 @@ class Pass {
     });
   }
 
+  /// The sink may wait for other ranks, so threads stay only a few buckets ahead of it.
+  void tally(const Context& context, const sort::TallySink& sink) const {
+    struct alignas(128) Worker {
+      std::size_t bucket = 0;
+      std::vector<std::uint64_t> gathered;
+      std::vector<std::uint64_t> records;
+    };
+    std::vector<Worker> workers(thread_count(context));
+    std::size_t taken = 0;
+    const auto count = [&, job = grams_->tally_job({0, grams_->size()})](unsigned i) {
+      base::throw_if_cancelled(context);
+      std::vector<std::uint64_t>& all = workers[i].records;
+      all.clear();
+      sort::tally_in_place(gather(workers[i].bucket, workers[i].gathered), job,
+                           [&](auto some) { all.insert(all.end(), some.begin(), some.end()); });
+    };
+    base::run_pipeline(thread_count(context),
+                       {[&](unsigned i) { return (workers[i].bucket = taken++) < buckets_.size(); },
+                        count, [&](unsigned i) { sink(workers[i].records); }});
+  }
+
  private:
   /// A task's keys, in the text's order, each with its bucket.
   struct alignas(128) Hand {
@@ -287,6 +308,40 @@ std::vector<std::uint32_t> sample_counts(const Lexicon& lexicon, std::uint64_t r
   return counts;
 }
 
+bool tally_in_passes(const Grams& grams, std::uint64_t memory_bytes, const Context& context,
+                     auto& rows_or_sink) {
+  // A pass that skips a gram costs a small part of spilling it, and is shared among more threads.
+  const std::uint64_t most_passes = 24 + (std::uint64_t{4} * thread_count(context));
+  const std::uint64_t words = grams.code().key().words;
+  const std::uint64_t capacity =
+      std::min<std::uint64_t>({grams.size(), memory_bytes / 2 / (8 * words), INT32_MAX});
+  if (grams.size() > capacity * most_passes) return false;
+  const auto buckets = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
+      grams.size() / 16'384, grams.size() > capacity ? 1024 : 64, 16'384));
+  const RunReader reader(grams.lexicon(), buckets, context);
+
+  std::vector<std::pair<base::Stretch, std::uint64_t>> passes{{{0, buckets}, grams.size()}};
+  if (grams.size() > capacity) {
+    passes = {{}};
+    for (const std::uint64_t size : bucket_sizes(grams, reader, buckets, context)) {
+      if (size > capacity) return false;
+      const std::uint64_t bucket = passes.back().first.end;
+      if (passes.back().second + size > capacity) passes.push_back({{bucket, bucket}, 0});
+      ++passes.back().first.end;
+      passes.back().second += size;
+    }
+  }
+  base::PageArray<std::uint64_t> memory(capacity * words);
+  std::uint64_t done = 0;
+  for (const auto& [range, keys] : passes) {
+    Pass pass(grams, reader, range, keys, memory.span());
+    pass.deal(context);
+    pass.tally(context, rows_or_sink);
+    base::report_progress(context, {"sorting", "words", done += keys, grams.size()});
+  }
+  return true;
+}
+
 }  // namespace
 
 std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, std::uint32_t buckets) {
@@ -316,36 +371,12 @@ std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, std::uint32_t bucke
 
 bool tally_by_buckets(const Grams& grams, std::uint64_t memory_bytes, const Context& context,
                       GramRows& rows) {
-  // A pass that skips a gram costs a small part of spilling it, and is shared among more threads.
-  const std::uint64_t most_passes = 24 + (std::uint64_t{4} * thread_count(context));
-  const std::uint64_t words = grams.code().key().words;
-  const std::uint64_t capacity =
-      std::min<std::uint64_t>({grams.size(), memory_bytes / 2 / (8 * words), INT32_MAX});
-  if (grams.size() > capacity * most_passes) return false;
-  const auto buckets = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
-      grams.size() / 16'384, grams.size() > capacity ? 1024 : 64, 16'384));
-  const RunReader reader(grams.lexicon(), buckets, context);
+  return tally_in_passes(grams, memory_bytes, context, rows);
+}
 
-  std::vector<std::pair<base::Stretch, std::uint64_t>> passes{{{0, buckets}, grams.size()}};
-  if (grams.size() > capacity) {
-    passes = {{}};
-    for (const std::uint64_t size : bucket_sizes(grams, reader, buckets, context)) {
-      if (size > capacity) return false;
-      const std::uint64_t bucket = passes.back().first.end;
-      if (passes.back().second + size > capacity) passes.push_back({{bucket, bucket}, 0});
-      ++passes.back().first.end;
-      passes.back().second += size;
-    }
-  }
-  base::PageArray<std::uint64_t> memory(capacity * words);
-  std::uint64_t done = 0;
-  for (const auto& [range, keys] : passes) {
-    Pass pass(grams, reader, range, keys, memory.span());
-    pass.deal(context);
-    pass.tally(context, rows);
-    base::report_progress(context, {"sorting", "words", done += keys, grams.size()});
-  }
-  return true;
+bool tally_by_buckets(const Grams& grams, std::uint64_t memory_bytes, const Context& context,
+                      const sort::TallySink& sink) {
+  return tally_in_passes(grams, memory_bytes, context, sink);
 }
 
 }  // namespace wordwarp::stats

@@ -16,5 +16,8 @@ std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, std::uint32_t bucke
 /// over the text. Returns false, with no row added, if that would take too many passes.
 bool tally_by_buckets(const Grams& grams, std::uint64_t memory_bytes, const Context& context,
                       GramRows& rows);
+/// The same for a sink that needs every record.
+bool tally_by_buckets(const Grams& grams, std::uint64_t memory_bytes, const Context& context,
+                      const sort::TallySink& sink);
 
 }  // namespace wordwarp::stats

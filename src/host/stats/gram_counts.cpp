@@ -55,14 +55,26 @@ base::PageArray<std::uint64_t> Grams::keys_of(base::Stretch grams, const Context
   return keys;
 }
 
+Grams Grams::part(base::Stretch grams) const {
+  std::vector<GramStarts> starts;
+  for (std::size_t i = holder_of(grams.begin); before_[i] < grams.end; ++i) {
+    const base::Stretch own = grams.within({before_[i], before_[i + 1]});
+    starts.push_back(
+        {starts_[i].begin + (own.begin - before_[i]), own.size(), starts_[i].document});
+  }
+  return {*lexicon_, code_.n, std::move(starts)};
+}
+
+sort::TallyJob Grams::tally_job(base::Stretch grams) const {
+  if (grams.size() == 0) return {code_.key()};
+  return {code_.key(), starts_[holder_of(grams.begin)].document,
+          starts_[holder_of(grams.end - 1)].document};
+}
+
 sort::KeyStream Grams::as_keys(const Context& context) const {
-  const auto job_for = [this](base::Stretch grams) {
-    return sort::TallyJob{code_.key(), starts_[holder_of(grams.begin)].document,
-                          starts_[holder_of(grams.end - 1)].document};
-  };
   return {size(), code_.key(),
-          [this, &context](base::Stretch grams) { return keys_of(grams, context); }, job_for,
-          "words"};
+          [this, &context](base::Stretch grams) { return keys_of(grams, context); },
+          [this](base::Stretch grams) { return tally_job(grams); }, "words"};
 }
 
 }  // namespace wordwarp::stats

@@ -79,7 +79,12 @@ class Grams {
   using Visitor = std::function<void(base::Stretch tokens, std::uint64_t document)>;
   void visit(base::Stretch wanted, const Visitor& take) const;
 
-  /// With documents for groups. The stream refers to this object and to the context.
+  /// The same words at only some of the places.
+  [[nodiscard]] Grams part(base::Stretch grams) const;
+
+  /// With documents for groups.
+  [[nodiscard]] sort::TallyJob tally_job(base::Stretch grams) const;
+  /// The stream refers to this object and to the context.
   [[nodiscard]] sort::KeyStream as_keys(const Context& context) const;
 
  private:

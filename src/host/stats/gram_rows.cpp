@@ -6,6 +6,7 @@
 #include "base/bytes.hpp"
 #include "base/vector_sort.hpp"
 #include "stats/measures.hpp"
+#include "wordwarp/cluster.hpp"
 
 namespace wordwarp::stats {
 
@@ -20,6 +21,9 @@ GramRows::GramRows(std::shared_ptr<const Lexicon> lexicon, const GramCode& code,
       filter_(filter),
       tokens_(static_cast<double>(tokens)),
       floor_(filter.limit == 0 ? UINT64_MAX : 0) {
+  // The list is then of more text than one rank was meant to hold, so its rows wait on disk.
+  constexpr std::uint64_t kMostAmongRanks = std::uint64_t{64} << 20;
+  if (has_other_ranks(context)) memory_bytes = std::min(memory_bytes, kMostAmongRanks);
   const auto add_shelf = [&](std::size_t stride, std::uint64_t bytes) {
     shelves_.push_back({stride, std::make_unique<io::Spool>(bytes, context.temp_directory)});
   };

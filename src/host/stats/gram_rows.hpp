@@ -36,6 +36,9 @@ class GramRows final : public Rows {
   [[nodiscard]] bool is_decided_by_count() const { return filter_.min_groups <= 1; }
   /// A gram that occurs less often can no longer become a row. Threads may ask during `add`.
   [[nodiscard]] std::uint64_t least_useful_count() const;
+  /// What a gram's value must exceed to become a row. Ranks that only sift adopt that of rank 0.
+  [[nodiscard]] std::uint64_t floor() const { return floor_; }
+  void adopt_floor(std::uint64_t floor) { floor_ = floor; }
 
   /// Appends the records that may become rows. Threads may call it at once, and during `add`.
   void sift(std::span<const std::uint64_t> records, Sifted& sifted) const;

@@ -10,6 +10,7 @@
 #include "stats/word_job.hpp"
 #include "text/collation.hpp"
 #include "text/documents/lines.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/text_input.hpp"
 #include "wordwarp/wording.hpp"
@@ -147,7 +148,8 @@ List List::keywords_of(const Index& index, const Reference& reference, const Key
       },
       context);
   if (others == 0) throw UsageError("the reference has no words; widen it");
-  if (!both.has_any_in_common() && !reference.frequency_list.empty() && key.n > 1)
+  if (!both.has_any_in_common() && !reference.frequency_list.empty() && key.n > 1 &&
+      is_first_rank(context))
     tell(context, Severity::kWarning, "the frequency list has none of the corpus's n-grams");
 
   const auto keyness = [tokens = list.tokens, others](const stats::WordRow& row) {

@@ -6,6 +6,7 @@
 #include "concord/resident/search_job.hpp"
 #include "stats/card_lists.hpp"
 #include "stats/gram_buckets.hpp"
+#include "stats/gram_exchange.hpp"
 #include "stats/gram_rows.hpp"
 #include "stats/word_job.hpp"
 #include "wordwarp/error.hpp"
@@ -50,10 +51,22 @@ base::RecordFilter filter_for(std::size_t column, const ListOptions& options) {
   return filter;
 }
 
+void tally_among_ranks(GramRows& rows, const Grams& all, std::uint64_t memory_bytes,
+                       const Context& context) {
+  const Grams own = all.part(sync::own_share({0, all.size()}, context));
+  GramExchange exchange(own.tally_job({0, own.size()}), rows, context);
+  const sort::TallySink sink = [&](auto records) { exchange.add(records); };
+  if (own.code().n == 1 || !tally_by_buckets(own, memory_bytes, context, sink))
+    sort::tally_all(own.as_keys(context), {}, memory_bytes, context, sink);
+  exchange.finish();
+}
+
 void tally_on_host(ListData& list, std::unique_ptr<GramRows> rows, const Grams& grams,
                    const sort::Method& method, const ListOptions& options, const Context& context) {
-  if (method.gpu || grams.code().n == 1 ||
-      !tally_by_buckets(grams, options.memory_bytes, context, *rows)) {
+  if (sync::ranks_of(context) != nullptr) {
+    tally_among_ranks(*rows, grams, options.memory_bytes, context);
+  } else if (method.gpu || grams.code().n == 1 ||
+             !tally_by_buckets(grams, options.memory_bytes, context, *rows)) {
     sort::tally_all(grams.as_keys(context), method, options.memory_bytes, context,
                     [&](auto records) { rows->add(records); });
   }

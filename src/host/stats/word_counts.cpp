@@ -7,9 +7,44 @@
 #include "base/pages.hpp"
 #include "base/parallel.hpp"
 #include "concord/index/postings.hpp"
+#include "sync/communicator.hpp"
 
 namespace wordwarp::stats {
 namespace {
+
+/// A word's count in some text, and what is needed to add that of the text beside it.
+struct EdgedCount {
+  /// They may meet inside a document, which must count once.
+  void add(const EdgedCount& later) {
+    if (total.count == 0) first_document = later.first_document;
+    const bool meets = later.first_document != 0 && later.first_document == last_document;
+    total = {total.count + later.total.count,
+             total.documents + later.total.documents - (meets ? 1 : 0)};
+    if (later.last_document != 0) last_document = later.last_document;
+  }
+
+  WordCount total;
+  /// Each is the number, from 1, of the text's own first or last document, if that has the word.
+  std::uint64_t first_document = 0;
+  std::uint64_t last_document = 0;
+};
+
+/// Every rank gets the totals.
+std::vector<WordCount> add_up_ranks(std::span<EdgedCount> counts, const Context& context) {
+  sync::Communicator* ranks = sync::ranks_of(context);
+  if (ranks != nullptr) {
+    std::string own = base::Packer().values(counts).take();
+    std::ranges::fill(counts, EdgedCount());
+    ranks->gather(std::move(own), [&](const std::string& bytes) {
+      const auto later = base::Unpacker(bytes).values<EdgedCount>();
+      for (std::size_t id = 0; id < counts.size(); ++id) counts[id].add(later.at(id));
+    });
+  }
+  std::vector<WordCount> totals(counts.size());
+  std::ranges::transform(counts, totals.begin(), &EdgedCount::total);
+  if (ranks == nullptr) return totals;
+  return base::Unpacker(ranks->broadcast(base::Packer().values(totals).take())).values<WordCount>();
+}
 
 /// The counts of a share of the text, which is short enough for 32 bits.
 class alignas(128) Share {
@@ -39,17 +74,13 @@ class alignas(128) Share {
     if (!stretches.empty()) lexicon_->note_scanned(stretches.back().end - stretches[0].begin);
   }
 
-  /// `last_seen` has the last document of each word so far, from 1. Shares can meet inside one.
-  void add_to(base::Stretch ids, std::span<WordCount> totals,
-              std::span<std::uint64_t> last_seen) const {
+  void add_to(base::Stretch ids, std::span<EdgedCount> totals) const {
     for (std::size_t id = ids.begin; id < ids.end; ++id) {
       const Counter& own = counters_[id];
       if (own.count == 0) continue;
-      const bool is_in_first = documents_ == 1 || in_first_[id] != 0;
-      totals[id].count += own.count;
-      totals[id].documents +=
-          own.documents - (is_in_first && last_seen[id] == first_document_ + 1 ? 1 : 0);
-      if (own.last_document == documents_) last_seen[id] = last_document_ + 1;
+      totals[id].add({{own.count, own.documents},
+                      documents_ == 1 || in_first_[id] != 0 ? first_document_ + 1 : 0,
+                      own.last_document == documents_ ? last_document_ + 1 : 0});
     }
   }
 
@@ -96,7 +127,7 @@ bool can_use_postings(const Lexicon& lexicon, const concord::Subcorpus& subcorpu
 
 std::vector<WordCount> count_in_text(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,
                                      const Context& context) {
-  const base::Stretch places{0, subcorpus.tokens()};
+  const base::Stretch places = sync::own_share({0, subcorpus.tokens()}, context);
   const std::size_t tasks = (places.size() >> 18) + (std::size_t{2} * thread_count(context));
   const auto stretches_of = [&](std::size_t task) {
     std::vector<concord::Document> stretches;
@@ -132,8 +163,7 @@ std::vector<WordCount> count_words(const Lexicon& lexicon, const CountedText& te
   const auto threads = static_cast<unsigned>(
       std::clamp<std::uint64_t>(worthwhile / lexicon.size(), 1, thread_count(context)));
   const std::uint64_t rounds = (lexicon.index().tokens() / threads >> 31) + 1;
-  std::vector<WordCount> totals(lexicon.size());
-  base::PageArray<std::uint64_t> last_seen(lexicon.size());
+  base::PageArray<EdgedCount> totals(lexicon.size());
   for (std::uint64_t round = 0; round < rounds; ++round) {
     std::vector<Share> shares;
     while (shares.size() < threads) shares.emplace_back(lexicon);
@@ -146,10 +176,10 @@ std::vector<WordCount> count_words(const Lexicon& lexicon, const CountedText& te
       }
     });
     base::parallel_ranges(totals.size(), 16'384, threads, [&](std::size_t begin, std::size_t end) {
-      for (const Share& share : shares) share.add_to({begin, end}, totals, last_seen.span());
+      for (const Share& share : shares) share.add_to({begin, end}, totals.span());
     });
   }
-  return totals;
+  return add_up_ranks(totals.span(), context);
 }
 
 std::vector<WordCount> count_words(const Lexicon& lexicon, const concord::Subcorpus& subcorpus,

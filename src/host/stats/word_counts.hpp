@@ -6,7 +6,8 @@
 #include "concord/query/subcorpus.hpp"
 #include "stats/lexicon.hpp"
 
-/// Counting words on the CPU. Each result has an entry for each id of the lexicon.
+/// Counting words on the CPU. Each result has an entry for each id of the lexicon. The ranks of a
+/// job divide the text, and each gets the totals.
 namespace wordwarp::stats {
 
 struct WordCount {
@@ -14,7 +15,7 @@ struct WordCount {
   std::uint64_t documents = 0;
 };
 
-/// Text that comes in tasks, which follow each other and may be made in any order.
+/// This rank's text, which comes in tasks that follow each other and may be made in any order.
 struct CountedText {
   std::size_t tasks;
   /// A task's stretches, in order, each with its document's number.

@@ -6,6 +6,7 @@
 #include "stats/card_lists.hpp"
 #include "stats/gram_counts.hpp"
 #include "stats/windows.hpp"
+#include "sync/communicator.hpp"
 
 namespace wordwarp::stats {
 namespace {
@@ -45,7 +46,8 @@ CountedWords count_around(const WordJob& job, std::uint64_t expected_tokens,
   const std::vector<WordCount> counts =
       method.gpu ? count_by_sorting(job, text, method, context)
                  : count_words(*job.lexicon, text, job.options->memory_bytes, context);
-  CountedWords found{.rows = listed_words(*job.lexicon, counts, *job.options), .hits = hits};
+  CountedWords found{.rows = listed_words(*job.lexicon, counts, *job.options),
+                     .hits = sync::sum_of_ranks(context, hits)};
   for (const WordCount& own : counts) found.tokens_in_windows += own.count;
   const auto totals = count_tokens(*job.lexicon, *job.subcorpus, context);
   for (WordRow& row : found.rows) row.other = (*totals)[row.id];

@@ -10,6 +10,7 @@
 
 #include "sync/communicator.hpp"
 #include "sync/launcher.hpp"
+#include "sync/pulses.hpp"
 #include "wordwarp/wording.hpp"
 
 namespace wordwarp {
@@ -24,15 +25,10 @@ enum class Report : char { kNote, kWarning, kFailure, kDone };
 /// By then rank 0 has ended the job, unless it is itself stuck.
 constexpr auto kPatience = 5s;
 
-std::string host_name() {
-  std::string name(256, '\0');
-  gethostname(name.data(), name.size() - 1);
-  return name.substr(0, name.find('\0'));
-}
-
 }  // namespace
 
-/// Its thread keeps transfers moving while the rank trains, and on rank 0 reads the reports.
+/// Its thread keeps transfers moving while the rank trains, listens for lost ranks, and on rank 0
+/// reads the reports.
 class Cluster::Impl {
  public:
   Impl(std::unique_ptr<sync::Transport> transport, Listener listener)
@@ -68,6 +64,7 @@ class Cluster::Impl {
         ranks.make_progress();
         while (const auto message = ranks.try_receive(sync::Transport::kAnyRank, Channel::kReports))
           hear(static_cast<Report>(message->bytes.at(0)), message->bytes.substr(1));
+        if (const auto silence = pulses_.check()) hear(Report::kFailure, *silence);
       }
     } catch (const std::exception& error) {
       hear(Report::kFailure, error.what());
@@ -86,6 +83,7 @@ class Cluster::Impl {
     }
   }
 
+  sync::Pulses pulses_{ranks};
   Listener listener_;
   std::mutex mutex_;
   std::set<std::string> heard_;
@@ -98,7 +96,7 @@ Cluster::Cluster(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}
 Cluster::~Cluster() = default;
 
 std::unique_ptr<Cluster> Cluster::join(Listener listener) {
-  std::unique_ptr<sync::Transport> transport = sync::start_transport();
+  std::unique_ptr<sync::Transport> transport = sync::start_transport(listener);
   if (!transport) return nullptr;
   return std::unique_ptr<Cluster>(
       new Cluster(std::make_unique<Impl>(std::move(transport), std::move(listener))));
@@ -116,6 +114,11 @@ Context Cluster::share(Context context) const {
         fmt::format("the launcher bound {} to one core{}; to use more, give mpirun "
                     "--bind-to none, or srun --cpus-per-task",
                     count_of(node.bound_ranks, "rank"), node.bound_ranks > 1 ? " each" : ""));
+  }
+  if (node.threads_collide) {
+    impl->report(Report::kWarning,
+                 "OMP_PROC_BIND or OMP_PLACES pins the threads of several ranks to the same CPUs; "
+                 "unset it, or have the launcher give each rank its own");
   }
   context.ranks = &impl->ranks;
   if (context.threads == 0) context.threads = node.threads;
@@ -137,13 +140,14 @@ void Cluster::leave() { impl_->leave(); }
 
 std::string Cluster::fail(const std::string& message) {
   if (rank() == 0) return impl_->failure().value_or(message);
-  std::string placed =
-      fmt::format("rank {} on {}: {}", rank(), host_name(), impl_->failure().value_or(message));
+  std::string placed = fmt::format("rank {} on {}: {}", rank(), sync::host_name(),
+                                   impl_->failure().value_or(message));
   try {
     // What fails on every rank is better told by rank 0, with no rank's name before it.
     std::this_thread::sleep_for(300ms);
     impl_->report(Report::kFailure, placed);
-    std::this_thread::sleep_for(kPatience);
+    // If rank 0 is lost, the lowest of the others speaks and ends the rest.
+    std::this_thread::sleep_for(kPatience + (std::min(rank() - 1, 5) * 2s));
   } catch (const std::exception&) {
     return placed;
   }
@@ -160,5 +164,9 @@ bool is_first_rank(const Context& context) {
 }
 
 bool has_other_ranks(const Context& context) { return sync::ranks_of(context) != nullptr; }
+
+std::string from_first_rank(std::string text, const Context& context) {
+  return has_other_ranks(context) ? context.ranks->broadcast(std::move(text)) : text;
+}
 
 }  // namespace wordwarp

@@ -23,18 +23,26 @@ Communicator::Communicator(std::unique_ptr<Transport> transport)
   node_ = share_node(seats, rank());
 }
 
-void Communicator::send(int to, Channel channel, std::string bytes) {
-  const auto owned = std::make_shared<const std::string>(std::move(bytes));
+void Communicator::start_send(int to, Channel channel,
+                              const std::shared_ptr<const std::string>& bytes,
+                              Transfers::Tickets& tickets) {
   const std::scoped_lock lock(mutex_);
-  for (std::size_t at = 0; at <= owned->size(); at += kPartBytes) {
-    const std::string_view part = std::string_view(*owned).substr(at, kPartBytes);
-    pending_[transport_->start_send(part, to, static_cast<int>(channel))] = owned;
-  }
+  transfers_.send(*bytes, bytes, to, channel, tickets);
+}
+
+void Communicator::send(int to, Channel channel, std::string bytes) {
+  Transfers::Tickets unused;
+  start_send(to, channel, std::make_shared<const std::string>(std::move(bytes)), unused);
 }
 
 std::size_t Communicator::pending() const {
   const std::scoped_lock lock(mutex_);
-  return pending_.size();
+  return transfers_.size();
+}
+
+std::uint64_t Communicator::bytes_sent() const {
+  const std::scoped_lock lock(mutex_);
+  return transfers_.bytes_sent();
 }
 
 std::optional<Message> Communicator::try_receive_part(int from, Channel channel) {
@@ -42,8 +50,7 @@ std::optional<Message> Communicator::try_receive_part(int from, Channel channel)
   const auto envelope = transport_->probe(from, static_cast<int>(channel));
   if (!envelope) return std::nullopt;
   const auto bytes = std::make_shared<std::string>(envelope->bytes, '\0');
-  const auto ticket = transport_->start_receive(*bytes, envelope->from, static_cast<int>(channel));
-  pending_[ticket] = bytes;
+  const auto ticket = transfers_.receive_part(*bytes, bytes, envelope->from, channel);
   lock.unlock();
   wait({ticket});
   return Message{envelope->from, std::move(*bytes)};
@@ -76,13 +83,17 @@ void Communicator::gather(std::string bytes, const std::function<void(std::strin
   for (int from = 1; from < size(); ++from) take(receive(from, Channel::kCollective).bytes);
 }
 
-/// Down a binary tree.
+/// Down a binary tree. A rank stays until its children have the bytes, since they move only as fast
+/// as it calls MPI.
 std::string Communicator::broadcast(std::string bytes) {
   if (rank() != 0) bytes = receive((rank() - 1) / 2, Channel::kCollective).bytes;
+  const auto shared = std::make_shared<std::string>(std::move(bytes));
+  Transfers::Tickets tickets;
   for (const int child : {(2 * rank()) + 1, (2 * rank()) + 2}) {
-    if (child < size()) send(child, Channel::kCollective, bytes);
+    if (child < size()) start_send(child, Channel::kCollective, shared, tickets);
   }
-  return bytes;
+  wait(tickets);
+  return std::move(*shared);
 }
 
 std::vector<std::string> Communicator::all_gather(std::string bytes) {
@@ -94,28 +105,44 @@ std::vector<std::string> Communicator::all_gather(std::string bytes) {
   return all;
 }
 
-Communicator::Tickets Communicator::start_sum(const std::shared_ptr<std::vector<float>>& values) {
-  const std::scoped_lock lock(mutex_);
-  Tickets tickets;
-  for (std::span rest(*values); !rest.empty();) {
-    const std::size_t count = std::min(rest.size(), Transport::kMostAtOnce);
-    tickets.push_back(transport_->start_sum(rest.first(count)));
-    pending_[tickets.back()] = values;
-    rest = rest.subspan(count);
+std::vector<std::string> Communicator::all_to_all(std::vector<std::string> messages) {
+  Transfers::Tickets tickets;
+  for (int step = 1; step < size(); ++step) {
+    const int to = (rank() + step) % size();
+    start_send(to, Channel::kCollective, std::make_shared<std::string>(std::move(messages[to])),
+               tickets);
   }
-  return tickets;
+  for (int step = 1; step < size(); ++step) {
+    const int from = (rank() + size() - step) % size();
+    messages[from] = receive(from, Channel::kCollective).bytes;
+  }
+  wait(tickets);
+  return messages;
 }
 
-void Communicator::wait(const Tickets& tickets) {
+void Communicator::start_sum(std::shared_ptr<std::vector<float>> values) {
+  const std::scoped_lock lock(mutex_);
+  sum_.start(std::move(values));
+}
+
+void Communicator::wait_for_sum() {
   wait_until([&] {
     const std::scoped_lock lock(mutex_);
-    return std::ranges::none_of(tickets, [&](auto ticket) { return pending_.contains(ticket); });
+    return sum_.is_done();
+  });
+}
+
+void Communicator::wait(const Transfers::Tickets& tickets) {
+  wait_until([&] {
+    const std::scoped_lock lock(mutex_);
+    return transfers_.are_done(tickets);
   });
 }
 
 void Communicator::make_progress() {
   const std::scoped_lock lock(mutex_);
-  std::erase_if(pending_, [&](const auto& entry) { return transport_->is_done(entry.first); });
+  transfers_.poll();
+  sum_.advance();
 }
 
 /// MPI's own waits spin, which would starve ranks that share a core. This one yields at first, and
@@ -144,6 +171,18 @@ void Communicator::finalize() {
 void Communicator::abort(int status) {
   const std::scoped_lock lock(mutex_);
   transport_->abort(status);
+}
+
+void add_across_ranks(const Context& context, std::span<std::uint64_t> counts) {
+  Communicator* ranks = ranks_of(context);
+  if (ranks == nullptr) return;
+  std::vector<std::uint64_t> sums(counts.size());
+  ranks->gather(base::Packer().values(counts).take(), [&](const std::string& bytes) {
+    std::ranges::transform(sums, base::Unpacker(bytes).values<std::uint64_t>(), sums.begin(),
+                           std::plus());
+  });
+  const std::string bytes = ranks->broadcast(base::Packer().values(sums).take());
+  std::ranges::copy(base::Unpacker(bytes).values<std::uint64_t>(), counts.begin());
 }
 
 }  // namespace wordwarp::sync

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,14 +11,13 @@
 #include <vector>
 
 #include "base/packing.hpp"
+#include "base/stretch.hpp"
 #include "sync/node.hpp"
-#include "sync/transport.hpp"
+#include "sync/sum.hpp"
+#include "sync/transfers.hpp"
 #include "wordwarp/context.hpp"
 
 namespace wordwarp::sync {
-
-/// Messages between two ranks on one channel keep their order. One thread reads each channel.
-enum class Channel : std::uint8_t { kReports, kCollective, kShards, kPushes, kPulls };
 
 struct Message {
   int from;
@@ -28,8 +26,7 @@ struct Message {
 
 /// Messages of any length, and collective calls, over a transport. Any thread may call it.
 ///
-/// Every wait sleeps, and throws `Cancelled` once `give_up` has been called. Buffers are shared
-/// with it, so that an exception cannot free one that MPI is still using.
+/// Every wait sleeps, and throws `Cancelled` once `give_up` has been called.
 class Communicator {
  public:
   explicit Communicator(std::unique_ptr<Transport> transport);
@@ -42,6 +39,8 @@ class Communicator {
   void send(int to, Channel channel, std::string bytes);
   /// How many parts of messages or of sums are still on their way.
   [[nodiscard]] std::size_t pending() const;
+  /// To other ranks, since the start.
+  [[nodiscard]] std::uint64_t bytes_sent() const;
   /// Waits only for a message that has begun to arrive.
   std::optional<Message> try_receive(int from, Channel channel);
   Message receive(int from, Channel channel);
@@ -51,11 +50,12 @@ class Communicator {
   /// Collective. Returns rank 0's bytes.
   std::string broadcast(std::string bytes);
   std::vector<std::string> all_gather(std::string bytes);
+  /// Collective. Sends each rank its own message, and returns what each has sent to this one.
+  std::vector<std::string> all_to_all(std::vector<std::string> messages);
 
-  /// Collective, and in place. It goes on in the background until `wait`.
-  using Tickets = std::vector<Transport::Ticket>;
-  Tickets start_sum(const std::shared_ptr<std::vector<float>>& values);
-  void wait(const Tickets& tickets);
+  /// Collective, and in place. It goes on in the background until `wait_for_sum`.
+  void start_sum(std::shared_ptr<std::vector<float>> values);
+  void wait_for_sum();
 
   /// Moves transfers on, which MPI does only while it is being called.
   void make_progress();
@@ -68,13 +68,16 @@ class Communicator {
   void abort(int status);
 
  private:
+  void start_send(int to, Channel channel, const std::shared_ptr<const std::string>& bytes,
+                  Transfers::Tickets& tickets);
+  void wait(const Transfers::Tickets& tickets);
   std::optional<Message> try_receive_part(int from, Channel channel);
 
   mutable std::mutex mutex_;
   std::unique_ptr<Transport> transport_;
   Transport::Place place_;
-  /// Each with the buffer that it uses.
-  std::map<Transport::Ticket, std::shared_ptr<const void>> pending_;
+  Transfers transfers_{*transport_};
+  Sum sum_{transfers_, place_};
   std::atomic<bool> gave_up_ = false;
   NodeShare node_;
 };
@@ -95,6 +98,19 @@ std::vector<Plain> gather_values(const Context& context, std::vector<Plain> valu
     all.insert(all.end(), values.begin(), values.end());
   }
   return all;
+}
+
+/// Collective. Each count becomes the sum of all ranks' counts in its place.
+void add_across_ranks(const Context& context, std::span<std::uint64_t> counts);
+inline std::uint64_t sum_of_ranks(const Context& context, std::uint64_t count) {
+  add_across_ranks(context, {&count, 1});
+  return count;
+}
+
+/// This rank's part of something that the ranks divide evenly, in their order.
+inline base::Stretch own_share(base::Stretch all, const Context& context) {
+  const Communicator* ranks = ranks_of(context);
+  return ranks == nullptr ? all : all.part(ranks->rank(), ranks->size());
 }
 
 }  // namespace wordwarp::sync

@@ -2,12 +2,15 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstdlib>
+#include <fstream>
 #include <string>
 
 #include "wordwarp/error.hpp"
 #include "wordwarp/machine.hpp"
+#include "wordwarp/wording.hpp"
 
 namespace wordwarp::sync {
 namespace {
@@ -28,13 +31,32 @@ std::string plugin_path() {
   return named.empty() ? installed_path("lib/wordwarp/libwordwarp_mpi.so") : named;
 }
 
+constexpr std::string_view kAlone = "set WORDWARP_MPI=off to run each process on its own";
+
+/// Each task would do the whole job. That may be meant if a script has started it, since a script
+/// can give each task other work.
+void check_srun_without_mpi(const Cluster::Listener& listener) {
+  const std::string tasks = variable("SLURM_STEP_NUM_TASKS");
+  if (tasks.empty() || tasks == "1") return;
+  const std::string message = fmt::format(
+      "srun started {} tasks without MPI, so each would do the whole job; give it --mpi=pmix, use "
+      "mpirun, or {}",
+      printable(tasks), kAlone);
+  std::string parent;
+  std::ifstream(fmt::format("/proc/{}/comm", getppid())) >> parent;
+  if (parent == "slurmstepd") throw UsageError(message);
+  if (listener && variable("SLURM_PROCID") == "0") listener(Severity::kWarning, message);
+}
+
 }  // namespace
 
-std::unique_ptr<Transport> start_transport() {
+std::unique_ptr<Transport> start_transport(const Cluster::Listener& listener) {
   const std::string ranks = announced_ranks();
-  if (variable("WORDWARP_MPI") == "off" || (ranks.empty() && variable("PMIX_RANK").empty()))
+  if (variable("WORDWARP_MPI") == "off") return nullptr;
+  if (ranks.empty() && variable("PMIX_RANK").empty()) {
+    check_srun_without_mpi(listener);
     return nullptr;
-  constexpr std::string_view kAlone = "set WORDWARP_MPI=off to run each process on its own";
+  }
 
   // Open MPI's own plug-ins look for its symbols in the global scope.
   void* plugin = dlopen(plugin_path().c_str(), RTLD_NOW | RTLD_GLOBAL);

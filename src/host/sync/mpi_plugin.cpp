@@ -64,12 +64,6 @@ class MpiTransport final : public Transport {
     return tickets_;
   }
 
-  Ticket start_sum(std::span<float> values) override {
-    check(MPI_Iallreduce(MPI_IN_PLACE, values.data(), count_of(values), MPI_FLOAT, MPI_SUM, world_,
-                         new_request()));
-    return tickets_;
-  }
-
   bool is_done(Ticket ticket) override {
     int done = 0;
     check(MPI_Test(&requests_.at(ticket), &done, MPI_STATUS_IGNORE));
@@ -84,10 +78,9 @@ class MpiTransport final : public Transport {
   void abort(int status) override { MPI_Abort(MPI_COMM_WORLD, status); }
 
  private:
-  template <typename T>
-  static int count_of(std::span<T> values) {
-    if (values.size() > kMostAtOnce) throw std::runtime_error("a message is too long for MPI");
-    return static_cast<int>(values.size());
+  static int count_of(std::span<const char> bytes) {
+    if (bytes.size() > kMostAtOnce) throw std::runtime_error("a message is too long for MPI");
+    return static_cast<int>(bytes.size());
   }
   MPI_Request* new_request() { return &requests_[++tickets_]; }
 
@@ -101,6 +94,6 @@ class MpiTransport final : public Transport {
 }  // namespace
 }  // namespace wordwarp::sync
 
-extern "C" [[gnu::visibility("default")]] wordwarp::sync::Transport* wordwarp_start_transport_1() {
+extern "C" [[gnu::visibility("default")]] wordwarp::sync::Transport* wordwarp_start_transport_2() {
   return new wordwarp::sync::MpiTransport;
 }

@@ -3,6 +3,7 @@
 #include <bitset>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "wordwarp/devices.hpp"
@@ -20,8 +21,16 @@ struct Seat {
   bool bound_to_one_core = false;
   /// Ranks with the same value see the same cards.
   std::uint64_t visible_cards = 0;
+  /// From OMP_NUM_THREADS, or 0.
+  unsigned asked_threads = 0;
+  /// OpenMP pins each thread to one of the CPUs.
+  bool pins_threads = false;
 };
 Seat own_seat(int node);
+
+/// CUDA numbers the cards that a process may open, and Slurm's control groups let each task open
+/// other ones. So the same CUDA_VISIBLE_DEVICES means the same cards only with the same files.
+std::uint64_t identify_visible_cards(const std::string& device_folder = "/dev");
 
 struct NodeShare {
   unsigned ranks_on_node = 1;
@@ -31,6 +40,8 @@ struct NodeShare {
   unsigned card_sharers = 1;
   /// In the whole job.
   unsigned bound_ranks = 0;
+  /// Its threads are pinned to CPUs that it shares with another rank.
+  bool threads_collide = false;
 
   /// Cards go round the ranks; if they are too few, ranks go round the cards.
   [[nodiscard]] std::vector<Gpu> own_cards(const std::vector<Gpu>& cards) const;

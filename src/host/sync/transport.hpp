@@ -37,8 +37,6 @@ class Transport {
   virtual Ticket start_send(std::span<const char> bytes, int to, int tag) = 0;
   virtual std::optional<Envelope> probe(int from, int tag) = 0;
   virtual Ticket start_receive(std::span<char> bytes, int from, int tag) = 0;
-  /// In place, over all ranks, which must start their sums in the same order.
-  virtual Ticket start_sum(std::span<float> values) = 0;
   /// Moves the work on. After it has returned true the ticket is void.
   virtual bool is_done(Ticket ticket) = 0;
 
@@ -47,7 +45,7 @@ class Transport {
 };
 
 /// The plug-in's one symbol. Its number changes with this file.
-inline constexpr const char* kTransportSymbol = "wordwarp_start_transport_1";
+inline constexpr const char* kTransportSymbol = "wordwarp_start_transport_2";
 using StartTransport = Transport*();
 
 }  // namespace wordwarp::sync

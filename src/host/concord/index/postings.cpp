@@ -8,6 +8,7 @@
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/vector_sort.hpp"
+#include "sync/communicator.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -138,9 +139,10 @@ std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Conte
   std::vector<base::PageArray<std::uint64_t>> counts(threads);
   std::vector<std::vector<std::uint32_t>> scratch(threads);
   for (auto& own : counts) own.resize(index.types());
-  base::parallel_for(index.blocks(), threads, [&](std::size_t block, unsigned worker) {
+  const base::Stretch blocks = sync::own_share({0, index.blocks()}, context);
+  base::parallel_for(blocks.size(), threads, [&](std::size_t block, unsigned worker) {
     base::throw_if_cancelled(context);
-    count_block(index, index.block(block), counts[worker].span(), scratch[worker]);
+    count_block(index, index.block(blocks.begin + block), counts[worker].span(), scratch[worker]);
   });
   std::vector<std::uint64_t> sums(index.types());
   base::parallel_ranges(sums.size(), 65'536, threads, [&](std::size_t begin, std::size_t end) {
@@ -148,6 +150,7 @@ std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Conte
       for (std::size_t type = begin; type < end; ++type) sums[type] += own[type];
     }
   });
+  sync::add_across_ranks(context, sums);
   return sums;
 }
 

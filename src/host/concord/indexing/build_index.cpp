@@ -5,10 +5,12 @@
 
 #include <memory>
 
+#include "concord/indexing/build_on_ranks.hpp"
 #include "concord/indexing/upgrade.hpp"
 #include "concord/indexing/write_segment.hpp"
 #include "io/container_growth.hpp"
 #include "io/update_lock.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp {
@@ -48,6 +50,28 @@ void upgrade(const IndexData& old, SentenceUnit sentences, const Context& contex
                    kIndexKind.version));
 }
 
+/// The segments go into a copy, so that they arrive all together or not at all.
+void append_on_ranks(std::span<const std::string> paths, const std::string& path,
+                     const IndexOptions& options, const Context& context) {
+  io::Descriptor lock;
+  std::optional<OutputFile> copy;
+  if (is_first_rank(context)) {
+    lock = io::lock_for_update(path, context);
+    const IndexData old(path);
+    copy.emplace(path);
+    if (old.file().header().version == kIndexKind.version) {
+      copy->write(old.file().bytes());
+    } else {
+      old.file().verify(context);
+      write_upgraded(old, with_tokenizer_of(old, options).text.sentences, *copy);
+    }
+  }
+  from_first_rank({}, context);
+  build_on_ranks(paths, copy ? &*copy : nullptr, true, with_tokenizer_of(IndexData(path), options),
+                 context);
+  if (copy) copy->commit();
+}
+
 }  // namespace
 
 void build_index(std::span<const std::string> paths, OutputFile& file, const IndexOptions& options,
@@ -84,11 +108,13 @@ Index build_temporary_index(std::span<const std::string> paths, const IndexOptio
 
 void Index::build(std::span<const std::string> paths, OutputFile& file, const IndexOptions& options,
                   const Context& context) {
-  concord::build_index(paths, file, options, context);
+  if (!has_other_ranks(context)) return concord::build_index(paths, file, options, context);
+  concord::build_on_ranks(paths, is_first_rank(context) ? &file : nullptr, false, options, context);
 }
 
 void Index::append(std::span<const std::string> paths, const std::string& path,
                    const IndexOptions& options, const Context& context) {
+  if (has_other_ranks(context)) return concord::append_on_ranks(paths, path, options, context);
   const std::vector<io::FilePart> files = io::list_files(paths, context);
   while (true) {
     const io::Descriptor lock = io::lock_for_update(path, context);

@@ -216,7 +216,7 @@ class Stitcher {
   }
 
   void end_document() {
-    if (dictionary_->names.size() > 0) close();
+    if (dictionary_->names.size() > 0 || open_token_size_ > 0) close();
     dictionary_->document_starts.push_back(tokens_);
   }
 

@@ -29,7 +29,8 @@ struct Dictionary {
   base::WordList names;
   base::WordList preambles;
   AttributeRows fields;
-  /// One for each document, and then the number of tokens.
+  /// One for each document, and then the number of tokens. Any tokens before the first belong to
+  /// the last document of the segment before.
   std::vector<std::uint64_t> document_starts;
 };
 

@@ -16,10 +16,13 @@
 #include "base/context.hpp"
 #include "concord/index/index_data.hpp"
 #include "concord/indexing/build_index.hpp"
+#include "concord/indexing/build_on_ranks.hpp"
 #include "io/inputs.hpp"
+#include "sync/communicator.hpp"
 #include "tagger/languages.hpp"
 #include "text/documents/detect.hpp"
 #include "text/documents/pdf.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp {
@@ -186,20 +189,51 @@ Index build_entry(std::span<const std::string> paths, const IndexOptions& option
   return Index::open(path);
 }
 
+/// An index holds the whole text, which may be private.
+bool prepare_folder(const fs::path& folder) {
+  std::error_code error;
+  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
+  return !error && access(folder.c_str(), W_OK) == 0;
+}
+
+/// Rank 0 looks in its own cache, which the others must see too.
+Index open_on_ranks(std::span<const std::string> paths, const IndexOptions& options,
+                    const CacheOptions& cache, const Context& context) {
+  fs::path path;
+  std::optional<OutputFile> file;
+  concord::Sources sources;
+  if (is_first_rank(context)) {
+    const std::optional<SourceList> listing = list_sources(paths, options);
+    if (!listing) {
+      io::list_files(paths, context);  // This names any file that is missing.
+      throw UsageError("ranks cannot search a pipe; first run `gpu_concord index` on it");
+    }
+    path = fs::absolute(cache_folder(cache) / entry_name(paths, options).append(kExtension));
+    sources = listing->first(listing->files());
+    prepare_folder(path.parent_path());
+    if (!open_if_fresh(path, *listing, context)) file.emplace(path);
+  }
+  if (!from_first_rank(file ? "stale" : "", context).empty())
+    concord::build_on_ranks(paths, file ? &*file : nullptr, false, options, context, sources);
+  if (file) file->commit();
+  Index index = Index::open(from_first_rank(path, context));
+  context.ranks->all_gather({});
+  if (file) evict(path.parent_path(), cache.max_bytes);
+  return index;
+}
+
 }  // namespace
 
 Index Index::open_cached(std::span<const std::string> paths, const IndexOptions& options,
                          const CacheOptions& cache, const Context& context) {
+  if (has_other_ranks(context)) return open_on_ranks(paths, options, cache, context);
   const std::optional<SourceList> listing = list_sources(paths, options);
   if (!listing) return concord::build_temporary_index(paths, options, context);
   const fs::path folder = cache_folder(cache);
   const fs::path path = folder / entry_name(paths, options).append(kExtension);
   if (std::optional<Index> fresh = open_if_fresh(path, *listing, context)) return *fresh;
 
-  // An index holds the whole text, which may be private.
-  std::error_code error;
-  if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);
-  if (error || access(folder.c_str(), W_OK) != 0) {
+  if (!prepare_folder(folder)) {
     tell(context, Severity::kWarning,
          fmt::format("cannot write to the cache \"{}\", so the index will not be kept; name "
                      "another with --cache-dir",

@@ -50,7 +50,7 @@ struct Join {
 };
 
 void tell_of_leftovers(const text::MetadataTable& table, Join& join, const base::WordList& names,
-                       const Context& context) {
+                       bool is_last, const Context& context) {
   if (!join.replaced.empty()) {
     tell(context, Severity::kWarning,
          fmt::format("{} has {} whose `{}` comes again further down, from line {}; the last counts",
@@ -58,7 +58,8 @@ void tell_of_leftovers(const text::MetadataTable& table, Join& join, const base:
                      table.rows[join.replaced[0]].line));
   }
   for (const std::size_t row : join.replaced) join.is_used[row] = true;
-  if (const auto unused = std::ranges::find(join.is_used, false); unused != join.is_used.end()) {
+  if (const auto unused = std::ranges::find(join.is_used, false);
+      is_last && unused != join.is_used.end()) {
     tell(context, Severity::kWarning,
          fmt::format("no document fits {} of {}, from line {}; the column `{}` must hold a file's "
                      "name or a record's id",
@@ -77,7 +78,7 @@ void tell_of_leftovers(const text::MetadataTable& table, Join& join, const base:
 }  // namespace
 
 void join_table(const text::MetadataTable& table, Dictionary& dictionary, const IndexData* old,
-                const Context& context) {
+                bool is_last, const Context& context) {
   if (table.keys.empty()) return;
   Join best(table, table.keys[0], false, dictionary, old, context);
   for (const std::string& key : table.keys) {
@@ -100,7 +101,7 @@ void join_table(const text::MetadataTable& table, Dictionary& dictionary, const 
     }
     return values;
   });
-  tell_of_leftovers(table, best, dictionary.names, context);
+  tell_of_leftovers(table, best, dictionary.names, is_last, context);
 }
 
 }  // namespace wordwarp::concord

@@ -8,7 +8,8 @@ namespace wordwarp::concord {
 
 /// Gives the new documents the table's values, in place of their own, and tells of the rows and
 /// documents that found no partner. `old` is the index that they will join, or null.
+/// Rows that fit no document are told of only if the segment `is_last`.
 void join_table(const text::MetadataTable& table, Dictionary& dictionary, const IndexData* old,
-                const Context& context);
+                bool is_last, const Context& context);
 
 }  // namespace wordwarp::concord

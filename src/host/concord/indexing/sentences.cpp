@@ -105,8 +105,9 @@ void SentenceFinder::look_at(std::span<const std::uint32_t> forms, std::size_t a
     return;
   }
   const auto next_document = std::ranges::upper_bound(dictionary_->document_starts, position + at);
-  if (may_be_abbreviated && *(next_document - 1) < position + at &&
-      dictionary_->form(forms[at]).token == ".") {
+  const bool starts_document = next_document != dictionary_->document_starts.begin() &&
+                               *(next_document - 1) == position + at;
+  if (may_be_abbreviated && !starts_document && dictionary_->form(forms[at]).token == ".") {
     return;
   }
   const std::size_t end = std::min({forms.size(), at + kLookAhead, *next_document - position});

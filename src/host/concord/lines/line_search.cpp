@@ -13,6 +13,7 @@
 #include "concord/resident/card_jobs.hpp"
 #include "concord/resident/search_job.hpp"
 #include "kernels/choose.hpp"
+#include "sync/communicator.hpp"
 #include "wordwarp/stopwatch.hpp"
 
 namespace wordwarp::concord {
@@ -103,17 +104,16 @@ class LineSearch {
   }
 
   void search_on_host(const sort::Method& method) {
-    if (order_.goal != Goal::kBest && order_.goal != Goal::kSample) {
-      Hits hits = find_hits(plan_, *context_);
-      const std::uint64_t total = hits.size();
-      return finish(std::move(hits), total, method);
-    }
-    std::atomic<std::uint64_t> total = 0;
-    Hits contenders = find_hits(plan_, *context_, [&](Hits& some) {
-      total += some.size();
-      if (some.size() > order_.count) some = contenders_among(std::move(some));
-    });
-    finish(std::move(contenders), total, method);
+    std::atomic<std::uint64_t> dropped = 0;
+    std::function<void(Hits&)> thin = [&](Hits& some) {
+      const std::size_t before = some.size();
+      if (before > order_.count) some = contenders_among(std::move(some));
+      dropped += before - some.size();
+    };
+    if (order_.goal != Goal::kBest && order_.goal != Goal::kSample) thin = {};
+    Hits own = find_own_hits(plan_, *context_, thin);
+    const std::uint64_t total = sync::sum_of_ranks(*context_, own.size() + dropped);
+    finish(gather_hits(std::move(own), *context_), total, method);
   }
 
   [[nodiscard]] Hits contenders_among(Hits hits) const {

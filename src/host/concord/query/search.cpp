@@ -9,6 +9,7 @@
 #include "concord/query/anchors.hpp"
 #include "concord/query/matcher.hpp"
 #include "concord/query/span.hpp"
+#include "sync/communicator.hpp"
 
 namespace wordwarp::concord {
 
@@ -90,6 +91,21 @@ void keep_accompanied(const Plan& plan, Hits& hits, const Context& context) {
   hits = std::move(kept);
 }
 
+void append_hits(const Hits& later, Hits& all) {
+  all.starts.insert(all.starts.end(), later.starts.begin(), later.starts.end());
+  all.lengths.insert(all.lengths.end(), later.lengths.begin(), later.lengths.end());
+  all.longest = std::max(all.longest, later.longest);
+}
+
+std::string pack(const Hits& hits) {
+  return base::Packer().values(hits.starts).values(hits.lengths).value(hits.longest).take();
+}
+
+Hits unpack(std::string_view bytes) {
+  base::Unpacker parts(bytes);
+  return {parts.values<std::uint64_t>(), parts.values<std::uint16_t>(), parts.value<std::size_t>()};
+}
+
 }  // namespace
 
 Searcher::Searcher(const Plan& plan, const Context& context)
@@ -100,7 +116,8 @@ Searcher::Searcher(const Plan& plan, const Context& context)
       longest_(plan.longest()) {
   if (phrase_.empty() && !plan.settled) automata_ = std::make_shared<Automata>(plan, anchors_);
   // A task looks a match's length beyond each of its ends.
-  for (std::uint64_t block = 0; block < plan.index->blocks(); ++block) {
+  const base::Stretch blocks = sync::own_share({0, plan.index->blocks()}, context);
+  for (std::uint64_t block = blocks.begin; block < blocks.end; ++block) {
     const base::Stretch own = plan.index->tokens_of_block(block);
     if (tasks_.empty() || tasks_.back().size() >= 4 * longest_) tasks_.push_back(own);
     tasks_.back().end = std::max(tasks_.back().end, own.end);
@@ -142,27 +159,40 @@ Hits Searcher::find(base::Stretch starts) const {
 
 std::uint64_t estimate_hits(const Plan& plan) { return Anchors(plan).occurrences(); }
 
-Hits find_hits(const Plan& plan, const Context& context, const std::function<void(Hits&)>& thin) {
+Hits find_own_hits(const Plan& plan, const Context& context,
+                   const std::function<void(Hits&)>& thin) {
   const Searcher searcher(plan, context);
   std::vector<Hits> found(searcher.threads());
   std::vector<std::size_t> tasks(found.size());
   std::size_t taken = 0;
   Hits all;
   if (!thin && searcher.expected_hits() < plan.index->tokens())
-    all.starts.reserve(searcher.expected_hits());
+    all.starts.reserve(sync::own_share({0, searcher.expected_hits()}, context).size());
   const auto find = [&](unsigned i) {
     found[i] = searcher.find(searcher.tasks()[tasks[i]]);
     if (thin) thin(found[i]);
   };
-  const auto append = [&](unsigned i) {
-    all.starts.insert(all.starts.end(), found[i].starts.begin(), found[i].starts.end());
-    all.lengths.insert(all.lengths.end(), found[i].lengths.begin(), found[i].lengths.end());
-    all.longest = std::max(all.longest, found[i].longest);
-  };
+  const auto append = [&](unsigned i) { append_hits(found[i], all); };
   base::run_pipeline(
       searcher.threads(),
       {[&](unsigned i) { return (tasks[i] = taken++) < searcher.tasks().size(); }, find, append});
   return all;
+}
+
+Hits gather_hits(Hits own, const Context& context) {
+  sync::Communicator* ranks = sync::ranks_of(context);
+  if (ranks == nullptr) return own;
+  Hits all;
+  ranks->gather(pack(own), [&](const std::string& bytes) { append_hits(unpack(bytes), all); });
+  // Sort keys are checked against this, and must be right or wrong on every rank alike.
+  all.longest = sync::gather_values(context, std::vector{all.longest})[0];
+  return all;
+}
+
+Hits find_hits(const Plan& plan, const Context& context) {
+  Hits hits = gather_hits(find_own_hits(plan, context), context);
+  sync::Communicator* ranks = sync::ranks_of(context);
+  return ranks == nullptr ? std::move(hits) : unpack(ranks->broadcast(pack(hits)));
 }
 
 }  // namespace wordwarp::concord

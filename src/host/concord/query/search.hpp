@@ -18,7 +18,7 @@ class Searcher {
  public:
   Searcher(const Plan& plan, const Context& context);
 
-  /// Stretches that make up the corpus, and are cheap to search one by one.
+  /// Stretches that make up this rank's share of the corpus, and are cheap to search one by one.
   [[nodiscard]] const std::vector<base::Stretch>& tasks() const { return tasks_; }
   /// How many are worth starting.
   [[nodiscard]] unsigned threads() const;
@@ -39,9 +39,14 @@ class Searcher {
   std::vector<base::Stretch> tasks_;
 };
 
-/// `thin` may drop some of each task's hits, and is called from several threads.
-Hits find_hits(const Plan& plan, const Context& context,
-               const std::function<void(Hits&)>& thin = {});
+/// Those in this rank's share. `thin` may drop some of each task's, and is called from several
+/// threads.
+Hits find_own_hits(const Plan& plan, const Context& context,
+                   const std::function<void(Hits&)>& thin = {});
+/// Collective. Rank 0 gets every rank's hits, and the others none.
+Hits gather_hits(Hits own, const Context& context);
+/// Collective. Every rank gets them all.
+Hits find_hits(const Plan& plan, const Context& context);
 
 /// Roughly.
 std::uint64_t estimate_hits(const Plan& plan);

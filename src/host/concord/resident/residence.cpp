@@ -7,6 +7,7 @@
 #include "base/context.hpp"
 #include "concord/resident/card.hpp"
 #include "device/choose.hpp"
+#include "wordwarp/cluster.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/stopwatch.hpp"
 
@@ -75,6 +76,11 @@ Execution Residence::run(const Job& job, const Hardware& hardware, const Context
   if (placement.backend == Backend::kCpu) {
     device::choose_gpus(placement, false, context);
     return run_on_cpu(job, "the CPU was asked for");
+  }
+  if (has_other_ranks(context)) {
+    const std::string reason = "ranks search and count on their CPUs";
+    if (asks_for_gpu(placement)) tell(context, Severity::kNote, "no GPU is used: " + reason);
+    return run_on_cpu(job, reason);
   }
   if (!asks_for_gpu(placement)) return run_unasked(job, hardware, context);
   if (!job.obstacle.empty() && !job.host_sorts) {

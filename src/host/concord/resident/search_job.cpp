@@ -7,6 +7,7 @@
 #include "concord/query/search.hpp"
 #include "concord/resident/card_jobs.hpp"
 #include "kernels/corpus/search.hpp"
+#include "sync/communicator.hpp"
 
 namespace wordwarp::concord {
 namespace {
@@ -80,12 +81,13 @@ std::vector<std::uint64_t> count_hits_in(const Plan& plan, std::span<const base:
     counts = count_hits_in(cards, plan, stretches, context);
   };
   job.on_host = [&](const sort::Method& /*method*/) {
-    const Hits hits = find_hits(plan, context);
+    const Hits hits = find_own_hits(plan, context);
     counts.resize(stretches.size());
     std::ranges::transform(stretches, counts.begin(), [&](base::Stretch own) {
       return std::ranges::lower_bound(hits.starts, own.end) -
              std::ranges::lower_bound(hits.starts, own.begin);
     });
+    sync::add_across_ranks(context, counts);
   };
   execution = plan.index->residence().run(job, hardware, context);
   return counts;

@@ -11,15 +11,16 @@ class Allreduce final : public Exchange {
 
   [[nodiscard]] Answer answers_with() const override { return Answer::kChanges; }
 
-  void start(const Selection& rows, Replicas& replicas, std::uint64_t meeting) override {
+  void start(const Selection& rows, Replicas& replicas, const MergeRule& /*rule*/,
+             std::uint64_t meeting) override {
     values_->resize(rows.floats(*shape_) + 1);
     replicas.fetch_sum(records());
     values_->back() = meeting > 0 ? 1 : 0;
-    tickets_ = ranks_->start_sum(values_);
+    ranks_->start_sum(values_);
   }
 
   Reply wait(std::uint64_t /*next_meeting*/) override {
-    ranks_->wait(tickets_);
+    ranks_->wait_for_sum();
     return {records(), values_->back() > 0};
   }
 
@@ -30,7 +31,6 @@ class Allreduce final : public Exchange {
   sync::Communicator* ranks_;
   /// The records, then the number of ranks that ask for a meeting.
   std::shared_ptr<std::vector<float>> values_ = std::make_shared<std::vector<float>>();
-  sync::Communicator::Tickets tickets_;
 };
 
 }  // namespace

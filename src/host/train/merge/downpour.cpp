@@ -18,7 +18,7 @@ class Server {
  public:
   Server(const Weights& first, sync::Communicator& ranks, unsigned shards)
       : ranks_(&ranks),
-        shard_(first, ranks.rank(), shards),
+        shard_(first, ranks.rank(), shards, ranks.size()),
         thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
   void rethrow_failure() const {
@@ -43,8 +43,9 @@ class Server {
     base::Unpacker push(bytes);
     meeting_ = std::max(meeting_, push.value<std::uint64_t>());
     const auto rows = push.value<Selection>();
+    const auto rule = push.value<MergeRule>();
     std::vector<float> records = push.values<float>();
-    shard_.push_and_pull(rows, records);
+    shard_.push_and_pull(rows, rule, records);
     return base::Packer().value(meeting_).values(records).take();
   }
 
@@ -70,7 +71,8 @@ class Downpour final : public Exchange {
 
   [[nodiscard]] Answer answers_with() const override { return Answer::kWeights; }
 
-  void start(const Selection& rows, Replicas& replicas, std::uint64_t meeting) override {
+  void start(const Selection& rows, Replicas& replicas, const MergeRule& rule,
+             std::uint64_t meeting) override {
     rows_ = rows;
     records_.resize(rows.floats(*shape_));
     replicas.fetch_sum(records_);
@@ -81,7 +83,7 @@ class Downpour final : public Exchange {
         own.insert(own.end(), record.begin(), record.end());
       });
       ranks_->send(shard, Channel::kPushes,
-                   base::Packer().value(meeting).value(rows).values(own).take());
+                   base::Packer().value(meeting).value(rows).value(rule).values(own).take());
     }
   }
 

@@ -22,7 +22,8 @@ class Exchange {
 
   /// Takes the replicas' sum and sends it off. A rank asks for the job's `meeting`th meeting, or
   /// with 0 for none.
-  virtual void start(const Selection& rows, Replicas& replicas, std::uint64_t meeting) = 0;
+  virtual void start(const Selection& rows, Replicas& replicas, const MergeRule& rule,
+                     std::uint64_t meeting) = 0;
 
   struct Reply {
     std::span<const float> records;

@@ -17,7 +17,6 @@ std::size_t count_replicas(const Job& job, const Engine& engine) {
 /// Never to a rate at which one replica's own training might run away.
 float choose_boost(const Job& job, std::size_t replicas) {
   constexpr double kSafeRate = 0.1;
-  if (job.options->sync == Sync::kDownpour && sync::ranks_of(*job.context) != nullptr) return 1;
   return static_cast<float>(std::clamp(std::min(std::sqrt(static_cast<double>(replicas)),
                                                 kSafeRate / job.options->effective_alpha()),
                                        1.0, kMostBoost));
@@ -47,6 +46,7 @@ Merger::Merger(const Job& job, Engine& engine)
       replicas_(engine.replicate(schedule_.most_floats())) {
   if (!replicas_) replicas_ = make_host_replica(*job.weights, thread_count(*job.context));
   if (ranks_ == nullptr) return;
+  sent_before_ = ranks_->bytes_sent();
   exchange_ = job.options->sync == Sync::kDownpour ? make_downpour(job, *ranks_)
                                                    : make_allreduce(job, *ranks_);
 }
@@ -68,7 +68,7 @@ void Merger::begin(const Selection& rows, bool asks_for_meeting) {
 
 void Merger::send() {
   if (stage_ != Stage::kPacked || !exchange_) return;
-  exchange_->start(rows_, *replicas_, asks_for_meeting_ ? next_meeting_ : 0);
+  exchange_->start(rows_, *replicas_, rule_, asks_for_meeting_ ? next_meeting_ : 0);
   stage_ = Stage::kSent;
 }
 

@@ -32,6 +32,8 @@ class Merger {
 
   /// The size of the records that each replica has put in.
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
+  /// What this rank has sent to the others since the merger began. There must be others.
+  [[nodiscard]] std::uint64_t network_bytes() const { return ranks_->bytes_sent() - sent_before_; }
 
  private:
   enum class Stage : std::uint8_t { kIdle, kPacked, kSent };
@@ -56,6 +58,7 @@ class Merger {
   Selection rows_;
   bool asks_for_meeting_ = false;
   std::uint64_t bytes_sent_ = 0;
+  std::uint64_t sent_before_ = 0;
 };
 
 }  // namespace wordwarp::training

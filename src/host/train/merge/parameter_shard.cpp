@@ -1,49 +1,56 @@
 #include "train/merge/parameter_shard.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace wordwarp::training {
-namespace {
 
-/// Chord's. A weight takes its first changes whole, and less of them as they add up past this.
-constexpr float kAdaGradScale = 0.1F;
-
-base::Matrix rows_of_shard(const base::Matrix& all, unsigned shard, unsigned shards) {
-  base::Matrix own((all.rows() / shards) + 1, all.columns());
+ParameterShard::Side::Side(const base::Matrix& all, unsigned shard, unsigned shards)
+    : settled((all.rows() / shards) + 1, all.columns()),
+      sums(settled.rows(), all.columns()),
+      rounds(settled.rows()) {
   for (std::size_t row = shard; row < all.rows(); row += shards)
-    std::ranges::copy(all.row(row), own.row(row / shards).begin());
-  return own;
+    std::ranges::copy(all.row(row), settled.row(row / shards).begin());
 }
 
-}  // namespace
-
-ParameterShard::ParameterShard(const Weights& first, unsigned shard, unsigned shards)
-    : shard_(shard),
+ParameterShard::ParameterShard(const Weights& first, unsigned shard, unsigned shards,
+                               unsigned workers)
+    : shape_(&first),
+      shard_(shard),
       shards_(shards),
-      weights_{rows_of_shard(first.input, shard, shards),
-               rows_of_shard(first.output, shard, shards)},
-      squares_{{weights_.input.rows(), first.input.columns()},
-               {weights_.output.rows(), first.output.columns()}} {}
+      workers_(workers),
+      input_(first.input, shard, shards),
+      output_(first.output, shard, shards) {}
 
-void ParameterShard::push_and_pull(const Selection& rows, std::span<float> records) {
+void ParameterShard::push_and_pull(const Selection& rows, const MergeRule& rule,
+                                   std::span<float> records) {
   float* record = records.data();
-  for_each_row_of_shard(
-      rows, weights_, shard_, shards_,
-      [&](bool is_input, std::size_t row, std::size_t, std::size_t columns) {
-        float* weights = (is_input ? weights_.input : weights_.output).row(row / shards_).data();
-        float* squares = (is_input ? squares_.input : squares_.output).row(row / shards_).data();
-        // A worker with several GPUs sends their sum.
-        const float scale = MergeRule().scale(record[columns], square_of(record, columns));
+  for_each_row_of_shard(rows, *shape_, shard_, shards_,
+                        [&](bool is_input, std::size_t row, std::size_t, std::size_t columns) {
+                          push_row(is_input ? input_ : output_, row / shards_, rule, record);
+                          record += columns + kRecordTrailer;
+                        });
+}
+
+void ParameterShard::push_row(Side& side, std::size_t row, const MergeRule& rule,
+                              float* record) const {
+  const std::size_t columns = side.sums.columns();
+  float* settled = side.settled.row(row).data();
+  float* sum = side.sums.row(row).data();
+  Round& round = side.rounds[row];
+  // A push that only pulls must leave the row as it is, whatever its rule.
+  if (record[columns] != 0) {
 #pragma omp simd
-        for (std::size_t j = 0; j < columns; ++j) {
-          const float change = scale * record[j];
-          squares[j] += change * change;
-          record[j] = weights[j] +=
-              kAdaGradScale * change / (kAdaGradScale + std::sqrt(squares[j]));
-        }
-        record += columns + kRecordTrailer;
-      });
+    for (std::size_t j = 0; j < columns; ++j) sum[j] += record[j];
+    round.sum_of_squares += record[columns];
+    round.scale = rule.scale(round.sum_of_squares, square_of(sum, columns));
+  }
+  const float scale = round.scale;
+#pragma omp simd
+  for (std::size_t j = 0; j < columns; ++j) record[j] = settled[j] + (scale * sum[j]);
+  if (++round.pushes < workers_) return;
+  std::copy_n(record, columns, settled);
+  std::fill_n(sum, columns, 0);
+  round = {};
 }
 
 }  // namespace wordwarp::training

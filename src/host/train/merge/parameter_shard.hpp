@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "train/merge/replicas.hpp"
 
@@ -27,20 +28,42 @@ void for_each_row_of_shard(const Selection& rows, const Weights& shape, unsigned
   }
 }
 
-/// A parameter rank's rows of the model, which workers' changes move by AdaGrad.
+/// A parameter rank's rows of the model. A row's pushes count in rounds of one for each worker,
+/// from whichever workers they come. Each push moves the row to where the merge rule would put it
+/// if the round ended there, so a whole round does what one all-reduce does.
 class ParameterShard {
  public:
-  ParameterShard(const Weights& first, unsigned shard, unsigned shards);
+  /// `first` must outlive it.
+  ParameterShard(const Weights& first, unsigned shard, unsigned shards, unsigned workers);
 
   /// Takes the records of its own rows of the selection, and leaves those rows' weights in them.
-  void push_and_pull(const Selection& rows, std::span<float> records);
+  void push_and_pull(const Selection& rows, const MergeRule& rule, std::span<float> records);
 
  private:
+  struct Round {
+    float sum_of_squares = 0;
+    float scale = 0;
+    unsigned pushes = 0;
+  };
+  /// The input's rows, or the output's.
+  struct Side {
+    Side(const base::Matrix& all, unsigned shard, unsigned shards);
+
+    /// As they were when their rounds began.
+    base::Matrix settled;
+    /// Of the changes in those rounds.
+    base::Matrix sums;
+    std::vector<Round> rounds;
+  };
+
+  void push_row(Side& side, std::size_t row, const MergeRule& rule, float* record) const;
+
+  const Weights* shape_;
   unsigned shard_;
   unsigned shards_;
-  Weights weights_;
-  /// For each weight, the sum of the squares of its changes.
-  Weights squares_;
+  unsigned workers_;
+  Side input_;
+  Side output_;
 };
 
 }  // namespace wordwarp::training

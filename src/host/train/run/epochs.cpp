@@ -81,6 +81,9 @@ class Epochs {
       result.bytes_sent_by_worker =
           sync::gather_values(*caller_, std::vector(words.size(), merger_->bytes_sent()));
     }
+    if (sync::ranks_of(*caller_) != nullptr && merger_)
+      result.network_bytes_by_rank =
+          sync::gather_values(*caller_, std::vector{merger_->network_bytes()});
   }
 
  private:
