@@ -15,6 +15,7 @@ import zipfile
 from pathlib import Path
 
 import change
+import cluster
 import concordance
 import contention
 import front_ends
@@ -37,7 +38,10 @@ BENCHMARKS = {
     "hs": training.hierarchical_softmax,
     "fasttext": training.against_fasttext,
     "models": training.models,
-    "ranks": training.ranks,
+    "ranks": cluster.ranks,
+    "hosts": cluster.hosts,
+    "lost-host": cluster.lost_host,
+    "corpus-ranks": cluster.corpus_ranks,
     "reading": training.reading,
     "one-line": training.one_line,
     "simd": training.instruction_sets,

@@ -43,7 +43,7 @@ class Setting:
     pt_corpus: Path | None
     pt_tests: Path | None
     earlier: Path | None = None
-    ranks: int = 1
+    launcher: tuple[str, ...] = ()
     treebanks: tuple[Path, ...] = ()
     spacy: Path | None = None
 
@@ -79,9 +79,8 @@ def scored(setting: Setting, cost: Cost) -> Run:
 
 
 def each_of_ours(setting: Setting, model: str, *options: str) -> Iterator[Run]:
-    launcher = ["mpirun", "--oversubscribe", "--bind-to", "none", "-n", str(setting.ranks)]
     command: Command = [
-        *(launcher if setting.ranks > 1 else []),
+        *setting.launcher,
         *(GPU_W2V, "--quiet", "--backend", "cpu", "--threads", setting.threads, "--model", model),
         *("--corpus", setting.corpus, "--output", setting.vectors),
         *("--window", "8", "--sample", "1e-4", *options),
@@ -169,37 +168,6 @@ def models(setting: Setting) -> None:
             )
     header = ["Run", "M words/s", "Peak MB", "Analogies", "WordSim-353"]
     print_table("Models", [*header, "Sampling", "Gathering", "Arithmetic", "Write-back"], rows)
-
-
-def ranks(setting: Setting) -> None:
-    """One process, and in turn with it ranks of one thread each on this machine."""
-    report = setting.scratch / "report.json"
-    cases = [
-        *((count, "") for count in (1, 2, 4, 8)),
-        *((4, f"--sync downpour --epochs {epochs}") for epochs in (5, 10, 15, 20)),
-    ]
-    results: dict[tuple[int, str], list[Run]] = {case: [] for case in cases}
-    traffic = {}
-    runs = {
-        (count, flags): each_of_ours(
-            replace(setting, ranks=count, threads=1 if count > 1 else setting.threads),
-            setting.models[0],
-            *flags.split(),
-            *("--report", str(report)),
-        )
-        for count, flags in cases
-    }
-    for seed in range(setting.repeat):
-        for case in cases if seed == 0 else cases[:4]:
-            results[case].append(next(runs[case]))
-            facts = json.loads(report.read_text())
-            sent = sum(facts.get("bytes_sent_by_worker", []))
-            traffic[case] = sent / sum(facts["words_by_worker"])
-    named = {
-        f"{count} ({traffic[count, flags]:.0f} B a word) {flags}": each
-        for (count, flags), each in results.items()
-    }
-    print_runs(f"Ranks, {setting.models[0]}", [named])
 
 
 def one_line(setting: Setting) -> None:

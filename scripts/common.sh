@@ -9,7 +9,7 @@ build_packages=(g++ cmake ninja-build ccache pkg-config libarchive-dev libcli11-
   libfmt-dev libhwy-dev libicu-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev libopenmpi-dev
   openmpi-bin libxml2-dev libre2-dev libcpp-httplib-dev libssl-dev libbrotli-dev libserd-dev
   libxlsxwriter-dev libminizip-dev)
-test_packages=(libgtest-dev librapidcheck-dev libboost-context-dev poppler-utils curl)
+test_packages=(libgtest-dev librapidcheck-dev libboost-context-dev poppler-utils curl iproute2)
 server_packages=(openssh-server libwrap0 libnss-wrapper munge libmunge2 slurmctld slurmd slurm-client
   slurm-wlm-basic-plugins slurm-wlm-torque libslurm38 libslurm-perl libslurmdb-perl libswitch-perl)
 

@@ -50,7 +50,7 @@ def test_ranks_train_the_windows_of_one_process(w2v, mpirun, topics, ranks, laun
     assert len(together["words_by_worker"]) == ranks
     assert sum(together["words_by_worker"]) == 30 * 4000
     assert max(together["words_by_worker"]) - min(together["words_by_worker"]) <= 30
-    assert together["sample_loss"] < alone["sample_loss"] * (1.2 if "downpour" in flags else 1.03)
+    assert together["sample_loss"] < alone["sample_loss"] * 1.03
     assert topic_purity(w2v.folder / "v.bin") == 1
 
 
@@ -126,6 +126,18 @@ def test_a_rank_bound_to_one_core_says_so(w2v, mpirun, topics):
     all_threads = report(w2v)["settings"]["threads"]
     mpirun(w2v, 2)(*options)
     assert report(w2v)["settings"]["threads"] == max(1, all_threads // 2)
+
+
+def test_openmps_variables_count_under_a_launcher(w2v, mpirun, topics):
+    options = ["--corpus", topics, *QUICK]
+    w2v(*options)
+    all_threads = report(w2v)["settings"]["threads"]
+    for variable in {"OMP_PROC_BIND": "true"}, {"OMP_PLACES": "threads"}:
+        assert "OMP_" not in mpirun(w2v, 1)(*options, env=variable).stderr
+        assert report(w2v)["settings"]["threads"] == all_threads
+    said = mpirun(w2v, 2)(*options, env={"OMP_PROC_BIND": "true", "OMP_NUM_THREADS": "3"}).stderr
+    assert said.count("to the same CPUs") == (len(os.sched_getaffinity(0)) > 1)
+    assert report(w2v)["settings"]["threads"] == 3
 
 
 def test_mpi_is_needed_only_under_a_launcher(w2v, topics):
@@ -204,7 +216,7 @@ def test_nccl_within_a_rank_and_mpi_between(cards, mpirun, topics, gpus, sync):
     assert len(together["words_by_worker"]) == max(gpus, 2)
     assert (together["emulator"]["nccl_calls"] > 0) == (gpus == 4)
     assert together["predictions"] == alone["predictions"]
-    assert together["sample_loss"] < alone["sample_loss"] * (1.2 if sync == "downpour" else 1.03)
+    assert together["sample_loss"] < alone["sample_loss"] * 1.03
 
 
 def test_a_run_moves_between_ranks_cards_and_one_process(w2v, cards, mpirun, topics):

@@ -293,3 +293,18 @@ def test_completion(command):
 
     assert offered("wordwarp s") == [b"submit", b"sweep", b"status"]
     assert offered("wordwarp submit --en") == [b"--env", b"--end-marker", b"--encoding"]
+
+
+def test_srun_makes_one_job_or_says_why_not(cluster, w2v, topics, mpirun):
+    def srun(*launch, status=0):
+        launcher = ["sh", "-c", "; ".join([*cluster, 'exec srun -n 2 "$@"']), "sh", *launch]
+        options = ["--corpus", topics, "--dim", 8, "-o", "v.bin", "--report", "r.json"]
+        return Program(w2v.path, w2v.folder, launcher)(*options, status=status).stderr
+
+    assert srun("--mpi=pmix").count("wrote v.bin") == 1
+    assert len(json.loads((w2v.folder / "r.json").read_text())["words_by_worker"]) == 2
+    (w2v.folder / "v.bin").unlink()
+    assert "--mpi=pmix" in srun("--mpi=none", status=2)
+    assert not (w2v.folder / "v.bin").exists()
+    # A script may give each task its own work, so it is only warned.
+    assert srun("--mpi=none", "sh", "-c", '"$@"; true', "sh").count("--mpi=pmix") == 1

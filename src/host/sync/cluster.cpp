@@ -20,7 +20,7 @@ using namespace std::chrono_literals;
 using sync::Channel;
 
 /// The first byte of a report to rank 0.
-enum class Report : char { kNote, kWarning, kFailure, kDone };
+enum class Report : char { kNote, kWarning, kFailure, kLostRank, kDone };
 
 /// By then rank 0 has ended the job, unless it is itself stuck.
 constexpr auto kPatience = 5s;
@@ -55,6 +55,7 @@ class Cluster::Impl {
   }
 
   sync::Communicator ranks;
+  std::atomic<bool> has_lost_a_rank = false;
 
  private:
   void watch(const std::stop_token& stop) {
@@ -64,7 +65,7 @@ class Cluster::Impl {
         ranks.make_progress();
         while (const auto message = ranks.try_receive(sync::Transport::kAnyRank, Channel::kReports))
           hear(static_cast<Report>(message->bytes.at(0)), message->bytes.substr(1));
-        if (const auto silence = pulses_.check()) hear(Report::kFailure, *silence);
+        if (const auto silence = pulses_.check()) hear(Report::kLostRank, *silence);
       }
     } catch (const std::exception& error) {
       hear(Report::kFailure, error.what());
@@ -75,7 +76,8 @@ class Cluster::Impl {
     const std::scoped_lock lock(mutex_);
     if (kind == Report::kDone) {
       ++done_;
-    } else if (kind == Report::kFailure) {
+    } else if (kind == Report::kFailure || kind == Report::kLostRank) {
+      if (kind == Report::kLostRank) has_lost_a_rank = true;
       if (!failure_) failure_ = text;
       ranks.give_up();
     } else if (heard_.insert(text).second && listener_) {
@@ -145,7 +147,7 @@ std::string Cluster::fail(const std::string& message) {
   try {
     // What fails on every rank is better told by rank 0, with no rank's name before it.
     std::this_thread::sleep_for(300ms);
-    impl_->report(Report::kFailure, placed);
+    impl_->report(impl_->has_lost_a_rank ? Report::kLostRank : Report::kFailure, placed);
     // If rank 0 is lost, the lowest of the others speaks and ends the rest.
     std::this_thread::sleep_for(kPatience + (std::min(rank() - 1, 5) * 2s));
   } catch (const std::exception&) {
@@ -155,6 +157,7 @@ std::string Cluster::fail(const std::string& message) {
 }
 
 void Cluster::abort(int status) {
+  if (impl_->has_lost_a_rank) sync::end_mpirun();
   impl_->ranks.abort(status);
   std::_Exit(status);
 }

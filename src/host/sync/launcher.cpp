@@ -4,9 +4,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <string>
+#include <thread>
 
 #include "wordwarp/error.hpp"
 #include "wordwarp/machine.hpp"
@@ -31,6 +34,12 @@ std::string plugin_path() {
   return named.empty() ? installed_path("lib/wordwarp/libwordwarp_mpi.so") : named;
 }
 
+std::string parent_name() {
+  std::string name;
+  std::ifstream(fmt::format("/proc/{}/comm", getppid())) >> name;
+  return name;
+}
+
 constexpr std::string_view kAlone = "set WORDWARP_MPI=off to run each process on its own";
 
 /// Each task would do the whole job. That may be meant if a script has started it, since a script
@@ -42,9 +51,7 @@ void check_srun_without_mpi(const Cluster::Listener& listener) {
       "srun started {} tasks without MPI, so each would do the whole job; give it --mpi=pmix, use "
       "mpirun, or {}",
       printable(tasks), kAlone);
-  std::string parent;
-  std::ifstream(fmt::format("/proc/{}/comm", getppid())) >> parent;
-  if (parent == "slurmstepd") throw UsageError(message);
+  if (parent_name().starts_with("slurmstepd")) throw UsageError(message);
   if (listener && variable("SLURM_PROCID") == "0") listener(Severity::kWarning, message);
 }
 
@@ -76,6 +83,14 @@ std::unique_ptr<Transport> start_transport(const Cluster::Listener& listener) {
                     ranks, transport->place().size, kAlone));
   }
   return transport;
+}
+
+void end_mpirun() {
+  // It must first pass on what this process has printed.
+  std::this_thread::sleep_for(std::chrono::milliseconds(500));
+  const std::string name = parent_name();
+  if (name.starts_with("mpirun") || name.starts_with("mpiexec") || name == "orterun")
+    kill(getppid(), SIGKILL);
 }
 
 }  // namespace wordwarp::sync
