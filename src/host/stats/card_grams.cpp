@@ -39,8 +39,9 @@ class Worker {
               .unlisted = unlisted_on(card, lexicon),
               .parts = card.parts(job.subcorpus),
               .shape = job.shape,
-              .rules = card.table<BucketRule>("buckets of " + lexicon.name(), lexicon.size(),
-                                              [&] { return bucket_rules(lexicon, kBuckets); })};
+              .rules = card.table<BucketRule>("buckets of " + lexicon.name(), lexicon.size(), [&] {
+                return bucket_rules(lexicon, {0, lexicon.index().tokens()}, kBuckets);
+              })};
     card.keep_columns(context);
     count_buckets();
     const std::uint32_t words = job.shape.key().words;

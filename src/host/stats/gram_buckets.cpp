@@ -23,9 +23,10 @@ class RunReader {
  public:
   using Ids = std::array<std::uint32_t, Grams::kMostRunTokens>;
 
-  RunReader(const Lexicon& lexicon, std::uint32_t buckets, const Context& context)
+  RunReader(const Lexicon& lexicon, base::Stretch tokens, std::uint32_t buckets,
+            const Context& context)
       : lexicon_(&lexicon), entries_(lexicon.ids().size()) {
-    const std::vector<BucketRule> rules = bucket_rules(lexicon, buckets);
+    const std::vector<BucketRule> rules = bucket_rules(lexicon, tokens, buckets);
     base::parallel_ranges(entries_.size(), 1 << 18, thread_count(context),
                           [&](std::size_t begin, std::size_t end) {
                             for (std::size_t i = begin; i < end; ++i)
@@ -296,14 +297,16 @@ std::vector<std::uint64_t> bucket_sizes(const Grams& grams, const RunReader& rea
   return sums;
 }
 
-/// Each word's count in runs of tokens from all over the corpus.
-std::vector<std::uint32_t> sample_counts(const Lexicon& lexicon, std::uint64_t runs) {
+/// Each word's count in runs of tokens from all over a stretch.
+std::vector<std::uint32_t> sample_counts(const Lexicon& lexicon, base::Stretch tokens,
+                                         std::uint64_t runs) {
   constexpr std::uint64_t kRunTokens = 128;
   std::vector<std::uint32_t> counts(lexicon.size());
   for (std::uint64_t run = 0; run < runs; ++run) {
-    const base::Stretch own = base::Stretch{0, lexicon.index().tokens()}.part(run, runs);
+    const base::Stretch own = tokens.part(run, runs);
     for (std::uint64_t at = own.begin; at < std::min(own.end, own.begin + kRunTokens); ++at)
       ++counts[lexicon.id_at(at)];
+    lexicon.note_scanned(own.size());
   }
   return counts;
 }
@@ -318,7 +321,7 @@ bool tally_in_passes(const Grams& grams, std::uint64_t memory_bytes, const Conte
   if (grams.size() > capacity * most_passes) return false;
   const auto buckets = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
       grams.size() / 16'384, grams.size() > capacity ? 1024 : 64, 16'384));
-  const RunReader reader(grams.lexicon(), buckets, context);
+  const RunReader reader(grams.lexicon(), grams.extent(), buckets, context);
 
   std::vector<std::pair<base::Stretch, std::uint64_t>> passes{{{0, buckets}, grams.size()}};
   if (grams.size() > capacity) {
@@ -344,8 +347,9 @@ bool tally_in_passes(const Grams& grams, std::uint64_t memory_bytes, const Conte
 
 }  // namespace
 
-std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, std::uint32_t buckets) {
-  const std::vector<std::uint32_t> counts = sample_counts(lexicon, buckets / 2);
+std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, base::Stretch tokens,
+                                     std::uint32_t buckets) {
+  const std::vector<std::uint32_t> counts = sample_counts(lexicon, tokens, buckets / 2);
   // Full buckets take half the numbers, which leaves enough for those that a frequent word cuts
   // short.
   const std::uint32_t full = (std::reduce(counts.begin(), counts.end()) / (buckets / 2)) + 1;

@@ -7,9 +7,10 @@
 
 namespace wordwarp::stats {
 
-/// A rule for each first word, from a sample of the text. They make fewer than `buckets` buckets,
+/// A rule for each first word, from a sample of the tokens. They make fewer than `buckets` buckets,
 /// of roughly equal size. That number is from 4 to 65,536.
-std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, std::uint32_t buckets);
+std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, base::Stretch tokens,
+                                     std::uint32_t buckets);
 
 /// Counts grams of two words or more on the CPU. Threads deal the keys into buckets, and then each
 /// sorts a bucket in its own cache. What does not fit in half the memory waits for another pass

@@ -72,6 +72,11 @@ class Grams {
   [[nodiscard]] const Lexicon& lexicon() const { return *lexicon_; }
   [[nodiscard]] const GramCode& code() const { return code_; }
   [[nodiscard]] std::uint64_t size() const { return before_.back(); }
+  /// From the start of the first to that of the last.
+  [[nodiscard]] base::Stretch extent() const {
+    if (starts_.empty()) return {};
+    return {starts_.front().begin, starts_.back().begin + starts_.back().size};
+  }
 
   static constexpr std::size_t kMostRunTokens = 2048;
   /// Gives the grams in short runs that lie in one document. A run's tokens go on to the end of its

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "base/pages.hpp"
 #include "concord/index/postings.hpp"
 #include "concord/query/token_test.hpp"
+#include "sync/communicator.hpp"
 #include "text/unicode.hpp"
 
 namespace wordwarp::stats {
@@ -12,27 +14,32 @@ namespace {
 
 using Counts = std::map<std::string, std::uint64_t>;
 
-/// The tokens of each entry, which is a form or else one of the layer's values.
-std::vector<std::uint32_t> count_entries(const concord::IndexData& index,
+/// The tokens of each wanted entry, which is a form or else one of the layer's values.
+std::vector<std::uint64_t> count_entries(const concord::IndexData& index,
                                          const concord::LayerView& layer,
-                                         std::span<const std::uint32_t> wanted,
-                                         std::size_t entries) {
-  std::vector<std::uint32_t> counts(entries);
+                                         std::span<const std::uint32_t> wanted, std::size_t entries,
+                                         const Context& context) {
+  base::PageArray<std::uint64_t> all(entries);
   const auto add = [&](std::uint64_t at) {
-    std::uint32_t& count = counts[layer.is_by_form() ? index.form_at(at) : layer.value_of(at)];
-    count += count < UINT32_MAX ? 1 : 0;
+    ++all[layer.is_by_form() ? index.form_at(at) : layer.value_of(at)];
   };
-  if (!layer.is_word()) {
-    for (std::uint64_t at = 0; at < index.tokens(); ++at) add(at);
-    return counts;
+  if (layer.is_word()) {
+    std::set<std::uint32_t> types;
+    for (const std::uint32_t form : wanted) types.insert(index.type_of(form));
+    std::vector<std::uint64_t> positions;
+    const base::Stretch blocks = sync::own_share({0, index.blocks()}, context);
+    for (std::uint64_t block = blocks.begin; block < blocks.end; ++block, positions.clear()) {
+      for (const std::uint32_t type : types) append_occurrences(index, block, type, positions);
+      std::ranges::for_each(positions, add);
+      index.file().note_scanned(index.tokens_of_block(block).size() * sizeof(std::uint32_t));
+    }
+  } else {
+    const base::Stretch tokens = sync::own_share({0, index.tokens()}, context);
+    for (std::uint64_t at = tokens.begin; at < tokens.end; ++at) add(at);
   }
-  std::set<std::uint32_t> types;
-  for (const std::uint32_t form : wanted) types.insert(index.type_of(form));
-  std::vector<std::uint64_t> positions;
-  for (std::uint64_t block = 0; block < index.blocks(); ++block, positions.clear()) {
-    for (const std::uint32_t type : types) append_occurrences(index, block, type, positions);
-    std::ranges::for_each(positions, add);
-  }
+  std::vector<std::uint64_t> counts(wanted.size());
+  std::ranges::transform(wanted, counts.begin(), [&](std::uint32_t entry) { return all[entry]; });
+  sync::add_across_ranks(context, counts);
   return counts;
 }
 
@@ -76,9 +83,9 @@ std::map<std::uint32_t, std::string> usual_spellings(const Lexicon& folded,
   }
   std::erase_if(entries, [&](std::uint32_t entry) { return words[ids[entry]].size() == 1; });
   if (!entries.empty()) {
-    const std::vector<std::uint32_t> counts = count_entries(index, layer, entries, ids.size());
-    for (const std::uint32_t entry : entries)
-      words[ids[entry]][spelling_of(entry)] += counts[entry];
+    const auto counts = count_entries(index, layer, entries, ids.size(), context);
+    for (std::size_t i = 0; i < entries.size(); ++i)
+      words[ids[entries[i]]][spelling_of(entries[i])] += counts[i];
   }
   std::map<std::uint32_t, std::string> usual;
   for (const auto& [id, counts] : words)
