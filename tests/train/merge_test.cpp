@@ -77,8 +77,8 @@ TEST(ParameterShard, AveragesEqualChangesOfOneRoundAndAddsUpOthers) {
   const Weights first{base::Matrix(1, 2), base::Matrix(1, 2)};
   ParameterShard shard(first, 0, 1, 2);
   const auto push = [&](float x, float y) {
-    std::vector<float> record{x, y, (x * x) + (y * y)};
-    shard.push_and_pull(kFirstInputRow, {}, record);
+    shard.push(kFirstInputRow, {}, std::vector{x, y, (x * x) + (y * y)});
+    const std::vector<float> record = shard.pull(kFirstInputRow);
     return std::pair(record[0], record[1]);
   };
   EXPECT_EQ(push(1, 0), std::pair(1.F, 0.F));

@@ -2,6 +2,7 @@
 #include <exception>
 #include <optional>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "base/packing.hpp"
@@ -14,11 +15,16 @@ namespace {
 using sync::Channel;
 
 /// Answers pushes on a thread of its own, so that no worker waits for this rank's training.
+///
+/// An answer is held back until the other workers have pushed those rows too, since rows without
+/// their changes would stay stale until their next turn. A worker that needs its answer sooner
+/// sends an empty message, and gets the rows as they are.
 class Server {
  public:
   Server(const Weights& first, sync::Communicator& ranks, unsigned shards)
       : ranks_(&ranks),
         shard_(first, ranks.rank(), shards, ranks.size()),
+        workers_(ranks.size()),
         thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
   void rethrow_failure() const {
@@ -26,12 +32,19 @@ class Server {
   }
 
  private:
+  struct Worker {
+    std::uint64_t pushes = 0;
+    std::optional<Selection> unanswered;
+  };
+
   void serve(const std::stop_token& stop) {
     try {
       ranks_->wait_until([&] {
-        while (const auto push = ranks_->try_receive(sync::Transport::kAnyRank, Channel::kPushes))
-          ranks_->send(push->from, Channel::kPulls, answer(push->bytes));
-        return stop.stop_requested();
+        const bool is_last_time = stop.stop_requested();
+        while (const auto message =
+                   ranks_->try_receive(sync::Transport::kAnyRank, Channel::kPushes))
+          message->bytes.empty() ? answer(message->from) : take_push(*message);
+        return is_last_time;
       });
     } catch (...) {
       failure_ = std::current_exception();
@@ -39,18 +52,28 @@ class Server {
     }
   }
 
-  std::string answer(std::string_view bytes) {
-    base::Unpacker push(bytes);
+  void take_push(const sync::Message& message) {
+    base::Unpacker push(message.bytes);
     meeting_ = std::max(meeting_, push.value<std::uint64_t>());
     const auto rows = push.value<Selection>();
     const auto rule = push.value<MergeRule>();
-    std::vector<float> records = push.values<float>();
-    shard_.push_and_pull(rows, rule, records);
-    return base::Packer().value(meeting_).values(records).take();
+    shard_.push(rows, rule, push.values<float>());
+    workers_[message.from] = {workers_[message.from].pushes + 1, rows};
+    const std::uint64_t fewest = std::ranges::min(workers_, {}, &Worker::pushes).pushes;
+    for (int worker = 0; worker < ranks_->size(); ++worker) {
+      if (workers_[worker].pushes == fewest) answer(worker);
+    }
+  }
+
+  void answer(int worker) {
+    if (const std::optional<Selection> rows = std::exchange(workers_[worker].unanswered, {}))
+      ranks_->send(worker, Channel::kPulls,
+                   base::Packer().value(meeting_).values(shard_.pull(*rows)).take());
   }
 
   sync::Communicator* ranks_;
   ParameterShard shard_;
+  std::vector<Worker> workers_;
   /// The last that any worker has asked for.
   std::uint64_t meeting_ = 0;
   std::exception_ptr failure_;
@@ -88,6 +111,7 @@ class Downpour final : public Exchange {
   }
 
   Reply wait(std::uint64_t next_meeting) override {
+    for (int shard = 0; shard < shards_; ++shard) ranks_->send(shard, Channel::kPushes, {});
     bool called = false;
     int answers = 0;
     ranks_->wait_until([&] {

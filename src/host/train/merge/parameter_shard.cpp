@@ -21,9 +21,9 @@ ParameterShard::ParameterShard(const Weights& first, unsigned shard, unsigned sh
       input_(first.input, shard, shards),
       output_(first.output, shard, shards) {}
 
-void ParameterShard::push_and_pull(const Selection& rows, const MergeRule& rule,
-                                   std::span<float> records) {
-  float* record = records.data();
+void ParameterShard::push(const Selection& rows, const MergeRule& rule,
+                          std::span<const float> records) {
+  const float* record = records.data();
   for_each_row_of_shard(rows, *shape_, shard_, shards_,
                         [&](bool is_input, std::size_t row, std::size_t, std::size_t columns) {
                           push_row(is_input ? input_ : output_, row / shards_, rule, record);
@@ -31,24 +31,41 @@ void ParameterShard::push_and_pull(const Selection& rows, const MergeRule& rule,
                         });
 }
 
+std::vector<float> ParameterShard::pull(const Selection& rows) const {
+  std::vector<float> records;
+  records.reserve(rows.floats(*shape_) / shards_ * 9 / 8);
+  for_each_row_of_shard(rows, *shape_, shard_, shards_,
+                        [&](bool is_input, std::size_t row, std::size_t, std::size_t columns) {
+                          records.resize(records.size() + columns + kRecordTrailer);
+                          (is_input ? input_ : output_)
+                              .read(row / shards_,
+                                    &records[records.size() - columns - kRecordTrailer]);
+                        });
+  return records;
+}
+
+void ParameterShard::Side::read(std::size_t row, float* weights) const {
+  const std::span<const float> sum = sums.row(row);
+  const float* before = settled.row(row).data();
+  const float scale = rounds[row].scale;
+#pragma omp simd
+  for (std::size_t j = 0; j < sum.size(); ++j) weights[j] = before[j] + (scale * sum[j]);
+}
+
 void ParameterShard::push_row(Side& side, std::size_t row, const MergeRule& rule,
-                              float* record) const {
+                              const float* record) const {
   const std::size_t columns = side.sums.columns();
-  float* settled = side.settled.row(row).data();
   float* sum = side.sums.row(row).data();
   Round& round = side.rounds[row];
-  // A push that only pulls must leave the row as it is, whatever its rule.
+  // A push of no change must leave the row as it is, whatever its rule.
   if (record[columns] != 0) {
 #pragma omp simd
     for (std::size_t j = 0; j < columns; ++j) sum[j] += record[j];
     round.sum_of_squares += record[columns];
     round.scale = rule.scale(round.sum_of_squares, square_of(sum, columns));
   }
-  const float scale = round.scale;
-#pragma omp simd
-  for (std::size_t j = 0; j < columns; ++j) record[j] = settled[j] + (scale * sum[j]);
   if (++round.pushes < workers_) return;
-  std::copy_n(record, columns, settled);
+  side.read(row, side.settled.row(row).data());
   std::fill_n(sum, columns, 0);
   round = {};
 }

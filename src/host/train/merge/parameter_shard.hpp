@@ -36,8 +36,10 @@ class ParameterShard {
   /// `first` must outlive it.
   ParameterShard(const Weights& first, unsigned shard, unsigned shards, unsigned workers);
 
-  /// Takes the records of its own rows of the selection, and leaves those rows' weights in them.
-  void push_and_pull(const Selection& rows, const MergeRule& rule, std::span<float> records);
+  /// Takes the records of its own rows of the selection.
+  void push(const Selection& rows, const MergeRule& rule, std::span<const float> records);
+  /// Those rows' weights, laid out as records.
+  [[nodiscard]] std::vector<float> pull(const Selection& rows) const;
 
  private:
   struct Round {
@@ -48,6 +50,7 @@ class ParameterShard {
   /// The input's rows, or the output's.
   struct Side {
     Side(const base::Matrix& all, unsigned shard, unsigned shards);
+    void read(std::size_t row, float* weights) const;
 
     /// As they were when their rounds began.
     base::Matrix settled;
@@ -56,7 +59,7 @@ class ParameterShard {
     std::vector<Round> rounds;
   };
 
-  void push_row(Side& side, std::size_t row, const MergeRule& rule, float* record) const;
+  void push_row(Side& side, std::size_t row, const MergeRule& rule, const float* record) const;
 
   const Weights* shape_;
   unsigned shard_;
