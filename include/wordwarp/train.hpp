@@ -48,7 +48,7 @@ enum class Kernel : std::uint8_t {
 /// How the ranks of a cluster keep their models together.
 enum class Sync : std::uint8_t {
   kAllreduce,
-  /// Through parameter ranks, which apply AdaGrad. No worker waits for another within an epoch.
+  /// Through ranks that each serve a part of the model. No worker waits for another within an epoch.
   kDownpour,
 };
 

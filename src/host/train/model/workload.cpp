@@ -38,8 +38,7 @@ bool allows_tiles(const TrainOptions& options) {
 }
 
 Batching fastest_cpu_batching(const TrainOptions& options) {
-  // Negatives that are shared widely come in bursts, which Downpour's AdaGrad holds back.
-  if (options.subwords || options.sync == Sync::kDownpour) return Batching::kWindow;
+  if (options.subwords) return Batching::kWindow;
   if (allows_tiles(options)) return Batching::kTile;
   return options.negative > 0 && join_of(options) == Join::kMean ? Batching::kPool
                                                                  : Batching::kWindow;
