@@ -1,11 +1,13 @@
 #pragma once
 
-// Finds the best k of n items in a fixed number of launches, whatever their order compares.
+// Finds the best k of n items, under any order, in a fixed number of launches with a thread to an
+// item.
 //
-// The items are dealt at random into k groups, and each group finds its best item, its leader.
-// The worst leader is the pivot. The k leaders are all at least as good as the pivot, so the best
-// k items are too. How many items are that good does not depend on the data: it is the number of
-// draws that collects all of k coupons, about k ln k. Each of those then counts the ones before it.
+// The items are dealt at random into k groups, and each group finds its best item, its leader. The
+// worst leader is the pivot. The k leaders are all at least as good as the pivot, so the best k
+// items are too. The number of such contenders does not depend on the data: it is the number of
+// draws that collects all of k coupons, about k ln k. Each contender then counts the contenders
+// that are better, and drops out if there are k.
 //
 // `Items` has `size()`, `at(number)`, `is_eligible(item)`, and `compare(a, b)`, which is negative
 // if `a` is better. Of equal items the one with the lower number is better.
@@ -31,7 +33,7 @@ struct State {
 template <typename Items>
 struct Arguments {
   Items items;
-  /// None if there is no limit.
+  /// One leader for each group. The array is empty if the limit leaves out no item.
   std::uint32_t* leaders;
   std::uint32_t limit;
   State* state;
@@ -47,7 +49,7 @@ __device__ __forceinline__ bool precedes(const Items& items, const Item& item, s
   return order < 0 || (order == 0 && number < other);
 }
 
-/// Puts the item into the cell, unless that holds a better one, or with `keeps_worse` a worse one.
+/// Puts the item into the cell if it is better than the one there or, with `keeps_worse`, worse.
 template <typename Items, typename Item>
 __device__ __forceinline__ void offer(const Items& items, const Item& item, std::uint32_t number,
                                       std::uint32_t* cell, bool keeps_worse) {
@@ -111,7 +113,7 @@ __global__ void unflag_losers(const Arguments<Items> in) {
 
 }  // namespace choosing
 
-/// There are at most `most` items, which is not 0.
+/// `most` is an upper bound on `items.size()`, and must not be 0.
 template <typename Items>
 Choice choose(const Items& items, std::uint32_t most, std::uint64_t limit,
               device::Workspace& space) {

@@ -1,11 +1,18 @@
 #pragma once
 
+// Reads an input as the mean of n rows, such as a word's pieces or a context's words, and passes
+// its change back to each of them:
+//
+//   x = (r1 + ... + rn) / n,   ri += min(1, ceiling(ri) / alpha) * change
+//
+// The warp takes the rows one after another, with their columns divided among its lanes.
+
 #include <cstdint>
 
 #include "kernels/logistic.cuh"
 #include "kernels/row_part.cuh"
 
-/// Sums over the input rows `row_at(0)` up to `row_at(count)`, from `column` on.
+/// The mean of the input rows `row_at(0)` up to `row_at(count)`, from `column` on.
 namespace wordwarp::kernels {
 
 template <typename Row, typename RowAt>
@@ -23,7 +30,7 @@ __device__ __forceinline__ Row mean_of_rows(const ModelView& model, unsigned cou
   return mean;
 }
 
-/// Each gets the whole change, as far as its ceiling allows.
+/// Adds the whole change to each row, as far as the row's ceiling allows.
 template <typename Row, typename RowAt>
 __device__ __forceinline__ void add_to_rows(const ModelView& model, const Row& change, float alpha,
                                             unsigned count, const RowAt& row_at,
@@ -36,7 +43,7 @@ __device__ __forceinline__ void add_to_rows(const ModelView& model, const Row& c
   }
 }
 
-/// Those of one word.
+/// The input rows of one word: its pieces, or without subwords just its own row.
 struct WordRows {
   __device__ __forceinline__ WordRows(const ModelView& model, std::uint32_t own)
       : pieces(model.rows.pieces.exist() ? model.rows.pieces.of(own) : nullptr),

@@ -17,7 +17,7 @@ __device__ __forceinline__ std::uint64_t swap_if_equal(std::uint64_t* cell, std:
   return atomicCAS(reinterpret_cast<AtomicWord*>(cell), AtomicWord{expected}, AtomicWord{value});
 }
 
-/// Some bit must be set.
+/// `bits` must not be 0.
 __device__ __forceinline__ unsigned lowest_bit(std::uint64_t bits) {
   return __ffsll(static_cast<long long>(bits)) - 1;
 }

@@ -1,5 +1,13 @@
 #pragma once
 
+// Subsamples a run of text and draws its windows. Both choices follow from a token's position p:
+//
+//   bits = random_bits(epoch_key, p)
+//   the token is kept if the low 32 bits are at most its word's threshold
+//   its window reaches radius(bits) kept tokens to each side, within its sentence
+//
+// A lane takes one token, and a ballot packs the kept ones into the warp's shared memory.
+
 #include <cstdint>
 
 #include "base/token_id.hpp"
@@ -36,13 +44,14 @@ __device__ __forceinline__ float alpha_at(const TrainArguments& in, std::uint32_
   return in.alpha + (in.alpha_step * static_cast<float>(index));
 }
 
-/// Tokens for which this is the same have the same negatives.
+/// Tokens with the same noise position share their negatives.
 __device__ __forceinline__ std::uint64_t noise_position(const TrainArguments& in,
                                                         const KeptToken& token) {
   return (in.position + token.index) & ~std::uint64_t{in.shared_noise_bits};
 }
 
-/// What the warp sees of the 32 tokens from `first` on, as far as `end`.
+/// The 32 tokens from `first` on, as far as `end`: this lane's word, and a bit for each lane that
+/// says whether its token is kept, and whether it starts a sentence.
 struct TokenGroup {
   std::uint32_t word;
   unsigned kept;
@@ -105,7 +114,7 @@ __device__ __forceinline__ KeptRun subsample_run(const TrainArguments& in, std::
   return run;
 }
 
-/// Draws each centre's radius, and cuts it at the sentence's ends. A lane to a centre.
+/// Draws each centre's radius, and cuts it at the sentence's ends. A lane takes one centre.
 __device__ __forceinline__ void size_windows(const TrainArguments& in, const KeptRun& run) {
   for (unsigned centre = run.first_centre + lane_id(); centre < run.end_centre;
        centre += kWarpSize) {

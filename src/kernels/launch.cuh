@@ -41,8 +41,8 @@ __device__ __forceinline__ std::uint32_t item_of_thread() {
   return (blockIdx.x * blockDim.x) + threadIdx.x;
 }
 
-/// For kernels that loop over `items_of_thread`, so that only the device need know how many items
-/// there are. There are at most `most`, which is below 2^31.
+/// Launches a kernel that loops over `items_of_thread`, so that only the device need know how many
+/// items there are. `most` is an upper bound on their number, and is below 2^31.
 template <typename Arguments>
 void launch_over(std::uint32_t most, void (*kernel)(Arguments), const device::Workspace& space,
                  const Arguments& arguments, std::size_t shared_bytes = 0) {

@@ -1,5 +1,11 @@
 #pragma once
 
+// The logistic loss of a pair whose rows have the dot product `score`, and the step that lowers it:
+//
+//   e = exp(-sign * score),   loss = log(1 + e),   gradient = sign * alpha * e / (1 + e)
+//
+// That gradient equals alpha * (label - sigmoid(score)). A lane works out one pair.
+
 #include <cstdint>
 
 #include "kernels/train_arguments.hpp"
@@ -23,7 +29,7 @@ __device__ __forceinline__ float sign_of(std::uint32_t target) {
   return target >= training::kTrueTarget ? 1.0F : -1.0F;
 }
 
-/// A row's ceiling, as a multiple of the rate.
+/// A row's ceiling, which is the highest rate that it may learn at, divided by the current rate.
 __device__ __forceinline__ float headroom(const float* ceilings, const ModelView& model,
                                           std::uint32_t row, float alpha) {
   return __fdividef(__ldg(ceilings + min(row, model.damped_rows)), alpha);
@@ -35,7 +41,7 @@ __device__ __forceinline__ float damping(const float* ceilings, const ModelView&
   return fminf(1.0F, headroom(ceilings, model, row, alpha));
 }
 
-/// For the whole warp, with each lane's share of the loss.
+/// The whole warp must call this, each lane with its own share of the loss.
 __device__ __forceinline__ void add_to_totals(TrainTotals* totals, float loss,
                                               unsigned predictions) {
   loss = warp_sum(loss);

@@ -1,3 +1,11 @@
+// Merges the replicas' changes to a row. With w a replica's weights and a the last agreed ones:
+//
+//   pack:   d = w - a, sent as the record (d, |d|^2)
+//   apply:  a' = a + rule.scale(sum of |d|^2, |sum of d|^2) * sum of d,   w = a' + (w - a - d)
+//
+// The sums are over all replicas, and w - a - d is what this one has learnt since it packed. With
+// `replaces`, the record is a' itself. A warp takes one row, and a lane every 32nd column.
+
 #include "kernels/merge_rows.hpp"
 
 #include "kernels/launch.cuh"
@@ -8,7 +16,6 @@ namespace {
 
 constexpr unsigned kRowsPerBlock = 4;
 
-/// A warp has a row.
 LaunchShape shape_for(const MergedRows& rows) {
   return {(rows.rows.size() + kRowsPerBlock - 1) / kRowsPerBlock, kRowsPerBlock * kWarpSize};
 }

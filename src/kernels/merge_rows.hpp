@@ -22,8 +22,8 @@ struct MergedRows {
 /// Writes how each row differs from the agreed one to `sent`.
 void pack_changes(const MergedRows& rows, const device::Stream& stream);
 
-/// Moves the agreed rows by the merged `records`, or with `replaces` to them. The weights follow,
-/// and keep what they have learnt since `pack_changes`.
+/// Adds the merged `records` to the agreed rows or, with `replaces`, overwrites those with them.
+/// The weights follow, and keep what they have learnt since `pack_changes`.
 void apply_merged(const MergedRows& rows, const float* records, const training::MergeRule& rule,
                   bool replaces, const device::Stream& stream);
 

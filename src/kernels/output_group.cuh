@@ -1,5 +1,12 @@
 #pragma once
 
+// One gradient step of an input x against a group of targets y(k), each with a label of 1 or 0:
+//
+//   g(k) = alpha * (label(k) - sigmoid(x . y(k))),   x += sum of g(k) y(k),   y(k) += g(k) x
+//
+// Both updates use the values from before the step. A lane holds every 32nd column of all the rows.
+// Shuffles sum each dot product into one lane, which works out that target's g and shares it.
+
 #include <cstdint>
 
 #include "kernels/logistic.cuh"
@@ -28,7 +35,7 @@ class LaneTargets {
     }
   }
 
-  /// From now on that row is the true one.
+  /// Makes `row` the true target, and all others false.
   __device__ __forceinline__ void aim_at(std::uint32_t row) {
     sign_ = row_ == row ? fabsf(sign_) : -fabsf(sign_);
   }
@@ -46,7 +53,7 @@ class LaneTargets {
     return own.loss;
   }
 
-  /// For `share`. It is 0 past the last target.
+  /// The damping of this lane's target, to be passed round by `share`. It is 0 if there is none.
   [[nodiscard]] __device__ __forceinline__ float own_damping(const ModelView& model,
                                                              float alpha) const {
     return fabsf(sign_) * damping(model.output_ceilings, model, row_, alpha);
@@ -60,12 +67,12 @@ class LaneTargets {
 
  private:
   std::uint32_t row_ = 0;
-  /// 0 in a lane with no target, or with a row that only fills up the last group.
+  /// 1 for a true target and -1 for a false one. It is 0 if the lane has no target.
   float sign_ = 0;
 };
 
-/// Their rows, held in registers while every input meets them, and then written back once, as
-/// deltas.
+/// The rows of those targets. They stay in registers while every input meets them, and their
+/// changes are then added to the matrix once.
 template <typename Row, unsigned kOutputs>
 class OutputGroup {
  public:
@@ -112,7 +119,7 @@ class OutputGroup {
     return loss;
   }
 
-  /// The same with a row of the input matrix.
+  /// As `meet`, for a row of the input matrix, which it also updates.
   __device__ __forceinline__ float meet_row(const ModelView& model, std::uint32_t row,
                                             float alpha) {
     float* located = Row::locate(model.input, model.stride, row);

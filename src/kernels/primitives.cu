@@ -1,3 +1,9 @@
+// Three steps that CUB and Thrust divide among threads in their own way:
+//
+//   fill_sequence:   values[i] = i
+//   select_flagged:  the i with flags[i] != 0, in rising order
+//   sort_*:          a stable radix sort by the keys' low bits
+
 #include "kernels/primitives.hpp"
 
 #include <thrust/execution_policy.h>

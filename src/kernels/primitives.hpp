@@ -9,7 +9,7 @@
 /// Pointers are to device memory, counts are below 2^31, and all work is queued on the stream.
 namespace wordwarp::kernels {
 
-/// 0, 1, 2 and so on.
+/// Writes 0, 1, 2 and so on.
 void fill_sequence(std::uint32_t* values, std::uint32_t count, const device::Stream& stream);
 
 /// Writes the places of the flags that are set, in order, and how many there are.
@@ -18,7 +18,7 @@ void select_flagged(const std::uint8_t* flags, std::uint32_t count, std::uint32_
                     std::uint32_t* selected, const device::Buffer<std::byte>& scratch,
                     const device::Stream& stream);
 
-/// A sort overwrites all four, and may leave the spare ones as the current ones.
+/// A sort overwrites all four arrays, and may swap the spare pointers with the current ones.
 struct SortBuffers {
   std::uint64_t* keys;
   std::uint64_t* spare_keys;

@@ -13,9 +13,10 @@ template <unsigned kFullSlices, unsigned kAllSlices>
 struct RowPart {
   static constexpr unsigned kSlices = kAllSlices;
   static constexpr unsigned kColumns = kSlices * kWarpSize;
-  /// Rows that a sum may ask for before it waits. Only `Tile` has the registers for several.
+  /// How many rows a sum may load before it waits. Only `Strip` has the registers for several.
   static constexpr int kLoadsAtOnce = kFullSlices == 0 && kSlices == 4 ? 4 : 1;
-  /// A stash lies in shared memory, and each lane sees only its own part of it.
+  /// A stash is a copy of a row in shared memory, from which its change is worked out later. Each
+  /// lane sees only its own columns of it.
   static constexpr unsigned kStashFloats = kColumns;
 
   float values[kSlices];
@@ -31,7 +32,7 @@ struct RowPart {
            static_cast<int>(slice * kWarpSize) < static_cast<int>(dim - lane_id());
   }
 
-  /// Past L1, which other multiprocessors' updates never reach.
+  /// Bypasses the L1 cache, which other multiprocessors' updates never reach.
   __device__ __forceinline__ void load(const float* located, unsigned dim) {
 #pragma unroll
     for (unsigned i = 0; i < kSlices; ++i) {
@@ -46,7 +47,7 @@ struct RowPart {
     }
   }
 
-  /// Atomically, so that no warp's update is lost.
+  /// Adds atomically, so that no warp's update is lost.
   static __device__ __forceinline__ void add_slice(float* located, unsigned dim, unsigned slice,
                                                    float value) {
     if (has_column(slice, dim)) atomicAdd(located + (slice * kWarpSize), value);
@@ -74,7 +75,7 @@ struct RowPart {
   }
 };
 
-/// For code that goes along a row of any width, a part at a time.
-using Tile = RowPart<0, 4>;
+/// 128 columns of a row, for code that goes along a row of any width, a strip at a time.
+using Strip = RowPart<0, 4>;
 
 }  // namespace wordwarp::kernels

@@ -1,3 +1,11 @@
+// Two steps towards an `order` that sorts rows by their keys, the first key counting most:
+//
+//   pack:  packed[i] = the OR over j of key(order[i], last - j) << shift(j)
+//   swap:  for each i of one parity, exchange order[i] and order[i + 1] if the first row is greater
+//
+// Packing prepares a radix sort, with a thread to a row. Swapping is one phase of the odd-even
+// sort, with a thread to a pair.
+
 #include "kernels/sort_rows.hpp"
 
 #include "kernels/launch.cuh"

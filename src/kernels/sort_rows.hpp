@@ -7,7 +7,8 @@
 
 namespace wordwarp::kernels {
 
-/// On the device, row after row: a row's keys share a sector or two, however the rows are permuted.
+/// The keys on the device, row after row, so that one or two memory sectors hold a row's keys
+/// however the rows are permuted.
 struct KeyMatrix {
   const std::uint32_t* values;
   std::uint32_t rows;
@@ -16,7 +17,8 @@ struct KeyMatrix {
 
 inline constexpr std::uint32_t kMostKeysInGroup = 8;
 
-/// `count` keys, from key `last` backwards. Byte i of `shifts` is where the ith of them goes.
+/// The keys that are packed into one 64-bit number: `count` of them, from key `last` backwards.
+/// Byte i of `shifts` says how far left the ith of them is shifted.
 struct KeyGroup {
   std::uint64_t shifts;
   std::uint32_t last;

@@ -1,5 +1,13 @@
 #pragma once
 
+// Stands in for a word's pieces p1 ... pn while its token is within reach of the centre:
+//
+//   on entering:  x = x0 = (p1 + ... + pn) / n
+//   on leaving:   pi += min(1, ceiling(pi) / alpha) * (x - x0)
+//
+// In between, windows train x like any input row. Each warp has a ring of 2 * window + 1 such pairs
+// of rows, and divides their columns among its lanes.
+
 #include <cstdint>
 
 #include "kernels/input_rows.cuh"
@@ -7,8 +15,8 @@
 
 namespace wordwarp::kernels {
 
-/// Gives each token near the centre a row of the warp's own, which holds the mean of its word's
-/// pieces. A piece is thus read and written once for a token, and not once for each of its windows.
+/// The ring lets a piece be read and written once for a token, and not once for each of its
+/// windows.
 class SubwordRing {
  public:
   __device__ __forceinline__ SubwordRing(const TrainArguments& in, const KeptRun& run)
@@ -33,13 +41,13 @@ class SubwordRing {
   }
 
  private:
-  /// The row after the mean keeps what it was at first.
+  /// Writes the mean to `row`, and a copy to `row + 1` from which its change is later worked out.
   static __device__ __forceinline__ void load(const ModelView& model, const WordRows& pieces,
                                               std::uint32_t row) {
-    for (unsigned column = 0; column < model.dim; column += Tile::kColumns) {
-      const Tile mean = mean_of_rows<Tile>(model, pieces.count, pieces, column);
-      mean.store(Tile::locate(model.input, model.stride, row) + column, model.dim - column);
-      mean.store(Tile::locate(model.input, model.stride, row + 1) + column, model.dim - column);
+    for (unsigned column = 0; column < model.dim; column += Strip::kColumns) {
+      const Strip mean = mean_of_rows<Strip>(model, pieces.count, pieces, column);
+      mean.store(Strip::locate(model.input, model.stride, row) + column, model.dim - column);
+      mean.store(Strip::locate(model.input, model.stride, row + 1) + column, model.dim - column);
     }
   }
 
@@ -49,15 +57,15 @@ class SubwordRing {
     for (; oldest_ < end; ++oldest_) {
       const KeptToken& token = run.tokens[oldest_];
       const WordRows pieces(model, token.word);
-      for (unsigned column = 0; column < model.dim; column += Tile::kColumns) {
-        Tile change;
-        Tile before;
-        change.load(Tile::locate(model.input, model.stride, token.row) + column,
+      for (unsigned column = 0; column < model.dim; column += Strip::kColumns) {
+        Strip change;
+        Strip before;
+        change.load(Strip::locate(model.input, model.stride, token.row) + column,
                     model.dim - column);
-        before.load(Tile::locate(model.input, model.stride, token.row + 1) + column,
+        before.load(Strip::locate(model.input, model.stride, token.row + 1) + column,
                     model.dim - column);
 #pragma unroll
-        for (unsigned i = 0; i < Tile::kSlices; ++i) change.values[i] -= before.values[i];
+        for (unsigned i = 0; i < Strip::kSlices; ++i) change.values[i] -= before.values[i];
         add_to_rows(model, change, alpha, pieces.count, pieces, column);
       }
     }

@@ -1,8 +1,10 @@
-// A warp tags a stretch, with a lane for each tag. For token i and tag t, Viterbi's rule is
+// A warp tags a stretch, with a lane for each UPOS tag. For token i and tag t, Viterbi's rule is
 //
 //   best(i, t) = score(i, t) + the greatest over f of best(i - 1, f) + transition(f, t).
 //
-// Each lane notes which f that was, and the warp then follows those notes back from the best end.
+// Each lane notes which f that was, and one lane then follows those notes back from the best end. A
+// token's XPOS is the class of its UPOS whose features' weights have the greatest sum, with a lane
+// for each class, unless its word has a sure XPOS for that UPOS.
 
 #include "kernels/tag.hpp"
 

@@ -13,12 +13,12 @@ struct TagArguments {
   const tagger::WordRow* words;
   const std::uint32_t* tokens;
   const tagger::Stretch* stretches;
-  /// Scratch, with `kLanes` for each token.
+  /// Scratch for Viterbi's back pointers, with `kLanes` bytes for each token.
   std::uint8_t* ways;
   tagger::Tags* tags;
 };
 
-/// There is a stretch at least.
+/// `stretches` must be at least 1.
 void tag(const TagArguments& arguments, std::uint32_t stretches, const device::Stream& stream);
 
 }  // namespace wordwarp::kernels

@@ -1,3 +1,11 @@
+// Sorts keys, and reduces each run of keys that are equal but for their group bits to a record:
+//
+//   count = the length of the run,   groups = the number of distinct groups (documents) in it
+//
+// CUB sorts. A thread for each key flags whether it starts a record or a group, and CUB packs those
+// places. A thread for each record then finds its count by a subtraction, and its groups by binary
+// search.
+
 #include "kernels/tally.hpp"
 
 #include "kernels/choose.cuh"
@@ -23,7 +31,7 @@ __global__ void gather_words(const WordGather in) {
   }
 }
 
-/// Keys of several words take a stable sort by each word in turn, the lowest first.
+/// Keys of several 64-bit words take a stable sort by each word in turn, the lowest first.
 const std::uint64_t* sorted(std::uint64_t* keys, std::uint64_t* spare, std::uint32_t count,
                             const base::KeyShape& shape, device::Workspace& space) {
   if (shape.words == 1)
@@ -61,7 +69,7 @@ __global__ void flag_runs(const RunFlags in) {
   }
 }
 
-/// A record costs the same however often its key occurs.
+/// The records as `choose` sees them. None is found by walking its run, which may be very long.
 struct Records {
   struct Record {
     std::uint32_t number;

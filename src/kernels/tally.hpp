@@ -24,7 +24,8 @@ struct Tally {
   RunStarts groups;
 };
 
-/// What a tally and a choice among its records take for each key, beside the key and its spare.
+/// The device memory that a tally and a choice among its records need for each key, beside the key
+/// and its spare.
 inline constexpr std::uint64_t kBytesToTally = 24;
 
 /// `spare` is as large as `keys`, and both are overwritten. The count is not 0.

@@ -1,5 +1,19 @@
 #pragma once
 
+// Trains a tile, as train/examples/tiles.hpp describes it. For an input x and a target y whose pair
+// has the weight w, which is negative if the pair is false:
+//
+//   g = alpha w / (1 + exp(sign(w) x . y)),   x += g y,   y += g x
+//
+// A warp holds the tile's inputs in registers, a lane having every 32nd column, and each target
+// passes by once. One lane works out the g of each input.
+//
+// With subwords an input is the mean of its word's pieces, which are written back as soon as the
+// tile is done. Few inputs are thus in flight for each warp, and many warps can be.
+//
+// A frequent target's change is damped more along the inputs' mean than across it. That mean is
+// taken over the warp's last few tiles, since one tile's inputs would span the whole change.
+
 #include <cstdint>
 
 #include "kernels/input_rows.cuh"
@@ -7,23 +21,13 @@
 
 namespace wordwarp::kernels {
 
-/// Trains a tile, as train/examples/tiles.hpp describes it. The warp holds the inputs x in
-/// registers, and each target y passes by once. For a pair of weight w, negative if it is false,
-///
-///   g = alpha w / (1 + exp(sign(w) x.y)),   x += g y,   y += g x.
-///
-/// With subwords an input is the mean of its word's pieces, which are written back as soon as the
-/// tile is done. Few inputs are thus in flight for each warp, and many warps can be.
-///
-/// A frequent target's change is damped more along the inputs' mean than across it. That mean is
-/// taken over the warp's last few tiles, since one tile's inputs would span the whole change.
 template <typename Row, unsigned kInputs>
 class TileStep {
  public:
-  /// What the inputs were at first, and then their running sum.
+  /// The stash holds the inputs as they were loaded, and then their running sum.
   static constexpr unsigned kStashFloats = (kInputs + 1) * Row::kStashFloats;
 
-  /// Before a warp's first tile.
+  /// Zeroes the running sum. A warp calls this before its first tile.
   static __device__ __forceinline__ void start(float* stash) {
     Row{}.stash(stash + (kInputs * Row::kStashFloats));
   }
@@ -63,7 +67,7 @@ class TileStep {
 
  private:
   static constexpr unsigned kNoInput = ~0U;
-  /// Wider rows leave no registers for the next target's.
+  /// Whether to load the next target during this one's step. Wide rows leave no registers for it.
   static constexpr bool kLoadsAhead = Row::kSlices <= 10;
 
   __device__ __forceinline__ TileStep(const TrainArguments& in, const KeptRun& run, unsigned first,
@@ -96,7 +100,7 @@ class TileStep {
     for (unsigned k = 0; k < kInputs; ++k) on_axis_[k] = scale * warp_sum(axis.dot(inputs_[k]));
   }
 
-  /// Of the pair that this lane's input makes with the word at `place`.
+  /// The weight of the pair that this lane's input makes with the word at `place`.
   [[nodiscard]] __device__ __forceinline__ float own_weight(const TrainArguments& in,
                                                             const KeptRun& run,
                                                             unsigned place) const {
@@ -177,7 +181,7 @@ class TileStep {
 
   Row inputs_[kInputs];
   float alpha_;
-  /// This lane's part of the inputs' running sum, and each input's multiple of that sum.
+  /// This lane's columns of the inputs' running sum s, and for each input x the ratio x.s / s.s.
   float* input_axis_;
   float on_axis_[kInputs] = {};
   /// The place of the input whose gradients and loss this lane works out.

@@ -1,3 +1,9 @@
+// For each query q, keeps the `count` rows r with the highest dots[q][r] * scales[r], among these
+// rows and those of earlier launches. A tie goes to the earlier row.
+//
+// A warp takes one query, and its lanes score 32 rows at a time. A ballot finds the rows that beat
+// the worst one kept, and each of those in turn replaces the worst.
+
 #include "kernels/top_k.hpp"
 
 #include "base/candidate.hpp"
@@ -57,7 +63,7 @@ class BestList {
   std::uint32_t own_place_ = 0;
 };
 
-/// A warp has a query. Once its list is good, nearly every row fails one comparison.
+/// Once a query's list is good, nearly every row costs only one comparison.
 __global__ void keep_best_kernel(const BestArguments in) {
   const ScoredTile& tile = in.tile;
   const std::uint64_t query = (blockIdx.x * kQueriesPerBlock) + (threadIdx.x / kWarpSize);

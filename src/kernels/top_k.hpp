@@ -12,12 +12,12 @@ struct ScoredTile {
   std::uint32_t queries;
   std::uint32_t rows;
   std::uint32_t first_row;
-  /// What the tile's dot products are multiplied by, row by row.
+  /// One factor for each row, by which its dot products are multiplied.
   const float* scales;
 };
 
 /// `best` holds `count` candidates (base/candidate.hpp) for each query, in no order, and starts as
-/// zeros. The tile's better ones replace the worst.
+/// zeros. Rows that score higher replace its worst candidates.
 void keep_best(const ScoredTile& tile, std::uint64_t* best, std::uint32_t count,
                const device::Stream& stream);
 

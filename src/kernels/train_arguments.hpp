@@ -7,7 +7,7 @@
 /// What the training kernels share. Every pointer is to device memory.
 namespace wordwarp::kernels {
 
-/// Zero before a launch.
+/// What a launch adds up. It must be zeroed beforehand.
 struct TrainTotals {
   double loss;
   unsigned long long predictions;  ///< The type that atomicAdd takes.
@@ -24,13 +24,15 @@ struct ModelView {
   float tolerance_across;
 
   std::uint32_t dim;
-  /// Of both matrices, but for CWindow's output, whose rows are blocks of this.
+  /// The floats from one row to the next, in both matrices. An output row of `cwindow` is several
+  /// blocks of this size.
   std::uint32_t stride;
   float* input;
   float* output;
 };
 
-/// Windows and targets that the host has chosen, a step after a step.
+/// The windows and targets that the host has chosen, step after step. A step is the windows that
+/// share one list of targets.
 struct PlannedSteps {
   /// Where each step starts in `windows`, and the last one ends.
   const std::uint32_t* starts;
@@ -43,7 +45,8 @@ struct PlannedSteps {
   float alpha_step;
   /// Whether a window's input is the mean of its context, or each word of it.
   bool cbow;
-  /// Whether an input's true target is its centre's row, or any that is marked.
+  /// If set, an input's true target is its own centre's row. If not, `kTrueTarget` marks the true
+  /// ones.
   bool combined;
 };
 

@@ -1,3 +1,11 @@
+// Trains combined windows (pSGNScc). The windows of a step share their targets y. An input x is a
+// context word's row or, for CBOW, the context's mean. With label 1 only where y is x's own centre:
+//
+//   g = alpha * (label - sigmoid(x . y)),   x += g y,   y += g x
+//
+// A warp takes one step at a time. It holds a group of targets in registers while every input of
+// the step meets them, as output_group.cuh describes.
+
 #include "kernels/train_combined.hpp"
 
 #include "kernels/input_rows.cuh"

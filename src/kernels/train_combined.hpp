@@ -8,13 +8,13 @@ namespace wordwarp::kernels {
 struct CombinedArguments {
   ModelView model;
   PlannedSteps steps;
-  /// The ones to train in this launch.
+  /// This launch trains the steps from `first_step` up to `end_step`.
   std::uint32_t first_step;
   std::uint32_t end_step;
   TrainTotals* totals;
 };
 
-/// Trains combined windows, a warp to a step. For the current device.
+/// Trains combined windows on the current device, with a warp to a step.
 class CombinedTrainer {
  public:
   explicit CombinedTrainer(unsigned dim);

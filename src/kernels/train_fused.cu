@@ -1,3 +1,13 @@
+// Samples and trains in one kernel. For each input x of a window and each of its targets y, whose
+// label is 1 for the centre, 0 for a negative, or the turn taken at a node of the softmax's tree:
+//
+//   g = alpha * (label - sigmoid(x . y)),   x += g y,   y += g x
+//
+// A block is one warp. It takes a run of up to 64 tokens, subsamples it (kept_tokens.cuh), and
+// trains its windows (window_models.cuh) or tiles (tile_step.cuh) in order. A lane holds every 32nd
+// column of a row. Warps add their changes to the matrices atomically, and never wait for each
+// other.
+
 #include "kernels/train_fused.hpp"
 
 #include "kernels/subword_ring.cuh"
@@ -36,8 +46,8 @@ __global__ void __launch_bounds__(kWarpSize, Size::kResidentWarps)
   }
 }
 
-/// The same for a run's tiles. Runs that are taken together lie far apart, because one passage uses
-/// its own rare words and n-grams far more often than their ceilings allow for.
+/// As `train_kernel`, but in tiles. Runs that are trained at the same time lie far apart, because
+/// one passage uses its own rare words and n-grams far more often than their ceilings allow for.
 template <typename Size>
 __global__ void __launch_bounds__(kWarpSize, Size::kResidentWarps)
     tile_kernel(const TrainArguments in) {

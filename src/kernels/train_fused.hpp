@@ -12,8 +12,8 @@ namespace wordwarp::kernels {
 /// Which kernel a job needs.
 struct FusedKind {
   training::Join join;
-  /// One block, negatives alone, shared by a window, and a row to a word. For those there are
-  /// kernels that need half the registers.
+  /// Whether the model has no position blocks, no hierarchical softmax and no subwords, and a
+  /// window's pairs share their negatives. The kernels for such models need half the registers.
   bool is_plain;
   bool in_tiles;
 };
@@ -51,15 +51,15 @@ struct TrainArguments {
 
 inline constexpr std::uint32_t kMaxRunTokens = 64;
 
-/// A window's worth of means, and what each was at first.
+/// The rows of a `SubwordRing`: a mean for each place in the window, and a copy of each as loaded.
 WORDWARP_PORTABLE std::uint32_t ring_rows(std::uint32_t window) { return 2 * ((2 * window) + 1); }
 
-/// Samples and trains in one kernel, a warp to a window or a tile. For the current device.
+/// Samples and trains in one kernel on the current device, with a warp to a window or a tile.
 class FusedTrainer {
  public:
   FusedTrainer(const FusedKind& kind, unsigned dim, unsigned window);
 
-  /// There is one kernel for each of these; it serves that many dimensions and fewer.
+  /// The most dimensions that each compiled kernel serves, in rising order.
   static std::vector<unsigned> dim_classes(const FusedKind& kind);
   /// Rows that a warp holds at once: a window's outputs, or a tile's inputs.
   [[nodiscard]] unsigned rows_at_once() const { return rows_at_once_; }

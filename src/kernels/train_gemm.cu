@@ -1,3 +1,15 @@
+// The kernels around cuBLAS's products. With a step's inputs as the rows of X, and its targets as
+// the rows of Y:
+//
+//   gather:   X, Y = copies of the model's rows, or for an input the mean of several
+//   cuBLAS:   S = X Y'
+//   sigmoid:  G = alpha * (labels - sigmoid(S))
+//   cuBLAS:   dX = G Y,   dY = G' X
+//   scatter:  each of the model's rows gets its row of dX or dY, damped by its ceiling
+//
+// To gather and scatter, a warp takes one row of X or Y. For the sigmoid, a warp takes one step,
+// and a lane one pair.
+
 #include "kernels/train_gemm.hpp"
 
 #include "kernels/input_rows.cuh"
@@ -52,25 +64,27 @@ class Block {
   std::uint32_t step_;
 };
 
-/// A warp to a row of a block. Calls one of the two for each of the row's tiles, with the row's
-/// number in its block, the tile's first column, and this lane's place in it.
+/// A warp takes one row of a block. For each strip of that row, this calls `visit_input` or
+/// `visit_output` with the block, the row's number in it, the strip's first column, and this lane's
+/// address in the strip.
 template <typename VisitInput, typename VisitOutput>
-__device__ __forceinline__ void for_each_tile(const GemmRound& round, const VisitInput& visit_input,
-                                              const VisitOutput& visit_output) {
+__device__ __forceinline__ void for_each_strip(const GemmRound& round,
+                                               const VisitInput& visit_input,
+                                               const VisitOutput& visit_output) {
   const std::uint32_t warp = item_of_thread() / kWarpSize;
   const std::uint32_t block = warp / (round.inputs + round.outputs);
   const std::uint32_t row = warp % (round.inputs + round.outputs);
   if (block >= round.blocks) return;
   const std::uint32_t stride = round.model.stride;
-  for (unsigned column = 0; column < round.model.dim; column += Tile::kColumns) {
+  for (unsigned column = 0; column < round.model.dim; column += Strip::kColumns) {
     if (row < round.inputs) {
       visit_input(Block(round, block), row, column,
-                  Tile::locate(round.input_blocks, stride, (block * round.inputs) + row) + column);
+                  Strip::locate(round.input_blocks, stride, (block * round.inputs) + row) + column);
     } else {
       const std::uint32_t number = row - round.inputs;
       visit_output(
           Block(round, block), number, column,
-          Tile::locate(round.output_blocks, stride, (block * round.outputs) + number) + column);
+          Strip::locate(round.output_blocks, stride, (block * round.outputs) + number) + column);
     }
   }
 }
@@ -79,29 +93,28 @@ __global__ void gather_kernel(const GemmRound round) {
   const ModelView& model = round.model;
   const auto gather_input = [&](const Block& block, unsigned number, unsigned column, float* to) {
     const Input input = block.input(number);
-    Tile mean{};
+    Strip mean{};
     for (unsigned c = 0; c < input.count; ++c) {
       const WordRows rows(model, block.word(input, c));
-      const Tile word = mean_of_rows<Tile>(model, rows.count, rows, column);
+      const Strip word = mean_of_rows<Strip>(model, rows.count, rows, column);
 #pragma unroll
-      for (unsigned i = 0; i < Tile::kSlices; ++i)
+      for (unsigned i = 0; i < Strip::kSlices; ++i)
         mean.values[i] += __fdividef(word.values[i], static_cast<float>(input.count));
     }
     mean.store(to, model.dim - column);
   };
   const auto gather_output = [&](const Block& block, unsigned number, unsigned column, float* to) {
-    Tile tile{};
+    Strip strip{};
     if (number < block.targets()) {
-      tile.load(
-          Tile::locate(model.output, model.stride, training::row_of(block.target(number))) + column,
-          model.dim - column);
+      strip.load(Strip::locate(model.output, model.stride, training::row_of(block.target(number))) +
+                     column,
+                 model.dim - column);
     }
-    tile.store(to, model.dim - column);
+    strip.store(to, model.dim - column);
   };
-  for_each_tile(round, gather_input, gather_output);
+  for_each_strip(round, gather_input, gather_output);
 }
 
-/// A warp to a block.
 __global__ void sigmoid_kernel(const GemmRound round) {
   const std::uint32_t number = item_of_thread() / kWarpSize;
   if (number >= round.blocks) return;
@@ -129,7 +142,7 @@ __global__ void scatter_kernel(const GemmRound round) {
                                  const float* from) {
     const Input input = block.input(number);
     if (input.count == 0) return;
-    Tile change;
+    Strip change;
     change.load(from, model.dim - column);
     for (unsigned c = 0; c < input.count; ++c) {
       const WordRows rows(model, block.word(input, c));
@@ -140,12 +153,12 @@ __global__ void scatter_kernel(const GemmRound round) {
                                   const float* from) {
     if (number >= block.targets()) return;
     const std::uint32_t row = training::row_of(block.target(number));
-    Tile change;
+    Strip change;
     change.load(from, model.dim - column);
-    change.add_to(Tile::locate(model.output, model.stride, row) + column, model.dim - column,
+    change.add_to(Strip::locate(model.output, model.stride, row) + column, model.dim - column,
                   damping(model.output_ceilings, model, row, round.alpha));
   };
-  for_each_tile(round, scatter_input, scatter_output);
+  for_each_strip(round, scatter_input, scatter_output);
 }
 
 LaunchShape warp_per_row(const GemmRound& round) {

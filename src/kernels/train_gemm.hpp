@@ -20,7 +20,7 @@ struct GemmRound {
   std::uint32_t inputs;
   std::uint32_t outputs;
   float alpha;
-  /// The rows, when gathering, and their changes, when scattering.
+  /// These hold the rows after `gather_rows`, and their changes for `scatter_changes`.
   float* input_blocks;
   float* output_blocks;
   float* scores;
@@ -28,7 +28,7 @@ struct GemmRound {
 };
 
 void gather_rows(const GemmRound& round, const device::Stream& stream);
-/// In place. It counts the loss too.
+/// Replaces each score by its gradient, and adds the loss to the totals.
 void scores_to_gradients(const GemmRound& round, const device::Stream& stream);
 void scatter_changes(const GemmRound& round, const device::Stream& stream);
 

@@ -6,11 +6,12 @@
 #include "kernels/launch.cuh"
 #include "kernels/row_part.cuh"
 
-/// A training kernel is compiled for several widths of row. Warps never meet, so each is a block.
+/// A training kernel is compiled for several widths of row. Its warps share nothing, so each is a
+/// block of its own.
 namespace wordwarp::kernels {
 
-/// On a desktop card's multiprocessor, shared memory has room for about 16; on a B200's, the code
-/// for 32 would spill.
+/// The most warps on one multiprocessor. A desktop card's shared memory has room for about 16. On a
+/// B200, code compiled for 32 would spill registers.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900
 inline constexpr unsigned kMostResidentWarps = 32;
 #elif __CUDA_ARCH__ == 1000
@@ -36,7 +37,8 @@ struct Variant {
   unsigned stash_floats;
 };
 
-/// Each takes over where the one before ends. `Kernel::of<Width>()` makes a variant.
+/// Each variant serves the dimensions above those of the one before. `Kernel::of<Width>()` makes
+/// it.
 template <typename Kernel>
 auto tight_variants() {
   return std::vector{
@@ -46,7 +48,7 @@ auto tight_variants() {
       Kernel::template of<Width<16, 32, 3, 8>>(), Kernel::template of<Width<32, 64, 1, 8>>()};
 }
 
-/// Fewer, with registers to spare, for kernels with more to keep track of.
+/// Fewer variants, with registers to spare, for kernels with more to keep track of.
 template <typename Kernel>
 auto roomy_variants() {
   return std::vector{

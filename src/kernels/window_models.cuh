@@ -1,17 +1,26 @@
 #pragma once
 
+// Trains one window. The models differ in the input x that they make of the context's rows c(i):
+//
+//   skipgram, structured:  x = c(i), for each i in turn
+//   cbow:                  x = the mean of the c(i), each of which gets x's whole change
+//   cwindow:               x = the c(i) side by side
+//
+// For each target y, g = alpha * (label - sigmoid(x . y)), x += g y and y += g x. In `structured`,
+// y is the target's block for the place of c(i). A warp trains the window, and a lane takes every
+// 32nd column.
+
 #include <cstdint>
 
 #include "kernels/input_rows.cuh"
 #include "kernels/kept_tokens.cuh"
 #include "kernels/output_group.cuh"
 
-/// The ways to join a context, for one window. Each `train` adds this lane's share to the loss, and
-/// returns the number of predictions.
+/// Each model's `train` adds this lane's share to the loss, and returns the number of predictions.
 namespace wordwarp::kernels {
 
-/// It reads shared memory anew for what it needs, which leaves the registers to the rows.
-/// `kPlain` is `FusedKind::is_plain`.
+/// A window of a `KeptRun`. It reads shared memory anew on each call, which leaves the registers to
+/// the rows. `kPlain` is `FusedKind::is_plain`.
 template <bool kPlain>
 struct KeptWindow {
   const KeptToken* centre;
@@ -75,7 +84,7 @@ struct SkipGram {
     return window.context_size();
   }
 
-  /// The words meet their targets all together, or one by one.
+  /// The general case: the context words share one list of targets, or each has its own.
   static __device__ __forceinline__ unsigned train(const TrainArguments& in,
                                                    const KeptWindow<false>& window, float* stash,
                                                    float& loss) {
@@ -184,7 +193,7 @@ struct Cwindow {
   }
 };
 
-/// Whichever the arguments name.
+/// Trains whichever model `TrainArguments::join` names.
 template <typename Row, unsigned kOutputs>
 struct AnyModel {
   static constexpr bool kPlain = false;

@@ -17,7 +17,7 @@ struct Anchors {
   std::vector<std::size_t> other;
 };
 
-/// Rows are in order of frequency, and a word counts as far down as it is in either.
+/// Rows are in order of frequency, and a shared word is ranked by the later of its two rows.
 Anchors commonest_shared(const Vectors& vectors, const Vectors& to, std::size_t count) {
   std::vector<std::pair<std::size_t, std::size_t>> shared;
   for (std::size_t id = 0; id < vectors.size(); ++id) {

@@ -40,8 +40,8 @@ struct Distances {
   double squares = 0;
 };
 
-/// At length one, less their mean. What all vectors have in common says nothing of a word, and rare
-/// words would look unchanged by it.
+/// Scales the vectors to length one, and subtracts their mean. What all vectors have in common says
+/// nothing of a word, and would make rare words look unchanged.
 Vectors centred(const Vectors& vectors) {
   const auto table = std::make_shared<vectors::Table>();
   std::vector<std::size_t> ids(vectors.size());

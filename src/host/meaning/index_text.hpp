@@ -10,13 +10,13 @@
 #include "stats/lexicon.hpp"
 #include "wordwarp/corpus.hpp"
 
-/// Training on parts of indexes, with no text in between.
+/// Training straight from parts of indexes, without writing their text out.
 namespace wordwarp::meaning {
 
 /// An index's tokens as numbers in a table of words, which several indexes may share.
 class IndexWords {
  public:
-  /// Adds the words that `keeps` accepts to the table. With no test it takes all.
+  /// Adds the words that `keeps` accepts to the table, or all words if `keeps` is empty.
   IndexWords(const Index& index, const ListOptions& options, base::WordTable& words,
              const Context& context, const std::function<bool(std::string_view)>& keeps = {});
 
@@ -38,7 +38,8 @@ struct Passage {
 std::vector<std::uint64_t> count_words(std::span<const Passage> passages, std::size_t words,
                                        const Context& context);
 
-/// The passages in turn, each starting a sentence, without the words that they have less often.
+/// Joins the passages into a corpus, each starting a sentence. Words that occur fewer than
+/// `min_count` times are dropped.
 Corpus corpus_of(std::span<const Passage> passages, const base::WordList& words,
                  std::uint64_t min_count, const Context& context);
 

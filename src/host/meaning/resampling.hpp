@@ -13,7 +13,7 @@ namespace wordwarp::meaning {
 using Unit = std::vector<Passage>;
 
 struct Period {
-  /// Too few documents to draw from are cut into equal parts.
+  /// If there are too few documents to draw from, they are cut into parts of about equal size.
   Period(const IndexWords& source, const concord::Subcorpus& subcorpus);
 
   [[nodiscard]] std::vector<Passage> passages() const;
@@ -23,7 +23,7 @@ struct Period {
   std::size_t documents = 0;
 };
 
-/// Units at random, with replacement, until they have so many tokens. The last is cut short.
+/// Draws units at random, with replacement, until they have so many tokens. The last is cut short.
 std::vector<Passage> resample(std::span<const Unit> units, std::uint64_t tokens,
                               std::uint64_t seed);
 

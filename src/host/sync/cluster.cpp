@@ -22,7 +22,7 @@ using sync::Channel;
 /// The first byte of a report to rank 0.
 enum class Report : char { kNote, kWarning, kFailure, kLostRank, kDone };
 
-/// By then rank 0 has ended the job, unless it is itself stuck.
+/// How long a failed rank waits. By then rank 0 has ended the job, unless it is itself stuck.
 constexpr auto kPatience = 5s;
 
 }  // namespace

@@ -83,8 +83,8 @@ void Communicator::gather(std::string bytes, const std::function<void(std::strin
   for (int from = 1; from < size(); ++from) take(receive(from, Channel::kCollective).bytes);
 }
 
-/// Down a binary tree. A rank stays until its children have the bytes, since they move only as fast
-/// as it calls MPI.
+/// The bytes go down a binary tree. A rank waits until its children have them, since they move only
+/// while it calls MPI.
 std::string Communicator::broadcast(std::string bytes) {
   if (rank() != 0) bytes = receive((rank() - 1) / 2, Channel::kCollective).bytes;
   const auto shared = std::make_shared<std::string>(std::move(bytes));

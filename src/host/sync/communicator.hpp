@@ -39,7 +39,7 @@ class Communicator {
   void send(int to, Channel channel, std::string bytes);
   /// How many parts of messages or of sums are still on their way.
   [[nodiscard]] std::size_t pending() const;
-  /// To other ranks, since the start.
+  /// The bytes sent to other ranks since the start.
   [[nodiscard]] std::uint64_t bytes_sent() const;
   /// Waits only for a message that has begun to arrive.
   std::optional<Message> try_receive(int from, Channel channel);
@@ -63,7 +63,7 @@ class Communicator {
   void give_up() { gave_up_ = true; }
   [[nodiscard]] bool has_given_up() const { return gave_up_; }
 
-  /// After which nothing else may be called.
+  /// Nothing else may be called after this.
   void finalize();
   void abort(int status);
 

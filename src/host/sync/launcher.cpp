@@ -42,8 +42,8 @@ std::string parent_name() {
 
 constexpr std::string_view kAlone = "set WORDWARP_MPI=off to run each process on its own";
 
-/// Each task would do the whole job. That may be meant if a script has started it, since a script
-/// can give each task other work.
+/// Without MPI, each of srun's tasks would do the whole job. That is only a warning if a script
+/// started this process, since a script can give each task other work.
 void check_srun_without_mpi(const Cluster::Listener& listener) {
   const std::string tasks = variable("SLURM_STEP_NUM_TASKS");
   if (tasks.empty() || tasks == "1") return;
@@ -86,7 +86,7 @@ std::unique_ptr<Transport> start_transport(const Cluster::Listener& listener) {
 }
 
 void end_mpirun() {
-  // It must first pass on what this process has printed.
+  // mpirun must first pass on what this process has printed.
   std::this_thread::sleep_for(std::chrono::milliseconds(500));
   const std::string name = parent_name();
   if (name.starts_with("mpirun") || name.starts_with("mpiexec") || name == "orterun")

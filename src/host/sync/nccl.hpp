@@ -29,7 +29,7 @@ class DeviceGroup {
   /// Waits for an event that follows a sum whose values are ready. If NCCL fails meanwhile, or
   /// takes too long, it aborts and throws `DeviceError`. CUDA's own wait would never return.
   void wait_for(const device::Event& summed);
-  /// Ends every sum, so that their streams can finish. There can be no more.
+  /// Ends every sum, so that their streams can finish. No sum may be started afterwards.
   void abort() noexcept;
 
  private:

@@ -19,7 +19,7 @@
 namespace wordwarp::sync {
 namespace {
 
-/// The same for the hardware threads of one core.
+/// Returns a name that is the same for all hardware threads of one core.
 std::string core_of(std::size_t cpu) {
   std::ifstream siblings(
       fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", cpu));

@@ -8,7 +8,7 @@
 
 #include "wordwarp/devices.hpp"
 
-/// How the ranks on one node divide it.
+/// How the ranks on one host, which MPI calls a node, divide its CPUs and cards.
 namespace wordwarp::sync {
 
 /// What the launcher gave a rank.
@@ -17,7 +17,7 @@ struct Seat {
   std::bitset<1024> cpus;
   /// Its control group's limit in CPUs, or 0.
   unsigned quota = 0;
-  /// It has one core of a machine with more.
+  /// Whether the rank has just one core of a host that has more.
   bool bound_to_one_core = false;
   /// Ranks with the same value see the same cards.
   std::uint64_t visible_cards = 0;
@@ -38,12 +38,12 @@ struct NodeShare {
   /// This rank's place among those that see the same cards, and their number.
   unsigned card_turn = 0;
   unsigned card_sharers = 1;
-  /// In the whole job.
+  /// How many ranks of the whole job are bound to one core.
   unsigned bound_ranks = 0;
-  /// Its threads are pinned to CPUs that it shares with another rank.
+  /// Whether this rank's threads are pinned to CPUs that it shares with another rank.
   bool threads_collide = false;
 
-  /// Cards go round the ranks; if they are too few, ranks go round the cards.
+  /// Deals the cards out to the ranks in turn. If there are too few, several ranks share a card.
   [[nodiscard]] std::vector<Gpu> own_cards(const std::vector<Gpu>& cards) const;
 };
 NodeShare share_node(std::span<const Seat> seats, int rank);

@@ -24,7 +24,8 @@ class Pulses {
   double patience_;
   std::vector<std::string> hosts_;
   Stopwatch since_check_;
-  /// The seconds for which this process has been listening, and their value at the last pulses.
+  /// The seconds for which this process has been listening, and that clock's reading when it last
+  /// sent pulses and when it last heard from each rank.
   double clock_ = 0;
   double last_sent_ = 0;
   std::vector<double> last_heard_;

@@ -16,7 +16,7 @@ class Sum {
  public:
   Sum(Transfers& transfers, Transport::Place place) : transfers_(&transfers), place_(place) {}
 
-  /// The last one must be done.
+  /// The previous sum must be done.
   void start(std::shared_ptr<std::vector<float>> values);
   /// Goes on to the second trip, once the first has ended.
   void advance();

@@ -38,11 +38,11 @@ class Transfers {
   Transport::Ticket receive_part(std::span<char> bytes, const Owner& owner, int from,
                                  Channel channel);
 
-  /// Moves them on, which MPI does only while it is being called.
+  /// Moves the transfers on, which MPI does only while it is being called.
   void poll();
   [[nodiscard]] bool are_done(const Tickets& tickets) const;
   [[nodiscard]] std::size_t size() const { return pending_.size(); }
-  /// To other ranks, since the start.
+  /// The bytes sent to other ranks since the start.
   [[nodiscard]] std::uint64_t bytes_sent() const { return bytes_sent_; }
 
  private:

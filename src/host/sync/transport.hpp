@@ -12,7 +12,7 @@ namespace wordwarp::sync {
 class Transport {
  public:
   static constexpr int kAnyRank = -1;
-  /// MPI counts in `int`.
+  /// The most bytes in one send or receive, since MPI counts them in an `int`.
   static constexpr std::size_t kMostAtOnce = std::size_t{1} << 26;
 
   using Ticket = std::uint64_t;
@@ -23,7 +23,7 @@ class Transport {
   struct Place {
     int rank;
     int size;
-    /// The lowest rank on the same node.
+    /// The lowest rank on the same host.
     int node;
   };
 

@@ -9,7 +9,7 @@ namespace wordwarp {
 Effort training::effort_for_size(std::uint64_t tokens, const TrainOptions& options) {
   constexpr Effort kUsual;
   constexpr double kWordsToTrain = 5e7;
-  // After more, the vectors of a small corpus learn its accidents. A wide window gets there sooner.
+  // With more epochs than this, a small corpus is overfitted. A wide window gets there sooner.
   const double most_epochs = 30 * std::min(1.0, 11 / mean_context(options));
   const auto size = static_cast<double>(std::max<std::uint64_t>(tokens, 1));
   const auto epochs = static_cast<int>(std::min(kWordsToTrain / size, most_epochs));

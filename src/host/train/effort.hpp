@@ -6,7 +6,7 @@
 
 namespace wordwarp::training {
 
-/// For a corpus of so many tokens.
+/// The epochs and subsampling that suit a corpus of so many tokens.
 Effort effort_for_size(std::uint64_t tokens, const TrainOptions& options = {});
 
 }  // namespace wordwarp::training

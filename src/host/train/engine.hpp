@@ -37,7 +37,7 @@ struct Batch {
   [[nodiscard]] float alpha_at(std::size_t index) const {
     return static_cast<float>(alpha + (alpha_step * static_cast<double>(index)));
   }
-  /// So many of its centres, from the `first`th on.
+  /// A batch of `tokens` of this one's centres, from the `first`th on.
   [[nodiscard]] Batch part(std::size_t first, std::size_t tokens) const;
 };
 
@@ -71,14 +71,15 @@ struct Job {
   const SamplingTables* tables;
   const Layout* layout;
   Weights* weights;
-  /// In an epoch, over all ranks.
+  /// The tokens in one epoch, over all ranks.
   std::uint64_t tokens;
   const Context* context;
   /// Where every batch comes from, for an engine that keeps a copy. It may be null.
   const corpus::CorpusData* corpus = nullptr;
   /// Keeps alive the options of a job that `choosing` made.
   std::shared_ptr<const TrainOptions> chosen_options;
-  /// If they are set, the CPU trains the rows where they lie, and `weights` only gives the shapes.
+  /// If these are set, the CPU trains the rows in the caller's memory, and `weights` only gives the
+  /// shapes.
   const RowHome* input_home = nullptr;
   const RowHome* output_home = nullptr;
   /// Whether the caller gave weights that have been trained on other text.
@@ -112,10 +113,11 @@ class Engine {
   virtual void store_weights() {}
   [[nodiscard]] virtual std::optional<TimeSplit> time_split() const { return std::nullopt; }
 
-  /// An engine with copies of the model of its own overrides these three.
+  /// An engine that has its own copies of the model overrides the next three methods.
   [[nodiscard]] virtual std::size_t replica_count() const { return 1; }
   [[nodiscard]] virtual std::vector<std::uint64_t> words_by_replica() const { return {}; }
-  /// For selections of up to so many floats. The result must not outlive the engine.
+  /// Gives access to those copies, for merges of up to `most_floats`. The result must not outlive
+  /// the engine.
   virtual std::unique_ptr<Replicas> replicate(std::size_t /*most_floats*/) { return nullptr; }
 };
 

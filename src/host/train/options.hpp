@@ -12,7 +12,7 @@ Names<Batching> batching_names();
 Names<Kernel> kernel_names();
 Names<Sync> sync_names();
 
-/// The same for what cannot go with several ranks.
+/// Throws `UsageError` for options that cannot go with several ranks.
 void check_cluster(const TrainOptions& options, const Context& context);
 
 /// The model, and whatever else departs from the default: "cbow subwords hs".

@@ -53,7 +53,7 @@ double Regression::predict(std::span<const double> features) const {
   return forward(inputs_of(features), hidden);
 }
 
-/// By Adam, on Huber's loss, so that a trial which another process disturbed counts for less.
+/// Fits by Adam on Huber's loss, so that a trial which another process disturbed counts for less.
 void Regression::fit(std::span<const Example> examples) {
   constexpr int kSteps = 1500;
   constexpr double kUsualError = 0.1;

@@ -22,7 +22,7 @@ class Regression {
   [[nodiscard]] double predict(std::span<const double> features) const;
 
  private:
-  /// Standardised, and then a 1 for the bias.
+  /// Returns the standardised features, followed by a 1 for the bias.
   [[nodiscard]] std::vector<double> inputs_of(std::span<const double> features) const;
   /// Leaves the units' outputs in `hidden`.
   [[nodiscard]] double forward(std::span<const double> inputs, std::span<double> hidden) const;
@@ -32,12 +32,13 @@ class Regression {
   std::vector<double> means_;
   std::vector<double> scales_;
   double mean_value_ = 0;
-  /// The linear path's, each unit's inputs', and then the units' outputs'.
+  /// The weights of the linear path, then those into each unit, and then those out of the units.
   std::vector<double> weights_;
 };
 
 /// For values that are logarithms: the median of |predicted / actual - 1|, each example being
-/// predicted by a fit that has seen none with its features. It needs two different ones.
+/// predicted by a fit that has seen none with its features. At least two examples must differ in
+/// their features.
 double held_out_error(std::span<const Example> examples, std::size_t hidden_units);
 
 }  // namespace wordwarp::tuning

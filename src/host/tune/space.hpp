@@ -10,11 +10,11 @@
 
 namespace wordwarp::tuning {
 
-/// Those from `kDim` on change what is learnt, and not only how fast.
+/// The parameters from `kDim` on change what is learnt, and not only how fast.
 enum Parameter : std::uint8_t { kThreads, kBatching, kKernel, kBackend, kDim, kWindow, kNegative };
 inline constexpr std::size_t kParameters = 7;
 
-/// As the flags are named.
+/// Each parameter has the name of its flag.
 Names<Parameter> parameter_names();
 
 /// A number, or an enumerator's value, for each parameter.
@@ -27,7 +27,7 @@ int parse_value(Parameter parameter, const std::string& typed);
 /// The settings that a search may choose from.
 class Space {
  public:
-  /// At first only what leaves the task alone varies.
+  /// At first only the parameters before `kDim` vary. `widen` frees the others.
   Space(TrainOptions given, unsigned most_threads, bool has_gpu);
 
   void widen(Parameter parameter);
@@ -39,7 +39,8 @@ class Space {
   [[nodiscard]] const Setting& given() const { return given_; }
   [[nodiscard]] TrainOptions options_for(const Setting& setting) const;
   [[nodiscard]] bool allows(const Setting& setting) const;
-  /// So many different ones at random, or all if there are fewer. Throws if there are none.
+  /// Returns `count` different allowed settings at random, or all if there are fewer. Throws if
+  /// there are none.
   [[nodiscard]] std::vector<Setting> sample(std::size_t count) const;
 
  private:

@@ -12,7 +12,7 @@ class Trials {
  public:
   explicit Trials(Corpus corpus);
 
-  /// After a slice to warm up, it trains others for about that long.
+  /// Trains one slice of the corpus to warm up, and then times further slices for about `seconds`.
   double seconds_per_word(TrainOptions options, double seconds, const Context& context);
 
  private:
@@ -22,12 +22,12 @@ class Trials {
 };
 
 struct RunTime {
-  /// Of the whole training. It is projected unless `share` is 1.
+  /// The time of the whole training. It is projected from the `share` that ran, unless that is 1.
   double seconds = 0;
   double share = 0;
 };
 
-/// Starts the real run, and stops it after that long.
+/// Starts the real run, and stops it after `most_seconds`.
 RunTime time_run(const Corpus& corpus, const TrainOptions& options, double most_seconds,
                  Context context);
 

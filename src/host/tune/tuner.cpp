@@ -49,8 +49,8 @@ std::vector<double> features_of(const Setting& setting, std::uint64_t vocabulary
           is(kBatching, Batching::kCombined) * negative};
 }
 
-/// Each of the three gives less the larger it is, so the least sum keeps them in balance. The
-/// weights put that balance at the usual 100, 5 and 5.
+/// Dimension, window and negatives each gain less the larger they are, so the least sum of their
+/// inverses keeps them in balance. The weights put that balance at the usual 100, 5 and 5.
 double smallness(const Setting& setting) {
   return (100.0 / setting[kDim]) + (6.0 / (setting[kWindow] + 1)) +
          (6.0 / (setting[kNegative] + 1));
@@ -66,8 +66,8 @@ void drop_gemm_without_cublas(Space& space, const Context& context) {
   }
 }
 
-/// One for each setting: the mean of its timings, which were taken at different moments because
-/// a shared machine's speed drifts.
+/// Makes one example for each setting: the mean of its timings, which were taken at different
+/// moments because a shared machine's speed drifts.
 std::vector<Example> examples_of(const std::vector<Timing>& timings) {
   std::map<std::vector<double>, std::vector<double>> values;
   for (const auto& [setting, vocabulary, seconds_per_word] : timings)
@@ -105,7 +105,8 @@ class Tuner {
     fit();
   }
 
-  /// Beside a setting's own timings, the model counts as one more.
+  /// Predicts a run's time from the setting's own timings, with the regression counting as one
+  /// more.
   [[nodiscard]] double seconds(const Setting& setting) const {
     const std::uint64_t vocabulary = corpus_->vocabulary_size();
     double sum = model_->predict(features_of(setting, vocabulary));
@@ -119,8 +120,9 @@ class Tuner {
            space_->options_for(setting).epochs;
   }
 
-  /// If none fits the budget, the fastest. A search is drawn to where the model is too hopeful, so
-  /// a choice that has not been timed is timed, and the search is run again.
+  /// Returns the largest model that fits the budget or, if none does, the fastest. A search is
+  /// drawn to where the regression is too hopeful, so a choice that has not been timed is timed,
+  /// and the search is run again.
   Setting best_within(double budget) {
     constexpr int kMostRounds = 6;
     for (int round = 0;; ++round) {

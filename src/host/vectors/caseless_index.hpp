@@ -11,8 +11,8 @@
 
 namespace wordwarp::vectors {
 
-/// Finds the first rows of a table by any spelling that differs only in case, Unicode form or
-/// the shape of an apostrophe, unless it `is_exact`.
+/// Finds a word among the `most_frequent` rows of a table. Unless `is_exact`, it ignores case,
+/// Unicode form and the shape of an apostrophe.
 class CaselessIndex {
  public:
   CaselessIndex(const Vectors& vectors, std::size_t most_frequent, bool is_exact = false);

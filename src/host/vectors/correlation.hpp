@@ -5,7 +5,7 @@
 
 namespace wordwarp::vectors {
 
-/// Both are nothing with under two values, or if one side is constant.
+/// Both return nothing if there are fewer than two values, or if one side is constant.
 std::optional<double> pearson(std::span<const double> x, std::span<const double> y);
 /// With average ranks for ties.
 std::optional<double> spearman(std::span<const double> x, std::span<const double> y);

@@ -14,7 +14,7 @@ float inverse_norm(std::span<const float> row);
 
 double cosine(std::span<const float> a, std::span<const float> b);
 
-/// Copies, each of length one.
+/// Returns copies of the rows, scaled to length one.
 base::Matrix unit_rows(const base::Matrix& rows, std::span<const std::size_t> ids);
 base::Matrix unit_rows(std::span<const std::vector<float>> rows, std::size_t columns);
 
@@ -30,7 +30,7 @@ class CosineTile {
   CosineTile(const base::Matrix& queries, base::Stretch which);
 
   void compute(const base::Matrix& rows, base::Stretch which);
-  /// By the query's number in its matrix.
+  /// One query's cosines with the rows last computed. `query` is its row in the matrix of queries.
   [[nodiscard]] std::span<const float> cosines(std::size_t query) const {
     return cosines_.row(query - which_.begin).first(rows_);
   }
@@ -44,7 +44,8 @@ class CosineTile {
   base::Matrix cosines_;
 };
 
-/// The rule of `AnalogyRule::kMultiply` takes cosines so, and adds this to what it divides by.
+/// `AnalogyRule::kMultiply` shifts each cosine into 0 to 1, and adds `kLeastDivisor` to its
+/// divisor.
 inline float shifted_cosine(float cosine) { return (1 + cosine) / 2; }
 inline constexpr float kLeastDivisor = 1e-6F;
 

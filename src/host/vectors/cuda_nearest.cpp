@@ -18,9 +18,9 @@ class CudaFinder final : public NearestFinder {
       : rows_(&rows),
         context_(&context),
         memory_bytes_(memory_bytes),
-        piece_rows_(std::clamp<std::size_t>(memory_bytes / 2 / (rows.stride() * sizeof(float)), 1,
-                                            rows.rows())),
-        piece_(piece_rows_ * rows.stride()),
+        part_rows_(std::clamp<std::size_t>(memory_bytes / 2 / (rows.stride() * sizeof(float)), 1,
+                                           rows.rows())),
+        part_(part_rows_ * rows.stride()),
         scales_(rows.rows()) {
     std::vector<float> scales(rows.rows());
     base::parallel_ranges(rows.rows(), 4096, thread_count(context),
@@ -36,7 +36,7 @@ class CudaFinder final : public NearestFinder {
     constexpr std::uint64_t kMostTileBytes = std::uint64_t{512} << 20;
     const std::size_t tile_rows = std::clamp<std::size_t>(
         std::min(kMostTileBytes, memory_bytes_ / 4) / (queries.rows() * sizeof(float)), 1,
-        piece_rows_);
+        part_rows_);
     std::vector<std::uint64_t> found(queries.rows() * count);
     const device::Buffer<float> uploaded(queries.padded().size());
     const device::Buffer<float> dots(tile_rows * queries.rows());
@@ -48,14 +48,13 @@ class CudaFinder final : public NearestFinder {
     const auto stride = static_cast<int>(rows_->stride());
     for (std::size_t first = 0, rows = 0; first < rows_->rows(); first += rows) {
       base::throw_if_cancelled(*context_);
-      const std::size_t in_piece = first % piece_rows_;
-      load_piece(first - in_piece);
-      rows = std::min({tile_rows, piece_rows_ - in_piece, rows_->rows() - first});
+      const std::size_t in_part = first % part_rows_;
+      load_part(first - in_part);
+      rows = std::min({tile_rows, part_rows_ - in_part, rows_->rows() - first});
       // To cuBLAS, which is column-major, each of our rows is a column.
-      blas_.multiply(
-          {static_cast<int>(rows), static_cast<int>(queries.rows()), stride, 1},
-          device::MatrixBatch{piece_.data() + (in_piece * stride), stride, 0}.transpose(),
-          {uploaded.data(), stride, 0}, {dots.data(), static_cast<int>(rows), 0});
+      blas_.multiply({static_cast<int>(rows), static_cast<int>(queries.rows()), stride, 1},
+                     device::MatrixBatch{part_.data() + (in_part * stride), stride, 0}.transpose(),
+                     {uploaded.data(), stride, 0}, {dots.data(), static_cast<int>(rows), 0});
       kernels::keep_best({dots.data(), static_cast<std::uint32_t>(queries.rows()),
                           static_cast<std::uint32_t>(rows), static_cast<std::uint32_t>(first),
                           scales_.data() + first},
@@ -69,21 +68,20 @@ class CudaFinder final : public NearestFinder {
   }
 
  private:
-  void load_piece(std::size_t first) {
+  void load_part(std::size_t first) {
     if (loaded_ == first) return;
-    const std::size_t rows = std::min(piece_rows_, rows_->rows() - first);
-    stream_.upload(rows_->padded().subspan(first * rows_->stride(), rows * rows_->stride()),
-                   piece_);
+    const std::size_t rows = std::min(part_rows_, rows_->rows() - first);
+    stream_.upload(rows_->padded().subspan(first * rows_->stride(), rows * rows_->stride()), part_);
     loaded_ = first;
   }
 
   const base::Matrix* rows_;
   const Context* context_;
   std::uint64_t memory_bytes_;
-  std::size_t piece_rows_;
-  /// The first row of the piece that is on the device.
+  std::size_t part_rows_;
+  /// The first row of the part that is on the device.
   std::optional<std::size_t> loaded_;
-  device::Buffer<float> piece_;
+  device::Buffer<float> part_;
   device::Buffer<float> scales_;
   device::Stream stream_;
   device::Blas blas_{stream_};

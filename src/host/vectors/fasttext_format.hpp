@@ -41,7 +41,7 @@ static_assert(sizeof(Settings) == 56, "it is stored as it lies");
 
 }  // namespace fasttext
 
-/// From the first `sizeof(Settings)` bytes.
+/// Tells fastText's format from the first `sizeof(Settings)` bytes of a file.
 bool is_fasttext(std::string_view start);
 Table read_fasttext(io::ByteStream stream, const Context& context, bool keeps_output = false);
 

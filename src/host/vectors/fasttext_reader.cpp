@@ -157,8 +157,8 @@ class Reader {
     if (has_ngrams) table.subwords = std::move(subwords);
   }
 
-  /// It is read through even if it is not kept, so that a cut file and a failed checksum are
-  /// noticed.
+  /// The output matrix is read through even if it is not kept, so that a cut file and a failed
+  /// checksum are noticed.
   void read_output(Table& table, bool keeps) {
     const std::uint64_t rows = read_shape("output");
     if (keeps && rows != table.words.size()) fail("does not have a row for each word");
@@ -185,7 +185,7 @@ class Reader {
   const Context* context_;
   Settings settings_{};
   bool is_oldest_ = false;
-  /// Where it is, for messages.
+  /// The part of the file and the row being read, for messages.
   std::string part_;
   std::uint64_t row_ = 0;
   std::uint64_t rows_ = 0;

@@ -40,7 +40,7 @@ void keep_first(Table& table, std::size_t count) {
   if (table.subwords) table.subwords->word_rows.resize(count);
 }
 
-/// The n-grams go, since they were hashed from the old bytes.
+/// The n-grams are dropped, since they were hashed from the old bytes.
 void recode_words(Table& table, const std::string& encoding, const std::string& path) {
   base::WordTable words;
   for (std::size_t id = 0; id < table.words.size(); ++id) {
@@ -80,7 +80,7 @@ Vectors Vectors::load(const std::string& path, const LoadOptions& options, const
           ? vectors::read_fasttext(std::move(stream), context, options.keep_output)
           : vectors::read_word2vec(std::move(stream), limit, context));
   keep_first(*table, limit);
-  // A file in UTF-16 has been told by its content, and converted.
+  // The reader has already recognised a file in UTF-16 by its content, and converted it.
   if (!encoding.starts_with("UTF-")) recode_words(*table, encoding, name);
   warn_unless_utf8(table->words.words(), name, context);
   return Vectors(table);

@@ -17,7 +17,7 @@
 namespace wordwarp::vectors {
 namespace {
 
-/// Their cosines with one tile of rows stay in the second-level cache.
+/// The cosines of this many queries with `kTileRows` rows stay in the second-level cache.
 constexpr std::size_t kQueriesPerTask = 768;
 
 /// `heap` has its worst candidate first.

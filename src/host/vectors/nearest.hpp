@@ -21,20 +21,21 @@ class NearestFinder {
   NearestFinder& operator=(const NearestFinder&) = delete;
   virtual ~NearestFinder() = default;
 
-  /// For each of the unit rows, `count` candidates (base/candidate.hpp), best first. The matrix
-  /// must have so many rows.
+  /// Returns `count` candidates (base/candidate.hpp) for each query, best first. The queries have
+  /// length one, and the matrix must have at least `count` rows.
   virtual std::vector<std::uint64_t> find(const base::Matrix& queries, std::size_t count) = 0;
 };
 
 /// The rows and the context must outlive a finder.
 std::unique_ptr<NearestFinder> make_cpu_finder(const base::Matrix& rows, const Context& context);
 
-/// Rows that do not fit in `memory_bytes`, or in half of what is free, pass through in pieces.
+/// The rows may take half of `memory_bytes`, or half of the free memory if that is less. A larger
+/// matrix passes through the device in parts.
 std::unique_ptr<NearestFinder> make_cuda_finder(const base::Matrix& rows, const Gpu& gpu,
                                                 const Context& context,
                                                 std::uint64_t memory_bytes = UINT64_MAX);
 
-/// The GPU, with its cuBLAS, for a job of so many multiply-adds; nothing means the CPU.
+/// Chooses a GPU with cuBLAS for a job of so many multiply-adds. Nothing means the CPU.
 std::optional<Gpu> choose_finder_gpu(const Placement& placement, double operations,
                                      const Context& context);
 /// Unless the placement insists on CUDA, the CPU takes over from a GPU that fails.

@@ -6,7 +6,7 @@
 
 namespace wordwarp::vectors {
 
-/// The search for neighbours against the CPU's, if cuBLAS is there.
+/// Checks the GPU's search for neighbours against the CPU's, if cuBLAS is there.
 void check_gpu_kernels(const Gpu& gpu, const Context& context, const base::CheckSink& sink);
 
 }  // namespace wordwarp::vectors

@@ -24,9 +24,9 @@ struct BucketRow {
 struct Subwords {
   SubwordOptions options;
   base::Matrix rows;
-  /// Each word's own.
+  /// For each word, the number of its own row.
   std::vector<std::uint32_t> word_rows;
-  /// In the order of the buckets.
+  /// The row of each bucket that has one, sorted by bucket.
   std::vector<BucketRow> bucket_rows;
 
   /// Fills `vector`, which starts as zeros. A word of the vocabulary has an id.

@@ -15,7 +15,7 @@ struct Table;
 
 /// How vectors were trained, as far as fastText's format records it.
 struct Origin {
-  /// Empty where they are not known.
+  /// The words' counts, or empty if they are not known.
   std::vector<std::uint64_t> counts;
   std::uint64_t tokens = 0;
   bool cbow = false;
@@ -26,7 +26,7 @@ struct Origin {
   double sample = 1e-4;
   /// The output matrix, if it was kept.
   std::shared_ptr<const Table> output;
-  /// 0 stands for the last word's count.
+  /// 0 means that the last word's count is written instead.
   int min_count = 0;
   /// What the format's header gives for the negatives if the loss has none.
   int unused_negative = 0;

@@ -53,8 +53,9 @@ struct PairLayout {
   std::size_t rating;
 };
 
-/// From a pair in the middle of the file, since a title may look like one. The rating is the first
-/// number after the words, which passes over an id, or else the last one before them.
+/// Finds the columns from a pair in the middle of the file, since a title may look like a pair. The
+/// rating is the first number after the words, which passes over an id, or else the last one before
+/// them.
 PairLayout find_layout(const std::vector<Row>& rows) {
   std::vector<Row> pairs;
   std::ranges::copy_if(rows, std::back_inserter(pairs), is_pair);

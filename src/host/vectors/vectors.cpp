@@ -31,8 +31,8 @@ void Vectors::save_words(OutputFile& file) const {
   }
 }
 
-/// word2vec.c never trains that row, and leaves it small and random. Its tools divide by its
-/// length.
+/// word2vec.c never trains the row of `</s>`, and leaves it small and random. It cannot be zeros,
+/// since word2vec's tools divide by its length.
 Vectors Vectors::with_end_marker() const {
   const auto marked = std::make_shared<vectors::Table>();
   marked->rows = base::Matrix(size() + (find(kEndOfSentence) ? 0 : 1), dim());

@@ -58,7 +58,7 @@ std::optional<std::size_t> count_values(std::string_view line) {
   return parse_numbers<double>(line.substr(word_of(line).size()), [](std::size_t, double) {});
 }
 
-/// Without the numbers at its end.
+/// Returns the line without the numbers at its end.
 std::string_view before_values(std::string_view line) {
   while (true) {
     while (!line.empty() && is_blank(line.back())) line.remove_suffix(1);
@@ -68,7 +68,7 @@ std::string_view before_values(std::string_view line) {
   }
 }
 
-/// As doubles, since a value too small for a float is a zero and no error.
+/// Parses doubles, so that a value too small for a float becomes zero and not an error.
 bool parse_values(std::string_view text, std::span<float> values) {
   return parse_numbers<double>(text, [&](std::size_t at, double value) {
            if (at < values.size()) values[at] = static_cast<float>(value);
@@ -81,7 +81,8 @@ ParsedRow parse_text_row(std::string_view line, std::span<float> values) {
        {word_of(line), line.substr(0, line.find(' ')), word_of(skip_any(line, kSpace))}) {
     if (parse_values({word.end(), line.end()}, values)) return {word};
   }
-  // Or spaces, as in "new york". Where it would end in a number, the row has too many values.
+  // A word may hold spaces too, as in "new york". If it would end in a number, the row is taken to
+  // have too many values instead.
   if (const std::string_view words = before_values(line);
       std::ranges::count(words, ' ') < 16 && parse_values(line.substr(words.size()), values))
     return {words};
@@ -92,7 +93,7 @@ ParsedRow parse_text_row(std::string_view line, std::span<float> values) {
   return {{}, expected + (has_commas ? ", with spaces between them and decimal points" : "")};
 }
 
-/// Floats soon hold a byte that is in no number. A damaged row of text is still text.
+/// Binary floats soon hold a byte that no written number has. A damaged row of text is still text.
 bool is_text_row(std::string_view bytes, std::size_t dim) {
   constexpr std::size_t kTellingBytes = 16;
   const std::string_view line = first_line(bytes);
@@ -185,7 +186,7 @@ std::string_view RowCutter::find_rows(std::string_view bytes, std::uint64_t most
 }
 
 void RowCutter::next(Block& block, std::uint64_t most) {
-  // It stays in the cache from its reading to its parsing.
+  // A block of this size stays in the cache from its reading to its parsing.
   constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
   const std::size_t longest_row = kMaxWordBytes + (format_.dim * kMaxValueBytes);
   block.rows.clear();

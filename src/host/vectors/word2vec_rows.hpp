@@ -17,7 +17,7 @@ struct RowFormat {
   std::size_t dim = 0;
   bool is_text = false;
   char line_end = '\n';
-  /// GloVe's files do not say.
+  /// The number of rows that the header announces. GloVe's files have no header.
   std::uint64_t rows = kUnknownRows;
 
   static constexpr std::uint64_t kUnknownRows = UINT64_MAX;
@@ -34,14 +34,14 @@ class RowCutter {
   struct Block {
     std::string bytes;
     std::vector<std::string_view> rows;
-    /// What follows them is not a whole row.
+    /// Whether the stream has bytes left that make no whole row.
     bool is_cut = false;
   };
-  /// Up to `most` rows; none at the end.
+  /// Reads up to `most` rows into the block, which has none at the end of the stream.
   void next(Block& block, std::uint64_t most);
 
  private:
-  /// Returns what it left.
+  /// Returns the bytes after the last row that it took.
   std::string_view find_rows(std::string_view bytes, std::uint64_t most,
                              std::vector<std::string_view>& rows) const;
 

@@ -1,3 +1,11 @@
+// Turns each n-gram w1 ... wn, in document d, into a sort key and a bucket:
+//
+//   key = the bits of w1, ..., wn and d, from the highest down
+//   bucket = rules[w1].bucket_of(w2)
+//
+// A thread takes the n-gram that starts at one place. The first kernel counts the n-grams of each
+// bucket, in a block's shared memory. The second writes each key at its bucket's next free slot.
+
 #include "kernels/corpus/grams.hpp"
 
 #include "kernels/corpus/slab.cuh"
@@ -11,7 +19,7 @@ __device__ __forceinline__ std::uint32_t bucket_at(const Grams& grams, std::uint
   return rule.bucket_of(word_at(grams.slab, grams.words, start + 1));
 }
 
-/// The part that holds the gram, which is empty if no gram starts there.
+/// Returns the part of the subcorpus that holds the n-gram, or an empty scope if none starts there.
 __device__ __forceinline__ Scope part_of_gram(const Grams& grams, std::uint32_t start) {
   const Scope part = scope_at(grams.slab, grams.parts, start);
   if (start + grams.shape.n > part.end) return {};

@@ -9,7 +9,8 @@
 /// Makes the keys of a slab's n-grams, bucket by bucket. Every pointer is to device memory.
 namespace wordwarp::kernels {
 
-/// Those that start at the slab's own places, lie in one part, and hold no word that is left out.
+/// The n-grams that start at the slab's own places, lie within one part of the subcorpus, and hold
+/// no word that is left out.
 struct Grams {
   Slab slab;
   Words words;
@@ -17,11 +18,11 @@ struct Grams {
   const std::uint32_t* unlisted;
   Stretches parts;
   stats::GramShape shape;
-  /// For each first word.
+  /// One rule for each word, which gives the bucket of an n-gram that starts with that word.
   const stats::BucketRule* rules;
 };
 
-/// Adds to the size of each of so many buckets.
+/// Adds the number of n-grams in each bucket to `sizes[bucket]`.
 void count_grams(const Grams& grams, std::uint32_t buckets, std::uint64_t* sizes,
                  device::Workspace& space);
 
@@ -29,9 +30,10 @@ void count_grams(const Grams& grams, std::uint32_t buckets, std::uint64_t* sizes
 struct GramOutbox {
   std::uint32_t first_bucket;
   std::uint32_t buckets;
-  /// For each of those: the number of its first key.
+  /// For each of these buckets, the index in `keys` of its first key.
   const std::uint32_t* starts;
-  /// How many it has so far, in every `stride`th element, so that each may have a cache line.
+  /// How many keys each bucket has so far. The counters lie `stride` apart, so that each may have a
+  /// cache line of its own.
   std::uint32_t* filled;
   std::uint32_t stride;
   std::uint64_t* keys;

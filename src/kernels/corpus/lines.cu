@@ -1,3 +1,12 @@
+// Orders hits by comparing their keys in turn. A key that names the word at some distance from the
+// node, of rank r among the V words of the alphabet, has the value
+//
+//   r + 1 if it rises,   V - r if it falls,   0 if the document or the node has no word there.
+//
+// The other keys are the document's number, and random bits that follow from the hit's position. A
+// thread takes one hit. It packs several keys into 64 bits for a radix sort, or compares the hit
+// with others for choose.cuh, or writes the hit's record.
+
 #include "kernels/corpus/lines.hpp"
 
 #include "kernels/choose.cuh"

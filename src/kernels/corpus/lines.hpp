@@ -14,13 +14,14 @@ struct LineKey {
   /// `kWholeNode` is all the node's words in turn, and `kDraw` the 64 bits that pick a sample.
   enum class Kind : std::uint8_t { kLeft, kNode, kWholeNode, kRight, kDocument, kRandom, kDraw };
 
-  /// Words between this one and the node's start, for `kLeft` and `kNode`, or its end.
+  /// How many words lie between the key's word and the node's start (`kLeft`, `kNode`) or the
+  /// node's end (`kRight`).
   std::uint16_t distance;
   Kind kind;
   bool descending;
 };
 
-/// Hits, and what they are ordered by. A word is 0 if the document or the node has none there.
+/// Hits, and the keys that order them.
 struct Lines {
   Slab slab;
   Hits hits;
@@ -37,10 +38,10 @@ Choice choose_lines(const Lines& lines, std::uint64_t limit, device::Workspace& 
 void pack_line_keys(const Lines& lines, const KeyGroup& group, const std::uint32_t* order,
                     std::uint32_t count, std::uint64_t* packed, device::Workspace& space);
 
-/// A hit's record is one word: its position, above so many bits of its length.
+/// A hit's record has 64 bits: its length in this many low bits, and its position above them.
 inline constexpr int kHitLengthBits = 10;
 
-/// With no items in the choice, the hits are taken as they stand.
+/// If `choice.items` is null, all hits are written in the order of the text.
 void write_hits(const Lines& lines, const Choice& choice, const RecordBatch& batch,
                 device::Workspace& space);
 

@@ -1,6 +1,13 @@
-// A thread runs the query's automaton from each place of the slab, and writes the length of the
-// match that starts there. A second kernel drops the matches that lie inside an earlier one or
-// lack their company, and CUB packs the places of the rest.
+// Finds a query's hits by running its automaton, on sets of states, from every place p of the slab:
+//
+//   S(0) = the start states
+//   S(n + 1) = the followers of the states in S(n) that accept token p + n
+//   length(p) = the least n > 0 (with `takes_longest`, the greatest) for which S(n) has the match
+//
+// Each S also gets the followers of its edge states that hold there. A thread takes one p, and
+// keeps S as a 64-bit mask. A second kernel drops each match that lies inside an earlier one, or
+// lacks a token that the query requires nearby (its "company"). CUB then packs the places of the
+// rest.
 
 #include "kernels/corpus/search.hpp"
 
@@ -28,7 +35,7 @@ __global__ void make_set_kernel(const SetRecipe in) {
 struct Search {
   Slab slab;
   Program program;
-  /// The places for this launch.
+  /// This launch searches the places from `begin` up to `end`.
   std::uint32_t begin;
   std::uint32_t end;
   std::uint16_t* lengths;
@@ -88,7 +95,7 @@ struct Search {
     return limit;
   }
 
-  /// 0 if no match starts there.
+  /// Returns the length of the match that starts there, or 0 if there is none.
   [[nodiscard]] __device__ __forceinline__ std::uint32_t length_from(std::uint32_t start) const {
     // Nearly every thread stops at the first token, before the search for its limit.
     std::uint64_t states = read_token(pass_edges(program.start, start), start);

@@ -23,7 +23,8 @@ struct Check {
 struct State {
   static constexpr std::uint32_t kMost = 64;
 
-  /// All but a token hold or fail between two tokens. A word's edge checks the token after it.
+  /// `kToken` reads a token. The other kinds read none, and test the edge between two tokens.
+  /// `kWordEdge` does so by checking the token after the edge.
   enum class Kind : std::uint8_t { kToken, kSentenceEdge, kRegionEdge, kWordEdge };
 
   std::uint64_t followers;
@@ -44,9 +45,10 @@ struct Program {
   Stretches parts;
   const Stretches* bounds;
   std::uint32_t bound_count;
-  /// No match has more tokens.
+  /// The most tokens that a match may have.
   std::uint32_t longest;
-  /// The first check of what a hit must have within the span.
+  /// With `has_company`, some token within `span` of a hit must pass the test that starts at this
+  /// check.
   std::uint32_t company;
   Span span;
   bool has_company;
@@ -54,7 +56,8 @@ struct Program {
   bool takes_longest;
 };
 
-/// Sets bit i of `bits` to whether `table[i]`, or with no table i, is among the rising `members`.
+/// Sets bit i of `bits` to whether `table[i]` is among the sorted `members`. If `table` is null, i
+/// itself is looked up.
 struct SetRecipe {
   const std::uint32_t* members;
   std::uint32_t member_count;
@@ -66,14 +69,16 @@ struct SetRecipe {
 
 void make_set(const SetRecipe& recipe, device::Workspace& space);
 
-/// What `find_hits` takes for each place of the slab.
+/// The device memory that `find_hits` needs for each place of the slab.
 inline constexpr std::uint64_t kBytesToSearch = 7;
 
-/// The hits that start from place `begin` up to `end`. The slab must reach far enough beyond those.
+/// Finds the hits that start from place `begin` up to `end`. The slab's margins must hold the
+/// longest match and its company.
 Hits find_hits(const Slab& slab, const Program& program, std::uint32_t begin, std::uint32_t end,
                device::Workspace& space);
 
-/// Adds to each count the hits that start in its stretch. Those are bare, and in any order.
+/// Adds to `counts[i]` the number of hits that start in stretch i. The stretches have a stride of
+/// 2, and may come in any order.
 void count_hits_in(const Slab& slab, const Hits& hits, const Stretches& stretches,
                    std::uint64_t* counts, device::Workspace& space);
 

@@ -34,7 +34,7 @@ struct Scope {
   }
 };
 
-/// The nearest place that the slab has.
+/// Turns a position in the corpus into a place, clamped to the slab.
 __device__ __forceinline__ std::uint32_t place_of(const Slab& slab, std::uint64_t position) {
   return static_cast<std::uint32_t>(
       min(position - min(position, slab.origin), std::uint64_t{slab.size}));
@@ -58,7 +58,7 @@ __device__ __forceinline__ Scope scope_at(const Slab& slab, const Stretches& str
           stretches.stride == 3 ? static_cast<std::uint32_t>(found[-1]) : number};
 }
 
-/// The places that a span takes in on each side of a hit.
+/// These two give the places that a span covers before and after a hit, within `room`.
 __device__ __forceinline__ Scope span_before(const Span& span, std::uint32_t start,
                                              const Scope& room) {
   const auto back = [&](std::int32_t count) {

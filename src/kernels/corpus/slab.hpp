@@ -8,14 +8,15 @@ namespace wordwarp::kernels {
 /// A stretch of the corpus, with a margin on each side. A *place* counts from the margin's start.
 struct Slab {
   const std::uint32_t* forms;
-  /// A bit for each place, and one more. Null unless the job asked for them.
+  /// Says whether a sentence starts at each place, and at the one past the last. It is null unless
+  /// the job asked for these bits.
   const std::uint8_t* sentence_bits;
-  /// Of the layers that have a value for each token: one byte of each value to a plane.
+  /// The layers that store a value for each token. A plane holds one byte of every token's value.
   const std::uint8_t* const* planes;
   /// The position in the corpus of place 0.
   std::uint64_t origin;
   std::uint32_t size;
-  /// The places that are the slab's own.
+  /// The slab's own places, between the margins, run from `begin` up to `end`.
   std::uint32_t begin;
   std::uint32_t end;
 };
@@ -23,9 +24,9 @@ struct Slab {
 /// A number for each token: its form, or its value on some layer.
 struct Values {
   std::uint32_t first_plane;
-  /// None stands for the forms.
+  /// How many planes make a value. With 0, the value is the token's form.
   std::uint32_t planes;
-  /// Stored numbers are not trusted, and are held to this.
+  /// The greatest valid value. Values are clamped to it, since the file may be damaged.
   std::uint32_t last;
 };
 
@@ -36,30 +37,31 @@ struct Words {
   std::uint32_t count;
 };
 
-/// Stretches of the corpus, in order and apart. Each is a begin followed by an end.
+/// Stretches of the corpus, in order and not overlapping. Each is stored as its begin, then its
+/// end.
 struct Stretches {
   const std::uint64_t* first_begin;
-  /// 1 for the edges of the documents, 2 for bare stretches, and 3 where each comes after the
-  /// number of its document.
+  /// The distance from one begin to the next. It is 1 for documents, where each end is the next
+  /// begin; 2 for plain pairs; and 3 where the number of its document precedes each pair.
   std::uint32_t stride;
   std::uint32_t count;
 };
 
-/// Tokens from a hit: -1 is the last before it, and 1 the first after.
+/// A range of offsets from a hit: -1 is the last token before it, and 1 the first after it.
 struct Span {
   std::int32_t first;
   std::int32_t last;
 };
 
 struct Hits {
-  /// Where they start, rising.
+  /// The places where the hits start, in rising order.
   const std::uint32_t* places;
   const std::uint32_t* count;
-  /// By place.
+  /// The length of the match at each place. It is indexed by place, and not by hit.
   const std::uint16_t* lengths;
-  /// The most tokens in a match, before any was dropped for its company.
+  /// The length of the longest match, counting those that were dropped for lack of company.
   const std::uint32_t* longest;
-  /// The count is at most this, which is not 0.
+  /// An upper bound on `*count`, which is never 0.
   std::uint32_t most;
 };
 

@@ -1,3 +1,12 @@
+// For each word w, over the marked places of a slab (a subcorpus, or the windows around hits):
+//
+//   count(w) = the number of marked places that hold w
+//   documents(w) = the number of documents with such a place
+//
+// A thread takes one place, or one hit when it marks windows, and adds to the tallies atomically. A
+// hash set of (document, word) pairs finds a word's first use in each document. To rank the words,
+// choose.cuh gives each word a thread, which works out its `stats::sort_value`.
+
 #include "kernels/corpus/words.hpp"
 
 #include "kernels/choose.cuh"
@@ -76,7 +85,7 @@ struct DocumentArguments {
   MarkedWords marked;
   std::uint32_t begin;
   std::uint32_t end;
-  /// From 1.
+  /// The number of the launch's first document, counting from 1.
   std::uint32_t first_document;
   Stretches documents;
   SeenPairs seen;

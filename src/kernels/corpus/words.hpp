@@ -14,15 +14,17 @@ namespace wordwarp::kernels {
 struct WordTally {
   std::uint64_t count;
   std::uint32_t documents;
-  /// Of the documents that were counted alone, the first and the last that have the word.
+  /// The first and the last document that have the word, among those counted without `SeenPairs`.
+  /// They let `add_tallies` count a document once even if two cards each had a part of it.
   std::uint32_t first_document;
   std::uint32_t last_document;
 };
 
-/// After the words' tallies come two more, whose counts are of all their tokens and of the hits.
+/// Two more tallies follow those of the words. One counts all marked tokens, and the other the
+/// hits.
 inline constexpr std::uint32_t kTotalTallies = 2;
 
-/// A byte for each place of a slab, and where its marked words are counted.
+/// A slab, a byte for each place that says whether it is marked, and the tallies to count into.
 struct MarkedWords {
   Slab slab;
   std::uint8_t* marks;
@@ -31,7 +33,8 @@ struct MarkedWords {
 };
 
 void mark_parts(const MarkedWords& marked, const Stretches& parts, device::Workspace& space);
-/// It also counts the hits that are the slab's own.
+/// Marks the places within `span` of a hit, and counts the hits that start in the slab's own
+/// places.
 void mark_windows(const MarkedWords& marked, const Hits& hits, const Span& span,
                   const Stretches& parts, device::Workspace& space);
 
@@ -44,19 +47,20 @@ struct SeenPairs {
   std::uint32_t size;
 };
 
-/// The calls for a card's places come in order. Each is for whole documents, the first of which has
-/// that number, or with no slots for any part of that one document.
+/// Counts the documents that have each word, from place `begin` up to `end`. A card's calls must
+/// follow the order of the text. The places are whole documents, starting with number `document`;
+/// or, if `seen.slots` is null, any part of that one document.
 void count_documents(const MarkedWords& marked, std::uint32_t begin, std::uint32_t end,
                      std::uint32_t document, const Stretches& documents, const SeenPairs& seen,
                      device::Workspace& space);
 
-/// Adds the tallies of the text that comes next.
+/// Adds to `sums` the tallies of the text that directly follows theirs.
 void add_tallies(const WordTally* later, std::uint32_t count, WordTally* sums,
                  device::Workspace& space);
 
 struct WordRows {
   const WordTally* tallies;
-  /// Of the whole subcorpus. They are the same tallies unless those are of windows.
+  /// The tallies of the whole subcorpus. They differ from `tallies` only if those count windows.
   const WordTally* totals;
   std::uint32_t count;
   /// A bit for each word that is left out, or null.

@@ -37,14 +37,14 @@ std::vector<TrainOptions> algorithms() {
     all.push_back({.model = model, .hierarchical_softmax = true, .subwords = SubwordOptions()});
     all.push_back({.model = model, .negative = kNegatives, .batching = Batching::kCombined});
   }
-  // Left open, it would differ between the back ends.
+  // `kAuto` would choose differently on each back end.
   for (TrainOptions& options : all) {
     if (options.batching == Batching::kAuto) options.batching = Batching::kWindow;
   }
   return all;
 }
 
-/// Those, and the ones that cuBLAS can train if it is there.
+/// The same algorithms, and their gemm versions if cuBLAS is there.
 std::vector<TrainOptions> gpu_algorithms(const Context& context) {
   std::vector<TrainOptions> all = algorithms();
   try {

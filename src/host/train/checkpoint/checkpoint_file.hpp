@@ -16,10 +16,10 @@ namespace wordwarp::training {
 /// Replaces the options' checkpoint, whole or not at all. The job's weights must be up to date.
 void write_checkpoint(const Job& job, const corpus::CorpusData& corpus, const RunState& state);
 
-/// The same, in memory or, if it is large, in a temporary file.
+/// Makes a checkpoint in memory or, if it is large, in a temporary file.
 Checkpoint copy_model(const Job& job, const corpus::CorpusData& corpus, const RunState& state);
 
-/// Roughly, and not over.
+/// The size of a checkpoint's weights, which is a little less than that of its file.
 std::uint64_t checkpoint_bytes(const TrainOptions& options, const Layout& layout);
 
 class CheckpointFile {
@@ -29,7 +29,7 @@ class CheckpointFile {
   explicit CheckpointFile(std::shared_ptr<io::Spool> spool);
 
   using NamedSections = std::vector<std::pair<std::string, std::string_view>>;
-  /// The programs ignore the further sections.
+  /// Writes a copy with these notes. `more` are extra sections, which the programs do not read.
   void save(OutputFile& file, std::string_view notes, const NamedSections& more = {}) const;
   [[nodiscard]] const io::Container& container() const { return container_; }
 

@@ -62,7 +62,7 @@ Values values_of(Settings settings) {
       {"min-alpha", fmt::to_string(training.effective_min_alpha())},
       {"subwords", subwords ? fmt::format("{}-{}", subwords->shortest, subwords->longest) : "off"},
       {"buckets", fmt::to_string(subwords ? subwords->buckets : 0)},
-      // Cutting at spaces has never changed.
+      // Cutting at whitespace is the same in every version of the tokenizer.
       {"tokenizer",
        fmt::to_string(text.tokenization == Tokenization::kWhitespace ? 1 : text.tokenizer_version)},
       {"locale", locale_changes_words(text) ? text::language_of(text.locale) : "-"}};
@@ -123,7 +123,7 @@ std::optional<Settings> Settings::from_text(std::string_view text) {
   // The usual last rate is left open, to follow the first if that is changed.
   if (values["min-alpha"] != fmt::to_string(training.effective_min_alpha()))
     parse(values["min-alpha"], training.min_alpha.emplace());
-  // Whatever was not understood does not come out the same.
+  // A line that was not understood shows as a difference when the settings are written out again.
   if (values_of(settings) != values) return std::nullopt;
   return settings;
 }

@@ -15,13 +15,14 @@ struct Settings {
   CorpusOptions reading;
   TrainOptions training;
 
-  /// A `flag value` line for each.
+  /// Writes one `flag value` line for each setting.
   [[nodiscard]] std::string to_text() const;
   /// Nothing if a line is missing or makes no sense.
   static std::optional<Settings> from_text(std::string_view text);
 };
 
-/// "--dim was 100 and is now 50", for each that differs, or for each of `flags` that does.
+/// Says "--dim was 100 and is now 50" for each setting that differs. If `flags` is not empty, only
+/// those are compared.
 std::string describe_changes(const Settings& before, const Settings& now,
                              std::span<const std::string_view> flags = {});
 

@@ -17,11 +17,12 @@
 
 namespace wordwarp::training::bf16 {
 
-/// Each lane has two factors.
+/// Each 32-bit lane holds two bfloat16 factors.
 using Factors = __m512i;
 
 inline constexpr std::size_t kLanes = 16;
-/// Cutting is cheaper than rounding, and this makes up for what it loses on average.
+/// Cutting off a float's low 16 bits is cheaper than rounding. This factor makes up for what that
+/// loses on average.
 inline constexpr float kAfterCut = 1.0028F;
 
 WORDWARP_BF16_INLINE Factors cut(__m512 low, __m512 high) {

@@ -1,3 +1,10 @@
+// The three products of step-inl.hpp, for inputs X, six targets Y and their gradients G:
+//
+//   S = X Y',   X += G Y,   Y += G' X
+//
+// Factors are cut to bfloat16, so that each of 16 lanes adds two products to its sum at once. The
+// two are from two columns for S, from two targets for X, and from two inputs for Y.
+
 #include "train/cpu/bf16_products.hpp"
 
 #ifdef __x86_64__
@@ -16,7 +23,7 @@ using Inputs = Bf16Products::Inputs;
 
 constexpr std::size_t kOutputs = Bf16Products::kOutputs;
 
-/// Transposes while it adds. The last two floats of the result mean nothing.
+/// Returns the sum of each vector's lanes, in the first six floats. The last two mean nothing.
 WORDWARP_BF16_INLINE __m256 sum_each(const __m512 (&six)[kOutputs]) {
   __m512 twos[kOutputs / 2];
   for (std::size_t k = 0; k < kOutputs; k += 2)
@@ -30,17 +37,18 @@ WORDWARP_BF16_INLINE __m256 sum_each(const __m512 (&six)[kOutputs]) {
                                 _mm512_shuffle_f32x4(all, all, 0xDD));
 }
 
-/// Vectors `v` and `v + 1` of a tile, or its last and zeros.
+/// Cuts vectors `v` and `v + 1` of a strip of columns into one. A last vector is paired with zeros.
 template <std::size_t kVectors>
-WORDWARP_BF16_INLINE Factors cut_two_vectors(const float* tile, std::size_t v) {
-  if (v + 1 < kVectors) return cut(tile + ((v + 1) * kLanes), tile + (v * kLanes));
-  return _mm512_load_si512(tile + (v * kLanes)) & in_all_lanes(0xFFFF'0000);
+WORDWARP_BF16_INLINE Factors cut_two_vectors(const float* strip, std::size_t v) {
+  if (v + 1 < kVectors) return cut(strip + ((v + 1) * kLanes), strip + (v * kLanes));
+  return _mm512_load_si512(strip + (v * kLanes)) & in_all_lanes(0xFFFF'0000);
 }
 
-/// Adds to the scores what `kVectors` from `column` on give. Those of the outputs fit in registers.
+/// Adds to the scores the products over `kVectors` vectors from `column` on. That strip of the
+/// outputs fits in registers.
 template <std::size_t kVectors>
-WORDWARP_BF16 void score_tile(Inputs inputs, float* const* outputs, std::size_t column,
-                              float* partial, float* scores) {
+WORDWARP_BF16 void score_strip(Inputs inputs, float* const* outputs, std::size_t column,
+                               float* partial, float* scores) {
   Factors rows[kOutputs][(kVectors + 1) / 2];
 #pragma GCC unroll 6
   for (std::size_t k = 0; k < kOutputs; ++k) {
@@ -64,8 +72,8 @@ WORDWARP_BF16 void score_tile(Inputs inputs, float* const* outputs, std::size_t 
   }
 }
 
-constexpr std::array kScoreTiles{score_tile<1>, score_tile<2>, score_tile<3>, score_tile<4>,
-                                 score_tile<5>, score_tile<6>, score_tile<7>, score_tile<8>};
+constexpr std::array kScoreStrips{score_strip<1>, score_strip<2>, score_strip<3>, score_strip<4>,
+                                  score_strip<5>, score_strip<6>, score_strip<7>, score_strip<8>};
 
 struct Update {
   Inputs inputs;
@@ -89,7 +97,7 @@ WORDWARP_BF16_INLINE void update_input(float* input,
 }
 
 template <std::size_t kVectors>
-WORDWARP_BF16_INLINE void update_tile(const Update& update, std::size_t column) {
+WORDWARP_BF16_INLINE void update_strip(const Update& update, std::size_t column) {
   Factors outputs[kOutputs / 2][kVectors];
   for (std::size_t v = 0; v < kVectors; ++v) {
     const std::size_t j = column + (v * kLanes);
@@ -101,7 +109,7 @@ WORDWARP_BF16_INLINE void update_tile(const Update& update, std::size_t column) 
   const std::size_t count = update.inputs.size();
   std::size_t c = 0;
   do {
-    // An input with no partner is its own, with gradients of zero.
+    // An odd last input is paired with itself, with gradients of zero.
     float* const first = update.inputs[c] + column;
     float* const second = update.inputs[std::min(c + 1, count - 1)] + column;
     for (std::size_t v = 0; v < kVectors; ++v) {
@@ -111,7 +119,7 @@ WORDWARP_BF16_INLINE void update_tile(const Update& update, std::size_t column) 
             add_products(deltas[k][v], both, in_all_lanes(update.two_inputs[(c * kOutputs) + k]));
       }
     }
-    // Each row is loaded again before it changes, because a word may stand or be drawn twice.
+    // Each row is loaded again before it changes, because one word may occur twice in a step.
     update_input(first, outputs, update.two_outputs + (c * kOutputs / 2));
     update_input(second, outputs, update.two_outputs + ((c + 1) * kOutputs / 2));
     c += 2;
@@ -124,7 +132,8 @@ WORDWARP_BF16_INLINE void update_tile(const Update& update, std::size_t column) 
   }
 }
 
-/// Goes on for one input past the last.
+/// Packs the gradients in twos, by outputs and by inputs. It adds zeros for one input past the
+/// last.
 WORDWARP_BF16_INLINE void pair_up(const float* gradients, std::size_t pairs,
                                   std::uint32_t* two_outputs, std::uint32_t* two_inputs) {
   __m512 these = _mm512_load_ps(gradients) * kAfterCut;
@@ -146,8 +155,8 @@ WORDWARP_BF16 void update_rows(Inputs inputs, float* const* outputs, const float
   Update update{inputs, {}, two_outputs, two_inputs, upcoming};
   std::copy_n(outputs, kOutputs, update.outputs.begin());
   std::size_t column = 0;
-  for (; column + kLanes < stride; column += 2 * kLanes) update_tile<2>(update, column);
-  if (column < stride) update_tile<1>(update, column);
+  for (; column + kLanes < stride; column += 2 * kLanes) update_strip<2>(update, column);
+  if (column < stride) update_strip<1>(update, column);
 }
 
 }  // namespace
@@ -159,9 +168,9 @@ Bf16Products::Bf16Products(std::size_t stride, std::size_t most_inputs)
       two_inputs_(two_outputs_.size()) {}
 
 void Bf16Products::score(Inputs inputs, float* const* outputs, float* scores) {
-  for (std::size_t column = 0; column < stride_; column += kScoreTiles.size() * kLanes) {
-    const std::size_t vectors = std::min(kScoreTiles.size(), (stride_ - column) / kLanes);
-    kScoreTiles[vectors - 1](inputs, outputs, column, partial_scores_.data(), scores);
+  for (std::size_t column = 0; column < stride_; column += kScoreStrips.size() * kLanes) {
+    const std::size_t vectors = std::min(kScoreStrips.size(), (stride_ - column) / kLanes);
+    kScoreStrips[vectors - 1](inputs, outputs, column, partial_scores_.data(), scores);
   }
 }
 

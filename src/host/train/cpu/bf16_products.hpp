@@ -20,8 +20,8 @@ class Bf16Products {
   /// scores[c * kOutputs + k] = inputs[c] . outputs[k]. Two floats past them are overwritten.
   void score(Inputs inputs, float* const* outputs, float* scores);
 
-  /// Adds to each row of a pair the other times their gradient, and fetches the `upcoming` outputs.
-  /// The gradients start on a cache line, and zeros fill their last.
+  /// For each pair, adds to either row the other times the pair's gradient. It also prefetches the
+  /// `upcoming` outputs. `gradients` must be aligned to a cache line, and padded with zeros to one.
   void update(Inputs inputs, float* const* outputs, const float* gradients,
               const float* const* upcoming);
 

@@ -1,3 +1,10 @@
+// The three products of dense_step-inl.hpp, for a tile's inputs X, its targets Y and gradients G:
+//
+//   S = Y X',   X += G' Y,   Y += G X
+//
+// Factors are cut to bfloat16, so that each of 16 lanes adds two products to its sum at once. The
+// two are from two columns for S, and from two rows for the updates. Rows go in groups of four.
+
 #include "train/cpu/bf16_tiles.hpp"
 
 #ifdef __x86_64__
@@ -13,7 +20,7 @@ namespace {
 using namespace bf16;
 
 static_assert(kTileInputs == kLanes && kGroupRows == 4);
-/// The lanes of 128 bits, within which shuffles are cheap.
+/// A block is the four lanes in 128 bits, within which shuffles are cheap.
 constexpr std::size_t kBlock = 4;
 
 struct Shape {
@@ -25,7 +32,7 @@ struct Shape {
 
   std::size_t vectors;
   std::size_t stride;
-  /// A row's elements once each two vectors are one, and how many blocks of them are in use.
+  /// A row's length once every two vectors are cut into one, and how many blocks of that hold data.
   std::size_t halved;
   std::size_t blocks;
 };
@@ -47,7 +54,8 @@ WORDWARP_BF16_INLINE void cut_group(float* const* rows, std::size_t column, std:
   for (std::size_t r = 0; r < kGroupRows; ++r) two_columns[r] = cut(first[r], second[r]);
 }
 
-/// Vector v of a block has that block of the inputs v, v + 4, v + 8 and v + 12.
+/// Interleaves the inputs. For each block of columns, packed vector v holds that block of the
+/// inputs v, v + 4, v + 8 and v + 12.
 WORDWARP_BF16 void pack_inputs(const DenseExample& example, Shape shape, std::uint32_t* two_inputs,
                                std::uint32_t* packed) {
   for (std::size_t column = 0; column < shape.stride; column += 2 * kLanes) {
@@ -137,7 +145,7 @@ WORDWARP_BF16_INLINE void move_part(GroupChange change, std::size_t stride, std:
     pair += stride;
     change.gradients += kPairStep;
   } while (--change.count > 0);
-  // Each row is loaded anew, because a word may stand or be drawn twice.
+  // Each row is loaded anew, because one word may occur twice in a step.
 #pragma GCC unroll 4
   for (std::size_t r = 0; r < kGroupRows; ++r) {
     const __m512 rate = _mm512_set1_ps(change.rates[r] * (kAfterCut * kAfterCut));

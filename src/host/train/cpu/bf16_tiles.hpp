@@ -14,9 +14,9 @@ class Bf16Tiles {
  public:
   explicit Bf16Tiles(std::size_t dim);
 
-  /// scores[k * kTileInputs + i] = targets[k] . inputs[i]. It keeps both for `update`.
+  /// scores[k * kTileInputs + i] = targets[k] . inputs[i]. The cut rows are kept for `update`.
   void score(const DenseExample& example, float* scores, UpcomingRows& upcoming);
-  /// The gradients lie as the scores did.
+  /// Moves the inputs and the targets. The gradients are laid out as the scores were.
   void update(const DenseExample& example, const float* gradients, UpcomingRows& upcoming);
 
  private:

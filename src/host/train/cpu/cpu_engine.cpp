@@ -119,10 +119,10 @@ class CpuEngine final : public Engine {
         held_[stripe].output.take({worker.output(), worker.input(), sharing_.output, alpha});
         worker.end_task();
       });
-      base::parallel_for(HeldChanges::kShards, threads(), [&](std::size_t shard, unsigned i) {
+      base::parallel_for(HeldChanges::kBins, threads(), [&](std::size_t bin, unsigned i) {
         workers_[i].phase().enter(Phase::kWriteBack);
-        for (const Held& held : std::span(held_).first(stripes)) held.input.add_shard(shard);
-        for (const Held& held : std::span(held_).first(stripes)) held.output.add_shard(shard);
+        for (const Held& held : std::span(held_).first(stripes)) held.input.add_bin(bin);
+        for (const Held& held : std::span(held_).first(stripes)) held.output.add_bin(bin);
         workers_[i].phase().enter(Phase::kIdle);
       });
     }

@@ -11,7 +11,7 @@ namespace wordwarp::training {
 
 /// What the engine would otherwise work out for itself.
 struct CpuOverrides {
-  /// Whatever the instruction set offers.
+  /// Forbids bfloat16, even where the CPU has it.
   bool single_precision = false;
   std::optional<Sharing> sharing;
   /// Takes the place of the threads. It must outlive the engine.
@@ -24,7 +24,7 @@ inline std::unique_ptr<Engine> make_cpu_engine(const Job& job) {
   return make_cpu_engine_with(job, {});
 }
 
-/// For checking other engines.
+/// The CPU engine in single precision, against which other engines are checked.
 inline std::unique_ptr<Engine> make_precise_cpu_engine(const Job& job) {
   return make_cpu_engine_with(job, {.single_precision = true});
 }

@@ -9,7 +9,7 @@
 
 namespace wordwarp::training {
 
-/// The inputs of a tile, which are a whole number of vectors on every instruction set.
+/// The most inputs in a tile. They fill a whole number of SIMD vectors on every instruction set.
 inline constexpr std::size_t kTileInputs = 16;
 /// The most targets that they meet before any row moves. A larger tile takes several such steps.
 inline constexpr std::size_t kTileTargets = 64;
@@ -31,11 +31,11 @@ struct DenseExample {
   /// What each row's change is multiplied by.
   std::array<float, kTileInputs> input_rates;
   std::array<float, kTileTargets> target_rates;
-  /// Both are whole numbers of groups.
+  /// Both counts are multiples of `kGroupRows`.
   std::size_t input_count;
   std::size_t target_count;
 
-  /// From the first target that meets a group of inputs to the last, and at least one group.
+  /// The targets from the first that meets this group of inputs to the last. It is never empty.
   [[nodiscard]] RowRange targets_met_by(std::size_t first_input) const {
     const auto meets = [&](std::size_t target) {
       const RowRange own = reach[target / kGroupRows];

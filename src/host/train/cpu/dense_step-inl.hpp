@@ -3,7 +3,8 @@
 //
 //   G = alpha W / (1 + exp(sign(W) Y X')),   X += G' Y,   Y += G X
 //
-// Compiled once for each SIMD target.
+// One thread takes the step, four rows at a time. In G a SIMD lane belongs to an input, and in the
+// updates to a column. The file is compiled once for each SIMD target.
 #if defined(WORDWARP_TRAIN_CPU_DENSE_STEP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WORDWARP_TRAIN_CPU_DENSE_STEP_INL
 #undef WORDWARP_TRAIN_CPU_DENSE_STEP_INL
@@ -41,7 +42,7 @@ class DenseStepper {
         bf16_(scratch.bf16 ? &*scratch.bf16 : nullptr),
         alpha_(alpha) {}
 
-  /// Meanwhile it fetches the `upcoming` rows into the cache.
+  /// Takes one step, and meanwhile fetches the `upcoming` rows into the cache.
   void train(const DenseExample& example, std::span<const float* const> upcoming) {
     upcoming_ = {upcoming, vectors_ * kLanes,
                  hwy::DivCeil(upcoming.size(), 3 * example.target_count / kGroupRows)};
@@ -185,7 +186,7 @@ class DenseStepper {
     for (std::size_t s = 0; s < kGroupRows; ++s) take(s, sums[s]);
   }
 
-  /// A part at a time, so that the targets' columns stay in the first-level cache.
+  /// Goes through the columns a part at a time, so that the targets' stay in the first-level cache.
   HWY_NOINLINE void sum_input_changes(const DenseExample& example) const {
     RowRange met[kTileInputs / kGroupRows];
     for (std::size_t i = 0; i < example.input_count; i += kGroupRows)
@@ -228,7 +229,7 @@ class DenseStepper {
     }
   }
 
-  /// It loads the row anew, because a word may stand or be drawn twice.
+  /// Loads the row anew, because one word may occur twice in a step.
   static HWY_INLINE void add_to(float* at, Vector rate, Vector change) {
     hn::Store(hn::MulAdd(rate, change, hn::Load(Floats(), at)), Floats(), at);
   }

@@ -15,7 +15,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace wordwarp::training::HWY_NAMESPACE {
 
-/// With no axis, the share across serves for all directions.
+/// With d = now - before and a the unit `axis`, stores in `to`, or adds to it:
+///
+///   across * d - (across - along) * (d . a) * a
+///
+/// If `axis` is null, the second term is left out.
 void write_change(const float* now, const float* before, const float* axis, ChangeShares shares,
                   std::size_t columns, float* to, bool adds) {
   const Floats d;
@@ -110,23 +114,23 @@ void HeldChanges::take(const TaskChanges& changes) {
   if (rows.size() > changes_.rows()) changes_.resize_rows(rows.size() + (rows.size() / 8));
   rows_.resize(rows.size());
   starts_.fill(0);
-  for (const std::uint32_t row : rows) ++starts_[(row % kShards) + 1];
+  for (const std::uint32_t row : rows) ++starts_[(row % kBins) + 1];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   std::array next = starts_;
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const std::uint32_t at = next[rows[i] % kShards]++;
+    const std::uint32_t at = next[rows[i] % kBins]++;
     rows_[at] = rows[i];
-    // The shard's next place is needed some rows later, by when it has arrived.
+    // The bin's next place is needed some rows later, by when it has arrived.
     if (at + 1 < rows.size())
       base::prefetch_row_to_write(changes_.row(at + 1).data(), changes_.columns());
     changes.store(i, changes_.row(at).data());
   }
 }
 
-void HeldChanges::add_shard(std::size_t shard) const {
+void HeldChanges::add_bin(std::size_t bin) const {
   constexpr std::size_t kFarAhead = 8;
-  const std::size_t end = starts_[shard + 1];
-  for (std::size_t i = starts_[shard], fetched = i; i < end; ++i) {
+  const std::size_t end = starts_[bin + 1];
+  for (std::size_t i = starts_[bin], fetched = i; i < end; ++i) {
     for (; fetched < std::min(end, i + kFarAhead); ++fetched) {
       base::prefetch_row(changes_.row(fetched).data(), changes_.columns());
       base::prefetch_row_to_write(shared_->row(rows_[fetched]).data(), shared_->columns());

@@ -14,11 +14,11 @@ namespace wordwarp::training {
 /// What a task did to its copies from one matrix, as far as it may go into the shared rows.
 class TaskChanges {
  public:
-  /// `met` are the copies from the other matrix, which it needs only here.
+  /// `met` are the task's copies from the other matrix. Only the constructor reads them.
   TaskChanges(const RowCopies& copies, const RowCopies& met, const SharedRows& rule, float alpha);
 
   [[nodiscard]] std::span<const std::uint32_t> rows() const { return copies_->rows(); }
-  /// At once, and without a lock.
+  /// Adds the changes to the shared rows at once, without a lock.
   void add_to_shared(WorkerWatch* watch) const;
   /// Writes the change of `rows()[index]`.
   void store(std::size_t index, float* to) const { write(index, to, false); }
@@ -34,24 +34,24 @@ class TaskChanges {
   std::vector<float> axis_;
 };
 
-/// Changes that wait for the end of a round. They are sorted into shards by their rows, so that
+/// Changes that wait for the end of a round. They are sorted into bins by their rows, so that
 /// threads can add them side by side, and each row still gets its changes in a fixed order.
 class HeldChanges {
  public:
-  static constexpr std::size_t kShards = 16;
+  static constexpr std::size_t kBins = 16;
 
   explicit HeldChanges(base::Matrix& shared) : shared_(&shared), changes_(0, shared.columns()) {}
 
-  /// In place of what it held.
+  /// Replaces the changes that it held.
   void take(const TaskChanges& changes);
-  void add_shard(std::size_t shard) const;
+  void add_bin(std::size_t bin) const;
 
  private:
   base::Matrix* shared_;
   base::Matrix changes_;
   std::vector<std::uint32_t> rows_;
-  /// Where each shard starts in both, and the last one ends.
-  std::array<std::uint32_t, kShards + 1> starts_{};
+  /// Where each bin starts in `changes_` and `rows_`, and where the last one ends.
+  std::array<std::uint32_t, kBins + 1> starts_{};
 };
 
 }  // namespace wordwarp::training

@@ -20,8 +20,8 @@ namespace wordwarp::training::HWY_NAMESPACE {
 
 using Integers = hn::RebindToSigned<Floats>;
 
-/// Sums logarithms with none taken: it keeps a running product, whose exponent it moves to an
-/// integer after each factor.
+/// Sums logarithms without taking one for each term. It keeps a running product, and moves its
+/// exponent to an integer after each factor.
 class LogSum {
  public:
   LogSum() : mantissas_(hn::Set(Floats(), 1)), exponents_(hn::Zero(Integers())) {}

@@ -1,3 +1,12 @@
+// CBOW with pooled negatives. With c(i) the rows of a context, and y(k) those of the centre (label
+// 1) and its negatives (label 0):
+//
+//   x = the mean of the c(i),   g(k) = alpha * (label(k) - sigmoid(x . y(k)))
+//   c(i) += sum of g(k) y(k),   y(k) += g(k) x
+//
+// One thread takes four windows and six targets at a time. SIMD lanes run along the columns, but
+// for the sigmoid, where each lane has one pair.
+
 #include "train/cpu/mean_kernel.hpp"
 
 #include <algorithm>
@@ -17,9 +26,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace wordwarp::training::HWY_NAMESPACE {
 
-/// Columns are taken in parts of so many vectors, and then one of `kLastPart`.
+/// A row's columns are taken in parts of this many SIMD vectors, and a last part of `kLastPart`.
 constexpr std::size_t kPart = 8;
-/// The lists of rows go on this far, so that fetching ahead needs no check.
+/// The lists of rows are padded by this many entries, so that fetching ahead needs no check.
 constexpr std::size_t kRowsAhead = 2 * kMeansAtOnce;
 
 /// A window's work is one long chain, from the sum to the sigmoid and back. A few windows at a time
@@ -42,7 +51,7 @@ class MeanStepper {
 
   [[nodiscard]] double loss() const { return loss_.total(); }
 
-  /// Meanwhile it fetches the new rows of the `next` windows.
+  /// Trains the windows, and meanwhile fetches the new negatives of the `next` ones.
   HWY_INLINE void train(std::span<const Window> windows, std::span<const Window> next) {
     for (std::size_t i = 0; i < windows.size(); ++i) {
       fetch(inputs_[windows[i].centre + reach_ + kRowsAhead]);
@@ -92,7 +101,8 @@ class MeanStepper {
     for (std::size_t k = 0; k < std::min(set_size_, 2 * kGroup); ++k) fetch(negatives_[set + k]);
   }
 
-  /// The last row stands in the centre's place for a moment, which makes the context one run.
+  /// Swaps the last row into the centre's place during the visit, so that the context is
+  /// contiguous.
   template <typename Visit>
   HWY_INLINE void with_context(const Window& window, const Visit& visit) const {
     float* const own = std::exchange(inputs_[window.centre], inputs_[window.last]);
@@ -205,7 +215,7 @@ class MeanStepper {
     }
   }
 
-  /// After any group of targets but the last.
+  /// Moves the targets and the mean itself, after every group of targets but the last.
   template <std::size_t kVectors>
   HWY_NOINLINE void move_mean(std::size_t i, std::size_t column) const {
     Vector change[kVectors];

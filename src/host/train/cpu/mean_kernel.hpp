@@ -11,7 +11,7 @@
 /// Such a window has so little arithmetic that finding its rows would otherwise cost as much.
 namespace wordwarp::training {
 
-/// Windows that take their means and their scores before any row moves.
+/// This many windows take their means and their scores before any row moves.
 inline constexpr std::size_t kMeansAtOnce = 4;
 
 bool suits_mean_kernel(const TrainOptions& options);
@@ -24,8 +24,8 @@ struct MeanScratch {
   std::vector<float*> inputs;
   std::vector<float*> centres;
   std::vector<float*> negatives;
-  /// Zeros, to fill up the last group of targets. Then for each window its mean, and the mean's
-  /// change so far.
+  /// Row 0 is zeros, to fill up the last group of targets. Each window then has two rows: its mean,
+  /// and the mean's change so far.
   base::Matrix rows;
 };
 

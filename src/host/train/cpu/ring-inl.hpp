@@ -18,7 +18,7 @@ HWY_BEFORE_NAMESPACE();
 namespace wordwarp::training::HWY_NAMESPACE {
 
 /// The inputs around the current centre. A word that is a mean of pieces gets a stand-in, which is
-/// loaded once and written back once. Any other is used where it lies.
+/// loaded once and written back once. Without subwords, a word's row is trained in place.
 class Ring {
  public:
   Ring(const Job& job, std::span<const std::uint32_t> words, const Workplace& place,

@@ -15,7 +15,7 @@ RowCopies::RowCopies(base::Matrix& shared, std::uint32_t frequent, const RowHome
       now_(1, shared.columns()),
       before_(1, shared.columns()) {}
 
-/// With no branch, since whether a row is new cannot be predicted.
+/// The loop has no branch, since whether a row is new cannot be predicted.
 void RowCopies::claim(std::span<const std::uint32_t> rows) {
   rows_.resize(std::max(rows_.size(), std::min(count_ + rows.size(), slots_.size())));
   const std::uint32_t frequent = frequent_;

@@ -41,8 +41,8 @@ struct RowFinder {
 /// A task claims its rows, loads them, trains, and then hands their changes over and clears.
 class RowCopies {
  public:
-  /// Only rows below `frequent` are ever copied. With a home that must be all of them, and they
-  /// come from there.
+  /// Only rows below `frequent` are ever copied. If `home` is given, rows are read from there and
+  /// not from `shared`, and `frequent` must cover all of them.
   RowCopies(base::Matrix& shared, std::uint32_t frequent, const RowHome* home = nullptr);
 
   [[nodiscard]] bool copies_any() const { return frequent_ > 0; }

@@ -1,4 +1,5 @@
-// Sums over lists of rows. Compiled once for each SIMD target.
+// The mean of some rows, x = (r1 + ... + rn) / n, and the way back: ri += the change of x. SIMD
+// lanes run along the columns. The file is compiled once for each SIMD target.
 #if defined(WORDWARP_TRAIN_CPU_ROWS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WORDWARP_TRAIN_CPU_ROWS_INL
 #undef WORDWARP_TRAIN_CPU_ROWS_INL
@@ -56,25 +57,25 @@ HWY_INLINE Rows find_pieces(const WordLists& pieces, std::uint32_t word, const R
 struct StandIn {
   float* now;
   float* before;
-  /// A whole number of vectors.
+  /// The row's length, rounded up to whole SIMD vectors.
   std::size_t columns;
 
   HWY_NOINLINE void become_mean_of(Rows rows) const {
-    for_each_tile([&](auto vectors, std::size_t column)
-                      HWY_ATTR { average<vectors>(rows, column); });
+    for_each_strip([&](auto vectors, std::size_t column)
+                       HWY_ATTR { average<vectors>(rows, column); });
   }
 
   /// Each row gets the whole change.
   HWY_NOINLINE void pass_change_to(Rows rows) const {
-    for_each_tile([&](auto vectors, std::size_t column)
-                      HWY_ATTR { spread<vectors>(rows, column); });
+    for_each_strip([&](auto vectors, std::size_t column)
+                       HWY_ATTR { spread<vectors>(rows, column); });
   }
 
  private:
-  /// Cuts a row into as few tiles as fit the registers, since each costs a loop over the rows
+  /// Cuts a row into as few strips as fit the registers, since each costs a loop over the rows
   /// whose end cannot be predicted.
   template <typename Visit>
-  HWY_INLINE void for_each_tile(const Visit& visit) const {
+  HWY_INLINE void for_each_strip(const Visit& visit) const {
     constexpr std::size_t kMostVectors = 14;
     for (std::size_t column = 0; column < columns; column += kMostVectors * kLanes) {
       with_constant<kMostVectors>((columns - column) / kLanes,

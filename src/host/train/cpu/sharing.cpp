@@ -15,7 +15,8 @@ constexpr double kShortestTask = 16;
 constexpr double kLongestTask = 4096;
 constexpr unsigned kWorkersInRounds = 16;
 
-/// What a model bears of changes that the other workers have not seen.
+/// How much stale updating a model tolerates: the tokens that all workers may train at once, and
+/// the budgets of run/staleness.hpp.
 struct Allowance {
   double tokens_in_flight = 2048;
   double input_budget = kInputBudget;
@@ -24,8 +25,9 @@ struct Allowance {
   bool is_directed = false;
 };
 
-/// Whole words with shared negatives bear long tasks, which pass few rows between cores. Pieces,
-/// paths and places would lose much of their scores by them, or diverge.
+/// Models of whole words with shared negatives tolerate long tasks, which pass few rows between
+/// cores. With subwords, hierarchical softmax or position blocks, long tasks lower the scores or
+/// diverge.
 Allowance allowance_of(const Job& job) {
   const TrainOptions& options = *job.options;
   // Long tasks slow the first few million tokens, for which a short run cannot make up.
@@ -59,15 +61,16 @@ double affordable_task(const TrainOptions& options) {
   return std::min(kFlops / flops_per_window(options), kFloats / floats_per_window(options));
 }
 
-/// Tasks that start where a set of negatives does need the fewest sets.
+/// Rounds a task's length to fit the stretches that share a set of negatives, so that tasks need
+/// the fewest sets.
 std::size_t whole_sets(double tokens, const TrainOptions& options) {
   const auto count = static_cast<std::size_t>(tokens);
   const std::size_t set = std::bit_ceil(std::size_t{shared_noise_bits(options)} + 1);
   return count < set ? std::bit_floor(count) : (count + (set / 2)) / set * set;
 }
 
-/// Up to the last row that the other workers use often during a task. A copy costs two more passes
-/// over its row, which pays sooner the more cores there are to take the row away.
+/// Counts the rows up to the last that the other workers use often during a task. A copy costs two
+/// more passes over its row, which pays sooner the more cores there are to take the row away.
 template <typename Share>
 std::uint32_t count_copied(const Sharing& sharing, std::size_t rows, double others_tokens,
                            const Share& share_of) {

@@ -11,7 +11,8 @@ namespace wordwarp::training {
 
 /// How much of a copy's change goes into the shared row.
 struct ChangeShares {
-  /// Along the mean of the rows that it meets, and in every other direction.
+  /// The fraction along the mean of the rows that this row meets, and that in every other
+  /// direction.
   float along = 1;
   float across = 1;
 };
@@ -24,7 +25,7 @@ struct SharedRows {
   /// For each of the first rows, the highest rate at which all changes may add up, along the mean
   /// of the rows that it meets.
   std::vector<float> ceilings;
-  /// How many times higher it is in the other directions.
+  /// How many times higher the ceilings are in the other directions.
   float tolerance_across = 1;
   /// The share that turns the sum of the changes into their mean.
   float least_share = 1;
@@ -42,7 +43,7 @@ struct Sharing {
   unsigned workers = 1;
   /// Whether they all start their tasks from the same weights, which change only between rounds.
   bool in_rounds = false;
-  /// Before subsampling.
+  /// The length of a task, counted before subsampling.
   std::size_t task_tokens = 0;
   SharedRows input;
   SharedRows output;

@@ -1,5 +1,11 @@
-// One gradient step of the logistic loss, for every pair of some input rows and some output rows.
-// It is three small matrix products, blocked for 16 registers. Compiled once for each SIMD target.
+// One gradient step of the logistic loss, for every pair of an input (a row of X) and a target (a
+// row of Y):
+//
+//   G = alpha * (labels - sigmoid(X Y')),   X += G Y,   Y += G' X
+//
+// One thread takes up to 16 inputs against 6 targets at a time, blocked for 16 registers. SIMD
+// lanes run along the columns in the products, and along the pairs in the sigmoid. The file is
+// compiled once for each SIMD target.
 #if defined(WORDWARP_TRAIN_CPU_STEP_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef WORDWARP_TRAIN_CPU_STEP_INL
 #undef WORDWARP_TRAIN_CPU_STEP_INL
@@ -27,7 +33,7 @@ namespace wordwarp::training::HWY_NAMESPACE {
 using base::HWY_NAMESPACE::dot_block;
 using Targets = std::span<const std::uint32_t>;
 
-/// One thread's means of taking steps.
+/// Takes the steps of one thread, and sums their loss.
 class Stepper {
  public:
   Stepper(std::size_t columns, const Workplace& place, WindowScratch& scratch)
@@ -40,8 +46,8 @@ class Stepper {
         watch_(place.watch),
         alpha_(place.alpha) {}
 
-  /// Trains the inputs against the targets, which must lie in a `Windows`. With `centres`, each
-  /// input's true target is the row of its centre.
+  /// Trains the inputs against the targets, which must come from `Windows::targets()`, since it
+  /// reads ahead. With `centres`, each input's true target is the row of its centre.
   HWY_INLINE void train(Rows inputs, Targets targets, const std::uint32_t* centres = nullptr) {
     phase_->enter(Phase::kArithmetic);
     for (std::size_t done = 0; done < targets.size(); done += kOutputsAtOnce) {

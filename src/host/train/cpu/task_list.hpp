@@ -13,9 +13,9 @@ class TaskList {
  public:
   TaskList(Job job, const Sharing& sharing) : job_(std::move(job)), sharing_(&sharing) {}
 
-  /// Long enough that workers seldom wait for the last task, and a whole number of tasks.
+  /// A batch is a whole number of tasks, and so many that workers seldom wait for the last one.
   [[nodiscard]] std::size_t batch_tokens() const;
-  /// In the order of the text. They last until the next call.
+  /// Returns the tasks in the order of the text. They last until the next call.
   std::span<const Task> cut(const Batch& batch);
   /// The length of those tasks, as a share of the planned one.
   [[nodiscard]] float share_of_plan() const {

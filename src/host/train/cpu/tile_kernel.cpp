@@ -1,3 +1,12 @@
+// Skip-gram in tiles. Each of up to 16 neighbouring tokens is an input x. Its targets y are the
+// words of its window, with w = the weight of their place, and the tile's n negatives, with w =
+// -(negative / n) * the sum of x's other weights:
+//
+//   g = alpha w / (1 + exp(sign(w) x . y)),   x += g y,   y += g x
+//
+// One thread trains a task's tiles in order. This file lists their rows and weights, with a SIMD
+// lane to an input, and dense_step-inl.hpp does the arithmetic.
+
 #include "train/cpu/tile_kernel.hpp"
 
 #include <algorithm>
@@ -62,8 +71,8 @@ class TileTrainer {
   }
 
  private:
-  /// A row that stands several times in a step gets the sum of changes that were all worked out
-  /// from its old value. Their rates may add up to this, or else the sum would overshoot.
+  /// A row that occurs several times in a step gets the sum of changes that were all worked out
+  /// from its old value. Their rates may add up to no more than this, or the sum would overshoot.
   static constexpr float kMostRateOfRepeats = 0.1F;
 
   [[nodiscard]] float* filler() const { return scratch_->filler.padded().data(); }

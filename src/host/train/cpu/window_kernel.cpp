@@ -1,3 +1,11 @@
+// Trains windows one after another, on one thread. The model makes an input x of the context's
+// rows: each row by itself, their mean or sum, or all side by side. Then for each target y:
+//
+//   g = alpha * (label - sigmoid(x . y)),   x += g y,   y += g x
+//
+// This file forms the inputs and passes their changes back to the context's rows. step-inl.hpp does
+// the arithmetic, with SIMD lanes along the columns.
+
 #include "train/cpu/window_kernel.hpp"
 
 #include <algorithm>
@@ -24,7 +32,8 @@ struct LoadedWindow {
     return rows[window.context_at(ordinal) - window.first];
   }
 
-  /// The last row stands in the centre's place for a moment, which makes the context one run.
+  /// Swaps the last row into the centre's place during the visit, so that the context is
+  /// contiguous.
   template <typename Visit>
   HWY_INLINE void with_context(const Visit& visit) const {
     float* const centre =
@@ -109,7 +118,7 @@ class Joiner {
     for_each_block(&StandIn::pass_change_to);
   }
 
-  /// Skip-gram or CBOW for windows from all over the piece, as one product.
+  /// Trains a step of combined windows, by skip-gram or CBOW, as one product.
   void combined(const Windows& windows, std::span<const Window> step,
                 std::span<const Window> next) {
     const bool by_pairs = predicts_by_pairs(*job_->options);

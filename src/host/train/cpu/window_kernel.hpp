@@ -15,7 +15,7 @@ namespace wordwarp::training {
 
 /// Output rows that one product holds in registers. More targets make more products.
 inline constexpr std::size_t kOutputsAtOnce = 6;
-/// Inputs that meet those before any row moves. Many more would push an output row too far.
+/// This many inputs meet the outputs before any row moves. Many more would push an output too far.
 inline constexpr std::size_t kInputsAtOnce = 16;
 
 /// One thread's working memory.
@@ -33,11 +33,11 @@ struct WindowScratch {
   std::vector<float*> inputs;
   std::vector<std::uint32_t> centres;
 
-  /// The most in a product, which is a whole number of vectors.
+  /// The most pairs in one product. They fill a whole number of SIMD vectors.
   static constexpr std::size_t kPairs = kInputsAtOnce * kOutputsAtOnce;
   base::PageArray<float> gradients{kPairs + base::Matrix::kLineFloats};
-  /// A list for each number of outputs: for each pair, the bit that has its output's number.
-  /// List 0 is for combined steps to fill.
+  /// List n serves products with n outputs, and holds 1 << k for each pair whose output is number
+  /// k. Combined steps fill list 0 with their own labels.
   base::PageArray<std::int32_t> output_bits{(kOutputsAtOnce + 1) * kPairs};
   std::optional<Bf16Products> bf16;
 };

@@ -16,14 +16,14 @@ namespace wordwarp::training {
 struct Task {
   /// Places in the batch's ids, whose examples the worker forms.
   base::Stretch tokens;
-  /// Or else steps that were combined beforehand, if it has windows.
+  /// If `combined.windows` is set, the worker trains these ready-made steps instead.
   StepRange combined;
 };
 
-/// One thread's means of training.
+/// All that one thread needs to train tasks: its copies of rows, its examples and its scratch.
 class alignas(128) Worker {
  public:
-  /// The job's batching must be chosen.
+  /// The job's batching must not be `kAuto`.
   Worker(const Job& job, const Sharing& sharing, bool uses_bf16, WorkerWatch* watch);
 
   /// Leaves changes in the copies, which the caller hands over before `end_task`.

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::uint64_t kMostBatchTokens = std::uint64_t{1} << 22;
 
-/// So that a slightly longer batch needs no new buffer.
+/// Adds an eighth, so that a slightly longer batch needs no new buffer.
 std::size_t with_slack(std::size_t values) { return values + (values / 8); }
 
 std::unique_ptr<Launcher> make_launcher(const Job& job, const device::Stream& stream) {
@@ -58,7 +58,8 @@ DeviceModel Card::allocate_model() const {
   return {job_, plan_, spare_rows};
 }
 
-/// If they fit beside what merging would need, with a quarter of the free memory to spare.
+/// Uploads the whole id stream, if it fits beside what merging would need with a quarter of the
+/// free memory to spare.
 void Card::make_ids_resident() {
   const std::span<const std::uint32_t> ids = job_.corpus->ids;
   if (ids.size_bytes() + (2 * job_.layout->weight_bytes()) > device::free_memory_bytes() / 4 * 3)

@@ -10,8 +10,8 @@
 
 namespace wordwarp::training {
 
-/// One GPU with its own copy of the model. Its device must be current when it is made; its calls
-/// then see to that.
+/// One GPU with its own copy of the model. Its device must be current when it is constructed. After
+/// that, its methods make the device current themselves.
 class Card {
  public:
   Card(const Job& job, Gpu gpu, const CudaOverrides& overrides);
@@ -22,15 +22,16 @@ class Card {
   [[nodiscard]] const Gpu& gpu() const { return gpu_; }
   [[nodiscard]] std::uint32_t steps_in_flight() const { return plan_.steps_in_flight; }
   [[nodiscard]] const DeviceModel& model() const { return model_; }
-  /// Where it trains.
+  /// The stream that trains.
   [[nodiscard]] const device::Stream& stream() const { return compute_; }
   [[nodiscard]] std::uint64_t words() const { return words_; }
-  /// By the device's own clock, over its last batches; 0 until one has finished.
+  /// The speed over the last few batches, by the device's own clock. It is 0 until one has
+  /// finished.
   [[nodiscard]] double words_per_second() const {
     return timed_seconds_ > 0 ? timed_words_ / timed_seconds_ : 0;
   }
 
-  /// As `Engine`'s.
+  /// These four keep the contracts of `Engine`'s methods of the same names.
   [[nodiscard]] std::size_t batch_tokens() const;
   Loss train(const Batch& batch);
   Loss drain();
@@ -49,7 +50,7 @@ class Card {
     device::Event uploaded;
     device::Event started{device::Timing::kOn};
     device::Event trained{device::Timing::kOn};
-    /// 0 if it is free.
+    /// The number of centres in the slot's batch, or 0 if the slot is free.
     std::size_t words = 0;
   };
 
@@ -72,7 +73,7 @@ class Card {
   std::unique_ptr<Launcher> launcher_;
   StalenessPlan plan_;
   DeviceModel model_;
-  /// All that this process has of the corpus, or none of it.
+  /// This process's whole id stream, or empty if batches are uploaded one by one.
   device::Buffer<std::uint32_t> resident_ids_{0};
   std::array<Slot, 2> slots_;
   device::Stream uploads_;

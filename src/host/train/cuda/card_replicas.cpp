@@ -144,7 +144,8 @@ class CardReplicas final : public Replicas {
     }
   }
 
-  /// On the host, which can tell a sum that hangs. The cards have later batches to go on with.
+  /// Waits on the host, which unlike a stream can notice a sum that hangs. The cards meanwhile have
+  /// later batches to train.
   void wait_for_sum() {
     for_each_port([](const Port& port) { port.packed.synchronize(); });
     for_each_port([&](const Port& port) {
@@ -187,7 +188,7 @@ class CardReplicas final : public Replicas {
   bool is_summing_ = false;
   std::optional<sync::DeviceGroup> group_;
   device::PinnedBuffer<float> incoming_{0};
-  /// Last, so that their streams finish before what they use is freed.
+  /// The ports are declared last, so that their streams finish before what they use is freed.
   std::deque<Port> ports_;
 };
 

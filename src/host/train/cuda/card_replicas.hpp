@@ -8,7 +8,8 @@
 
 namespace wordwarp::training {
 
-/// Sums over the cards by NCCL, or with a note through the host. They must hold the job's weights.
+/// Sums over the cards by NCCL or, if that cannot start, through the host, with a note to the user.
+/// The cards must still hold the job's weights.
 std::unique_ptr<Replicas> make_card_replicas(const Job& job,
                                              std::span<const std::unique_ptr<Card>> cards,
                                              std::size_t most_floats);

@@ -83,7 +83,8 @@ class CudaEngine final : public Engine {
   }
 
  private:
-  /// By size until all have been timed. None is so low that its card would cease to be timed.
+  /// Cards are weighed by their multiprocessors until all have been timed. No speed is so low that
+  /// its card would get no work, and so never be timed again.
   [[nodiscard]] std::vector<double> relative_speeds() const {
     const bool timed =
         std::ranges::all_of(cards_, [](const auto& card) { return card->words_per_second() > 0; });
@@ -113,7 +114,7 @@ void start_device(const Gpu& gpu) { device::use_device(gpu.id); }
 void require_cublas() { device::Blas::require(); }
 
 std::vector<unsigned> cuda_dim_classes(const TrainOptions& options) {
-  if (options.kernel == Kernel::kGemm) return {160};  // More than a tile.
+  if (options.kernel == Kernel::kGemm) return {160};  // More than one strip of columns.
   TrainOptions chosen = options;
   if (chosen.batching == Batching::kAuto) chosen.batching = fastest_gpu_batching(options);
   return kernels::FusedTrainer::dim_classes(fused_kind(chosen));

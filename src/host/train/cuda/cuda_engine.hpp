@@ -30,7 +30,7 @@ inline std::unique_ptr<Engine> make_cuda_engine(const Job& job, const Gpu& gpu,
 /// Makes CUDA's context for it, which takes tenths of a second the first time.
 void start_device(const Gpu& gpu);
 
-/// Loads it now. Throws `DeviceError` if it is not there.
+/// Loads cuBLAS now. Throws `DeviceError` if it is not there.
 void require_cublas();
 
 /// Dimensions that between them run every kernel that such options can choose.

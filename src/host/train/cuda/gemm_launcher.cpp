@@ -51,7 +51,8 @@ class GemmLauncher final : public Launcher {
   GemmLauncher(const Job& job, const device::Stream& stream)
       : planner_(job), sizes_(job), stream_(&stream), blas_(stream) {}
 
-  /// No more than the fused kernel has, for which the rule on stale updates was tried.
+  /// Allows no more steps than the fused kernel can have, as the rule on stale updates is tuned for
+  /// that.
   [[nodiscard]] std::uint32_t capacity(const Gpu& gpu) const override {
     constexpr std::size_t kStepsPerMultiprocessor = 32;
     return static_cast<std::uint32_t>(

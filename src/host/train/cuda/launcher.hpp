@@ -18,7 +18,7 @@ struct Launch {
   const std::uint32_t* payload;
   const DeviceModel* model;
   std::uint32_t steps_in_flight;
-  /// Only a batch of combined windows can be longer than this, which one kernel may train.
+  /// The most tokens that one kernel may train. Only a batch of combined windows can be longer.
   std::size_t most_tokens;
   kernels::TrainTotals* totals;
 };
@@ -33,7 +33,7 @@ class Launcher {
 
   /// How many steps could be in flight.
   [[nodiscard]] virtual std::uint32_t capacity(const Gpu& gpu) const = 0;
-  /// Rows that each of them needs after the input matrix.
+  /// The scratch rows that each step in flight needs, after the input matrix.
   [[nodiscard]] virtual std::size_t spare_rows_per_step() const { return 0; }
 
   /// Whether `prepare` returns the batch's ids as they are.
@@ -47,7 +47,7 @@ class Launcher {
 /// The most device memory that a launcher's steps in flight may take.
 inline constexpr std::size_t kScratchBytes = std::size_t{256} << 20;
 
-/// The stream must outlive them.
+/// The stream must outlive the launcher.
 std::unique_ptr<Launcher> make_fused_launcher(const Job& job, const device::Stream& stream);
 std::unique_ptr<Launcher> make_combined_launcher(const Job& job, const device::Stream& stream);
 std::unique_ptr<Launcher> make_gemm_launcher(const Job& job, const device::Stream& stream);

@@ -17,23 +17,23 @@ class StepPlanner {
 
   std::span<const std::uint32_t> plan(const Batch& batch);
 
-  /// The rest is about the last plan. `payload` is its copy.
+  /// These three describe the last plan. `payload` is its copy on the device.
   [[nodiscard]] kernels::PlannedSteps steps_at(const std::uint32_t* payload,
                                                const Batch& batch) const;
   [[nodiscard]] std::uint32_t most_inputs() const { return most_inputs_; }
   [[nodiscard]] std::uint32_t most_targets() const { return most_targets_; }
 
  private:
-  /// Counts, or the places where a piece's own start.
-  struct Extent {
+  /// How many there are of each, in the whole batch or before one stretch of it.
+  struct Counts {
     std::uint32_t steps = 0;
     std::uint32_t windows = 0;
     std::uint32_t words = 0;
     std::uint32_t targets = 0;
   };
-  struct alignas(128) Piece {
+  struct alignas(128) PlannedStretch {
     Windows windows;
-    Extent before;
+    Counts before;
     std::uint32_t most_inputs = 0;
     std::uint32_t most_targets = 0;
   };
@@ -44,13 +44,13 @@ class StepPlanner {
     return windows_at() + (total_.windows * kWindowSize);
   }
   [[nodiscard]] std::size_t targets_at() const { return words_at() + total_.words; }
-  void pack(Piece& piece);
+  void pack(PlannedStretch& stretch);
 
   static constexpr std::size_t kWindowSize = sizeof(Window) / sizeof(std::uint32_t);
 
   Job job_;
-  std::vector<Piece> pieces_;
-  Extent total_;
+  std::vector<PlannedStretch> stretches_;
+  Counts total_;
   std::uint32_t most_inputs_ = 0;
   std::uint32_t most_targets_ = 0;
   std::vector<std::uint32_t> payload_;

@@ -8,7 +8,8 @@
 
 namespace wordwarp::training {
 
-/// Windows that share their targets, a step after a step.
+/// Windows and their targets, step after step. A step is the windows that share one list of
+/// targets.
 struct Steps {
   std::vector<Window> windows;
   std::vector<std::uint32_t> targets;

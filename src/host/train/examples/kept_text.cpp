@@ -74,7 +74,7 @@ void KeptText::form_windows(const WindowSampler& shared_sampler,
   windows.resize(next - windows.data());
 }
 
-/// With no branch, since whether a token stays cannot be predicted.
+/// The loop has no branch, since whether a token is kept cannot be predicted.
 void KeptText::subsample(const WindowSampler& shared_sampler, const Batch& batch, std::size_t from,
                          std::size_t to) {
   const WindowSampler sampler = shared_sampler;  // Copies, which no store can alias.

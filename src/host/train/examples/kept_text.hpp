@@ -21,7 +21,8 @@ class KeptText {
   [[nodiscard]] std::uint32_t end_own() const { return end_own_; }
   /// Where each sentence starts, and the last one ends.
   [[nodiscard]] std::span<const std::uint32_t> sentence_bounds() const { return bounds_; }
-  /// One for each own token that has a context, in order and with no targets yet.
+  /// Makes a window for each token between the margins that has a context, in order and with no
+  /// targets yet.
   void form_windows(const WindowSampler& sampler, std::vector<Window>& windows) const;
   /// Where a token stands in the corpus.
   [[nodiscard]] std::uint64_t position_of(std::uint32_t place) const {
@@ -33,7 +34,7 @@ class KeptText {
                  std::size_t to);
 
   std::vector<std::uint32_t> words_;
-  /// In the batch's ids, which start at `position_`.
+  /// Each kept token's index in the batch's ids, which start at `position_`.
   std::vector<std::uint32_t> indices_;
   std::vector<std::uint32_t> bounds_;
   std::uint64_t position_ = 0;

@@ -19,7 +19,7 @@ class PooledWindows {
   [[nodiscard]] std::span<const std::uint32_t> words() const { return text_.words(); }
   /// A window's `first_target` is where its set starts in `negatives()`.
   [[nodiscard]] std::span<const Window> all() const { return windows_; }
-  /// In the order in which they are first needed.
+  /// The sets of negatives, in the order in which they are first needed.
   [[nodiscard]] std::span<const std::uint32_t> negatives() const { return negatives_; }
 
  private:

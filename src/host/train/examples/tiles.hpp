@@ -33,13 +33,14 @@ class Tiles {
   [[nodiscard]] std::span<const Tile> all() const { return tiles_; }
   /// The tokens that survived subsampling, those of the margins included.
   [[nodiscard]] std::span<const std::uint32_t> words() const { return text_.words(); }
-  /// A number for each of those, which is the same within a sentence.
+  /// A number for each of `words()`, which is the same within a sentence.
   [[nodiscard]] std::span<const std::int32_t> sentences() const { return sentences_; }
   [[nodiscard]] std::span<const std::uint32_t> negatives() const { return negatives_; }
   [[nodiscard]] std::span<const std::uint32_t> negatives_of(const Tile& tile) const {
     return negatives().subspan(tile.first_negative, set_size_);
   }
-  /// As many as the tokens' windows would make, so that the count does not depend on the batching.
+  /// The predictions that the tokens' windows would make, so that the count does not depend on the
+  /// batching.
   [[nodiscard]] std::uint64_t predictions() const { return predictions_; }
 
  private:

@@ -43,8 +43,8 @@ void Windows::place_targets(const WindowSampler& sampler) {
   steps_.targets.resize(total + kTargetsAhead);
 }
 
-/// In two passes over a few windows at a time, because training has pushed the tables out of the
-/// cache: the first asks for what the second reads.
+/// Makes two passes over a few windows at a time, because training has pushed the tables out of the
+/// cache: the first pass prefetches what the second reads.
 void Windows::draw_targets(const WindowSampler& shared_sampler) {
   const WindowSampler sampler = shared_sampler;
   const std::size_t most_draws = sampler.negatives * (fresh_negatives_ ? 2 * sampler.window : 1);

@@ -10,7 +10,7 @@
 
 namespace wordwarp::training {
 
-/// The windows of a stretch of text, with every random choice made. Reused from piece to piece.
+/// The windows of a stretch of text, with every random choice made. Reused from stretch to stretch.
 class Windows {
  public:
   /// So many valid targets follow the last, for code that fetches rows ahead.
@@ -23,7 +23,7 @@ class Windows {
 
   /// The tokens that survived subsampling, those of the margins included.
   [[nodiscard]] std::span<const std::uint32_t> words() const { return text_.words(); }
-  /// Only those that have a context. They are in the text's order unless they were combined.
+  /// The windows that have a context. They are in the text's order unless they were combined.
   [[nodiscard]] std::span<const Window> all() const { return steps_.windows; }
   /// Where each pair has targets of its own, a window's lists follow each other from the left.
   [[nodiscard]] std::span<const std::uint32_t> targets() const { return steps_.targets; }

@@ -29,8 +29,8 @@ struct HeldWeights {
 /// a short text takes a short time however large the model is.
 class HeldModel {
  public:
-  /// Later calls may change only those options that the rate, the epochs and the hardware depend
-  /// on.
+  /// The options of later calls may differ from these only in the rate, the epochs and the
+  /// hardware.
   HeldModel(const base::WordList& words, std::span<const std::uint64_t> counts,
             const TrainOptions& options);
   HeldModel(const HeldModel&) = delete;
@@ -42,7 +42,7 @@ class HeldModel {
 
   struct Trained {
     Loss loss;
-    /// Those of one epoch that the vocabulary has.
+    /// The tokens of one epoch whose words are in the vocabulary.
     std::uint64_t tokens = 0;
   };
   /// Trains some of the options' epochs, counted from 0. Words that the model lacks are dropped.
@@ -50,14 +50,11 @@ class HeldModel {
                               const TrainOptions& options, base::Stretch epochs,
                               const Context& context) const;
 
-  /// Its words are in the order of `caller_rows`.
+  /// The checkpoint lists the words by falling count.
   [[nodiscard]] Checkpoint to_checkpoint(const HeldWeights& held, const TrainOptions& options,
                                          const CorpusOptions& reading, bool is_finished,
                                          const Context& context) const;
-  /// The caller's row of each word, from the most frequent.
-  [[nodiscard]] std::span<const std::uint32_t> caller_rows() const { return caller_rows_; }
-  /// The rows of `nodes` on the way to a word. Those that lead on with a label of 1 are negated,
-  /// less one.
+  /// The rows of `nodes` on the way to a word. A row r whose label is 1 is given as -r - 1.
   [[nodiscard]] std::vector<std::int64_t> path_to(std::string_view word) const;
 
  private:
@@ -65,7 +62,7 @@ class HeldModel {
   [[nodiscard]] corpus::CorpusData renumber(const corpus::CorpusData& text,
                                             const Context& context) const;
   [[nodiscard]] HomeRow input_home(const HeldWeights& held, std::uint32_t row) const;
-  /// For one place in the window, of a word or of a node.
+  /// The output vector of a word or a tree node, for one place in the window.
   [[nodiscard]] float* output_home(const HeldWeights& held, bool is_node, std::size_t index,
                                    std::size_t block) const;
   /// Calls `visit(the row in weights, the same in held)` for every row, on several threads.
@@ -75,6 +72,7 @@ class HeldModel {
   [[nodiscard]] Weights copy_of(const HeldWeights& held, const Context& context) const;
 
   TrainOptions shape_;
+  /// The caller's row of each word, from the most frequent.
   std::vector<std::uint32_t> caller_rows_;
   corpus::Vocabulary vocabulary_;
   base::WordTable ids_;

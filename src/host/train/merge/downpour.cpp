@@ -74,7 +74,7 @@ class Server {
   sync::Communicator* ranks_;
   ParameterShard shard_;
   std::vector<Worker> workers_;
-  /// The last that any worker has asked for.
+  /// The number of the latest meeting that any worker has asked for.
   std::uint64_t meeting_ = 0;
   std::exception_ptr failure_;
   std::atomic<bool> has_failed_ = false;

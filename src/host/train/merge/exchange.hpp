@@ -20,8 +20,8 @@ class Exchange {
 
   [[nodiscard]] virtual Answer answers_with() const = 0;
 
-  /// Takes the replicas' sum and sends it off. A rank asks for the job's `meeting`th meeting, or
-  /// with 0 for none.
+  /// Takes the replicas' sum and sends it off. `meeting` is the number of the meeting that this
+  /// rank asks for, or 0 for none. At a meeting all ranks pause, to end an epoch or to save.
   virtual void start(const Selection& rows, Replicas& replicas, const MergeRule& rule,
                      std::uint64_t meeting) = 0;
 
@@ -35,7 +35,8 @@ class Exchange {
 
 /// Every rank sums the same rows in the same round.
 std::unique_ptr<Exchange> make_allreduce(const Job& job, sync::Communicator& ranks);
-/// Each rank goes at its own pace. The last thing that all do before its end must be collective.
+/// Each rank goes at its own pace. Before the exchange is destroyed, the ranks must make a
+/// collective call, since each may still be serving the others.
 std::unique_ptr<Exchange> make_downpour(const Job& job, sync::Communicator& ranks);
 
 }  // namespace wordwarp::training

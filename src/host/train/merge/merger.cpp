@@ -14,7 +14,8 @@ std::size_t count_replicas(const Job& job, const Engine& engine) {
   return std::reduce(counts.begin(), counts.end());
 }
 
-/// Never to a rate at which one replica's own training might run away.
+/// The square root of the number of replicas, but never so much that one replica's own training
+/// might diverge.
 float choose_boost(const Job& job, std::size_t replicas) {
   constexpr double kSafeRate = 0.1;
   return static_cast<float>(std::clamp(std::min(std::sqrt(static_cast<double>(replicas)),
@@ -22,9 +23,9 @@ float choose_boost(const Job& job, std::size_t replicas) {
                                        1.0, kMostBoost));
 }
 
-/// Only the mean of a word's pieces is trained, so each piece also wanders freely, and the replicas
-/// seem to disagree even where all make the same correction. Over the rate, a change's square
-/// tells how far it has gone. Other models learn faster without that limit.
+/// With subwords only the mean of a word's pieces is trained, so each piece also wanders freely,
+/// and the replicas seem to disagree even where all make the same correction. So large changes are
+/// averaged, "large" being measured against the rate. Other models learn faster without that limit.
 MergeRule choose_rule(const Job& job, std::size_t replicas, float boost, double alpha) {
   constexpr double kSmallSquaresPerRate = 16;
   MergeRule rule{1 / boost, 1 / static_cast<float>(replicas)};

@@ -18,7 +18,7 @@ class Merger {
 
   /// What the learning rate must be multiplied by; see train/portable/merge_rule.hpp.
   [[nodiscard]] float boost() const { return boost_; }
-  /// For so many of an epoch's tokens, over all ranks.
+  /// How many rounds it takes to train so many tokens, counted over all ranks.
   [[nodiscard]] std::uint64_t rounds_for(std::uint64_t tokens) const;
 
   void after_batch();

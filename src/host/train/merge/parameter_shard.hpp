@@ -52,9 +52,9 @@ class ParameterShard {
     Side(const base::Matrix& all, unsigned shard, unsigned shards);
     void read(std::size_t row, float* weights) const;
 
-    /// As they were when their rounds began.
+    /// The rows as they were when their current rounds began.
     base::Matrix settled;
-    /// Of the changes in those rounds.
+    /// The sums of the changes pushed in those rounds.
     base::Matrix sums;
     std::vector<Round> rounds;
   };

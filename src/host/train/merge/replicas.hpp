@@ -55,7 +55,7 @@ class Replicas {
   /// Waits for the sum of this process's records.
   virtual void fetch_sum(std::span<float> sum) = 0;
   virtual void apply(std::span<const float> answer, Answer kind, const MergeRule& rule) = 0;
-  /// Where there is no other process.
+  /// Applies the sum of this process's own records, for a job with no other process.
   virtual void apply_own_sum(const MergeRule& rule) = 0;
 };
 

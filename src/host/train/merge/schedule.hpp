@@ -14,7 +14,7 @@ namespace wordwarp::training {
 /// slices that take turns, so that every round carries the same load.
 class Schedule {
  public:
-  /// It is the same on every rank. `replicas` counts those of all ranks.
+  /// The schedule is the same on every rank. `replicas` counts those of all ranks.
   Schedule(const Job& job, std::size_t replicas);
 
   [[nodiscard]] std::uint64_t rounds_per_epoch() const { return rounds_; }

@@ -45,7 +45,7 @@ class Layout {
   [[nodiscard]] ModelRows rows() const { return {pieces_.view(), paths_.view(), word_spacing_}; }
   [[nodiscard]] const OwnedLists& pieces() const { return pieces_; }
   [[nodiscard]] const OwnedLists& paths() const { return paths_; }
-  /// In the order of the buckets.
+  /// The input row of each bucket in use, sorted by bucket.
   [[nodiscard]] const std::vector<vectors::BucketRow>& bucket_rows() const { return bucket_rows_; }
 
   [[nodiscard]] std::size_t input_rows() const { return tables_->words() + bucket_rows_.size(); }
@@ -74,7 +74,7 @@ class Layout {
   [[nodiscard]] double leading_share(std::size_t row) const;
   /// The share of their input rows that two such tokens have in common, on average.
   [[nodiscard]] double input_overlap() const { return input_overlap_; }
-  /// The most that one prediction has.
+  /// The most targets that one prediction has.
   [[nodiscard]] std::size_t most_targets() const { return most_targets_; }
   /// The most input rows that one word has.
   [[nodiscard]] std::size_t most_pieces() const { return most_pieces_; }

@@ -45,7 +45,8 @@ Batching fastest_cpu_batching(const TrainOptions& options) {
 }
 
 std::uint32_t negatives_per_tile(const TrainOptions& options) {
-  // Each stands for this many of word2vec's. At 1.9 the score on analogies falls by 0.015.
+  // Each of a tile's negatives stands for this many of word2vec's. At 1.9 the score on analogies
+  // falls by 0.015.
   constexpr double kWeightOfOne = 1.4;
   constexpr std::uint32_t kMultiple = 8;
   const auto count =

@@ -31,7 +31,7 @@ inline std::size_t windows_per_step(const TrainOptions& options) {
   return options.batching == Batching::kCombined ? options.combine_windows + 1 : 1;
 }
 
-/// The model's own, unless the window is fixed.
+/// The model's weight for a word at this distance from the centre, or 1 if the window is fixed.
 double weight_at(const TrainOptions& options, int distance);
 /// The sum of the weights of a window's places.
 double mean_context(const TrainOptions& options);
@@ -40,7 +40,7 @@ double inputs_per_window(const TrainOptions& options);
 
 /// Whether the model and its loss can be trained in tiles.
 bool allows_tiles(const TrainOptions& options);
-/// What `Batching::kAuto` means on each back end.
+/// What `Batching::kAuto` means on the CPU.
 Batching fastest_cpu_batching(const TrainOptions& options);
 /// How many negatives the tokens of a tile share.
 std::uint32_t negatives_per_tile(const TrainOptions& options);

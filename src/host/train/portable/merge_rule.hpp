@@ -7,7 +7,8 @@
 /// How replicas of a model, on any back end, turn their changes to a row into one.
 namespace wordwarp::training {
 
-/// Some rows of a matrix, as runs. It is plain, to go to kernels and to other ranks.
+/// Some rows of a matrix, as runs of consecutive rows. It is plain data, so that it can be passed
+/// to kernels and to other ranks.
 struct RowSlices {
   static constexpr unsigned kMost = 12;
   std::uint32_t firsts[kMost];
@@ -18,7 +19,7 @@ struct RowSlices {
     for (const std::uint32_t count : counts) rows += count;
     return rows;
   }
-  /// With no early exit, so that a kernel can unroll it.
+  /// The loop has no early exit, so that a kernel can unroll it.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t operator[](std::uint32_t index) const {
     std::uint32_t row = 0;
     std::uint32_t before = 0;
@@ -36,11 +37,12 @@ inline constexpr std::uint32_t kRecordTrailer = 1;
 
 /// What the sum of the replicas' changes to a row is multiplied by.
 struct MergeRule {
-  /// Replicas train at a multiple of the rate, and this takes it out of changes that add up.
+  /// The greatest scale. Replicas train at a multiple of the rate, the boost, and this is 1 /
+  /// boost.
   float most = 1;
-  /// This makes the sum an average.
+  /// The least scale, 1 / replicas, which makes the sum an average.
   float least = 0;
-  /// Changes whose squared lengths add up to more have each gone far towards the same goal.
+  /// If the changes' squared lengths add up to more than this, each has gone far towards one goal.
   float small_squares = 1e30F;
 
   /// Small changes at right angles have each learnt something else, and add up. Equal ones have
@@ -53,7 +55,7 @@ struct MergeRule {
   }
 };
 
-/// The highest of those multiples.
+/// The most by which replicas multiply their rate.
 inline constexpr double kMostBoost = 2;
 
 }  // namespace wordwarp::training

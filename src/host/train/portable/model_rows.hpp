@@ -15,8 +15,8 @@ enum class Join : std::uint8_t {
   kSideBySide,
 };
 
-/// In a pool, the tokens whose positions differ only in these bits share a set of negatives. They
-/// are 32, and lie 64 apart, since neighbours would push a row the same way many times over.
+/// In a pool, the tokens whose positions differ only in `kPoolBits` share a set of negatives. There
+/// are 32 of them, 64 apart, since neighbours would push a row the same way many times over.
 inline constexpr std::uint32_t kPoolSets = 64;
 inline constexpr std::uint32_t kPoolBits = 31 * kPoolSets;
 
@@ -30,7 +30,7 @@ struct Window {
   std::uint32_t first;
   std::uint32_t centre;
   std::uint32_t last;
-  /// Its place in a list of targets, and how many each of its predictions has there.
+  /// Where the window's targets start in a list of them, and how many each of its predictions has.
   std::uint32_t first_target;
   std::uint32_t targets;
 
@@ -70,7 +70,8 @@ struct ModelRows {
     return sampler.noise_targets() + (paths.exist() ? paths.size_of(centre) : 0);
   }
 
-  /// Negatives are those of `draws` from number `first_draw` on, and are never `avoided`.
+  /// Returns a prediction's target of that `number`. Its negatives are drawn from `draws`, starting
+  /// at draw `first_draw`, and are never the word `avoided`.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t target(const WindowSampler& sampler,
                                                        std::uint32_t centre, std::uint32_t avoided,
                                                        std::uint64_t draws,

@@ -8,7 +8,8 @@
 
 namespace wordwarp::training {
 
-/// A slot of Walker's alias table gives itself up to `threshold`, and `alias` above it.
+/// A slot of Walker's alias table. A draw up to `threshold` gives the slot's own word, and a higher
+/// one gives `alias`.
 struct alignas(8) AliasSlot {
   std::uint32_t threshold;
   std::uint32_t alias;
@@ -24,12 +25,13 @@ struct Place {
 /// among threads, warps and devices, all of them train the same windows against the same negatives.
 struct WindowSampler {
   std::uint64_t epoch_key;
-  /// One for each word that may be dropped, which are the first, and a last one for all others.
+  /// A threshold for each of the first `subsampled_words`, and a last one that keeps all other
+  /// words.
   const std::uint32_t* keep_thresholds;
   const AliasSlot* noise;
   /// One for each of the places around a centre, from the left.
   const Place* places;
-  /// `kRadiiPerPlace * window` of them, all equally likely.
+  /// A table of `kRadiiPerPlace * window` radii, whose entries are equally likely to be drawn.
   const std::uint8_t* radii;
   std::uint32_t subsampled_words;
   std::uint32_t vocabulary;
@@ -38,7 +40,7 @@ struct WindowSampler {
 
   static constexpr std::uint32_t kRadiiPerPlace = 16;
 
-  /// The centre and its negatives, or nothing where there are no negatives.
+  /// How many targets negative sampling gives a prediction: the centre and its negatives, or none.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t noise_targets() const {
     return negatives == 0 ? 0 : negatives + 1;
   }
@@ -57,10 +59,10 @@ struct WindowSampler {
     return radii[base::below(draws, kRadiiPerPlace * window)];
   }
 
-  /// For `negative`, where the draws serve many centres.
+  /// Passed to `negative` as the centre when the negatives serve many centres.
   static constexpr std::uint32_t kNoCentre = ~0U;
 
-  /// A draw of the centre word itself takes its neighbour in rank, so no negative is lost.
+  /// A draw of the centre word is replaced by its neighbour in rank, so that no negative is lost.
   [[nodiscard]] WORDWARP_PORTABLE std::uint32_t negative(std::uint64_t draws, std::uint32_t index,
                                                          std::uint32_t centre) const {
     return negative_from(base::random_bits(draws, index), centre);

@@ -22,7 +22,8 @@
 namespace wordwarp::training {
 namespace {
 
-/// Always on the CPU, at a rate of zero, so that it compares models and not back ends or batchings.
+/// Measures on the CPU, at a rate of zero, so that the result compares models and not back ends or
+/// batchings.
 double measure_sample_loss(Job job, const corpus::CorpusData& corpus) {
   TrainOptions by_window = *job.options;
   by_window.batching = Batching::kWindow;

@@ -10,7 +10,7 @@ namespace wordwarp::training {
 
 /// How far a run has got. It says nothing of workers, so any number of them can go on from it.
 struct RunState {
-  /// One for each epoch that has begun.
+  /// The loss of each epoch that has begun.
   std::vector<Loss> losses;
   /// The places in the id stream that the last of those has yet to train, in order.
   std::vector<base::Stretch> left;

@@ -10,7 +10,7 @@ constexpr double kTokensPerWindowInFlight = 512;
 /// Large, yet safe to divide on a GPU.
 constexpr float kNoCeiling = 1e30F;
 
-/// Up to the last row whose ceiling is under the highest rate.
+/// Gives ceilings up to the last row whose ceiling is under the highest rate of the run.
 template <typename Pending>
 std::vector<float> ceilings_for(const Job& job, std::size_t rows, double budget,
                                 const Pending& pending) {

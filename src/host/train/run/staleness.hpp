@@ -19,7 +19,8 @@ struct StalenessPlan {
   /// Both have the same length.
   std::vector<float> input_ceilings;
   std::vector<float> output_ceilings;
-  /// For the output rows that tiles meet. Input pieces score worse with any.
+  /// How many times higher a tile's output rows may go across the inputs' mean. Input rows get no
+  /// such tolerance, as it lowers the scores with subwords.
   float tolerance_across = 1;
 };
 
@@ -42,7 +43,8 @@ float tolerance_across(const Job& job, double budget);
 /// The most tokens in a tile on a GPU.
 inline constexpr std::uint32_t kGpuTileInputs = 4;
 
-/// Whatever the hardware. The job's batching must be chosen.
+/// The most steps that the rule allows in flight, on any hardware. The job's batching must not be
+/// `kAuto`.
 std::uint32_t most_steps_in_flight(const Job& job);
 
 /// `capacity` is how many steps the hardware could have in flight.
