@@ -20,7 +20,8 @@ constexpr double kEdge = 16;
 
 }  // namespace
 
-/// Okabe and Ito's, which colour-blind readers can tell apart; their yellow is left out.
+/// The palette is Okabe and Ito's, less its yellow. Colour-blind readers can tell its colours
+/// apart.
 const char* colour_of(std::size_t number) {
   constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                 "#e69f00", "#56b4e9", "#000000"};
@@ -29,7 +30,7 @@ const char* colour_of(std::size_t number) {
 
 std::string label(double x, double y, std::string_view words, std::string_view attributes) {
   std::string safe = printable(words);
-  for (const std::string_view banned : {"\uFFFE", "\uFFFF"}) {  // XML has neither.
+  for (const std::string_view banned : {"\uFFFE", "\uFFFF"}) {  // XML forbids both.
     for (std::size_t at = 0; (at = safe.find(banned, at)) != std::string::npos;)
       safe.replace(at, banned.size(), text::kReplacementCharacter);
   }

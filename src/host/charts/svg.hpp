@@ -18,9 +18,9 @@ inline constexpr std::string_view kFlushRight = R"(text-anchor="end")";
 
 const char* colour_of(std::size_t number);
 
-/// Roughly, in the usual font.
+/// Estimates the width of the words in the usual font.
 double width_of(std::string_view words);
-/// With an ellipsis, if it is wider than that.
+/// Cuts the words short, with an ellipsis, if they are wider than `width`.
 std::string shortened(std::string_view words, double width);
 
 std::string label(double x, double y, std::string_view words, std::string_view attributes = {});
@@ -36,7 +36,8 @@ struct Page {
   double height = 12;
 
   void add_title(const std::string& title);
-  /// Leaves room for each series's sample, and returns where its middle is. One series needs none.
+  /// Writes the series' names, and returns the middle of the room left for each one's sample. It
+  /// returns nothing if a series has no name.
   std::vector<std::pair<double, double>> add_legend(const Chart& chart);
   std::string finish(const std::string& caption);
 };
@@ -54,7 +55,7 @@ struct Scale {
   void include_values_of(const Chart& chart);
   double operator()(double value) const;
 
-  /// At 1, 2 or 5 times a power of ten, each with its label.
+  /// The axis's ticks, at multiples of 1, 2 or 5 times a power of ten, each with its label.
   [[nodiscard]] std::vector<std::pair<double, std::string>> ticks(const ChartAxis& axis) const;
 };
 

@@ -7,7 +7,7 @@
 
 namespace wordwarp::concord {
 
-/// Two documents, small enough for the emulator where that is in use.
+/// Indexes two made-up documents, which are kept small under the emulator.
 Index made_up_index(const Context& context);
 
 /// Searches and sorts made-up text with every kernel, against the CPU.

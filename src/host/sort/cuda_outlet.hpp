@@ -8,13 +8,14 @@
 
 namespace wordwarp::sort {
 
-/// The buffer through which chosen items come back from a GPU, as records of so many words.
+/// The buffer through which chosen items come back from a GPU, as records of `stride` words.
 class Outlet {
  public:
   Outlet(device::Workspace& space, std::size_t stride);
 
   /// `write` queues the kernel that writes a batch. `receive` gets the records in order, by the end
-  /// of the workspace's next wait. It waits for their number, unless they are known to be few.
+  /// of the workspace's next wait. The call waits for the count of records, unless they must be
+  /// few.
   void fetch(const kernels::Choice& choice,
              const std::function<void(const kernels::RecordBatch&)>& write,
              const std::function<void(std::span<const std::uint64_t>)>& receive) const;

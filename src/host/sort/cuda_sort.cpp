@@ -27,8 +27,8 @@ const std::uint32_t* odd_even_sort(const kernels::KeyMatrix& keys, device::Works
 }
 
 /// Appends the order of the rows from `order.size()` up to `end`.
-void sort_piece(const KeySource& keys, std::uint64_t end, SortAlgorithm algorithm,
-                device::Workspace& space, const Context& context, Order& order) {
+void sort_part(const KeySource& keys, std::uint64_t end, SortAlgorithm algorithm,
+               device::Workspace& space, const Context& context, Order& order) {
   const device::Workspace::Scope scope(space);
   const std::uint64_t first = order.size();
   const kernels::KeyMatrix matrix{space.send<std::uint32_t>(fetch_all(keys, first, end, context)),
@@ -112,7 +112,7 @@ Order sort_on_gpu(const KeySource& keys, const Method& method, const Context& co
   in_workspace(method, keys.rows() * row_bytes, [&](device::Workspace& space) {
     while (order.size() < keys.rows()) {
       ends.push_back(std::min(keys.rows(), order.size() + require_room_for(row_bytes, space)));
-      sort_piece(keys, ends.back(), method.algorithm, space, context, order);
+      sort_part(keys, ends.back(), method.algorithm, space, context, order);
     }
   });
   merge_runs(keys, order, ends, context);

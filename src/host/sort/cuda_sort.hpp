@@ -13,17 +13,17 @@ namespace wordwarp::sort {
 /// What a job may take of the current device's memory, under a cap.
 std::uint64_t device_budget(std::uint64_t cap);
 
-/// With scratch for the largest sort that it has room for.
+/// The workspace has scratch memory for the largest sort that fits in it.
 std::unique_ptr<device::Workspace> make_workspace(const Gpu& gpu, std::uint64_t bytes);
 
 /// Runs `work` in the method's workspace, or else in a new one with up to `wanted_bytes`.
 void in_workspace(const Method& method, std::uint64_t wanted_bytes,
                   const std::function<void(device::Workspace&)>& work);
 
-/// Throws `device::NoRoom` if not even one fits.
+/// Returns how many items fit, and throws `device::NoRoom` if not even one does.
 std::uint32_t require_room_for(std::uint64_t item_bytes, device::Workspace& space);
 
-/// What `radix_sort` takes for each row.
+/// The bytes that `radix_sort` takes for each row.
 inline constexpr std::uint64_t kBytesToSort = 24;
 
 /// Writes a group of the keys of row `order[i]` to `packed[i]`.

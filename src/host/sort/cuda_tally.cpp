@@ -6,7 +6,7 @@
 namespace wordwarp::sort {
 namespace {
 
-/// With a share of the outlet.
+/// The device memory that a key needs, including its part of the outlet.
 std::uint64_t bytes_per_key(const KeyShape& shape) {
   return (17 * shape.words) + kernels::kBytesToTally + 2;
 }

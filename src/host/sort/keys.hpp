@@ -37,7 +37,7 @@ std::vector<std::uint32_t> fetch_all(const KeySource& keys, std::uint64_t begin,
 void merge_runs(const KeySource& keys, Order& order, std::span<const std::uint64_t> ends,
                 const Context& context);
 
-/// The rows from `begin` up to `end`, as they stand.
+/// The numbers from `begin` up to `end`, unsorted.
 Order row_numbers(std::uint64_t begin, std::uint64_t end);
 
 }  // namespace wordwarp::sort

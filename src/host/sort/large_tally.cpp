@@ -16,10 +16,10 @@ void tally_all(const KeyStream& keys, const Method& method, std::uint64_t memory
   TallyRuns runs(memory_bytes / 4, context);
   for (std::uint64_t first = 0; first < all.end; first += most) {
     base::report_progress(context, {"sorting", keys.unit, first, all.end});
-    const base::Stretch piece = all.within({first, first + most});
-    const TallyJob job = keys.job_for(piece);
+    const base::Stretch part = all.within({first, first + most});
+    const TallyJob job = keys.job_for(part);
     runs.start_run(job);
-    tally(keys.keys_of(piece), job, method, context,
+    tally(keys.keys_of(part), job, method, context,
           [&](std::span<const std::uint64_t> records) { runs.append(records); });
   }
   base::report_progress(context, {"sorting", keys.unit, all.end, all.end});

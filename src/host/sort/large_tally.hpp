@@ -10,13 +10,14 @@
 /// Tallies of more keys than fit in memory at once.
 namespace wordwarp::sort {
 
-/// Keys that can be made for any stretch of their numbers. Their groups never fall.
+/// Keys that can be made on demand for any stretch of their numbers. A later key never has a lower
+/// group.
 struct KeyStream {
   std::uint64_t size = 0;
   KeyShape shape;
   std::function<base::PageArray<std::uint64_t>(base::Stretch)> keys_of;
   std::function<TallyJob(base::Stretch)> job_for;
-  /// For progress.
+  /// What progress reports call the keys.
   std::string_view unit;
 };
 

@@ -38,7 +38,7 @@ Order odd_even_sort(const KeySource& keys, const Context& context) {
         std::span(values).subspan(order[at + 1] * count, count),
         std::span(values).subspan(order[at] * count, count));
   };
-  constexpr std::size_t kRowsPerThread = 512;  // With fewer, the barrier costs more than the work.
+  constexpr std::size_t kRowsPerThread = 512;  // With fewer, the barrier costs the most.
   const auto threads = static_cast<int>(
       std::min<std::size_t>(thread_count(context), (order.size() / kRowsPerThread) + 1));
   const std::size_t pairs_end = std::max<std::size_t>(order.size(), 1) - 1;

@@ -51,7 +51,7 @@ class PackedSorter {
     return static_cast<std::uint64_t>(item) & ((std::uint64_t{1} << row_bits_) - 1);
   }
 
-  /// How many keys fit.
+  /// How many keys, from `first` on, fit into one item.
   [[nodiscard]] std::size_t keys_from(std::size_t first) const {
     std::size_t count = 0;
     for (int used = row_bits_; first + count < bits_.size() && count < kMostKeysPacked; ++count) {

@@ -21,9 +21,10 @@ struct Method {
   SortAlgorithm algorithm = SortAlgorithm::kRadix;
   /// None means the CPU.
   std::optional<Gpu> gpu;
-  /// Beside the limit of what is free. Larger jobs are done in pieces and merged.
+  /// A cap on GPU memory, beside that of what is free. A larger job is done in parts, which are
+  /// merged.
   std::uint64_t gpu_memory_bytes = std::numeric_limits<std::uint64_t>::max();
-  /// On that GPU, and in place of that limit. With none, each sort allocates its own.
+  /// A workspace on that GPU, which replaces the cap. With none, each sort allocates its own.
   device::Workspace* workspace = nullptr;
 };
 
@@ -32,7 +33,7 @@ struct Method {
 Execution run_placed(const Placement& placement, Method method, const device::JobSize& size,
                      const Context& context, const std::function<void(const Method&)>& work);
 
-/// The first `limit` rows in order. Every method gives the same.
+/// Returns the first `limit` rows in order. Every method gives the same order.
 Order sort_rows(const KeySource& keys, const Method& method, std::uint64_t limit,
                 const Context& context);
 

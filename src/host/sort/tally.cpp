@@ -13,7 +13,7 @@ namespace {
 
 using Keys = base::PageArray<std::uint64_t>;
 
-/// Keys too wide for the vector sort, as rows of halves of words.
+/// Presents keys that are too wide for the vector sort as rows of 32-bit halves of their words.
 class WideKeys final : public KeySource {
  public:
   WideKeys(std::span<const std::uint64_t> keys, std::size_t words)
@@ -138,7 +138,7 @@ void tally_in_place(std::span<std::uint64_t> keys, const TallyJob& job, const Ta
   } else {
     sort_wide_keys(keys, words, {.threads = 1});
   }
-  // The records of so many stay in the nearest cache.
+  // The records of this many keys stay in the nearest cache.
   constexpr std::size_t kKeysAtOnce = 512;
   std::vector<std::uint64_t> records(kKeysAtOnce * (words + base::kTallyWords));
   for (std::span<const std::uint64_t> rest = keys; !rest.empty();)

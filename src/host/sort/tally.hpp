@@ -26,7 +26,7 @@ std::uint64_t most_keys(const KeyShape& shape, const Method& method, std::uint64
 void tally(base::PageArray<std::uint64_t> keys, const TallyJob& job, const Method& method,
            const Context& context, const TallySink& sink);
 
-/// On the calling thread alone. It sorts the keys where they are.
+/// Tallies on the calling thread alone, and sorts the keys where they are.
 void tally_in_place(std::span<std::uint64_t> keys, const TallyJob& job, const TallySink& sink);
 
 std::uint64_t most_keys_on_gpu(const KeyShape& shape, const Method& method);

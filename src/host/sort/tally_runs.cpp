@@ -45,7 +45,7 @@ class RunReader {
     return true;
   }
 
-  /// What is still unread comes after this.
+  /// Every record that is still unread comes after this key.
   [[nodiscard]] const std::uint64_t* last_key() const { return key_.data(); }
 
   std::span<const std::uint64_t> take_through(const std::uint64_t* key) {
@@ -99,7 +99,7 @@ void TallyRuns::append(std::span<const std::uint64_t> records) {
 
 void TallyRuns::merge(std::uint64_t memory_bytes, const TallySink& sink) const {
   constexpr std::size_t kRecordsPerSlice = 8192;
-  // One thread at a time reads, which keeps no more than these busy.
+  // Only one thread reads at a time, and it cannot keep more than four busy.
   const unsigned threads = std::min(thread_count(*context_), 4U);
   const KeyShape shape = runs_[0].job.shape;
   // A byte may unpack to a word, and a slice may take three times a block of every run.

@@ -10,7 +10,7 @@
 
 namespace wordwarp::sort {
 
-/// The tallies of pieces that follow each other, stored in a few bytes a record and then added up.
+/// Stores the tallies of consecutive stretches of keys, in a few bytes a record, and adds them up.
 class TallyRuns {
  public:
   struct Run {
@@ -24,7 +24,7 @@ class TallyRuns {
   void start_run(const TallyJob& job);
   void append(std::span<const std::uint64_t> records);
 
-  /// There must be a run. It takes about `memory_bytes` more.
+  /// Needs at least one run, and takes about `memory_bytes` of further memory.
   void merge(std::uint64_t memory_bytes, const TallySink& sink) const;
 
  private:

@@ -15,11 +15,11 @@ inline bool is_before(const std::uint64_t* a, const std::uint64_t* b, std::size_
   return a[words] < b[words];
 }
 
-/// Adds up the records that several tallies have for one range of keys. The tallies are of pieces
-/// that follow each other, and must be added in that order.
+/// Adds up the records that several tallies have for one range of keys. The tallies are of
+/// consecutive stretches of the input, and must be added in that order.
 class alignas(128) TallySlice {
  public:
-  /// `whole` is the job of all the pieces together.
+  /// `whole` is the job of all the stretches together.
   explicit TallySlice(const TallyJob& whole) : whole_(whole) {}
 
   [[nodiscard]] std::size_t size() const { return jobs_.size(); }
@@ -40,7 +40,7 @@ class alignas(128) TallySlice {
   TallyJob whole_;
   std::vector<std::uint64_t> records_;
   std::vector<const TallyJob*> jobs_;
-  /// An entry is the top of a key above the number of its record.
+  /// Each entry packs the top 96 bits of a key above the number of its record.
   std::vector<base::Wide> order_;
   std::vector<std::uint64_t> sums_;
 };

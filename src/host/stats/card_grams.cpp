@@ -23,7 +23,7 @@ using concord::Card;
 using concord::Cards;
 
 constexpr std::uint32_t kBuckets = 512;
-/// Each round reads all the text. Past this many, sorting pieces and merging them is faster.
+/// Each round reads all the text. Past this many, it is faster to sort the text in parts and merge.
 constexpr std::size_t kMostRounds = 32;
 
 /// One card's part in the job.
@@ -101,7 +101,7 @@ class Worker {
   Card* card_ = nullptr;
   const Context* context_ = nullptr;
   kernels::Grams grams_{};
-  /// For each bucket, the card's keys in those before it.
+  /// For each bucket, how many of the card's keys lie in earlier buckets.
   std::vector<std::uint64_t> before_ = std::vector<std::uint64_t>(kBuckets + 1);
   std::uint32_t* starts_ = nullptr;
   std::uint32_t* filled_ = nullptr;
@@ -231,7 +231,7 @@ class GramTally {
   const GramJob* job_;
   const Context* context_;
   std::vector<Worker> workers_;
-  /// For each range of buckets.
+  /// For each range of buckets, how many records there would be with no limit.
   std::deque<std::uint64_t> eligible_;
   std::deque<std::vector<std::uint64_t>> held_back_;
 };

@@ -15,7 +15,7 @@ inline concord::Hardware hardware_of(const ListOptions& options) {
 CountedWords count_on_cards(const concord::Cards& cards, const WordJob& job,
                             const Context& context);
 
-/// N-grams of two words or more.
+/// A count of n-grams of two words or more.
 struct GramJob {
   const Lexicon* lexicon;
   const concord::Subcorpus* subcorpus;
@@ -23,8 +23,8 @@ struct GramJob {
   base::RecordFilter filter;
 };
 
-/// Gives the records that the filter wants and perhaps others, in the order of their keys. Returns
-/// how many there would be with no limit.
+/// Gives `sink` the records that the filter wants, and perhaps others, in the order of their keys.
+/// Returns how many it would want with no limit.
 std::uint64_t tally_on_cards(const concord::Cards& cards, const GramJob& job,
                              const Context& context, const sort::TallySink& sink);
 

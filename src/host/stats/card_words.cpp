@@ -19,9 +19,9 @@ class DocumentCounter {
  public:
   explicit DocumentCounter(Card& card) : card_(&card), documents_(card.documents()) {}
 
-  /// After the card has kept its columns.
+  /// Call this after the card has kept its columns.
   void take_memory() {
-    // So many pairs stay in a large card's cache.
+    // A table for this many tokens stays in a large card's cache.
     constexpr std::uint64_t kMostPlaces = 1 << 21;
     device::Workspace& space = card_->space();
     if (card_->index().documents() > 1)
@@ -55,7 +55,8 @@ class DocumentCounter {
   kernels::SeenPairs seen_{};
 };
 
-/// Into tallies on this card. With no node, all the subcorpus is counted.
+/// Counts the card's share into `tallies` on the same card. With no node, the whole subcorpus
+/// counts.
 void count_share(Card& card, const WordJob& job, const concord::Plan* node, WordTally* tallies,
                  const Context& context) {
   device::Workspace& space = card.space();
@@ -86,7 +87,7 @@ void count_share(Card& card, const WordJob& job, const concord::Plan* node, Word
                      context, visit);
 }
 
-/// Into tallies on the first card, which is left current.
+/// Counts on all cards into `sums` on the first card, which is left current.
 void count_all(const Cards& cards, const WordJob& job, const concord::Plan* node, WordTally* sums,
                const Context& context) {
   const std::uint32_t size = job.lexicon->size() + kernels::kTotalTallies;

@@ -18,7 +18,7 @@ namespace {
 
 using concord::Subcorpus;
 
-/// The subcorpus, cut up.
+/// The subcorpus, divided into its documents or into equal parts.
 class Division {
  public:
   Division(const Subcorpus& subcorpus, const Parts& parts)
@@ -33,7 +33,7 @@ class Division {
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  /// Counted within the subcorpus.
+  /// The part's tokens, counted within the subcorpus.
   [[nodiscard]] base::Stretch places(std::uint64_t part) const {
     return is_by_document_ ? documents_[part].places
                            : base::Stretch{0, subcorpus_->tokens()}.part(part, size_);
@@ -55,7 +55,7 @@ class Division {
   std::uint64_t size_;
 };
 
-/// A query's hits in each part, and after those in them all.
+/// Counts a query's hits in each part. A last entry has the totals.
 std::vector<WordCount> count_by_part(const concord::Plan& plan, const Subcorpus& subcorpus,
                                      const Division& division, const ListOptions& options,
                                      const Context& context, Execution& execution) {

@@ -27,7 +27,7 @@ struct DocumentCount {
   }
 };
 
-/// Without a query, the first so many values are left out.
+/// A list with no query leaves out this many leading values.
 constexpr std::size_t kHitColumns = 2;
 
 class DocumentRows final : public Rows {

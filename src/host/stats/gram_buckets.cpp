@@ -34,7 +34,8 @@ class RunReader {
                           });
   }
 
-  /// Gives each token's word, and for as many grams as there is room its bucket less `first`.
+  /// Fills `ids` with each token's word, and `buckets` with each gram's bucket, counted from
+  /// `first`.
   void read(base::Stretch tokens, std::uint64_t first, Ids& ids,
             std::span<std::uint16_t> buckets) const {
     std::array<Entry, Grams::kMostRunTokens> run;
@@ -230,7 +231,8 @@ class Pass {
     std::exclusive_scan(next.begin(), next.end(), next.begin(), used_.fetch_add(hand.size * words));
     std::ranges::copy(next, &starts_[task * next.size()]);
     std::uint64_t* memory = memory_.data();
-    // Lines that are fetched in order come much faster than those that the keys ask for at random.
+    // Touching the cache lines in order first is much faster than letting the keys fetch them at
+    // random.
     for (std::uint64_t at = next.front(); at < next.back(); at += 8) memory[at] = 0;
     const std::uint64_t* keys = hand.keys.data();
     const std::span buckets = std::span(hand.buckets).first(hand.size);
@@ -246,19 +248,20 @@ class Pass {
 
   std::span<std::uint64_t> gather(std::size_t bucket, std::vector<std::uint64_t>& buffer) const {
     constexpr std::size_t kTasksAhead = 4;
-    const auto piece = [&](std::size_t task) {
+    const auto keys_from = [&](std::size_t task) {
       const std::uint64_t* start = &starts_[(task * (buckets_.size() + 1)) + bucket];
       return memory_.subspan(start[0], start[1] - start[0]);
     };
     std::size_t size = 0;
-    for (std::size_t task = 0; task < tasks_; ++task) size += piece(task).size();
+    for (std::size_t task = 0; task < tasks_; ++task) size += keys_from(task).size();
     buffer.resize(std::max(buffer.size(), size));
     std::uint64_t* to = buffer.data();
     for (std::size_t task = 0; task < tasks_; ++task) {
-      const std::span<const std::uint64_t> later = piece(std::min(task + kTasksAhead, tasks_ - 1));
+      const std::span<const std::uint64_t> later =
+          keys_from(std::min(task + kTasksAhead, tasks_ - 1));
       for (std::size_t word = 0; word < std::min<std::size_t>(later.size(), 128); word += 8)
         __builtin_prefetch(&later[word]);
-      to = std::ranges::copy(piece(task), to).out;
+      to = std::ranges::copy(keys_from(task), to).out;
     }
     return {buffer.data(), size};
   }
@@ -313,7 +316,7 @@ std::vector<std::uint32_t> sample_counts(const Lexicon& lexicon, base::Stretch t
 
 bool tally_in_passes(const Grams& grams, std::uint64_t memory_bytes, const Context& context,
                      auto& rows_or_sink) {
-  // A pass that skips a gram costs a small part of spilling it, and is shared among more threads.
+  // Another pass over a gram costs far less than spilling it to disk, and uses more threads.
   const std::uint64_t most_passes = 24 + (std::uint64_t{4} * thread_count(context));
   const std::uint64_t words = grams.code().key().words;
   const std::uint64_t capacity =
@@ -350,7 +353,7 @@ bool tally_in_passes(const Grams& grams, std::uint64_t memory_bytes, const Conte
 std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, base::Stretch tokens,
                                      std::uint32_t buckets) {
   const std::vector<std::uint32_t> counts = sample_counts(lexicon, tokens, buckets / 2);
-  // Full buckets take half the numbers, which leaves enough for those that a frequent word cuts
+  // Full buckets use half of the bucket numbers. The rest are for those that a frequent word cuts
   // short.
   const std::uint32_t full = (std::reduce(counts.begin(), counts.end()) / (buckets / 2)) + 1;
   const std::uint32_t last_id = lexicon.size() - 1;

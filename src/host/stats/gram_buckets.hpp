@@ -7,8 +7,8 @@
 
 namespace wordwarp::stats {
 
-/// A rule for each first word, from a sample of the tokens. They make fewer than `buckets` buckets,
-/// of roughly equal size. That number is from 4 to 65,536.
+/// Gives each first word a rule, worked out from a sample of the tokens. The rules make fewer than
+/// `buckets` buckets, of roughly equal size. `buckets` is from 4 to 65,536.
 std::vector<BucketRule> bucket_rules(const Lexicon& lexicon, base::Stretch tokens,
                                      std::uint32_t buckets);
 

@@ -8,7 +8,7 @@
 
 namespace wordwarp::stats {
 
-/// Grams start at each of so many positions, and all end within the document.
+/// A gram starts at each of `size` positions from `begin` on, and all of them end in the document.
 struct GramStarts {
   std::uint64_t begin;
   std::uint64_t size;
@@ -72,7 +72,7 @@ class Grams {
   [[nodiscard]] const Lexicon& lexicon() const { return *lexicon_; }
   [[nodiscard]] const GramCode& code() const { return code_; }
   [[nodiscard]] std::uint64_t size() const { return before_.back(); }
-  /// From the start of the first to that of the last.
+  /// The positions from the start of the first gram through the start of the last.
   [[nodiscard]] base::Stretch extent() const {
     if (starts_.empty()) return {};
     return {starts_.front().begin, starts_.back().begin + starts_.back().size};
@@ -84,10 +84,10 @@ class Grams {
   using Visitor = std::function<void(base::Stretch tokens, std::uint64_t document)>;
   void visit(base::Stretch wanted, const Visitor& take) const;
 
-  /// The same words at only some of the places.
+  /// The grams whose numbers lie in the stretch.
   [[nodiscard]] Grams part(base::Stretch grams) const;
 
-  /// With documents for groups.
+  /// The job that tallies those grams. Its groups are the documents.
   [[nodiscard]] sort::TallyJob tally_job(base::Stretch grams) const;
   /// The stream refers to this object and to the context.
   [[nodiscard]] sort::KeyStream as_keys(const Context& context) const;

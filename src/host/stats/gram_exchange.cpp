@@ -39,8 +39,8 @@ std::vector<std::uint64_t> GramExchange::agree_on_parts(bool has_ended) {
     const std::uint64_t* key = &waiting_[(count - 1) * part / ranks_->size() * stride_];
     own.insert(own.end(), key, key + words_);
   }
-  // The proposal that ends first holds only keys that all have passed. One that has ended has
-  // passed them all, and so comes after the others.
+  // Of the ranks that are still counting, the proposal with the lowest last key wins, since all
+  // have got past its keys. Once every rank has ended, the one with the highest last key wins.
   std::vector<std::uint64_t> best;
   bool best_has_ended = true;
   ranks_->gather(base::Packer().value(has_ended).values(own).take(), [&](const std::string& bytes) {

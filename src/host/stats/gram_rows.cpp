@@ -21,7 +21,7 @@ GramRows::GramRows(std::shared_ptr<const Lexicon> lexicon, const GramCode& code,
       filter_(filter),
       tokens_(static_cast<double>(tokens)),
       floor_(filter.limit == 0 ? UINT64_MAX : 0) {
-  // The list is then of more text than one rank was meant to hold, so its rows wait on disk.
+  // With ranks, the list is of more text than one rank was meant to hold, so its rows wait on disk.
   constexpr std::uint64_t kMostAmongRanks = std::uint64_t{64} << 20;
   if (has_other_ranks(context)) memory_bytes = std::min(memory_bytes, kMostAmongRanks);
   const auto add_shelf = [&](std::size_t stride, std::uint64_t bytes) {
@@ -35,7 +35,7 @@ GramRows::GramRows(std::shared_ptr<const Lexicon> lexicon, const GramCode& code,
   }
 }
 
-/// By the alphabet, all grams have the same.
+/// The record's value in the sorting column. In alphabetical order, all grams have the value 1.
 std::uint64_t GramRows::value_of(const std::uint64_t* record) const {
   if (filter_.order == RecordOrder::kKey) return 1;
   return sort::groups_in(record[words_ + (filter_.order == RecordOrder::kGroups ? 1 : 0)]);

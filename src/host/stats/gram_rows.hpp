@@ -23,7 +23,7 @@ class GramRows final : public Rows {
   struct Sifted {
     /// Entry 0 has the frequent grams, and the others the values from `kRare` down to 1.
     std::array<std::vector<std::uint64_t>, kRare + 1> shelves;
-    /// Those that would be rows with no limit.
+    /// How many grams would be rows with no limit.
     std::uint64_t listed = 0;
   };
 
@@ -32,17 +32,17 @@ class GramRows final : public Rows {
            const Context& context);
 
   [[nodiscard]] std::uint64_t min_count() const { return filter_.min_count; }
-  /// Whether every listed gram that occurs so often is a row, in however few documents.
+  /// Whether `min_count` alone decides which listed grams are rows, whatever their documents.
   [[nodiscard]] bool is_decided_by_count() const { return filter_.min_groups <= 1; }
   /// A gram that occurs less often can no longer become a row. Threads may ask during `add`.
   [[nodiscard]] std::uint64_t least_useful_count() const;
-  /// What a gram's value must exceed to become a row. Ranks that only sift adopt that of rank 0.
+  /// What a gram's value must exceed to become a row. The other ranks adopt the floor of rank 0.
   [[nodiscard]] std::uint64_t floor() const { return floor_; }
   void adopt_floor(std::uint64_t floor) { floor_ = floor; }
 
   /// Appends the records that may become rows. Threads may call it at once, and during `add`.
   void sift(std::span<const std::uint64_t> records, Sifted& sifted) const;
-  /// In the order of their keys.
+  /// Records must be added in the order of their keys.
   void add(const Sifted& sifted);
   void add(std::span<const std::uint64_t> records);
 

@@ -95,7 +95,7 @@ class Bins {
   TypedValues::Reading reading_ = TypedValues::kDecimalPoint;
 };
 
-/// For each value, its group and what orders those.
+/// For each value, the number that its group is ordered by, and the group.
 using Assignment = std::vector<std::optional<std::pair<double, Group>>>;
 
 Assignment by_value(const concord::FieldValues& values, const std::string& locale,

@@ -20,13 +20,14 @@ struct Groups {
   Groups(const concord::IndexData& index, const std::string& by, const std::string& locale,
          const Context& context);
 
-  /// The field's.
+  /// The field's name.
   std::string name;
   /// Such as "bins of 10"; empty if each value is a group.
   std::string binning;
-  /// In order.
+  /// The groups, in order.
   std::vector<Group> all;
-  /// In the corpus's order, each with its group's number. Tokens with no value are in none.
+  /// Stretches of tokens in corpus order, each with its group's number. Tokens with no group are in
+  /// none.
   std::vector<concord::FieldValues::Run> runs;
 };
 

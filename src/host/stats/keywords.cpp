@@ -22,7 +22,7 @@ namespace {
 /// The words or n-grams of both corpora. A row's `other` is its count in the reference.
 class BothCorpora {
  public:
-  /// Any entry may be key, so the options' limit comes after the measures.
+  /// Any entry may turn out to be a keyword, so the options' limit is applied after the measures.
   BothCorpora(std::shared_ptr<const Lexicon> lexicon, std::size_t n, ListOptions options)
       : lexicon_(std::move(lexicon)), n_(n), options_(std::move(options)) {
     options_.limit.reset();
@@ -62,12 +62,13 @@ class BothCorpora {
 
   [[nodiscard]] bool has_any_in_common() const { return has_any_in_common_; }
 
-  /// In the order of the alphabet.
+  /// Returns the rows in alphabetical order.
   WordColumns take_rows(const std::function<bool(const WordRow&)>& is_kept,
                         const Context& context) {
     std::erase_if(rows_, [&](const WordRow& row) {
       if (row.count > 0) return !is_kept(row);
-      // Those that the reference brought were filtered as they came. The others are single words.
+      // Rows that only the reference brought were filtered as they came. The others are single
+      // words.
       const bool is_wanted =
           row.id >= sorted_ || lexicon_->is_listed(static_cast<std::uint32_t>(row.id));
       return row.other == 0 || !lists_absent() || !is_wanted || !is_kept(row);
@@ -109,7 +110,7 @@ class BothCorpora {
   base::WordTable keys_;
   std::shared_ptr<base::WordList> labels_ = std::make_shared<base::WordList>();
   std::vector<WordRow> rows_;
-  /// So many rows come from the study corpus, and are in order.
+  /// This many leading rows come from the study corpus, and are in order.
   std::size_t sorted_ = 0;
   bool has_any_in_common_ = false;
 };

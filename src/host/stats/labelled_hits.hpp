@@ -9,15 +9,15 @@
 
 namespace wordwarp::stats {
 
-/// With no names, the query's target, if it has one.
+/// Looks up labels by name. With no names, it gives the query's target, if there is one.
 std::vector<concord::Label> labels_named(std::vector<std::string> names, const concord::Plan& plan);
 
 /// `hit` has the hit's own tokens, and its document's number.
 using PositionSink =
     std::function<void(std::span<const std::uint64_t> positions, const concord::Document& hit)>;
 
-/// Gives the positions of each hit's labels, or with none of all its tokens. Returns how many hits
-/// have no token for one of the labels.
+/// Gives `sink` the positions of each hit's labels, or of all its tokens if `labels` is empty.
+/// Returns how many hits were skipped because a label had no token.
 std::uint64_t for_each_labelled(const concord::Hits& hits, const concord::Plan& plan,
                                 std::span<const concord::Label> labels, const Context& context,
                                 const PositionSink& sink);

@@ -71,7 +71,7 @@ Lexicon::Lexicon(const concord::IndexData& index, const concord::LayerView& laye
     take_values(layer, context);
   }
   if (folds_case_) take_spellings(layer, context);
-  // The formats count on it.
+  // The output formats rely on labels that have no control character.
   if (std::ranges::count_if(words_.text(), text::is_control) > 0)
     index.file().throw_damaged("its dictionary");
   leave_out();
@@ -106,7 +106,7 @@ void Lexicon::take_values(const concord::LayerView& layer, const Context& contex
 void Lexicon::take_spellings(const concord::LayerView& layer, const Context& context) {
   const auto usual = usual_spellings(*this, layer, context);
   if (usual.empty()) return;
-  // They are few, so the text between them is copied whole.
+  // Few words are respelled, so the text between them is copied whole.
   std::string text;
   std::vector<std::uint64_t> offsets = words_.offsets();
   std::uint32_t done = 0;

@@ -18,7 +18,7 @@ namespace wordwarp::stats {
 /// What a list counts: the values of one layer, perhaps case-folded, numbered by the alphabet.
 class Lexicon {
  public:
-  /// The index remembers the last few.
+  /// The index's memo keeps the last few lexicons.
   static std::shared_ptr<const Lexicon> of(const concord::IndexData& index,
                                            const ListOptions& options, const Context& context);
 
@@ -26,11 +26,11 @@ class Lexicon {
   /// Lexicons of one name number the tokens alike, whatever their stop words.
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  /// The alphabet, if its words are the index's types.
+  /// The index's alphabet, if the lexicon's words are the index's types.
   [[nodiscard]] const std::optional<concord::Alphabet>& types() const { return types_; }
   /// The layer, if it has a value for each token.
   [[nodiscard]] const std::optional<concord::LayerView>& by_token() const { return by_token_; }
-  /// For each of that layer's values, or with none for each form.
+  /// The word's id for each value of `by_token()`, or for each form if there is no such layer.
   [[nodiscard]] const std::vector<std::uint32_t>& ids() const { return ids_; }
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(words_.size()); }
@@ -38,7 +38,7 @@ class Lexicon {
   [[nodiscard]] std::uint32_t id_at(std::uint64_t position) const {
     return ids_[by_token_ ? by_token_->value_of(position) : index_->form_at(position)];
   }
-  /// Many at once, which is faster.
+  /// Like `id_at` for a run of tokens, but faster.
   void ids_from(std::uint64_t position, std::span<std::uint32_t> ids) const {
     look_up(position, ids_.data(), ids);
   }
@@ -53,7 +53,7 @@ class Lexicon {
     const std::uint32_t* form = &index_->unchecked_forms()[position];
     for (Entry& entry : entries) entry = table[std::min(*form++, last_form)];
   }
-  /// After going through so much of the text.
+  /// Call this after reading that many tokens of the mapped index.
   void note_scanned(std::uint64_t tokens) const {
     index_->file().note_scanned(tokens * sizeof(std::uint32_t));
   }
@@ -61,7 +61,7 @@ class Lexicon {
   [[nodiscard]] bool is_listed(std::uint32_t id) const {
     return ((unlisted_[id / 32] >> (id % 32)) & 1U) == 0;
   }
-  /// A bit for each word.
+  /// A bit for each word, which is set if the word is not listed.
   [[nodiscard]] std::span<const std::uint32_t> unlisted() const { return unlisted_; }
   [[nodiscard]] bool lists_all() const { return lists_all_; }
   [[nodiscard]] const WordFilter& filter() const { return filter_; }
@@ -69,7 +69,7 @@ class Lexicon {
 
   /// What one of its words is compared by: "dass" for "daß".
   [[nodiscard]] std::string key_of(std::string_view word) const;
-  /// The same for a word from elsewhere.
+  /// Like `key_of`, for a word from outside the corpus, which must first be normalised.
   [[nodiscard]] std::string spell(std::string_view word) const;
   /// How a list would show such a word.
   [[nodiscard]] std::string shown(std::string_view word) const;

@@ -74,7 +74,8 @@ class RowHits {
           kept_.push_back({hit.begin, hit.end});
           collocates_.emplace(hit.begin, position);
         });
-    // This plan brings the subcorpus and any company.
+    // The plan's hits will be replaced. It is compiled for its subcorpus and any --with or
+    // --without.
     query_.cql = cql_for_any(sketch.lemmas, Layer::kLemma);
     return concord::compile(index_->data(), query_, *context_, ordering_->locale);
   }

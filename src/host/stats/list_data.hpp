@@ -44,7 +44,7 @@ struct ListData {
   ListData(const std::string& label, const std::vector<ListColumn>& measures,
            std::uint64_t corpus_tokens);
 
-  /// The place of the column that the options name, else of the usual one. It is charted too.
+  /// Returns the place of the column that the options sort by, or else of `usual`, and charts it.
   std::size_t sort_column(const ListOptions& options, std::string_view usual);
   void set_rows(std::unique_ptr<const Rows> all, std::uint64_t count, const ListOptions& options);
 
@@ -59,26 +59,26 @@ struct ListData {
   /// The chart has a bar for each of the first rows, as long as this column's value.
   std::size_t charted = 1;
   std::string title;
-  /// What to call the bars above zero and those below, if the rows end with those.
+  /// For a list whose values end below zero: the names of the bars above zero, and of those below.
   std::optional<std::pair<std::string, std::string>> sides;
-  /// In place of those bars.
+  /// If set, this draws the chart in place of those bars.
   std::function<std::string(const ListData&)> draw;
   /// In text, each row then ends in a bar of its `charted` value.
   bool has_text_bars = false;
 };
 
-/// So that the names of documents fit beside a chart.
+/// Removes the folder that all the paths start with, so that they fit beside a chart.
 void drop_shared_folder(std::vector<std::string>& paths);
 
-/// As SVG.
+/// Returns the list's chart as SVG.
 std::string draw_list(const ListData& list, const Context& context);
 
-/// What the options leave of the corpus, or with a query what that is looked for in.
+/// These two apply the options' --where and --within, to the corpus and to a query.
 concord::Subcorpus subcorpus_for(const concord::IndexData& index, const ListOptions& options,
                                  const Context& context);
 concord::Plan plan_for(const concord::IndexData& index, Query query, const ListOptions& options,
                        const Context& context);
-/// As it was typed.
+/// The query as it was typed.
 std::string name_of(const Query& query);
 
 void write_list(const ListData& list, LineFormat format, const TextSink& sink,

@@ -127,7 +127,7 @@ tbody tr:nth-child(odd) {{ background: #8882 }}
     return format_ == LineFormat::kHtml ? "</tbody>\n</table>\n" : "";
   }
 
-  /// In a long list most rows have the numbers of the one before.
+  /// In a long list most rows have the same numbers as the row before, so their text is reused.
   void append(const RowBlock& block, std::string& out) const {
     const std::size_t width = measures_.size();
     std::string numbers;

@@ -16,7 +16,7 @@ class ListMaker {
   virtual ~ListMaker() = default;
 
   virtual void declare(Options& /*options*/, ListRequest& /*request*/) {}
-  /// If not, it has no use for a stop list, a least count or the like.
+  /// A list whose rows are not words has no use for a stop list, a least count or the like.
   [[nodiscard]] virtual bool lists_words() const { return true; }
   /// Refuses bad options, before any work.
   virtual void check(const ListRequest& /*request*/) const {}

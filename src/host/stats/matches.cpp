@@ -20,7 +20,7 @@ class Tally {
  public:
   explicit Tally(const Lexicon& lexicon) : lexicon_(&lexicon) {}
 
-  /// In the order of their documents.
+  /// Hits must come in the order of their documents.
   void add(std::span<const std::uint64_t> positions, const concord::Document& hit) {
     key_.clear();
     for (const std::uint64_t position : positions) {

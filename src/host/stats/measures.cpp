@@ -26,7 +26,8 @@ double Keyness::log_ratio() const {
   const auto or_half = [](double number) { return number > 0 ? number : 0.5; };
   const double ratio =
       std::log2((or_half(count) / tokens) / (or_half(reference_count) / reference_tokens));
-  // In the smaller corpus, half an occurrence can outweigh the other's real ones.
+  // The half that stands in for no count must not turn the ratio's sign, as it could in a small
+  // corpus.
   if (count == 0) return std::min(ratio, 0.0);
   return reference_count == 0 ? std::max(ratio, 0.0) : ratio;
 }

@@ -16,14 +16,14 @@ struct Keyness {
 
   /// Negative where the word is rarer than in the reference.
   [[nodiscard]] double signed_log_likelihood() const;
-  /// Of the log-likelihood, as a chi-square with one degree of freedom.
+  /// The p-value of the log-likelihood, taken as a chi-square with one degree of freedom.
   [[nodiscard]] double p() const;
   [[nodiscard]] double log_ratio() const;
   [[nodiscard]] double simple_maths() const;
   [[nodiscard]] double percent_difference() const;
 };
 
-/// Gathers a word's spread. Parts without it need not be added.
+/// Measures how evenly a word is spread. Parts that lack the word need not be added.
 class Spread {
  public:
   /// `share_of_hits` and `share_of_corpus` are the part's.

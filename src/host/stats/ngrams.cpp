@@ -25,7 +25,7 @@ std::vector<GramStarts> starts_in(const concord::Subcorpus& subcorpus, std::size
   return starts;
 }
 
-/// Each gram once, however many hits it holds.
+/// Finds the grams that hold a hit. Each comes once, however many hits it holds.
 std::vector<GramStarts> starts_around(const concord::Hits& hits, const concord::Plan& plan,
                                       std::size_t n) {
   std::vector<GramStarts> starts;

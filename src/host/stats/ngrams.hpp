@@ -7,7 +7,7 @@ namespace wordwarp::stats {
 
 void check_gram_length(int n);
 
-/// All that lie in a part of the subcorpus, in the options' order.
+/// Lists the n-grams that lie wholly inside a part of the subcorpus, in the options' order.
 ListData list_ngrams(const std::shared_ptr<const Lexicon>& lexicon, std::size_t n,
                      const concord::Subcorpus& subcorpus, const ListOptions& options,
                      const Context& context);

@@ -43,7 +43,7 @@ double critical_t(std::uint64_t degrees_of_freedom) {
     return all;
   }();
   if (degrees_of_freedom < exact.size()) return exact.at(degrees_of_freedom);
-  // Their 26.7.5, which is right to eight digits from here on.
+  // Abramowitz and Stegun, 26.7.5, which is right to eight digits from here on.
   const double square = kZ * kZ;
   const std::array terms{
       (((((((79 * square) + 776) * square) + 1482) * square) - 1920) * square - 945) / 92160,

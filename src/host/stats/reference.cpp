@@ -91,7 +91,8 @@ bool Reference::is_frequency_list(const std::string& path, const Context& contex
     try {
       return stats::read_frequency_list(io::open_bytes(path, head), log).has_value();
     } catch (const InputError&) {
-      // A list with a bad row, which reading it will name. JSON may only have been cut short here.
+      // This is a list with a bad row, which reading it will name. But JSON may only have been cut
+      // short here, so it is read whole.
       if (!text::starts_as_json(head)) return true;
       return stats::read_frequency_list(std::move(*decoded), log).has_value();
     }

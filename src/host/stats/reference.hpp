@@ -10,10 +10,11 @@ namespace wordwarp::stats {
 
 using VisitEntry = std::function<void(std::string_view label, const WordCount& count)>;
 
-/// For a list that has only the columns that all have.
+/// Visits each row of a list, which must have only the four columns that every list has.
 void visit_rows(const ListData& list, const VisitEntry& visit);
 
-/// Gives each word or n-gram of the reference, with no count of documents. Returns its tokens.
+/// Visits each word or n-gram of the reference, and returns the reference's tokens. The counts of
+/// documents are not to be relied on.
 std::uint64_t visit_reference(const Index& index, const Reference& reference, std::size_t n,
                               const ListOptions& options, const VisitEntry& visit,
                               const Context& context);

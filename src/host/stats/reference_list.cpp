@@ -18,7 +18,7 @@ namespace {
 
 using text::Row;
 
-/// With or without marks between the thousands, or as a spreadsheet's 50.0 or 5E+01.
+/// Reads a count with or without marks between the thousands, or as a spreadsheet's 50.0 or 5E+01.
 std::optional<std::uint64_t> parse_count(std::string_view cell) {
   std::string digits;
   cell = trim(cell);
@@ -68,7 +68,7 @@ bool is_header(const Row& row) {
              row.cells, [](const auto& cell) { return parse_count(cell).has_value(); });
 }
 
-/// The columns below a header, or of rows that may have none.
+/// Sorts a table's columns by what their cells hold: words, counts or rising ranks.
 struct Columns {
   std::vector<std::size_t> words;
   std::vector<std::size_t> counts;
@@ -137,7 +137,7 @@ FrequencyList read_rows(const std::function<bool(Row&)>& next, const Layout& lay
   Row row;
   if (layout.has_header) next(row);
   for (const Row header = row; next(row);) {
-    if (row.cells == header.cells) continue;  // Lists that were joined.
+    if (row.cells == header.cells) continue;  // Joined lists repeat the header.
     const std::optional<std::uint64_t> count = parse_count(row.cells[layout.count]);
     if (!count) {
       throw InputError(fmt::format("{}, line {}: the count \"{}\" is not a whole number", name,

@@ -13,10 +13,11 @@
 namespace wordwarp::stats {
 
 struct FrequencyList {
-  /// They may repeat.
+  /// A word may come more than once.
   base::WordList words;
   std::vector<std::uint64_t> counts;
-  /// From `per_million` if the list was cut short; otherwise the counts' sum.
+  /// The corpus's size: worked out from `per_million` if the list was cut short, else the counts'
+  /// sum.
   std::uint64_t tokens = 0;
 };
 
@@ -26,7 +27,7 @@ std::optional<FrequencyList> read_frequency_list(io::ByteStream text, text::Read
 
 /// Whether a column of that name holds a list's words.
 bool is_word_name(std::string_view name);
-/// Our own CSV puts an apostrophe before what a spreadsheet would take for a formula.
+/// Removes the apostrophe that our own CSV puts before what a spreadsheet would take for a formula.
 std::string_view without_guard(std::string_view cell);
 
 }  // namespace wordwarp::stats

@@ -22,7 +22,7 @@ using concord::LayerView;
 
 constexpr std::string_view kNode = "NODE";
 
-/// docs/lists.md shows it, and a test holds the two alike.
+/// docs/lists.md shows this grammar, and a test checks that the two are the same.
 constexpr std::string_view kGrammar = R"(
 modifier        @[upos="ADJ"] [NODE & upos="NOUN|PROPN"]
 modifier        @[upos="ADJ"] [upos="CCONJ" | word=","]? [upos="ADJ"] [NODE & upos="NOUN|PROPN"]
@@ -56,7 +56,7 @@ std::string test_for(const std::string& layer, const std::string& value, bool ca
   return token.substr(1, token.size() - 2);
 }
 
-/// What stands in quotes is left alone.
+/// Puts the lemma's test in place of each NODE that is not in quotes.
 std::string with_node(std::string_view cql, const std::string& node) {
   std::string filled;
   for (char quote = 0; !cql.empty();) {
@@ -114,7 +114,7 @@ class Dependencies {
     return sentence;
   }
 
-  /// Counted from 1 in its sentence. The root has 0.
+  /// The place of the token's head in its sentence, from 1. The root has 0.
   std::optional<std::uint64_t> head_at(std::uint64_t position) {
     const std::string_view text = heads_.value(heads_.value_at(position), storage_);
     std::uint64_t number = 0;

@@ -23,7 +23,7 @@ class Relations {
   /// Returns how often the lemma occurs.
   std::uint64_t find(const std::string& lemma, const RelationSink& sink);
 
-  /// "dependencies", or which grammar.
+  /// What finds the relations, for messages: the dependencies, or which grammar.
   [[nodiscard]] const std::string& method() const { return method_; }
   [[nodiscard]] const Execution& execution() const { return execution_; }
 

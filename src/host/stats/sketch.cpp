@@ -18,7 +18,7 @@ namespace stats {
 namespace {
 
 struct Pair {
-  /// With each of the lemmas.
+  /// The collocate's count with each of the two lemmas.
   std::array<std::uint64_t, 2> counts{};
   std::set<std::uint64_t> documents;
 };
@@ -53,7 +53,7 @@ std::vector<double> values_of(const Pair& pair, std::span<const std::uint64_t> n
   return values;
 }
 
-/// Of differences, both ends are kept.
+/// A list of differences keeps rows from both ends, since each end speaks for one lemma.
 void sort_and_cut(std::vector<StoredRow>& rows, std::size_t column, bool keeps_both_ends,
                   std::uint64_t limit) {
   if (column > 1)

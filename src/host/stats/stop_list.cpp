@@ -18,7 +18,7 @@ bool is_number(std::string_view cell) {
          cell.find_first_not_of("0123456789.,e+- ") == cell.npos;
 }
 
-/// Snowball's lists start theirs with a bar.
+/// A comment starts with # or, in Snowball's lists, with a bar.
 std::string without_comments(std::string_view list) {
   std::string kept;
   while (!list.empty()) {

@@ -21,8 +21,8 @@ namespace {
 
 constexpr std::uint64_t kPartsOfLoneDocument = 10;
 
-/// The stretches to count hits in, and the cluster that each belongs to. A cluster is what a group
-/// has of one document or, if that is all it has, a tenth of it.
+/// The stretches to count hits in, and the cluster that each belongs to. A cluster is a group's
+/// tokens in one document. A group that has only one document is cut into ten clusters.
 class Sampling {
  public:
   Sampling(const Groups& groups, const concord::Subcorpus& subcorpus)
@@ -47,7 +47,7 @@ class Sampling {
   std::vector<base::Stretch> stretches;
   /// For each stretch, its group and its cluster there.
   std::vector<std::pair<std::size_t, std::size_t>> owners;
-  /// For each group. They have no hits.
+  /// Each group's clusters, with their tokens but as yet no hits.
   std::vector<std::vector<Cluster>> clusters;
   std::uint64_t lone_documents = 0;
   /// The tokens that are in no group, and the document of the first.

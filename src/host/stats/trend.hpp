@@ -15,7 +15,7 @@ struct Trend {
     std::size_t group;
     std::uint64_t hits = 0;
     std::uint64_t tokens = 0;
-    /// Per million.
+    /// The rate per million tokens, and the ends of its interval.
     double rate = 0;
     double low = 0;
     double high = 0;
@@ -28,7 +28,7 @@ struct Trend {
   std::vector<Row> rows;
 };
 
-/// Curves over numbers or dates, and else bars.
+/// Draws curves if the groups are numbers or dates, and else bars.
 std::string draw_trend(const Trend& trend, const std::string& method);
 
 }  // namespace wordwarp::stats

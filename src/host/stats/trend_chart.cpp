@@ -36,7 +36,7 @@ std::string draw_trend(const Trend& trend, const std::string& method) {
     chart.x.has_whole_numbers = chart.x.has_whole_numbers && place == std::floor(place);
   }
   if (trend.field == "document") drop_shared_folder(chart.x.categories);
-  // Two documents can give an interval that would flatten every curve.
+  // A group of two documents can have an interval so wide that it would flatten every curve.
   const double ceiling = highest > 0 ? 1.5 * highest : HUGE_VAL;
   for (const std::string& name : trend.queries) chart.series.push_back({name});
   for (const Trend::Row& row : trend.rows) {

@@ -14,7 +14,7 @@ namespace {
 
 using Counts = std::map<std::string, std::uint64_t>;
 
-/// The tokens of each wanted entry, which is a form or else one of the layer's values.
+/// Counts the tokens of each wanted entry. An entry is a form, or a value if the layer is by token.
 std::vector<std::uint64_t> count_entries(const concord::IndexData& index,
                                          const concord::LayerView& layer,
                                          std::span<const std::uint32_t> wanted, std::size_t entries,

@@ -10,7 +10,7 @@ namespace wordwarp::stats {
 struct Windows {
   /// In order and apart, each with its document's number.
   std::vector<concord::Document> stretches;
-  /// The hits that start in the stretch.
+  /// How many hits start in the stretch.
   std::uint64_t hits = 0;
 };
 

@@ -12,9 +12,9 @@
 namespace wordwarp::stats {
 namespace {
 
-/// A word's count in some text, and what is needed to add that of the text beside it.
+/// A word's count in a stretch of text, with what is needed to add the next stretch's count to it.
 struct EdgedCount {
-  /// They may meet inside a document, which must count once.
+  /// The two stretches may meet inside a document, which must count once.
   void add(const EdgedCount& later) {
     if (total.count == 0) first_document = later.first_document;
     const bool meets = later.first_document != 0 && later.first_document == last_document;
@@ -24,7 +24,7 @@ struct EdgedCount {
   }
 
   WordCount total;
-  /// Each is the number, from 1, of the text's own first or last document, if that has the word.
+  /// The stretch's first and last documents, numbered from 1. Each is 0 if the word is not in it.
   std::uint64_t first_document = 0;
   std::uint64_t last_document = 0;
 };
@@ -158,7 +158,7 @@ std::vector<std::uint64_t> counts_without_documents(const Lexicon& lexicon,
 
 std::vector<WordCount> count_words(const Lexicon& lexicon, const CountedText& text,
                                    std::uint64_t memory_bytes, const Context& context) {
-  // A share must repay its own counters.
+  // Each thread needs a counter for every word, so it must have enough tokens to be worth that.
   const std::uint64_t worthwhile = std::min(text.tokens / 4, memory_bytes / Share::kBytesPerWord);
   const auto threads = static_cast<unsigned>(
       std::clamp<std::uint64_t>(worthwhile / lexicon.size(), 1, thread_count(context)));

@@ -20,7 +20,7 @@ struct CountedText {
   std::size_t tasks;
   /// A task's stretches, in order, each with its document's number.
   std::function<std::vector<concord::Document>(std::size_t task)> stretches_of;
-  /// Roughly, of them all.
+  /// Roughly how many tokens all the tasks have.
   std::uint64_t tokens;
 };
 

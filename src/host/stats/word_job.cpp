@@ -11,7 +11,7 @@
 namespace wordwarp::stats {
 namespace {
 
-/// For a GPU that cannot search for the node, or hold a count of every word.
+/// This serves a GPU that cannot search for the node, or cannot hold a count of every word.
 std::vector<WordCount> count_by_sorting(const WordJob& job, const CountedText& text,
                                         const sort::Method& method, const Context& context) {
   std::vector<GramStarts> starts;

@@ -29,7 +29,7 @@ struct CountedWords {
 /// On the CPU or on the index's cards.
 CountedWords run_word_job(const WordJob& job, const Context& context);
 
-/// For a list that has only the columns that all have.
+/// Fills a list that has only the four columns that every list has.
 void set_frequency_rows(ListData& list, const std::shared_ptr<const Lexicon>& lexicon,
                         const concord::Subcorpus& subcorpus, std::size_t column,
                         const ListOptions& options, const Context& context);

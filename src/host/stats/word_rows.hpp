@@ -47,7 +47,7 @@ inline bool is_common_enough(const WordCount& own, const ListOptions& options) {
 std::vector<WordRow> listed_words(const Lexicon& lexicon, std::span<const WordCount> counts,
                                   const ListOptions& options);
 
-/// Sorts the rows by a column. By the first, they stay as they are.
+/// Sorts the rows by a column, and gives them to the list. By column 0 they stay as they are.
 void set_word_rows(ListData& list, WordColumns table, std::size_t column,
                    const ListOptions& options, const Context& context);
 

@@ -17,12 +17,13 @@ namespace wordwarp {
 namespace triples {
 namespace {
 
-/// Of ChatScript's usual pool of 800,000, its own dictionary and concepts take the rest.
+/// The facts that ChatScript's usual pool of 800,000 has left after its own dictionary and
+/// concepts.
 constexpr std::uint64_t kFreeFacts = 637'000;
 
-/// Letters and digits, with `_`, `-` or `'` between them. No keyword, comment, quote, variable or
-/// bracket of ChatScript's can be made of those. Modifier letters look like quotes, and `null` is
-/// the lack of a value.
+/// A plain word is letters and digits, with `_`, `-` or `'` between them. No keyword, comment,
+/// quote, variable or bracket of ChatScript's can be made of those. Modifier letters are refused
+/// since they look like quotes, and `null` since it means no value.
 bool is_plain_word(std::string_view word) {
   constexpr std::size_t kLongest = 100;
   if (word.size() > kLongest || !text::is_utf8(word) || text::to_lower(word) == "null")
@@ -38,7 +39,8 @@ bool is_plain_word(std::string_view word) {
   return follows_letter;
 }
 
-/// A word itself, an IRI's last part or a literal's text; or nothing.
+/// The ChatScript word for a term: the word itself, an IRI's last part or a literal's text. It is
+/// empty if that is no plain word.
 std::string token_of(std::string_view term) {
   TermParts parts = split_term(term);
   std::string& token = parts.value;

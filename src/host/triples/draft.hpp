@@ -20,7 +20,7 @@ struct Triple {
 };
 
 /// Some triples with terms numbered among themselves, so that threads share nothing.
-struct Piece {
+struct TripleBatch {
   base::WordTable terms;
   std::vector<Triple> triples;
 
@@ -36,13 +36,13 @@ struct Draft {
   Draft(const StoreOptions& options, const Context& context)
       : triples(options.memory_bytes / 8, context.temp_directory) {}
 
-  /// Leaves the piece empty.
-  void take(Piece& piece);
+  /// Adds the batch's triples, and leaves the batch empty.
+  void take(TripleBatch& batch);
   [[nodiscard]] std::uint64_t size() const { return triples.size() / sizeof(Triple); }
 
   base::WordTable terms;
   io::Spool triples;
-  /// As `StoreFile::files_loaded`.
+  /// How many files have been read, as in `StoreFile::files_loaded`.
   std::uint64_t files = 0;
 };
 

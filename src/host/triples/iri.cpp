@@ -7,7 +7,7 @@
 namespace wordwarp::triples {
 namespace {
 
-/// Each part keeps its marks, so one that is absent differs from one that is empty.
+/// The parts of an IRI. Each keeps its delimiter, so an absent part differs from an empty one.
 struct Parts {
   explicit Parts(std::string_view rest) {
     const auto take_up_to = [&](std::string_view ends, std::size_t from) {

@@ -19,7 +19,8 @@ namespace wordwarp {
 namespace triples {
 namespace {
 
-/// Checked whole, since its damage would otherwise be written anew under good checksums.
+/// The old store is verified whole, since its damage would otherwise be copied under good
+/// checksums.
 std::unique_ptr<StoreFile> open_old(const std::string& path, const Context& context) {
   namespace fs = std::filesystem;
   std::error_code error;
@@ -100,10 +101,10 @@ void add_facts(const Vectors& vectors, const VectorFacts& facts, const Placement
   std::iota(ids.begin(), ids.end(), 0);
   terms.reserve(ids.size());
   for (const std::size_t id : ids) terms.push_back(word_term(vectors.word(id)));
-  Piece piece;
+  TripleBatch batch;
   const auto add = [&](std::size_t id, const std::string& predicate, const std::string& object) {
-    piece.add(terms[id], predicate, object);
-    if (piece.is_full()) draft.take(piece);
+    batch.add(terms[id], predicate, object);
+    if (batch.is_full()) draft.take(batch);
   };
   const auto add_neighbours = [&, similar = word_term("similar")](
                                   std::size_t id, std::span<const Neighbour> neighbours) {
@@ -124,7 +125,7 @@ void add_facts(const Vectors& vectors, const VectorFacts& facts, const Placement
       add(id, member, names.at(clusters[id]));
     }
   }
-  draft.take(piece);
+  draft.take(batch);
 }
 
 }  // namespace

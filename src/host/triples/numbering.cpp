@@ -52,7 +52,7 @@ void learn_others_terms(sync::Communicator& ranks, base::WordTable& terms) {
   }
 }
 
-/// Eleven bytes from `depth` on, how many of them there are, and then the id.
+/// Packs a sort key: up to eleven bytes of the term from `depth` on, their number, and the id.
 base::Wide key_of(std::string_view term, std::size_t depth, std::uint32_t id) {
   const std::string_view part = term.substr(std::min(depth, term.size()), 11);
   base::Wide key = 0;

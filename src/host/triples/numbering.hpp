@@ -12,9 +12,9 @@ struct Numbered {
   base::WordList terms;
   /// For each final id, the place in `terms`.
   std::vector<std::uint32_t> order;
-  /// Of all ranks, rising.
+  /// The predicates of all ranks, rising.
   std::vector<TermId> predicates;
-  /// With final ids, but for each predicate its number.
+  /// Subjects and objects have their final ids. A predicate is given by its place in `predicates`.
   std::unique_ptr<io::Spool> triples;
 
   [[nodiscard]] std::string_view term(TermId id) const { return terms[order[id]]; }

@@ -27,20 +27,20 @@ class PairSorter {
     spool = std::make_unique<io::Spool>(options_->memory_bytes / 16, context_->temp_directory);
     sorted.counts.assign(numbered_->predicates.size(), 0);
     const sort::KeyStream keys{size(), shape_,
-                               [&](base::Stretch piece) { return keys_of(piece, by_object); },
+                               [&](base::Stretch part) { return keys_of(part, by_object); },
                                [&](base::Stretch) { return sort::TallyJob{shape_}; }, "triples"};
     sort::tally_all(keys, method, options_->memory_bytes, *context_,
                     [&](std::span<const std::uint64_t> records) { pack(records, *spool, sorted); });
   }
 
  private:
-  [[nodiscard]] base::PageArray<std::uint64_t> keys_of(base::Stretch piece, bool by_object) const {
-    base::PageArray<std::uint64_t> keys(piece.size() * shape_.words);
+  [[nodiscard]] base::PageArray<std::uint64_t> keys_of(base::Stretch part, bool by_object) const {
+    base::PageArray<std::uint64_t> keys(part.size() * shape_.words);
     base::parallel_ranges(
-        piece.size(), 16'384, thread_count(*context_), [&](std::size_t at, std::size_t end) {
+        part.size(), 16'384, thread_count(*context_), [&](std::size_t at, std::size_t end) {
           base::throw_if_cancelled(*context_);
           std::vector<Triple> triples(end - at);
-          numbered_->triples->read((piece.begin + at) * sizeof(Triple),
+          numbered_->triples->read((part.begin + at) * sizeof(Triple),
                                    base::writable_bytes_of(triples));
           for (const auto& [subject, number, object] : triples) {
             const base::Wide key =

@@ -10,12 +10,12 @@ namespace wordwarp::triples {
 
 /// This rank's distinct pairs, packed, predicate after predicate.
 struct SortedPairs {
-  /// By subject, and by object.
+  /// The pairs sorted by subject, and then the same pairs sorted by object.
   std::array<std::unique_ptr<io::Spool>, 2> bytes;
-  /// For every predicate; 0 for another rank's.
+  /// Each predicate's number of pairs, which is 0 for another rank's predicate.
   std::vector<std::uint64_t> counts;
   std::string backend;
-  /// Of all those bytes, however they were cut.
+  /// A checksum of all the pairs in order. It is worked out only under `compare`.
   std::uint64_t checksum = 0;
 };
 

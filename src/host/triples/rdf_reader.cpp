@@ -31,12 +31,12 @@ const std::uint8_t* bytes_for_serd(const std::string& text) {
   return reinterpret_cast<const std::uint8_t*>(text.c_str());
 }
 
-/// In Turtle, serd renames `_:b1` to `_:B1` to keep clear of the labels that it makes up. So that a
-/// real `_:B1` stays another node, it gets this noncharacter before its digit, and loses it later.
+/// In Turtle, serd renames `_:b1` to `_:B1` to keep clear of the labels that it makes up. A real
+/// `_:B1` must stay another node, so `kLabelMark` is put before its digit and taken out later.
 constexpr std::string_view kBeforeDigit = "_:B";
 constexpr std::string_view kLabelMark = "\U000EFFFF";
 
-/// Whether there was one.
+/// Returns whether the text had a mark.
 bool remove_marks(std::string& text) {
   const std::size_t size = text.size();
   for (std::size_t at = text.find(kLabelMark); at != std::string::npos;
@@ -46,7 +46,7 @@ bool remove_marks(std::string& text) {
   return text.size() < size;
 }
 
-/// A fault that serd let pass, and so gave no line for.
+/// A fault whose line is not known where it is thrown.
 struct Unplaced : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -59,7 +59,7 @@ class Reader {
   Reader(SerdSyntax syntax, const Origin& origin, const TripleSink& sink)
       : syntax_(syntax), origin_(&origin), sink_(&sink) {}
 
-  /// Fed by the byte it is slower, and knows the line of any fault.
+  /// Feeding serd `by_the_byte` is slower, but gives the line of any fault.
   void read(Source source, bool by_the_byte) {
     source_ = std::move(source);
     const std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader(
@@ -204,7 +204,7 @@ class Reader {
     } else {
       append_iri(expand(node), term);
     }
-    // No label in a file starts with a dash.
+    // The dash keeps a marked label apart, since no label in a file starts with one.
     if (has_marked_ && remove_marks(term) && node->type == SERD_BLANK)
       term.insert(2 + origin_->blank_prefix.size(), "-");
     if (!text::is_utf8(term)) throw Unplaced("an escape names half of a character");

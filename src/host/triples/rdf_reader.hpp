@@ -21,11 +21,11 @@ struct Origin {
 
 [[noreturn]] void throw_at(const Origin& origin, std::uint64_t line, std::string_view cause);
 
-/// Whole lines.
+/// The text must consist of whole lines.
 void read_ntriples(std::string_view text, const Origin& origin, const TripleSink& sink);
 void read_turtle(io::ByteStream& stream, const Origin& origin, const TripleSink& sink);
 
-/// One term as N-Triples may spell it, in our spelling.
+/// Reads one term in any spelling that N-Triples allows, and returns it in the store's spelling.
 std::string read_term(std::string_view text, const Origin& origin);
 
 }  // namespace wordwarp::triples

@@ -64,7 +64,7 @@ std::uint64_t count_lines(std::string_view text) {
   return lines;
 }
 
-/// Every rank reads all the bytes, which is cheap, and parses its turns.
+/// Every rank reads all the bytes, which is cheap, and the ranks take turns to parse them.
 class Files {
  public:
   Files(std::span<const std::string> paths, const StoreOptions& options, const Context& context,
@@ -113,21 +113,21 @@ class Files {
 
   void read_whole(const std::function<void(const TripleSink&)>& parse) {
     if (!takes_turn()) return;
-    Piece piece;
+    TripleBatch batch;
     parse([&](auto subject, auto predicate, auto object) {
-      piece.add(subject, predicate, object);
-      if (!piece.is_full()) return;
-      draft_->take(piece);
+      batch.add(subject, predicate, object);
+      if (!batch.is_full()) return;
+      draft_->take(batch);
       report();
     });
-    draft_->take(piece);
+    draft_->take(batch);
   }
 
   void read_by_lines(io::ByteStream& text, Origin next, decltype(read_tsv)* parse) {
     struct alignas(128) Worker {
       std::string lines;
       Origin origin;
-      Piece piece;
+      TripleBatch batch;
       std::exception_ptr failure;
     };
     std::vector<Worker> workers(thread_count(*context_));
@@ -145,14 +145,14 @@ class Files {
     const auto transform = [&](unsigned i) {
       Worker& own = workers[i];
       try {
-        parse(own.lines, own.origin, [&](auto s, auto p, auto o) { own.piece.add(s, p, o); });
+        parse(own.lines, own.origin, [&](auto s, auto p, auto o) { own.batch.add(s, p, o); });
       } catch (const InputError&) {
-        own.failure = std::current_exception();  // Held back, so that the file's first is told.
+        own.failure = std::current_exception();  // The file's first error must win.
       }
     };
     const auto consume = [&](unsigned i) {
       if (workers[i].failure) std::rethrow_exception(workers[i].failure);
-      draft_->take(workers[i].piece);
+      draft_->take(workers[i].batch);
     };
     base::run_pipeline(static_cast<unsigned>(workers.size()), {produce, transform, consume});
   }

@@ -44,7 +44,7 @@ TermId find_node(const StoreFile& store, const std::string& typed) {
                                store.container().path(), printable(typed)));
 }
 
-/// Of all ranks' predicates.
+/// Collective. Finds the triples that lead from or to the nodes, over all ranks' predicates.
 std::vector<Triple> triples_at(const StoreFile& store, std::span<const TermId> nodes,
                                Direction direction, const Context& context) {
   std::vector<Triple> found;

@@ -38,7 +38,7 @@ inline constexpr TermId kNoTerm = UINT32_MAX;
 
 /// A pair of ids is one integer, in as few bytes as the number of terms allows.
 struct PairCode {
-  /// So many bytes follow the last pair, so that any pair is one load.
+  /// This many bytes follow the last pair, so that any pair can be read with one 64-bit load.
   static constexpr std::size_t kPadding = 8;
 
   explicit PairCode(std::uint64_t terms)
@@ -65,8 +65,8 @@ class Pairs {
   [[nodiscard]] TermId second(std::uint64_t i) const {
     return static_cast<TermId>(packed(i) & ((std::uint64_t{1} << code_.id_bits) - 1));
   }
-  /// Those with that first id, and with that second unless it is `kNoTerm`. Place `near` is tried
-  /// first, which makes a run of rising ids a merge.
+  /// Finds the pairs with that first id, and with that second unless it is `kNoTerm`. The place
+  /// `near` is tried first, so that looking up rising ids is as fast as a merge.
   [[nodiscard]] base::Stretch find(TermId first, TermId second, std::uint64_t near = 0) const;
 
  private:
@@ -90,14 +90,14 @@ class StoreFile {
 
   [[nodiscard]] const io::Container& container() const { return container_; }
   [[nodiscard]] std::uint64_t triples() const { return starts_.back(); }
-  /// Which tells one file's blank nodes from another's.
+  /// How many files have been loaded. A file's number keeps its blank nodes apart from the others'.
   [[nodiscard]] std::uint64_t files_loaded() const { return files_loaded_; }
 
   [[nodiscard]] TermId terms() const { return static_cast<TermId>(offsets_.size() - 1); }
   [[nodiscard]] std::string_view term(TermId id) const;
   [[nodiscard]] std::optional<TermId> find(std::string_view wanted) const;
 
-  /// Rising. A predicate's number is its place here.
+  /// The predicates' ids, rising. A predicate's number is its place here.
   [[nodiscard]] std::span<const TermId> predicates() const { return predicates_; }
   [[nodiscard]] std::optional<std::size_t> number_of(TermId predicate) const;
   /// `order` is `kBySubject` or `kByObject`.

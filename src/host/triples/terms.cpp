@@ -64,7 +64,7 @@ std::string unescaped(std::string_view text) {
   return plain;
 }
 
-/// IRIs have no room for controls, private characters or those that are none.
+/// An IRI may not hold controls, private-use characters or noncharacters.
 bool suits_iri(int code) {
   if (code < 0x80) return code >= 0 && !kNotInWord.at(code);
   return code >= 0xA0 && (code < 0xE000 || code >= 0xF900) && (code < 0xFDD0 || code > 0xFDEF) &&

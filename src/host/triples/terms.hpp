@@ -12,10 +12,10 @@ inline constexpr std::string_view kXsd = "http://www.w3.org/2001/XMLSchema#";
 inline constexpr std::string_view kRdfType = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>";
 
 void append_iri(std::string_view iri, std::string& out);
-/// At most one of `language` and `datatype`, which is a bare IRI.
+/// At most one of `language` and `datatype` may be given. `datatype` is an IRI without brackets.
 void append_literal(std::string_view text, std::string_view language, std::string_view datatype,
                     std::string& out);
-/// Any bytes. What an IRI cannot hold is percent-encoded.
+/// The IRI of a word, which may hold any bytes. What an IRI cannot hold is percent-encoded.
 std::string word_term(std::string_view word);
 /// For what a user typed with no brackets: an address such as http://a/b, or else a word.
 std::string bare_term(std::string_view typed);
@@ -31,7 +31,7 @@ struct TermParts {
   std::string_view datatype;
 };
 
-/// Safe for any bytes.
+/// The term may be any bytes, as in a damaged store.
 TermParts split_term(std::string_view term);
 std::string percent_decoded(std::string_view text);
 

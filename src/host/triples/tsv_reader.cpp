@@ -18,8 +18,8 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-/// Without the empty ones at its ends. No subject is a literal, so a quoted one shows that the
-/// row's quotes are a spreadsheet's.
+/// Splits a line into cells, without empty ones at its ends. No subject is a literal, so a quoted
+/// first cell shows that the row's quotes are a spreadsheet's.
 Cells cells_of(std::string_view line) {
   const bool is_quoted = text::trim_start(line).starts_with('"');
   text::Row row;
@@ -131,7 +131,7 @@ void read_tsv(std::string_view text, const Origin& origin, const TripleSink& sin
                fmt::format("it has {} where a triple has 3, with tabs between them",
                            count_of(cells.size(), "column")));
     }
-    // Files that were joined have headers further on, but there `s p o` may be a triple.
+    // Joined files have headers further on. There, `s p o` in single letters may be a real triple.
     if ((line.first_line == first_row || cells[0].size() > 1) && is_header(cells)) continue;
     if (line.first_line == first_row && has_names_in_any_order(cells))
       throw_at(line, 0, "put the columns in the order subject, predicate, object");

@@ -17,10 +17,10 @@ void read_table(io::ByteStream text, const Origin& origin, text::ReadingLog& log
 /// Whether a TSV that starts so is such a table, with a column of row numbers.
 bool numbers_its_rows(std::string_view head);
 
-/// A title is known by the header that follows it.
+/// How many lines of title stand above the header; 0 if no header follows them.
 std::uint64_t lines_of_title(std::string_view text);
 
-/// Whether text that starts so is more likely that than Turtle.
+/// Whether text that starts with `head` is more likely TSV than Turtle.
 bool looks_like_tsv(std::string_view head);
 
 }  // namespace wordwarp::triples

@@ -25,7 +25,7 @@ std::vector<std::string> filter_names(const concord::IndexData& index) {
   return names;
 }
 
-/// As a filter takes it, with no time of day.
+/// Spells a date as a filter takes it, with no time of day.
 std::string spell_date(double packed) {
   const auto day = static_cast<std::int64_t>(packed / 1e6);
   std::string date = std::to_string(day / 10'000);

@@ -28,14 +28,14 @@ std::vector<base::Stretch> hits_in(const concord::Document& document, const Call
   return hits;
 }
 
-/// Pieces of text, each with the start of the hit that it is, or null.
-Json pieces_of(const concord::IndexData& index, base::Stretch page, std::string_view preamble,
-               std::span<const base::Stretch> hits) {
-  Json pieces = Json::array();
+/// Cuts the page's text at the edges of hits. Each part comes with the start of its hit, or null.
+Json parts_of(const concord::IndexData& index, base::Stretch page, std::string_view preamble,
+              std::span<const base::Stretch> hits) {
+  Json parts = Json::array();
   const auto add = [&](std::string_view text, const Json& hit) {
     if (text.empty()) return;
-    if (pieces.empty() || pieces.back()[1] != hit) pieces.push_back(Json::array({"", hit}));
-    pieces.back()[0].get_ref<std::string&>() += clipped(text);
+    if (parts.empty() || parts.back()[1] != hit) parts.push_back(Json::array({"", hit}));
+    parts.back()[0].get_ref<std::string&>() += clipped(text);
   };
   add(preamble, nullptr);
   auto next = hits.begin();
@@ -50,7 +50,7 @@ Json pieces_of(const concord::IndexData& index, base::Stretch page, std::string_
     add(form.token(), hit);
     add(form.text.substr(form.token_size), is_hit && last + 1 < next->end ? hit : Json());
   }
-  return pieces;
+  return parts;
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ Json read_document(const Call& call) {
           {"tokens", tokens},
           {"page", page},
           {"pages", pages},
-          {"pieces", pieces_of(index, shown, page == 0 ? index.preamble(document) : "", hits)},
+          {"pieces", parts_of(index, shown, page == 0 ? index.preamble(document) : "", hits)},
           {"hits", hits.size()},
           {"at", at},
           {"hit", is_at_hit ? Json(after - hits.begin()) : Json()},

@@ -11,12 +11,12 @@ namespace wordwarp::web {
 namespace {
 
 constexpr double kSecondsToAsk = 5;
-/// For each further block of a body, in either direction.
+/// How long each further block of a body may take, in either direction.
 constexpr double kSecondsToGoOn = 30;
 constexpr double kSecondsToLinger = 2;
 constexpr double kSecondsBetweenLooks = 0.01;
 
-/// As /proc/net/tcp ends an address.
+/// Returns the socket's port as /proc/net/tcp writes it at the end of an address.
 std::string port_of(socket_t socket, int (*get_name)(int, sockaddr*, socklen_t*)) {
   sockaddr_in address{};
   socklen_t size = sizeof address;

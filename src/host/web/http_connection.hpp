@@ -42,7 +42,7 @@ class Connection final : public httplib::Stream, public Client {
   socket_t socket_;
   const Context* context_;
   Stopwatch since_opened_;
-  /// All that a request may have before its body.
+  /// A request's line and headers must fit in this buffer.
   std::string buffer_ = std::string(std::size_t{64} << 10, '\0');
   std::size_t received_ = 0;
   std::size_t taken_ = 0;

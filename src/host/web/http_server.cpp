@@ -52,7 +52,7 @@ class Server final : public httplib::Server {
   /// The library lets five connections wait, and a sixth then loses a second.
   void lengthen_queue() { ::listen(svr_sock_, 2 * kMostConnections); }
 
-  /// That of the request which this thread is answering.
+  /// The connection whose request this thread is answering.
   static Connection*& connection() {
     thread_local Connection* own = nullptr;
     return own;
@@ -77,8 +77,8 @@ class Server final : public httplib::Server {
   const Context* context_;
 };
 
-/// Another name for this address is how a foreign page would come to read the corpus. The port may
-/// be any, since a tunnel changes it.
+/// A foreign page could read the corpus by pointing a name of its own at this address, so other
+/// names are refused. The port may be any, since a tunnel changes it.
 bool is_own_host(std::string host) {
   if (const std::size_t colon = host.find_last_not_of("0123456789");
       colon < host.size() && host[colon] == ':')

@@ -24,7 +24,7 @@ class Client {
   /// Fills the start of `out` from the request's body, and returns how much. It returns 0 if the
   /// client has stopped sending.
   virtual std::size_t read_body(std::span<char> out) = 0;
-  /// Threads may ask at once, and often.
+  /// Whether the client has closed the connection. Threads may ask at once, and often.
   virtual bool has_left() = 0;
   /// Whether the kernel says that its socket belongs to neither this user nor root.
   [[nodiscard]] virtual bool is_another_user() const = 0;
@@ -33,7 +33,7 @@ class Client {
 struct Request {
   std::string path;
   std::map<std::string, std::string, std::less<>> parameters;
-  /// Otherwise it is GET or HEAD.
+  /// A request that is not POST is GET or HEAD.
   bool is_post = false;
   /// Whether a browser says that another site's page made it.
   bool is_from_other_site = false;
@@ -45,7 +45,7 @@ struct Response {
   int status = 200;
   std::string type;
   std::string body;
-  /// If it is to be saved, under this name.
+  /// If not empty, the browser saves the body under this name.
   std::string file_name;
   /// Where a redirection leads.
   std::string location;

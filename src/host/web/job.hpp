@@ -19,7 +19,7 @@ class Job {
   struct Status {
     State state = State::kRunning;
     std::string phase;
-    /// Of that phase, from 0 to 1. It is negative if that is not known.
+    /// How much of the phase is done, from 0 to 1. It is negative if that is not known.
     double share = -1;
     /// The id of the corpus that it made or changed.
     std::string corpus;
@@ -44,12 +44,12 @@ class Job {
   mutable std::mutex mutex_;
   Status status_;
   Notes notes_;
-  /// Last, so that it has ended before the rest goes.
+  /// The thread is the last member, so that it ends before the others are destroyed.
   std::jthread thread_;
 };
 
-/// From 0, the usual, to 19. It holds for this thread and those that it starts, and cannot be
-/// undone.
+/// `niceness` is from 0, the usual, to 19. It holds for this thread and those that it starts, and
+/// cannot be undone.
 void lower_priority(int niceness);
 
 }  // namespace wordwarp::web

@@ -21,14 +21,14 @@ constexpr const char* kRecordName = "corpus.json";
 constexpr std::string_view kStagingPrefix = ".upload-";
 constexpr std::string_view kIdLetters = "abcdefghijklmnopqrstuvwxyz0123456789-";
 
-/// Empty if another process holds it.
+/// Returns an empty descriptor if another process holds the lock.
 io::Descriptor lock_folder(const fs::path& folder) {
   io::Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   return flock(lock.get(), LOCK_EX | LOCK_NB) == 0 ? std::move(lock) : io::Descriptor();
 }
 
 void remove_abandoned(const fs::path& library) {
-  // A folder is not locked in the moment after it is made.
+  // A new folder is unlocked for a moment, so young folders are spared.
   const auto settled = fs::file_time_type::clock::now() - std::chrono::minutes(1);
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(library, error)) {

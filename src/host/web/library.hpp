@@ -24,14 +24,14 @@ struct CorpusFolder {
 
   [[nodiscard]] std::string index() const { return path / "index"; }
   [[nodiscard]] std::string vectors() const { return path / "vectors.bin"; }
-  /// A copy of the one that tagged it, since more text must be tagged alike.
+  /// A copy of the tagger that tagged the corpus, since added text must be tagged alike.
   [[nodiscard]] std::string tagger() const { return path / "tagger"; }
   [[nodiscard]] Record read_record() const;
   void write_record(const Record& record) const;
 };
 
-/// A hidden folder of the library, which goes with this object. One that a killed server left
-/// behind goes when the next is made.
+/// A hidden folder in the library, which is deleted with this object. One that a killed server left
+/// behind is deleted when the next is made.
 class Staging {
  public:
   explicit Staging(const std::filesystem::path& library);
@@ -50,7 +50,7 @@ class Staging {
 /// appears and goes in one step. Several servers may share a library.
 class Library {
  public:
-  /// Empty is the usual place.
+  /// An empty folder name stands for the usual place.
   explicit Library(const std::string& folder);
 
   [[nodiscard]] const std::filesystem::path& path() const;

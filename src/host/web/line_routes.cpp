@@ -12,11 +12,11 @@ namespace wordwarp::web {
 namespace {
 
 constexpr int kUsualContext = 14;
-/// In place of a sort key's number.
+/// Marks a collocate, in place of a sort key's number.
 constexpr int kCollocate = -2;
 
-/// Pieces of text, each with the number of the sort key that it is, or -1. The first keys may stand
-/// for collocates instead.
+/// Cuts a cell into parts, each with the number of the sort key that it is, or -1. The first
+/// `collocates` keys mark collocates instead.
 Json stretches_of(std::string_view cell, const concord::Line& line,
                   std::span<const concord::SortKey> keys, int collocates = 0) {
   Json stretches = Json::array();

@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t kMostRowsPerPage = 5000;
 constexpr std::size_t kMostExportBytes = std::size_t{256} << 20;
 
-/// What finds the row's own hits.
+/// The CQL that finds the row's own hits.
 std::string cql_of_row(const std::string& label, const Parameters& in) {
   std::string cql;
   const bool is_ngram = in.text("view") == "ngrams";
@@ -49,7 +49,8 @@ Json rows_of(const List& list, std::uint64_t first, std::uint64_t count, const P
   return rows;
 }
 
-/// At least so many rows of the list. A short list is made much faster than a whole one.
+/// Gives at least the first `rows` rows of the list. A short list is made much faster than a whole
+/// one.
 List make_or_recall(const Call& call, ListRequest request, const std::string& command,
                     std::uint64_t rows) {
   // A sketch's limit is for each relation, and a trend's chart needs every row.
@@ -111,7 +112,7 @@ Response export_file(const Call& call) {
   const Parameters& in = call.in;
   const LineFormat format = in.choice("format", line_format_names());
   Response file{.type = "application/octet-stream"};
-  file.body.reserve(kMostExportBytes);  // Only what is written takes memory, and none is copied.
+  file.body.reserve(kMostExportBytes);  // Untouched pages cost nothing.
   const TextSink sink = [&](std::string_view text) {
     if (file.body.size() + text.size() > kMostExportBytes)
       throw UsageError(

@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* kVectorsName = "the vocabulary";
 
-/// word2vec's format cannot hold a space.
+/// A token with a space is left out, since word2vec's format cannot hold it.
 bool is_word(std::string_view token) {
   return text::holds_letter_or_digit(token) && token.find(' ') == std::string_view::npos;
 }

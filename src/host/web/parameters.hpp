@@ -21,7 +21,7 @@ class Parameters {
   [[nodiscard]] std::uint64_t number(std::string_view name, std::uint64_t usual,
                                      std::uint64_t most) const;
 
-  /// The first is the usual one.
+  /// The first of `names` is the default.
   template <typename Value>
   [[nodiscard]] Value choice(std::string_view name, const Names<Value>& names) const {
     for (const auto& [each, value] : names) {

@@ -46,7 +46,7 @@ void set_search(const Call& call, Options& options, const std::string& layer_opt
   if (option == nullptr) throw UsageError("this view does not take that kind of search");
   if (in.is_set("q")) {
     Option::Texts typed{in.text("q")};
-    // Each further one gives a trend another line, and a sketch its differences.
+    // Each line of `also` gives a trend another curve, and a sketch its differences.
     std::istringstream others(option->kind == Option::Kind::kSeveral ? in.text("also") : "");
     for (std::string other; std::getline(others, other);) typed.push_back(other);
     options.set(name, typed);
@@ -57,7 +57,7 @@ void set_search(const Call& call, Options& options, const std::string& layer_opt
   if (needs_layer && mode != "cql" && !layer_option.empty() && !options.is_given(layer_option))
     options.set(layer_option, {mode == "lemma" ? "lemma" : "word"});
   if (in.is_set("with") && !options.is_given("with")) options.set("with", {in.text("with")});
-  // A bookmark may have that box ticked in any mode.
+  // A bookmark may ask to ignore accents in any mode, but CQL would refuse that.
   if (mode == "cql" && options.is_given("ignore-accents")) options.set("ignore-accents", {"off"});
 }
 
@@ -74,7 +74,7 @@ std::vector<std::string> words_of(const std::string& name, const Options& option
   return words;
 }
 
-/// Returns the flags that name it.
+/// Sets the request's reference corpus, and returns the flags that name it.
 std::vector<std::string> set_reference(const Call& call, ListRequest& request) {
   if (call.reference != nullptr) {
     request.reference.index = call.reference->index;

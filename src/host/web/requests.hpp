@@ -23,7 +23,8 @@ Asked<ListRequest> read_list_request(const Call& call);
 /// The words, quoted for a POSIX shell.
 std::string command_of(std::span<const std::string> words);
 
-/// With options named as parameters. Those that only the command has stay flags.
+/// Rewrites a message so that it names options as parameters. Options that only the command has
+/// stay flags.
 std::string respell_for(const Request& request, const std::string& message);
 
 }  // namespace wordwarp::web

@@ -27,12 +27,12 @@ Json draw_chart(const Call& call);
 Json find_neighbours(const Call& call);
 Response export_file(const Call& call);
 
-/// None if the route, such as "lines", is not one of those.
+/// Returns nothing if the route is not one of those above. A route is a name such as "lines".
 std::optional<Response> answer_from_corpus(std::string_view route, const Call& call);
 
 /// A document's name and metadata, as pairs of a name and a value.
 Json fields_of(const Index& index, std::uint64_t document);
-/// A document may have megabytes between two words.
+/// Keeps the first or the last 16 KiB, since a document may have megabytes between two words.
 std::string_view clipped(std::string_view text, bool keep_end = false);
 
 Json to_json(const std::vector<Note>& notes);

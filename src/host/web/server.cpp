@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kSecretDigits = 32;
 
-/// No path ever reaches the disk.
+/// The files are built into the program, so no request's path ever reaches the disk.
 Response page_file(const std::string& path) {
   const std::string name =
       path == "/" ? "index.html" : path.substr(std::min<std::size_t>(path.size(), 1));
@@ -47,7 +47,7 @@ bool looks_like_secret(std::string_view text) {
          text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
 }
 
-/// Takes as long wherever they differ.
+/// The time that this takes does not reveal where the two differ.
 bool is_same_secret(std::string_view given, std::string_view secret) {
   if (secret.empty() || given.size() != secret.size()) return false;
   unsigned differences = 0;

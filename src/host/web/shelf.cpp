@@ -19,7 +19,7 @@ std::string stamp_of(const std::string& path) {
                      file.st_mtim.tv_nsec);
 }
 
-/// For an index that lies outside the library. Empty if there is no cache.
+/// The path of the cached vectors of an index outside the library. Empty if there is no cache.
 std::string cached_vectors_of(const Index& index) {
   if (io::cache_home().empty()) return {};
   const std::string identity =

@@ -18,14 +18,14 @@ class Shelf {
   Shelf(const Index& index, const ServeOptions& served, const Context& context);
 
   [[nodiscard]] const Library& library() const { return library_; }
-  /// It is opened again if its files have changed, which another server may have done.
+  /// A corpus is opened anew if its files have changed, as they may under another server.
   std::shared_ptr<const Study> open(const std::string& id, const Context& context);
   void keep_vectors(const std::string& id, const Vectors& vectors, const Context& context);
   void remove(const std::string& id);
 
  private:
   struct Opened {
-    /// Changes with its files.
+    /// This changes whenever the corpus's files do.
     std::string stamp;
     std::shared_ptr<const Study> study;
   };

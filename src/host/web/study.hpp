@@ -11,7 +11,7 @@
 
 namespace wordwarp::web {
 
-/// A list that was made for the page, with what was said meanwhile.
+/// A list that was made for the page, with the notes that making it gave.
 struct KeptList {
   /// Equal for requests that give the same list.
   std::string key;
@@ -24,7 +24,7 @@ class LastList {
  public:
   std::shared_ptr<const KeptList> find(const std::string& key) {
     const std::scoped_lock lock(mutex_);
-    if (kept_ && kept_->key != key) kept_.reset();  // Its memory is needed for the next.
+    if (kept_ && kept_->key != key) kept_.reset();  // The next list needs its memory.
     return kept_;
   }
   void keep(std::shared_ptr<const KeptList> list) {
@@ -46,7 +46,7 @@ struct Study {
   std::vector<std::string> flags;
   std::optional<Vectors> vectors;
   std::string vectors_file;
-  /// What was said when its text was read.
+  /// The notes that reading its text gave.
   std::vector<Note> notes;
   std::shared_ptr<LastList> last_list = std::make_shared<LastList>();
 };

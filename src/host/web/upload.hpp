@@ -14,7 +14,7 @@ namespace wordwarp::web {
 
 inline constexpr std::uint64_t kMostUploadedFiles = 100'000;
 
-/// How text may be read, by the names of the options. None of them names a file.
+/// Declares the options that say how uploaded text is read.
 void declare_reading(Options& options, IndexOptions& indexing);
 
 /// What the user chose for an upload.
@@ -24,7 +24,7 @@ struct UploadOrder {
   std::string title;
   /// The corpus to add to. Empty makes a new one.
   std::string corpus;
-  /// Whose tagger to use, if none is uploaded.
+  /// The language whose tagger to use, if no tagger is uploaded.
   std::string language;
   std::map<std::string, std::string> reading;
 };
@@ -46,7 +46,7 @@ class Upload {
 
  private:
   [[nodiscard]] std::filesystem::path folder_of(const std::string& role) const;
-  /// Empty if none was sent.
+  /// The path of the one file with that role; empty if none was sent.
   [[nodiscard]] std::string only_file(const std::string& role) const;
   [[nodiscard]] std::string find_tagger(const Context& context) const;
 
@@ -56,7 +56,7 @@ class Upload {
   Staging staging_;
   std::atomic<std::uint64_t> files_ = 0;
   std::atomic<std::uint64_t> bytes_ = 0;
-  /// Files that were begun and are not whole.
+  /// How many files were begun and are not yet whole.
   std::atomic<std::uint64_t> unfinished_ = 0;
 };
 

@@ -14,7 +14,7 @@ class Alphabet {
   /// An empty locale is ICU's root.
   Alphabet(const IndexData& index, const std::string& locale, const Context& context);
 
-  /// Tells it from the other ways to number an index's words.
+  /// Names this numbering of the index's words, so that caches can tell it from others.
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Whether every type's place is its own number.
   [[nodiscard]] bool is_stored_order() const { return ranks_->empty(); }

@@ -12,20 +12,20 @@
 
 namespace wordwarp::concord {
 
-/// An array of integers, stored as a section for each of their bytes: NAME.0 has the lowest byte of
-/// each, and so on for as many as the largest needs. So small numbers take little room, and a
-/// later segment may bring larger ones. Any place may be read, and one past the end is 0.
+/// An array of integers, stored as one section for each byte: NAME.0 has every integer's lowest
+/// byte, NAME.1 the next, and so on for as many as the largest needs. So small numbers take little
+/// room, and a later segment may bring larger ones. Any place past the end reads as 0.
 class Column {
  public:
   Column() = default;
   /// Version 1 stored whole integers instead, of 64 bits if the name ends in "starts".
   Column(const io::Container& file, const std::string& name);
-  /// Over whole integers of `width` bytes, one in every `stride`.
+  /// Reads whole integers of `width` bytes, which start every `stride` bytes.
   Column(std::string_view bytes, std::size_t width, std::size_t stride);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  /// Of 32-bit numbers, and one at least. A column of whole integers has none to give.
+  /// The sections of the lowest one to four bytes. They mean nothing in a column of whole integers.
   [[nodiscard]] std::span<const std::string_view> planes() const {
     return std::span(planes_).first(std::clamp<std::size_t>(width_, 1, 4));
   }
@@ -51,7 +51,8 @@ class Column {
   std::uint64_t size_ = 0;
 };
 
-/// Strings laid end to end in NAME.text. The column NAME.starts has one more entry than they are.
+/// Strings laid end to end in NAME.text. The column NAME.starts has each one's start, and then the
+/// end.
 class StoredList {
  public:
   StoredList(const io::Container& file, const std::string& name);
@@ -61,7 +62,7 @@ class StoredList {
   /// The same, checked to be UTF-8.
   [[nodiscard]] std::string_view text(std::uint64_t number) const;
 
-  /// Unchecked.
+  /// The stored offsets and text, neither of which has been checked.
   [[nodiscard]] const Column& starts() const { return starts_; }
   [[nodiscard]] std::string_view all() const { return all_; }
 

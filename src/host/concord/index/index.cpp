@@ -65,7 +65,7 @@ void Index::release_gpus() const { data_->residence().release(); }
 std::uint64_t Index::gpu_bytes() const { return data_->residence().gpu_bytes(); }
 
 bool Index::is_same_file_as(const Index& other) const {
-  // An open file keeps its number, and an index only ever grows.
+  // An open file keeps its inode, and an index only ever grows, so these settle its contents.
   struct stat own{};
   struct stat theirs{};
   return fstat(data_->file().descriptor().get(), &own) == 0 &&

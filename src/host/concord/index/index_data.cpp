@@ -135,7 +135,8 @@ std::optional<std::uint32_t> IndexData::probe(const Column& slots, base::Stretch
   return std::nullopt;
 }
 
-/// Only the later types have their ranks stored. The first ones keep their order, in the gaps.
+/// Only the ranks of later segments' types are stored. The first segment's types fill the gaps, in
+/// order.
 std::vector<std::uint32_t> IndexData::type_ranks() const {
   if (schema_.first_types == types()) return {};
   const Column later(file_, "types.later_ranks");

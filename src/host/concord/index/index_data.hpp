@@ -28,7 +28,7 @@ struct Form {
 
 struct Document {
   std::uint64_t number = 0;
-  /// Its tokens.
+  /// The positions of its first token, and of the one after its last.
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
 
@@ -48,10 +48,11 @@ class IndexData {
   [[nodiscard]] const io::Container& file() const { return file_; }
   [[nodiscard]] const Schema& schema() const { return schema_; }
   [[nodiscard]] TextOptions text_options() const;
-  /// The index's own, unless one is asked for. Warns if that one would have cut other words.
+  /// Returns the locale that was asked for, or else the index's own. Warns if the one that was
+  /// asked for would have tokenised the text differently.
   [[nodiscard]] std::string settle_locale(const std::string& asked, const Context& context) const;
 
-  /// What makes later jobs faster, on the host and on GPUs. Threads may share both.
+  /// Tables that earlier jobs left on the host and on GPUs. Threads may share both.
   [[nodiscard]] Memo& memo() const { return memo_; }
   [[nodiscard]] Residence& residence() const { return *residence_; }
 
@@ -72,14 +73,14 @@ class IndexData {
   [[nodiscard]] std::string_view type(std::uint32_t id) const { return types_.text(id); }
   [[nodiscard]] base::WordList all_types() const;
   [[nodiscard]] std::optional<std::uint32_t> find_type(std::string_view folded) const;
-  /// Each type's place in the root collation. It is empty if that is the type's own number, as it
-  /// is until a later segment brings new ones.
+  /// Each type's place in the root collation. The result is empty if every place is the type's own
+  /// number, which holds until a later segment brings new types.
   [[nodiscard]] std::vector<std::uint32_t> type_ranks() const;
 
   [[nodiscard]] bool has_layer(std::string_view name) const {
     return std::ranges::count(schema_.layers, name) > 0;
   }
-  /// "the layers are word, lemma and pos".
+  /// A clause for messages, such as "the layers are word, lemma, pos".
   [[nodiscard]] std::string describe_layers() const;
   /// Whether the token is a later word of a contraction, and so has no text of its own.
   [[nodiscard]] bool continues_contraction(std::uint64_t position) const {
@@ -87,24 +88,24 @@ class IndexData {
            form(form_at(position)).token_size == 0;
   }
 
-  /// Up to `tokens()`. The edge of a document is that of a sentence too.
+  /// `position` may be as high as `tokens()`. The edge of a document is that of a sentence too.
   [[nodiscard]] bool starts_sentence(std::uint64_t position) const {
     return ((sentence_bits_[position / 64] >> (position % 64)) & 1U) != 0;
   }
 
   [[nodiscard]] std::uint64_t documents() const { return document_starts_.size() - 1; }
   [[nodiscard]] Document document_at(std::uint64_t position) const;
-  /// It may be empty.
+  /// The document may have no tokens.
   [[nodiscard]] Document document(std::uint64_t number) const;
   [[nodiscard]] std::string_view name(const Document& document) const {
     return names_.text(document.number);
   }
-  /// What stands before its first token.
+  /// The text that stands before the document's first token.
   [[nodiscard]] std::string_view preamble(const Document& document) const {
     return preambles_.text(document.number);
   }
 
-  /// "document", which is its name, and then the stored fields.
+  /// The first is "document", the field that holds a document's name. The stored fields follow.
   [[nodiscard]] std::vector<std::string> field_names() const;
 
   /// The postings come in blocks, each for a stretch of the tokens.
@@ -139,12 +140,12 @@ class IndexData {
   std::uint32_t last_form_ = 0;
   std::uint32_t last_type_ = 0;
   mutable Memo memo_;
-  /// Last, since a thread of its own may be reading the rest.
+  /// This is destroyed first, since a thread of its own may be reading the other members.
   std::unique_ptr<Residence> residence_;
 };
 
-/// Where the search for a type starts in a hash table. A slot holds a type, counted from the
-/// table's first, or if it is free a number past the last.
+/// The slot of a hash table at which the search for a type starts. A slot holds a type's number,
+/// counted from the table's first type. A free slot holds a number past its last type.
 std::size_t home_slot(std::string_view type, std::size_t slots);
 
 }  // namespace wordwarp::concord

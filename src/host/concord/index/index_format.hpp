@@ -55,14 +55,15 @@ inline constexpr std::array<std::string_view, 34> kFirstSections{"tokens",
 inline constexpr io::FileKind kIndexKind{1, 2, "an index", "make one with `gpu_concord index`",
                                          kFirstSections};
 
-/// What the names of the sections of a layer, or of some regions, start with.
+/// The prefixes of the section names of a layer, and of the regions of one name and depth.
 inline std::string layer_prefix(std::string_view layer) {
   return "layer:" + std::string(layer) + ":";
 }
 inline std::string region_prefix(std::string_view name, std::size_t depth) {
   return "region:" + std::string(name) + ":" + std::to_string(depth) + ":";
 }
-/// Stored as a layer is: what the first word of a contraction is written as.
+/// These sections are laid out like a layer's. They give the first word of a contraction the whole
+/// contraction's spelling.
 inline constexpr std::string_view kContractionsPrefix = "contractions:";
 
 /// A short form with no control character lies in its record, so that printing it is one 16-byte

@@ -14,7 +14,7 @@ namespace wordwarp::concord {
 /// Threads may share it. Two that ask at once may both do the work.
 class Memo {
  public:
-  /// A name must always go with the same type.
+  /// Returns the table of that name, making it if need be. A name must always go with one C++ type.
   template <typename Table>
   std::shared_ptr<const Table> recall(const std::string& name, const std::function<Table()>& make) {
     if (const Held held = find(name)) return std::static_pointer_cast<const Table>(held);

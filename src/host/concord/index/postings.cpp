@@ -26,7 +26,7 @@ void store(char* at, std::size_t value) {
   std::memcpy(at, &narrow, sizeof narrow);
 }
 
-/// Without a branch, for a gap below 2^21. Writes four bytes, and returns how many of them count.
+/// Stores a gap below 2^21 without a branch. Writes four bytes, and returns how many of them count.
 std::size_t store_gap(char* at, std::uint32_t gap) {
   const std::uint32_t second = (((1U << 7) - 1) - gap) >> 31;
   const std::uint32_t third = (((1U << 14) - 1) - gap) >> 31;
@@ -56,8 +56,8 @@ std::string_view list_of(const IndexData& index, std::uint64_t block, std::uint3
   return bytes.substr(begin, end - begin);
 }
 
-/// In the first so many of eight bytes, which a container's table leaves readable after any
-/// section. A gap ends at a byte without the high bit.
+/// Counts the gaps that end in the first `size` bytes, at a byte without the high bit. It always
+/// loads eight bytes, which is safe because a container's table follows every section.
 std::uint32_t count_ends(const char* bytes, std::size_t size) {
   constexpr std::uint64_t kLowBits = 0x0101'0101'0101'0101;
   std::uint64_t word = 0;
@@ -133,7 +133,7 @@ std::uint64_t estimate_occurrences(const IndexData& index, std::span<const std::
 }
 
 std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Context& context) {
-  // A thread must repay its own counts.
+  // Each thread needs a count for every type, so it must have enough tokens to be worth that.
   const auto threads = static_cast<unsigned>(std::clamp<std::uint64_t>(
       index.tokens() / (std::uint64_t{16} * index.types()), 1, thread_count(context)));
   std::vector<base::PageArray<std::uint64_t>> counts(threads);

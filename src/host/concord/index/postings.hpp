@@ -13,16 +13,16 @@
 /// in order, its id and where its list ends; then the lists, as gaps in base-128.
 namespace wordwarp::concord {
 
-/// Reused from block to block.
+/// Encodes one block of postings at a time, and reuses its buffers.
 class BlockEncoder {
  public:
   static constexpr std::uint64_t kMostTokens = std::uint64_t{1} << 20;
-  /// What it needs for each token of a block, with its input and its result.
+  /// The memory needed for each token of a block, counting the input and the result.
   static constexpr std::uint64_t kBytesPerToken = 16;
 
   explicit BlockEncoder(std::size_t types) : ends_(types) {}
 
-  /// `types` has one for each token. The result is valid until the next call.
+  /// `types` has each token's type. The result is valid until the next call.
   std::string_view encode(std::span<const std::uint32_t> types);
 
  private:
@@ -35,7 +35,7 @@ class BlockEncoder {
 /// Roughly how often the types occur, without decoding their lists.
 std::uint64_t estimate_occurrences(const IndexData& index, std::span<const std::uint32_t> types);
 
-/// Exactly, for every type. It is several times as fast as a pass over the tokens.
+/// Counts every type exactly, several times as fast as a pass over the tokens would. Collective.
 std::vector<std::uint64_t> count_occurrences(const IndexData& index, const Context& context);
 
 /// Appends the positions of a type in one block, in order.

@@ -30,7 +30,7 @@ class AttributeTable {
   Column attributes_;
   Column values_;
   StoredList texts_;
-  /// Version 1 counted the pairs' bytes.
+  /// Version 1 stored the starts in bytes, and not in pairs.
   std::uint64_t start_unit_ = 1;
 };
 
@@ -49,14 +49,14 @@ struct Region {
 class Regions {
  public:
   static Regions documents(const IndexData& index);
-  /// Only those that the files marked out. `starts_sentence` knows all sentences.
+  /// Finds only regions that the files marked out. For all sentences, use `starts_sentence`.
   static std::optional<Regions> find(const IndexData& index, std::string_view name);
 
   [[nodiscard]] std::span<const std::string> attributes() const { return attributes_; }
-  /// In any letter case.
+  /// Prefers an exact match, and else ignores letter case.
   [[nodiscard]] std::optional<std::size_t> find_attribute(std::string_view name) const;
   [[nodiscard]] std::uint64_t size() const;
-  /// The outermost in order, then those just inside them, and so on.
+  /// Visits the outermost regions in order, then those just inside them, and so on.
   void for_each(const std::function<void(const Region&)>& visit, const Context& context) const;
 
  private:

@@ -18,11 +18,11 @@ struct RegionSchema {
   std::vector<std::string> attributes;
 };
 
-/// What the cache made an index from.
+/// Identifies the files from which the cache made an index.
 struct Sources {
   std::uint64_t fingerprint = 0;
   std::uint64_t files = 0;
-  /// The tables of metadata that were among them, or inside them.
+  /// How many tables of metadata were among the files, or inside them.
   std::uint64_t tables = 0;
 };
 
@@ -39,22 +39,22 @@ struct Schema {
   bool has_contractions = false;
   /// The most tokens in a block of postings.
   std::uint64_t block_tokens = 0;
-  /// The types of the first segment, which are numbered in the root collation's order.
+  /// How many types the first segment has. They are numbered in the root collation's order.
   std::uint64_t first_types = 0;
   std::vector<std::string> layers;
-  /// Of the documents.
+  /// The names of the documents' fields.
   std::vector<std::string> fields;
   std::vector<RegionSchema> regions;
   Sources sources;
   std::string locale;
   std::string document_tag;
-  /// Those that reading the sources gave, if the cache made it.
+  /// The warnings that reading the sources gave. Only an index that the cache made keeps them.
   std::vector<std::string> warnings;
-  /// Of the tagger that cut and tagged the text. Both are empty if none did.
+  /// These identify the tagger that tokenised and tagged the text. Both are empty if none did.
   std::string tagger_source;
   std::string tagger_digest;
 
-  /// Of either version.
+  /// Reads either version of the format.
   static Schema read(const io::Container& file);
   [[nodiscard]] std::string to_json() const;
 };

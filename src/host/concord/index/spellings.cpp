@@ -46,7 +46,7 @@ int to_int(std::string_view digits) {
   return value;
 }
 
-/// From three letters or more that start the names of just one month. Otherwise 0.
+/// The number of the one month whose name starts with the word, which needs three letters. Else 0.
 int month_named(std::string_view word) {
   const std::string start = " " + std::string(word);
   const auto fits = [&](std::string_view names) { return names.find(start) != names.npos; };
@@ -136,7 +136,7 @@ WrittenDate date_of(const DateParts& parts) {
   return either_way(whole_date(numbers[year], month, numbers[1 - year]), kDay);
 }
 
-/// Up to the decimal mark: digits, in threes if anything parts them.
+/// Removes the marks between thousands. False if they do not part the digits in threes.
 bool remove_thousands(std::string& number, char decimal_mark) {
   const std::string marks{decimal_mark == '.' ? ',' : '.', ' ', '\''};
   const std::size_t begin = number.starts_with('-') ? 1 : 0;

@@ -6,27 +6,28 @@
 /// Numbers and dates as people write them.
 namespace wordwarp::concord {
 
-/// With `decimal_mark` a point or a comma. The other, a space or an apostrophe may part thousands.
+/// `decimal_mark` is a point or a comma. The other one, a space or an apostrophe may part
+/// thousands.
 std::optional<double> parse_number(std::string_view text, char decimal_mark);
 
 /// A date is the number YYYYMMDDhhmmss, in which what is not given is zero.
 inline constexpr double kDateYear = 1e10;
 
 struct WrittenDate {
-  /// They differ only for a date such as 01/02/2005. One that is impossible is missing.
+  /// The two readings differ only for a date such as 01/02/2005. An impossible reading is missing.
   std::optional<double> day_first;
   std::optional<double> month_first;
-  /// What 1 in the last part that is given adds to that number.
+  /// The unit of the finest part that was given, such as `kDateYear` for a bare year.
   double precision = 1;
 };
 
-/// Neither reading is there if the text is no date. A time zone is not applied.
+/// Both readings are missing if the text is no date. A time zone is ignored.
 WrittenDate parse_date(std::string_view text);
 
-/// Whether it would be written just so again, once read as a whole number.
+/// Whether the text is an integer that would be printed just as it is written.
 bool is_plain_integer(std::string_view text);
 
-/// Such as NA, n.d. or a dash.
+/// Whether the text is empty, or a placeholder such as NA, n.d. or a dash.
 bool means_no_value(std::string_view text);
 
 }  // namespace wordwarp::concord

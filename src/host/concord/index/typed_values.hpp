@@ -18,14 +18,14 @@ class TypedValues {
   /// Numbers and dates can each be read in two ways.
   enum Reading : std::uint8_t { kDecimalPoint, kDecimalComma, kDayFirst, kMonthFirst, kReadings };
 
-  /// How the values fare as numbers, or as dates.
+  /// What the values show when they are read as numbers, or as dates.
   struct Verdict {
     std::size_t readable = 0;
-    /// The two readings are the same for every value if both are here.
+    /// The readings that fit every readable value. If there are two and no `ambiguity`, they agree.
     std::vector<Reading> readings;
-    /// Why no one reading serves, if none does.
+    /// Why no single reading can be chosen; empty if one can.
     std::string ambiguity;
-    /// Of the values that are not readable at all.
+    /// How many values fit neither reading, and the first of them.
     std::size_t strays = 0;
     std::string first_stray;
   };

@@ -24,7 +24,7 @@ std::size_t tokens_before(const text::RegionEdge& edge, std::span<const text::To
   return std::ranges::partition_point(tokens, is_before) - tokens.begin();
 }
 
-/// Those of one word that no form holds.
+/// Copies one word's labels, except those on the usual layers, which its form holds.
 void take_labels(const text::Labels& all, std::size_t first, text::Labels& taken) {
   std::string value;
   for (std::size_t at = first, end = all.end_of_word(at); at < end; ++at) {
@@ -46,7 +46,7 @@ void ChunkAnnotations::take(text::Chunk& chunk, std::span<const text::Token> chu
   if (chunk.given.empty()) return;
   layer_names = chunk.layer_names;
   GivenTokens given(chunk);
-  // For a token's first label in the chunk: where its labels are among these.
+  // Maps a token's first label in the chunk to the range of its labels in `labels`.
   constexpr std::uint32_t kNotYet = UINT32_MAX;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> taken(chunk.labels.size(), {kNotYet, 0});
   for (std::uint32_t token = 0; token < tokens; ++token) {
@@ -124,7 +124,7 @@ void Annotations::add_edge(text::RegionEdge edge) {
   if (start.offset >= edge.offset) return;
   kind.depths.resize(std::max(kind.depths.size(), kind.open.size() + 1));
   Depth& depth = kind.depths[kind.open.size()];
-  // Two that share a word would overlap.
+  // Two regions that share a word would overlap, so the earlier one keeps the word.
   const std::uint64_t begin = std::max(start.offset, depth.ends.empty() ? 0 : depth.ends.back());
   if (begin >= edge.offset) return;
   depth.begins.push_back(begin);

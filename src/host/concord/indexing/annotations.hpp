@@ -13,38 +13,37 @@
 #include "io/spool.hpp"
 #include "text/reading/chunk.hpp"
 
-/// What files say of places in the text, and not of forms: the layers that vary freely from token
-/// to token, and the regions.
+/// Annotations are what files say about places in the text, as against forms: the regions, and the
+/// layers that vary freely from token to token.
 namespace wordwarp::concord {
 
-/// Those of one chunk, with its offsets turned into numbers of tokens. Threads do this side by
-/// side.
+/// One chunk's annotations, with byte offsets turned into numbers of tokens. Each thread has one.
 struct ChunkAnnotations {
   void take(text::Chunk& chunk, std::span<const text::Token> chunk_tokens);
 
   std::size_t tokens = 0;
   text::Labels labels;
-  /// Each is a token and one of its labels, which tokens may share.
+  /// Pairs of a token and one of its labels. Several tokens may share a label.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> uses;
   base::WordList layer_names;
   std::vector<text::RegionEdge> edges;
 };
 
-/// Those of a segment.
+/// A segment's annotations.
 class Annotations {
  public:
   /// Each layer keeps a part of `memory_bytes`, and the rest in a temporary file.
   Annotations(std::uint64_t memory_bytes, const Context& context)
       : memory_bytes_(memory_bytes), context_(&context) {}
 
-  /// Chunks come in order.
+  /// Chunks must be added in the order of the text.
   void add(ChunkAnnotations& chunk);
   void write_and_free(SegmentWriter& out);
 
  private:
   struct TokenLayer {
     base::WordTable values;
-    /// From the token `first` on.
+    /// Each token's value, from the token `first` on.
     std::unique_ptr<io::Spool> ids;
     std::uint64_t first = 0;
     std::vector<std::uint32_t> ids_in_chunk;
@@ -67,7 +66,7 @@ class Annotations {
   std::uint64_t memory_bytes_;
   const Context* context_;
   std::uint64_t tokens_ = 0;
-  /// Both are numbered in order of appearance.
+  /// Layers and regions are both numbered in order of appearance.
   base::WordTable layer_names_;
   std::map<std::uint32_t, TokenLayer> layers_;
   base::WordTable region_names_;

@@ -85,7 +85,7 @@ void AttributeRows::write(const std::string& prefix, std::vector<std::string>& k
   constexpr std::uint64_t kPairsAtOnce = 1 << 16;
   const std::uint64_t count = starts_.back();
   std::vector<Pair> some;
-  // A column is gone through from its start, several times.
+  // `write_column` reads its values in order, perhaps several times, so one buffer is enough.
   const auto pair_at = [&](std::uint64_t i) {
     if (i % kPairsAtOnce == 0) some = read(pairs_.get(), {i, std::min(count, i + kPairsAtOnce)});
     return some[i % kPairsAtOnce];

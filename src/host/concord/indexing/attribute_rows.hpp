@@ -27,7 +27,7 @@ class AttributeRows {
   [[nodiscard]] std::vector<std::string_view> values_of(const std::string& name) const;
   /// Adds `more(row)` to each row, in place of the values that it has under those names.
   void extend(const std::function<text::Metadata(std::size_t)>& more);
-  /// `known` are the names of the attributes that the index has, and the new ones join them.
+  /// `known` lists the attributes that the index has already. New ones are appended to it.
   void write(const std::string& prefix, std::vector<std::string>& known, SegmentWriter& out) const;
 
  private:
@@ -36,7 +36,7 @@ class AttributeRows {
     std::uint32_t value;
   };
 
-  /// For the row that is not finished yet.
+  /// These set values in the row that is being built.
   void set(const text::Metadata& attributes);
   void set(Pair pair);
   void finish_row();
@@ -51,7 +51,7 @@ class AttributeRows {
   std::vector<Pair> row_;
   /// Where each attribute last stood in a row.
   std::vector<std::uint32_t> places_;
-  /// Names as they were written, and the attribute of each.
+  /// Names as the files spelled them, and the attribute that each spelling stands for.
   base::WordTable written_names_;
   std::vector<std::uint32_t> attributes_;
 };

@@ -17,7 +17,8 @@ namespace wordwarp {
 namespace concord {
 namespace {
 
-/// The options with the index's own tokeniser. A default gives way to it, and a choice may not.
+/// Returns the options with the index's own tokeniser settings. A setting that was left at its
+/// default is replaced, and one that was chosen differently is an error.
 IndexOptions with_tokenizer_of(const IndexData& index, IndexOptions options) {
   const TextOptions usual = IndexOptions().text;
   const auto take = [&](auto TextOptions::* setting, const auto& stored, const char* flag) {

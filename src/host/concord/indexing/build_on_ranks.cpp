@@ -14,8 +14,9 @@
 namespace wordwarp::concord {
 namespace {
 
-/// Null if this rank has no share. The shares change, and are read again, in two rare cases: a
-/// share has no word, or an archive holds a table of metadata that the other ranks would miss.
+/// Returns null if this rank has no share. The shares change, and are read again, in two rare
+/// cases: a share has no word, or an archive holds a table of metadata that the other ranks would
+/// miss.
 std::unique_ptr<SegmentDraft> read_own_share(std::span<const std::string> paths, RankShares& shares,
                                              const IndexOptions& options, bool keeps_warnings,
                                              const Context& context) {

@@ -8,12 +8,13 @@
 
 #include "text/reading/chunk.hpp"
 
-/// While an index is built, a form is known by its key. That is its text, after its labels on the
-/// usual layers if its file gave any. So a form decides those, and they cost a token nothing.
+/// While an index is built, a form is known by its key: any labels that its file gave it on the
+/// usual layers, and then its text. So those labels are stored once for each form, not for each
+/// token.
 namespace wordwarp::concord {
 
 struct FormKey {
-  /// UTF-8 has no such byte.
+  /// This byte never occurs in UTF-8.
   static constexpr char kSeparator = '\xFF';
 
   /// `token_size` counts from the key's start, labels and all.
@@ -25,9 +26,9 @@ struct FormKey {
   static bool has_labels(std::string_view key) { return key.starts_with(kSeparator); }
 
   std::string_view text;
-  /// The start of the text.
+  /// The token, which is the start of `text`.
   std::string_view token;
-  /// With none given, the word is the token.
+  /// If the file gave no labels, the label on the word layer is the token.
   std::array<std::string_view, text::kUsualLayers.size()> labels;
   text::SentenceMark mark = text::SentenceMark::kUnknown;
   bool starts_contraction = false;
@@ -36,11 +37,11 @@ struct FormKey {
   void take_labels();
 };
 
-/// Tells which of a chunk's tokens its file gave, if it is asked of them in order.
+/// Tells which of a chunk's tokens its file gave. It must be asked about the tokens in order.
 class GivenTokens {
  public:
   explicit GivenTokens(const text::Chunk& chunk) : rest_(chunk.given) {}
-  /// Null if the tokeniser found it.
+  /// Returns null for a token that the tokeniser found, as against the file.
   const text::GivenToken* find(text::Token token);
 
  private:
@@ -50,7 +51,7 @@ class GivenTokens {
 /// A label as it is stored: no longer than a word may be, and with spaces for controls.
 void append_label(std::string_view label, std::string& out);
 
-/// What stands before the text in the key of one of the chunk's given tokens.
+/// Appends the part of a given token's key that stands before its text.
 void append_labels(const text::Chunk& chunk, const text::GivenToken& given, std::string& key);
 
 /// The type that a token stands for.

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t kContractions = text::kUsualLayers.size();
 
-/// `storage` holds it if it had to be spelled anew.
+/// The form's value on the layer. It lies in `storage` if it had to be respelled.
 std::string_view value_of(const FormKey& form, std::size_t layer, const TextOptions& options,
                           std::string& storage) {
   const std::string_view contraction = form.starts_contraction ? form.token : "";
@@ -27,7 +27,7 @@ std::string_view value_of(const FormKey& form, std::size_t layer, const TextOpti
 
 FormLayers::Values FormLayers::number(const Dictionary& dictionary, std::size_t layer,
                                       const TextOptions& options) {
-  constexpr std::size_t kAtOnce = 64;  // So that their cache misses overlap.
+  constexpr std::size_t kAtOnce = 64;  // Their cache misses overlap.
   base::WordTable table;
   table.intern("");
   std::vector<std::uint32_t> of_form(dictionary.forms.size());
@@ -36,7 +36,7 @@ FormLayers::Values FormLayers::number(const Dictionary& dictionary, std::size_t 
   std::array<base::WordTable::Key, kAtOnce> keys;
   for (std::size_t first = 0; first < of_form.size(); first += kAtOnce) {
     const std::size_t count = std::min(kAtOnce, of_form.size() - first);
-    // Each later form has a byte or more.
+    // A padded key may read past its value. Later forms, of a byte or more each, are the padding.
     const bool is_padded = first + count + base::WordTable::kKeyPadding <= of_form.size();
     for (std::size_t i = 0; i < count; ++i) {
       values[i] = value_of(dictionary.form(first + i), layer, options, storage[i]);

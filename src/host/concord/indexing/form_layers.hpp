@@ -25,7 +25,7 @@ class FormLayers {
 
   static Values number(const Dictionary& dictionary, std::size_t layer, const TextOptions& options);
 
-  /// The last is for contractions. One that no form has is empty.
+  /// One entry for each usual layer, and a last one for contractions. An unused layer's is empty.
   std::array<Values, text::kUsualLayers.size() + 1> values_;
   bool has_given_tokens_ = false;
 };

@@ -45,18 +45,19 @@ std::string type_of_key(std::string_view token, const TextOptions& options) {
   return type_of_token(FormKey(token, token.size()).labels[text::kWordLayer], options);
 }
 
-/// What a chunk has of one document. The last token's form may go on, and so is left open.
+/// The part of one document that lies in a chunk. Its last form is left open, since that may go on
+/// in the next chunk.
 struct Part {
-  /// Null if it started in an earlier chunk.
+  /// Null if the document started in an earlier chunk.
   const text::DocumentStart* start;
-  /// Before the first token.
+  /// The text before the first token.
   std::string_view head;
   std::span<const std::uint32_t> closed_forms;
   std::string_view open_form;
   std::size_t open_token_size = 0;
 };
 
-/// A chunk as forms.
+/// Turns one chunk at a time into forms.
 class Worker {
  public:
   Worker(SharedForms& shared, const TextOptions& options, tagger::Tagging* tagging)
@@ -113,7 +114,8 @@ class Worker {
                      text.substr(tokens.back().begin), tokens.back().in(text).size()});
   }
 
-  /// The parts have only the tokens that were keyed, and get them all.
+  /// So far the parts list only the tokens that got keys. This puts back the tokens that repeat
+  /// those.
   void add_repeats() {
     const std::span<const std::uint32_t> keys = keyed_.key_of_token();
     all_ids_.resize(keys.size());
@@ -145,7 +147,7 @@ class Worker {
   }
 
   void find_known_forms(std::span<const Token> tokens, std::span<std::uint32_t> ids) {
-    constexpr std::size_t kFormsPerLock = 2048;  // A thread with forms to add waits for so many.
+    constexpr std::size_t kFormsPerLock = 2048;  // Short turns let writers in.
     for (std::size_t first = 0; first < ids.size(); first += kFormsPerLock) {
       const std::shared_lock lock(shared_->mutex);
       shared_->forms.find_all(
@@ -247,7 +249,7 @@ class Stitcher {
   Dictionary* dictionary_;
   const std::function<void(std::span<const std::uint32_t>)>* take_forms_;
   std::uint64_t tokens_ = 0;
-  /// A form, or with no token the document's preamble.
+  /// The text of the form that is still open, or the document's preamble if it has no token yet.
   std::string open_;
   std::size_t open_token_size_ = 0;
 };

@@ -21,7 +21,7 @@ namespace wordwarp::concord {
 struct Dictionary {
   [[nodiscard]] FormKey form(std::size_t id) const { return {forms[id], token_sizes[id]}; }
 
-  /// Their keys.
+  /// Each form's key.
   base::WordList forms;
   std::vector<std::uint16_t> token_sizes;
   std::vector<std::uint32_t> type_of_form;
@@ -29,8 +29,8 @@ struct Dictionary {
   base::WordList names;
   base::WordList preambles;
   AttributeRows fields;
-  /// One for each document, and then the number of tokens. Any tokens before the first belong to
-  /// the last document of the segment before.
+  /// Each document's first token, and then the number of tokens. Any tokens before the first start
+  /// belong to the last document of the segment before.
   std::vector<std::uint64_t> document_starts;
 };
 

@@ -38,7 +38,8 @@ fs::path cache_folder(const CacheOptions& cache) {
   return home.empty() ? fs::path() : fs::path(home) / "indexes";
 }
 
-/// One for each way of asking. Paths count as typed too, since they name the documents.
+/// Names the cache's entry for these paths and options. The paths count both in full and as typed,
+/// since the documents are named as they were typed.
 std::string entry_name(std::span<const std::string> paths, const IndexOptions& options) {
   const TextOptions& text = options.text;
   std::string request =
@@ -57,7 +58,7 @@ std::string entry_name(std::span<const std::string> paths, const IndexOptions& o
 
 /// The files of a request, as they are now.
 struct SourceList {
-  /// One for each file, after those of the table and the tagger that the options may name.
+  /// The fingerprints of any tagger and table that the options name, and then of each file.
   std::vector<std::uint64_t> fingerprints;
   std::size_t named_files = 0;
 
@@ -65,13 +66,13 @@ struct SourceList {
   [[nodiscard]] concord::Sources first(std::size_t count) const {
     return {XXH3_64bits(fingerprints.data(), (named_files + count) * sizeof(std::uint64_t)), count};
   }
-  /// Whether the index was made from the first of these files, or from all.
+  /// Whether the old index was made from all these files, or from some leading ones.
   [[nodiscard]] bool starts_with(const concord::Sources& old) const {
     return old.files <= files() && first(old.files).fingerprint == old.fingerprint;
   }
 };
 
-/// None if there is a pipe.
+/// Returns nothing if a source cannot be fingerprinted, as a pipe cannot.
 std::optional<SourceList> list_sources(std::span<const std::string> paths,
                                        const IndexOptions& options) {
   std::vector<std::string> all(paths.begin(), paths.end());
@@ -101,12 +102,13 @@ std::optional<Index> open_if_fresh(const fs::path& path, const SourceList& listi
   }
 }
 
-/// Adds the new files to the entry, if that gives what indexing all of them would. So they must all
-/// come after the old ones, and bring no table of metadata, which might describe those.
+/// Adds the new files to the entry, if that gives what indexing all the files anew would. So the
+/// new files must all come after the old, and bring no table of metadata, which might describe the
+/// old.
 std::optional<Index> extend_entry(std::span<const std::string> paths, const IndexOptions& options,
                                   const fs::path& path, const SourceList& listing,
                                   const Context& context) {
-  constexpr std::size_t kMostSegments = 32;  // Each repeats some spellings of the others.
+  constexpr std::size_t kMostSegments = 32;  // Segments repeat each other's forms.
   const auto is_table = [](const io::FilePart& file) {
     return !file.named_directly && text::is_metadata_table(file.path);
   };
@@ -135,7 +137,8 @@ std::optional<Index> extend_entry(std::span<const std::string> paths, const Inde
     fs::remove(path);
     return std::nullopt;
   } catch (const InputError&) {
-    return std::nullopt;  // There is no entry, or no new word. A real fault comes up again.
+    // There is no entry, or no new word. A real fault recurs in the full build.
+    return std::nullopt;
   }
 }
 
@@ -149,7 +152,7 @@ bool is_locked_by_another(const io::Descriptor& lock) {
   return flock(lock.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
-/// Whoever has an index open keeps it, even once its name is gone.
+/// Removes the least recently used entries. A process that has one open can go on reading it.
 void evict(const fs::path& folder, std::uint64_t max_bytes) {
   std::error_code error;
   std::vector<std::pair<fs::file_time_type, fs::path>> entries;
@@ -189,7 +192,7 @@ Index build_entry(std::span<const std::string> paths, const IndexOptions& option
   return Index::open(path);
 }
 
-/// An index holds the whole text, which may be private.
+/// Makes a folder that only its owner can read, since an index holds the whole text.
 bool prepare_folder(const fs::path& folder) {
   std::error_code error;
   if (fs::create_directories(folder, error)) fs::permissions(folder, fs::perms::owner_all, error);

@@ -13,10 +13,11 @@ namespace {
 
 using Rows = std::vector<std::size_t>;
 
-/// One way to pair rows with documents: a column against their names, or their field of its name.
+/// One way to pair a table's rows with documents: the column `key` is matched against the
+/// documents' names, or against their field that is also called `key`.
 struct Join {
   std::string key;
-  /// For each new document.
+  /// The rows that fit each new document.
   std::vector<Rows> rows;
   std::vector<bool> is_used;
   Rows replaced;

@@ -12,7 +12,8 @@ std::uint32_t KeyedChunk::key_for(const text::GivenToken& given, std::string_vie
   const auto next_key = static_cast<std::uint32_t>(keyed_.size());
   const std::uint32_t size = form_end - given.token.begin;
   if (size > UINT8_MAX) return next_key;
-  // A word's usual forms have a place each: before no space, before one, and at a sentence's start.
+  // A word has three entries in `earlier_`, one for each usual form: with no space after it, with
+  // one, and at a sentence's start.
   const std::uint32_t variant = given.mark == text::SentenceMark::kStarts ? 2
                                 : form_end > given.token.end              ? 1
                                                                           : 0;

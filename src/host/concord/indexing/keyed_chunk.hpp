@@ -13,21 +13,21 @@ namespace wordwarp::concord {
 /// A token that shares its labels and its text with an earlier one needs no key of its own.
 class KeyedChunk {
  public:
-  /// Returns the keyed tokens, among which is the last of each document.
+  /// Returns the tokens that got keys. The last token of each document always gets one.
   std::span<const text::Token> take(text::Chunk& chunk, std::span<const text::Token> tokens);
-  /// For each of the tokens that were given, its place among those.
+  /// For each token that was passed to `take`, the place of its key among the returned tokens.
   [[nodiscard]] std::span<const std::uint32_t> key_of_token() const { return key_of_token_; }
 
  private:
   struct Earlier {
     /// A short form's bytes, or where a longer one starts.
     std::uint64_t form;
-    /// All else that must be alike. It is 0 in a free place.
+    /// Everything else that two tokens must share. It is 0 in an unused entry.
     std::uint32_t details;
     std::uint32_t key;
   };
 
-  /// The key of a token like this one. If there is none, it will be the next.
+  /// Returns the key of an earlier token that is just like this one, or else the next unused key.
   std::uint32_t key_for(const text::GivenToken& given, std::string_view padded_text,
                         std::uint32_t form_end);
 

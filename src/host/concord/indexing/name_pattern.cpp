@@ -15,7 +15,7 @@
 namespace wordwarp::concord {
 namespace {
 
-/// Without one such as ".txt", and one for compression after it. "St. Ives" and "1.2" have none.
+/// Removes an extension such as ".txt" or ".txt.gz". "St. Ives" and "1.2" have no extension.
 std::string_view without_extension(std::string_view name) {
   const std::size_t dot = name.rfind('.');
   if (dot == std::string_view::npos) return name;
@@ -85,7 +85,7 @@ std::optional<text::Metadata> NamePattern::match(std::string_view name) const {
 
 std::optional<text::Metadata> NamePattern::fields_of(std::string_view document) const {
   const std::string name = text::to_nfc(document);
-  // A record's name is its file's, a # and its id. A file's own name may hold one too.
+  // A record's name is its file's name, a # and its id. The file's own name may hold a # too.
   for (std::size_t end = name.find('#');; end = name.find('#', end + 1)) {
     const std::string_view file = std::string_view(name).substr(0, end);
     const std::string_view stem = without_extension(file);

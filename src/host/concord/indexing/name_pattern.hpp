@@ -14,17 +14,17 @@ class RE2;
 
 namespace wordwarp::concord {
 
-/// Such as "{genre}/{author}_{title*}_{year}". A field holds none of the texts that part the
-/// fields, unless it has a star, so that no name can be read in two ways.
+/// Reads fields from files' names by a pattern such as "{genre}/{author}_{title*}_{year}". Only a
+/// starred field may hold the separators between fields, so no name can be read in two ways.
 class NamePattern {
  public:
   /// Throws `UsageError` if it is malformed.
   explicit NamePattern(const std::string& pattern);
 
-  /// None if the document's file does not fit.
+  /// Returns nothing if the name of the document's file does not fit the pattern.
   [[nodiscard]] std::optional<text::Metadata> fields_of(std::string_view document) const;
-  /// Gives the documents their fields, and tells of those that do not fit. `is_whole` says that the
-  /// index will have no others.
+  /// Gives the documents their fields, and warns of those that do not fit. `is_whole` says that the
+  /// index will have no other documents, and then it is an error if none fits.
   void apply(Dictionary& dictionary, bool is_whole, const Context& context) const;
 
  private:
@@ -33,7 +33,7 @@ class NamePattern {
   [[noreturn]] void fail(std::string_view problem) const;
 
   std::string pattern_;
-  /// A nameless one is not kept.
+  /// The fields' names. A field with an empty name is matched but not kept.
   std::vector<std::string> fields_;
   std::optional<std::size_t> starred_;
   std::vector<std::string> separators_;

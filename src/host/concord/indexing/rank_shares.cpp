@@ -18,9 +18,9 @@ std::string pack_files(std::span<const std::string> paths, const Context& contex
   return listing.take();
 }
 
-/// The start of a word soon after `offset` that cannot start a sentence, and to which no earlier
-/// stop looks ahead. `SentenceFinder` looks as far as the first word with an ASCII letter, or 16
-/// words.
+/// Finds a safe place to cut soon after `offset`: the start of a lower-case word that lies beyond
+/// the look-ahead of any earlier stop. `SentenceFinder` looks as far as the first word with an
+/// ASCII letter, or 16 words.
 std::optional<std::uint64_t> inside_sentence(io::FilePart file, std::uint64_t offset,
                                              const Context& context) {
   static const RE2 form(R"((?: [a-z]+|(?: \p{Ll}+){17}) (\p{Ll}))");
@@ -97,17 +97,14 @@ std::vector<io::FilePart> RankShares::files_of(int rank) const {
   return own;
 }
 
-bool RankShares::give_away(int rank) {
+void RankShares::give_away(int rank) {
   const Cut begin = cuts_[rank];
   const Cut end = cuts_[rank + 1];
   if (begin != cuts_.front()) {
     std::ranges::replace(cuts_, begin, end);
-  } else if (end != cuts_.back()) {
-    std::ranges::replace(cuts_, end, begin);
   } else {
-    return false;
+    std::ranges::replace(cuts_, end, begin);
   }
-  return true;
 }
 
 void RankShares::give_all_to_first() { std::fill(cuts_.begin() + 1, cuts_.end(), cuts_.back()); }

@@ -10,7 +10,7 @@
 
 namespace wordwarp::concord {
 
-/// How the ranks divide the files that they index. Every rank has the same one.
+/// How the ranks divide the files that they index. Every rank holds the same division.
 ///
 /// A share ends between two files, or inside plain text between two words of one sentence. There
 /// the next segment can go on with the document, and no token or sentence changes.
@@ -20,13 +20,13 @@ class RankShares {
   RankShares(std::span<const std::string> paths, const TextOptions& options,
              const Context& context);
 
-  /// The rank's own, and every folder's table of metadata. Empty if it has no share.
+  /// Every folder's table of metadata, and then the rank's own files. Empty if it has no share.
   [[nodiscard]] std::vector<io::FilePart> files_of(int rank) const;
   [[nodiscard]] bool has_share(int rank) const { return cuts_[rank] != cuts_[rank + 1]; }
   [[nodiscard]] std::size_t tables() const { return tables_.size(); }
 
-  /// Gives the rank's share to a neighbour. False if no other rank has one.
-  bool give_away(int rank);
+  /// Gives the rank's share to a neighbour. Another rank must have a share.
+  void give_away(int rank);
   void give_all_to_first();
 
  private:
@@ -41,7 +41,7 @@ class RankShares {
 
   std::vector<io::FilePart> files_;
   std::vector<io::FilePart> tables_;
-  /// One more than there are ranks.
+  /// Where each rank's share starts, and then where the last one ends.
   std::vector<Cut> cuts_;
 };
 

@@ -43,7 +43,7 @@ bool goes_on_after_quote(std::string_view after) {
   return false;
 }
 
-/// One stop, closing marks, spaces, and opening marks.
+/// Whether the tail is just a stop with any closing marks, then spaces, then any opening marks.
 bool is_plain_stop(std::string_view tail) {
   if (tail == ". ") return true;
   const auto skip = [&](std::string_view bytes) {
@@ -115,7 +115,7 @@ void SentenceFinder::look_at(std::span<const std::uint32_t> forms, std::size_t a
     starts.push_back(position + at + distance);
 }
 
-/// The rules look ahead as far as the next letter.
+/// Unicode's rules look ahead as far as the next letter, so ICU is given that much text.
 std::size_t SentenceFinder::ask_icu(std::span<const std::uint32_t> forms, std::size_t at) {
   const FormKey first = dictionary_->form(forms[at]);
   text_ = first.text;

@@ -29,13 +29,13 @@ class SentenceHints {
 
   SentenceHints(const Dictionary& dictionary, const TextOptions& options, const Context& context);
 
-  /// The first tokeniser knew fewer titles, and nothing of quoted speech.
+  /// Whether to follow version 1 of the tokeniser, which knows fewer titles and no quoted speech.
   bool by_first_rules;
 
   [[nodiscard]] bool has(std::uint32_t form, unsigned hints) const {
     return (hints_[form] & hints) != 0;
   }
-  /// Whether `SentenceFinder` must see it.
+  /// Whether `SentenceFinder` must look at this form's tokens.
   [[nodiscard]] bool matters(std::uint32_t form) const {
     return has(form, kStarts | kEndsParagraph | kHasStop);
   }
@@ -44,16 +44,17 @@ class SentenceHints {
   std::vector<std::uint8_t> hints_;
 };
 
-/// One for each thread.
+/// Decides where sentences start. Each thread needs its own.
 class SentenceFinder {
  public:
-  /// Tokens that it may look at after one. It looks at one before, too.
+  /// How many tokens it may read after the one that it looks at. It reads one before, too.
   static constexpr std::uint64_t kLookAhead = 16;
 
   SentenceFinder(const Dictionary& dictionary, const SentenceHints& hints)
       : dictionary_(&dictionary), hints_(&hints) {}
 
-  /// Appends the starts that the token `forms[at]` makes. `forms[0]` is at `position`.
+  /// Appends the starts of sentences that the token `forms[at]` causes. `forms[0]` is at
+  /// `position`.
   void look_at(std::span<const std::uint32_t> forms, std::size_t at, std::uint64_t position,
                std::vector<std::uint64_t>& starts);
 

@@ -12,7 +12,7 @@ void copy_column(const io::Container& old, const std::string& name, SegmentWrite
   out.write_column(name, 0, column.size(), [&](std::uint64_t i) { return column[i]; });
 }
 
-/// The empty value goes in front.
+/// Today's layers have the empty value at 0, so every old value moves up by one.
 void copy_layer(const io::Container& old, const std::string& prefix, SegmentWriter& out) {
   const Column ids(old, prefix + "ids");
   const StoredList values(old, prefix + "values");

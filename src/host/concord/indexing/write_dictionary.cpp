@@ -55,9 +55,9 @@ void write_forms(const Dictionary& dictionary, SegmentWriter& out) {
 }
 
 struct Numbering {
-  /// For each of the segment's types.
+  /// The index's number for each of the segment's types.
   Ids ids;
-  /// The segment's own numbers of those that the index lacked, in the root collation's order.
+  /// The types that the index lacked, by the segment's numbers, in the root collation's order.
   Ids added;
 };
 
@@ -119,7 +119,7 @@ Ids rank_later_types(const base::WordList& added, const IndexData& old, const Co
   for (std::uint32_t id = 0; id < old.types(); ++id) by_rank[old_ranks[id]] = id;
   Ids preceding = text::count_preceding(
       added, by_rank.size(), [&](std::size_t rank) { return old.type(by_rank[rank]); }, context);
-  // They rise already, unless another version of ICU sorted the old types.
+  // These counts rise already, unless another version of ICU sorted the old types.
   std::ranges::sort(preceding);
   Ids ranks(old_ranks.begin() + static_cast<std::ptrdiff_t>(old.schema().first_types),
             old_ranks.end());

@@ -11,7 +11,7 @@
 namespace wordwarp::concord {
 namespace {
 
-/// A bit for each token of a segment. Its first word is shared with the segment before.
+/// A bit for each token of a segment. The first 64-bit word is shared with the segment before.
 class SentenceBits {
  public:
   SentenceBits(const SegmentWriter& out, std::uint64_t tokens)
@@ -50,7 +50,7 @@ void write_postings(const io::Spool& forms, Dictionary& dictionary, std::size_t 
     std::vector<std::uint64_t> sentence_starts;
     std::string_view encoded;
   };
-  // A type's spare bit saves a second look-up for each token.
+  // Keeping this hint in the type's spare bit saves a second look-up for each token.
   constexpr std::uint32_t kMatters = 1U << 31;
   constexpr std::size_t kBatch = 1024;
   for (std::uint32_t form = 0; form < dictionary.forms.size(); ++form)

@@ -176,7 +176,7 @@ void SegmentDraft::write(SegmentWriter& out, bool is_last) {
       write_dictionary(dictionary_, [&] { layers.build(dictionary_, text); }, context_, out);
   add_metadata(out.old(), is_last);
 
-  // The dictionaries of a small annotated corpus would be larger than its tokens.
+  // Uncompressed, the lists of values of a small annotated corpus would be larger than its tokens.
   out.compress(layers.has_given_tokens());
   write_documents(dictionary_, out);
   layers.write_and_free(out);

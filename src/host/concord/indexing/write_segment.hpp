@@ -16,21 +16,21 @@ namespace wordwarp::concord {
 /// One segment on its way from the files into an index.
 class SegmentDraft {
  public:
-  /// With `keeps_warnings` they are stored, for the cache to repeat. `chunk_bytes` changes how the
-  /// work is cut, and never what a search finds.
+  /// With `keeps_warnings`, the warnings are stored in the index for the cache to repeat.
+  /// `chunk_bytes` changes how the work is cut, and never what a search finds.
   SegmentDraft(std::vector<io::FilePart> files, const IndexOptions& options, bool keeps_warnings,
                std::size_t chunk_bytes, const Context& context);
   SegmentDraft(const SegmentDraft&) = delete;
   SegmentDraft& operator=(const SegmentDraft&) = delete;
 
-  /// If the writer is at hand already, the tokens go there as they are read.
+  /// Reads the files. If `out` is not null, the tokens are written to it as they are read.
   void read(SegmentWriter* out);
   [[nodiscard]] std::uint64_t tokens() const { return forms_.size() / sizeof(std::uint32_t); }
-  /// The tables of metadata that were among the files.
+  /// How many tables of metadata were among the files.
   [[nodiscard]] std::size_t tables() const { return tables_.size(); }
 
-  /// There must be a token. Unless it `is_last`, later segments are still to come from the same
-  /// request, and a row of metadata that fits no document may be one of theirs.
+  /// The draft must have a token. Unless it `is_last`, later segments are still to come from the
+  /// same request, and a row of metadata that fits no document here may fit one of theirs.
   void write(SegmentWriter& out, bool is_last);
 
  private:
@@ -45,8 +45,8 @@ class SegmentDraft {
   std::size_t chunk_bytes_;
   std::vector<std::string> warnings_;
   Context context_;
-  /// A third of the budget each goes to the forms of the tokens, to their other layers and then the
-  /// postings, and to the dictionary.
+  /// A third of the memory budget. One third is for the tokens' forms, one for their other layers
+  /// and later the postings, and one for the dictionary.
   std::uint64_t share_;
   std::optional<NamePattern> names_;
   std::optional<text::MetadataTable> named_table_;

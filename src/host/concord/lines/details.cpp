@@ -41,7 +41,7 @@ void Detail::spell(base::Stretch tokens, std::string& out) const {
   std::string storage;
   for (std::uint64_t at = tokens.begin; layer && at < tokens.end; ++at) {
     const std::string_view value = layer->value(layer->value_at(at), storage);
-    // A gap in a longer node keeps its place.
+    // In a node of several tokens, an underscore stands for a missing value.
     out.append(at > tokens.begin ? " " : "")
         .append(value.empty() && tokens.size() > 1 ? "_" : value);
   }

@@ -15,19 +15,20 @@ namespace wordwarp::concord {
 /// A layer or a field that lines show, or are sorted by.
 struct Detail {
   std::string name;
-  /// It has one of these two.
+  /// Exactly one of these two is set.
   std::optional<LayerView> layer;
   std::optional<FieldValues> field;
-  /// If lines are sorted by it: each value's place, in which no value comes first.
+  /// Each value's place in sorted order, with the empty value first. Only set for a sort key.
   std::vector<std::uint32_t> ranks;
 
-  /// A layer's values for the tokens, or a field's for the first, on one line.
+  /// Writes, on one line, the layer's values for the tokens or the field's value at the first
+  /// token.
   void spell(base::Stretch tokens, std::string& out) const;
   [[nodiscard]] bool has_only_integers() const;
 };
 
 struct Details {
-  /// Throws if a name stands for nothing.
+  /// Throws if `--show` or `--sort` names neither a layer nor a field.
   Details(const IndexData& index, const Ordering& ordering, const std::string& locale,
           const Context& context);
 

@@ -18,7 +18,8 @@ namespace {
 using text::Row;
 using Places = std::array<std::size_t, 3>;
 
-/// By the names that AntConc, CQPweb, Sketch Engine, quanteda and we give the columns.
+/// Finds the left, node and right columns by the names that AntConc, CQPweb, Sketch Engine,
+/// quanteda and wordwarp give them.
 std::optional<Places> places_in_header(const Row& row) {
   constexpr std::array<std::string_view, 3> kNames{
       " left leftcontext contextleft contextbefore before pre esquerda contextoesquerdo ",
@@ -37,7 +38,7 @@ std::optional<Places> places_in_header(const Row& row) {
   return places;
 }
 
-/// The column whose two neighbours both hold the most words beyond its own.
+/// Takes for the node the column whose two neighbours both exceed it by the most words.
 Places places_by_contents(const text::TableReader& table) {
   std::vector<std::ptrdiff_t> words(table.width());
   for (const Row& row : table.sample()) {

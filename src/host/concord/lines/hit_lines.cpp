@@ -13,7 +13,7 @@ namespace wordwarp::concord {
 namespace {
 
 constexpr std::size_t kPositionBytes = 20;
-/// With the sense after it.
+/// Room for the position and then the number of the sense.
 constexpr std::size_t kNumberBytes = kPositionBytes + 5;
 
 /// Lays forms end to end in a line's storage, after room for the numbers.
@@ -40,7 +40,7 @@ class TextBuilder {
     std::size_t size = size_;
     std::size_t token_end = size;
     char* out = storage_->data();
-    // Copies, which the stores of text cannot alias.
+    // These are local copies, so that the compiler need not reload them after each store of text.
     const IndexData& index = *index_;
     const std::uint32_t* forms = index.unchecked_forms().data();
     const std::uint32_t last_form = index.forms() - 1;
@@ -68,7 +68,7 @@ class TextBuilder {
   }
 
  private:
-  /// There is always room for every form to be a short one.
+  /// The slack lets `append_forms` copy the whole record of each short form without a check.
   void make_room(std::size_t bytes) {
     if (storage_->size() < size_ + bytes + slack_) storage_->resize(2 * (size_ + bytes + slack_));
   }
@@ -105,7 +105,7 @@ void HitLines::keep(std::span<const std::uint64_t> rows) {
   if (!hits_.lengths.empty()) keep_in(hits_.lengths);
 }
 
-/// Forms first and their ranks after, so that the cache misses of many lines overlap.
+/// All the forms are fetched before any rank is, so that the cache misses of many lines overlap.
 void HitLines::fetch_ranks(std::span<const std::uint64_t> rows, std::span<const int> offsets,
                            std::uint32_t* values) const {
   constexpr std::size_t kAhead = 16;
@@ -164,8 +164,8 @@ std::function<std::uint32_t(std::uint64_t)> HitLines::named_ranks(const SortKey&
   };
 }
 
-/// Sorted lines lie all over the corpus, so each needs its hit, then its forms, then their records
-/// from memory. Each is asked for some lines before the next is.
+/// Sorted lines lie all over the corpus, so each misses the cache for its hit, then its forms, then
+/// their records. Each of the three is prefetched a few lines before the next one needs it.
 void HitLines::prefetch(std::span<const std::uint64_t> upcoming, std::uint64_t context) const {
   constexpr std::size_t kStage = 4;
   if (upcoming.size() <= 3 * kStage) return;

@@ -18,7 +18,7 @@ struct Details;
 /// The lines of hits in an index.
 class HitLines final : public Lines {
  public:
-  /// It starts with no hits.
+  /// There are no hits until `set_hits`.
   HitLines(Index index, Alphabet alphabet)
       : index_(std::move(index)), alphabet_(std::move(alphabet)) {}
 
@@ -27,9 +27,9 @@ class HitLines final : public Lines {
   [[nodiscard]] std::string method() const override {
     return describe_tagging(index_.tagger_source());
   }
-  /// One for each hit, after any `keep`. They add a column.
+  /// Takes a sense for each hit that remains after any `keep`, and adds a column for them.
   void set_senses(std::vector<Sense> senses);
-  /// After any senses, since their columns come last.
+  /// Call this after any `set_senses`, since the details' columns come last.
   void set_details(std::shared_ptr<const Details> details);
   [[nodiscard]] const IndexData& index() const { return index_.data(); }
   Hits take_hits() { return std::move(hits_); }

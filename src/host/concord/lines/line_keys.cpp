@@ -23,7 +23,7 @@ LineKeys::LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t 
   }
 }
 
-/// The commonest in that place among these lines comes first, and equals keep the alphabet.
+/// Ranks the words at that offset in these lines, the commonest first. Ties go by the alphabet.
 std::vector<std::uint32_t> LineKeys::rank_by_frequency(int offset) const {
   constexpr std::uint64_t kRowsAtOnce = 4096;
   std::vector<std::uint64_t> counts(lines_->ranks() + std::size_t{1});

@@ -33,12 +33,13 @@ class LineKeys final : public sort::KeySource {
   std::uint64_t seed_;
   std::vector<int> offsets_;
   std::vector<int> bits_;
-  /// For each key by frequency, the rank that stands for each rank in the alphabet.
+  /// For each key that sorts by frequency, a map from a word's alphabetical rank to its rank by
+  /// count.
   std::vector<std::vector<std::uint32_t>> by_frequency_;
   std::vector<std::function<std::uint32_t(std::uint64_t)>> by_name_;
 };
 
-/// The keys of the draws, by a line's identity, that pick a sample and that give a random order.
+/// With a line's identity, these seeds give its draw for a sample and its draw for a random order.
 inline std::uint64_t sample_seed(std::uint64_t seed) { return base::random_bits(seed, 0); }
 inline std::uint64_t shuffle_seed(std::uint64_t seed) { return base::random_bits(seed, 1); }
 

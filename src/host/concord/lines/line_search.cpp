@@ -27,7 +27,7 @@ bool is_own_key(const SortKey& key) {
          key.kind == SortKey::Kind::kRandom;
 }
 
-/// What can be done with each stretch of the corpus by itself.
+/// Decides how far each stretch of the corpus can sort or thin its hits without seeing the others.
 LineOrder order_for(const Ordering& ordering, double hits) {
   const auto is_few = [&](std::uint64_t count) {
     return count <= kernels::kMostChosenExactly || static_cast<double>(count) < hits / 16;
@@ -131,7 +131,7 @@ class LineSearch {
     return lines->take_hits();
   }
 
-  /// The hits are in corpus order, and hold all that can be among the lines.
+  /// The hits are in corpus order, and include every hit that can end up among the lines.
   void finish(Hits hits, std::uint64_t total, const sort::Method& method) {
     result_ = {.keys = parse_sort_keys(ordering_->keys, hits.longest), .hits = total};
     std::unique_ptr<HitLines> lines = lines_of(std::move(hits));

@@ -16,7 +16,7 @@ struct Columns {
   std::size_t left = 0;
   std::size_t node = 0;
   std::size_t right = 0;
-  /// Those that are numbers in JSON.
+  /// The columns whose cells are written as numbers in JSON and spreadsheets.
   std::vector<std::size_t> numeric;
 };
 
@@ -42,9 +42,9 @@ struct LineRequest {
 };
 
 struct Sense {
-  /// From 1, the largest first. The lines with no known word around them come last.
+  /// Groups count from 1, the largest first. Lines with no known word around them form the last.
   std::uint16_t group = 0;
-  /// From the group's centre.
+  /// The line's distance from its group's centre.
   std::uint16_t distance = 0;
 };
 
@@ -60,20 +60,22 @@ class Lines {
   [[nodiscard]] virtual std::uint64_t size() const = 0;
   /// Keeps only these rows, which rise.
   virtual void keep(std::span<const std::uint64_t> rows) = 0;
-  /// Its place in the corpus or the file, which `keep` does not change.
+  /// The row's place in the corpus or the file, which `keep` does not change.
   [[nodiscard]] virtual std::uint64_t identity(std::uint64_t row) const = 0;
   [[nodiscard]] virtual std::uint64_t document(std::uint64_t row) const = 0;
 
   /// Only lines that were grouped by sense have one.
   [[nodiscard]] virtual Sense sense(std::uint64_t /*row*/) const { return {}; }
 
-  /// For a key with a name, which only lines in an index can have: each row's value.
+  /// Returns a function that gives a row's value under a named key. Only an index's lines have such
+  /// keys.
   [[nodiscard]] virtual std::function<std::uint32_t(std::uint64_t)> named_ranks(
       const SortKey& /*key*/) const {
     return {};
   }
 
-  /// Of the longest node. A shorter one is padded, so that R1 has one offset in every row.
+  /// The words in the longest node. Shorter nodes are padded, so that R1 has one offset in every
+  /// row.
   [[nodiscard]] virtual std::size_t node_words() const = 0;
   [[nodiscard]] virtual std::uint32_t ranks() const = 0;
   /// For each row and each offset in turn: the word's place in the alphabet, from 1 to `ranks()`,
@@ -82,7 +84,7 @@ class Lines {
                            std::uint32_t* values) const = 0;
 
   [[nodiscard]] virtual const Columns& columns() const = 0;
-  /// What a table of them must say of how they came about. It may be empty.
+  /// A sentence on how the lines came about, for an exported table to carry. It may be empty.
   [[nodiscard]] virtual std::string method() const { return {}; }
   /// `upcoming` are the rows that will be asked for next, if any.
   virtual void fill(std::uint64_t row, std::span<const std::uint64_t> upcoming,

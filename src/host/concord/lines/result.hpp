@@ -24,7 +24,7 @@ struct Result {
   Execution execution;
   double search_seconds = 0;
   double sort_seconds = 0;
-  /// The search that found them; null for a file's lines.
+  /// The search that found the lines; null if they came from a file.
   std::shared_ptr<const Plan> plan;
   /// For lines of a grammatical relation: from each hit's start to its collocate.
   std::multimap<std::uint64_t, std::uint64_t> collocates;

@@ -64,7 +64,7 @@ class ContextVectors {
     return true;
   }
 
-  /// Of lines from all over the corpus, whose mean is from now on taken off.
+  /// Returns the vectors of a sample of the lines. From now on `compute` subtracts their mean.
   base::Matrix fit() {
     std::vector<std::size_t> known;
     std::vector<float> vector(shared_.size());
@@ -114,7 +114,7 @@ base::Matrix find_centres(const base::Matrix& sample, const Ordering& ordering,
   return centres;
 }
 
-/// From 1, by size. Group `unknown` stays last.
+/// Numbers the groups from 1, the largest first. The group `unknown` stays last.
 void renumber(std::span<Sense> senses, std::size_t unknown) {
   std::vector<std::uint64_t> sizes(unknown + 1);
   for (const Sense& sense : senses) ++sizes[sense.group];

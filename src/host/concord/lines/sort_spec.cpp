@@ -28,7 +28,8 @@ constexpr std::size_t kMostKeys = 10'000;
 constexpr std::string_view kKeys =
     "keys are like R1-R10, L1,L2, N, R1:desc, R1:freq, R1.pos, year, doc, sense and random";
 
-/// Even with a wrong number, which gets its own message.
+/// Whether the text looks like N, L2 or R1. A bad number counts too, and gets its own message
+/// later.
 bool is_place(std::string_view text) {
   text = trim(text);
   return text == "n" || ((text.starts_with('l') || text.starts_with('r')) &&
@@ -95,7 +96,7 @@ class ItemParser {
     return key;
   }
 
-  /// Negative on the left, and 0 for the node.
+  /// Returns the distance from the node, which is negative on the left and 0 for the node itself.
   [[nodiscard]] int parse_place(std::string_view place) const {
     if (place == "n") return 0;
     if (!place.starts_with('l') && !place.starts_with('r')) fail("it is not a key");

@@ -22,11 +22,11 @@ struct SortKey {
   };
 
   Kind kind = Kind::kWord;
-  /// Of the word, from the node's first.
+  /// The offset of the word to sort by, from the node's first word.
   int offset = 0;
   bool descending = false;
   std::string name;
-  /// Whether a place stood before the name, which must then be a layer's.
+  /// Whether a place stood before the name, as in R1.pos. The name must then be a layer's.
   bool has_place = false;
   /// Where the name stood in the list, from 1.
   std::size_t item = 0;
@@ -40,7 +40,7 @@ struct SortKey {
 /// The keys of a list such as "R1-R3,L1:desc", for a node of that many words.
 std::vector<SortKey> parse_sort_keys(std::string_view spec, std::size_t node_words);
 
-/// For a key whose name stands for nothing.
+/// Throws the error for a key that names no field or layer.
 [[noreturn]] void throw_no_key(const SortKey& key, std::string_view what_exists);
 
 }  // namespace wordwarp::concord

@@ -37,7 +37,7 @@ struct Listing {
   }
 };
 
-/// tsv, csv, jsonl or html.
+/// Makes the formatter for tsv, csv, jsonl or html.
 std::unique_ptr<Formatter> make_table_formatter(const Listing& listing);
 /// Aligned text. It looks at every line first, for the widths of the columns.
 std::unique_ptr<Formatter> make_text_formatter(const Listing& listing, const Context& context);
@@ -47,7 +47,8 @@ void write_spreadsheet(const Listing& listing, const TextSink& sink, const Conte
 /// Whether the text before the node stands to its right, as in Hebrew and Arabic.
 bool reads_right_to_left(const Line& line, const Columns& columns);
 
-/// Cuts a cell into stretches, and gives each with the number of the key that it is, or -1.
+/// Cuts a cell at the words that it is sorted by. `visit` gets each part with the number of its
+/// sort key, or with -1 for the text between such words.
 template <typename Visit>
 void for_each_stretch(std::string_view cell, const Line& line, std::span<const SortKey> keys,
                       const Visit& visit) {

@@ -13,13 +13,13 @@ namespace {
 constexpr int kPlain = -1;
 constexpr int kNode = -2;
 constexpr int kDetail = -3;
-/// One freak line does not push all the others this far aside.
+/// Caps a column's width, so that one freak line does not push all the others far aside.
 constexpr int kMostPadding = 400;
 
 struct Glyph {
   char32_t code;
   int width;
-  int style;  ///< A key's number, or one of the above.
+  int style;  ///< A key's number, or kPlain, kNode or kDetail.
 };
 using Glyphs = std::vector<Glyph>;
 
@@ -55,7 +55,7 @@ std::string_view escape_code(int style) {
   return style == kNode ? "\x1B[0;1m" : "\x1B[0;2m";
 }
 
-/// The other columns as one label, then left, node and right.
+/// Each line shows its other columns joined into one label, and then left, node and right.
 class Text final : public Formatter {
  public:
   Text(const Listing& listing, const Context& context)
@@ -126,7 +126,7 @@ class Text final : public Formatter {
     }
   }
 
-  /// Returns whether anything had to give.
+  /// Narrows the parts to fit the terminal, and returns whether it had to.
   bool fit_into(int columns) {
     const Widths wanted = widths_;
     int room = columns - (3 * kGap);

@@ -11,7 +11,7 @@
 namespace wordwarp::concord {
 namespace {
 
-/// In tokens scanned: the cost of finding one type's list in one block.
+/// The cost of finding one type's list in one block, measured in tokens scanned.
 constexpr std::uint64_t kCostOfLookup = 64;
 
 bool is_worth_postings(const IndexData& index, std::size_t types) {
@@ -23,10 +23,10 @@ struct Choice {
   std::uint64_t occurrences = 0;
 };
 
-/// None if the node can match without a token.
+/// Chooses the anchors for a node. Returns nothing if the node can match without a token.
 std::optional<Choice> choose(const Plan& plan, const Node& node);
 
-/// Every path crosses each place.
+/// Every path crosses each place, so the parts that cross any one place can serve as anchors.
 std::optional<Choice> choose_among_paths(const Plan& plan, const Node& node) {
   std::optional<Choice> best;
   for (std::size_t place = 0; place < node.most; ++place) {
@@ -44,7 +44,7 @@ std::optional<Choice> choose(const Plan& plan, const Node& node) {
   if (node.kind == Node::Kind::kToken) {
     const IndexData& index = *plan.index;
     const TokenTest& test = plan.tests[node.test];
-    // Even a scan had better look for something.
+    // If a scan is needed anyway, a test that rejects some tokens is the better anchor.
     if (test.accepts_any_form())
       return Choice{{node.test}, (3 * index.tokens()) + (test.is_decided_by_form() ? 1 : 0)};
     return Choice{{node.test},

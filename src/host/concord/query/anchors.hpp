@@ -7,16 +7,18 @@
 
 namespace wordwarp::concord {
 
-/// The rarest tests of which every match must pass one. A search goes outwards from their tokens.
+/// The rarest set of a query's tests such that every match has a token that passes one of them. A
+/// search goes outwards from those tokens.
 class Anchors {
  public:
   explicit Anchors(const Plan& plan);
 
-  /// In order.
+  /// The tests' numbers, rising.
   [[nodiscard]] const std::vector<std::size_t>& tests() const { return tests_; }
-  /// Roughly, from above.
+  /// A rough upper bound on how many tokens pass the tests.
   [[nodiscard]] std::uint64_t occurrences() const { return occurrences_; }
-  /// Where they are passed, in order: from the postings, or by a scan if they are very common.
+  /// The positions that pass a test, in order. They come from the postings, or from a scan if the
+  /// tests accept too many types.
   [[nodiscard]] std::vector<std::uint64_t> find(base::Stretch tokens) const;
 
  private:

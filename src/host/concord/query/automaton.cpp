@@ -10,15 +10,15 @@ namespace {
 
 using Kind = Node::Kind;
 
-/// Builds from the end, so that each piece knows where it leads.
+/// Builds from the end, so that each state knows where it leads.
 class Builder {
  public:
   Builder(std::vector<Automaton::State>& states, Automaton::Direction direction)
       : states_(&states), is_forward_(direction == Automaton::Direction::kForward) {}
 
   std::uint32_t build(const Node& node, std::uint32_t next) {
-    constexpr std::size_t kMostPieces = 200'000;
-    if (++pieces_ > kMostPieces)
+    constexpr std::size_t kMostNodes = 200'000;
+    if (++nodes_ > kMostNodes)
       throw UsageError("the query repeats its repeats too often; lower the numbers in its braces");
     if (node.kind == Kind::kRepeat) return build_repeat(node, next);
     if (node.kind == Kind::kPaths) return build_paths(node, next);
@@ -50,7 +50,7 @@ class Builder {
     return next;
   }
 
-  /// A part that leads through all places is always there, so the first one has a state.
+  /// One part always spans all the places, so the starting place always gets a state.
   std::uint32_t build_paths(const Node& node, std::uint32_t end) {
     const auto steps_left = [&](std::size_t place) {
       return is_forward_ ? node.most - place : place;
@@ -77,7 +77,7 @@ class Builder {
 
   std::vector<Automaton::State>* states_;
   bool is_forward_;
-  std::size_t pieces_ = 0;
+  std::size_t nodes_ = 0;
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ struct Automaton {
 /// Whether the state leads on without reading a token. Only a `LabelledRun` tests a look-ahead.
 bool passes(const Plan& plan, const Automaton::State& state, std::uint64_t edge);
 
-/// The states that an automaton is in, between two tokens. One for each thread.
+/// The states that an automaton is in, between two tokens. Each thread needs its own.
 class Run {
  public:
   Run(const Plan& plan, const Automaton& automaton)
@@ -54,7 +54,7 @@ class Run {
   const Automaton* automaton_;
   std::vector<std::uint64_t> seen_;
   std::uint64_t generation_ = 1;
-  /// Those that read a token.
+  /// The current states that read a token.
   std::vector<std::uint32_t> waiting_;
   std::vector<std::uint32_t> stepping_;
   std::vector<std::uint32_t> stack_;
@@ -77,7 +77,7 @@ class RunWithEnds {
  private:
   Run run_;
   bool prefers_far_;
-  /// States and their ends, the preferred first.
+  /// Pairs of a state and the end that led to it, with the preferred end first.
   std::deque<std::pair<std::uint32_t, std::uint64_t>> threads_;
 };
 

@@ -10,7 +10,7 @@
 namespace wordwarp::concord {
 namespace {
 
-/// Of any length. Their starts rise, and so do their ends.
+/// Unlike hits, these may have any length. Their starts rise, and so do their ends.
 using Matches = std::vector<base::Stretch>;
 
 bool lies_within_any(base::Stretch match, const Matches& others) {
@@ -106,7 +106,7 @@ class Clauses {
     return matches;
   }
 
-  /// Of those that come to lie inside each other, the outermost stays.
+  /// Where expanded matches come to lie inside each other, only the outermost stays.
   void expand(const Expansion& expansion, const Plan& plan, Matches& matches) const {
     const Stretches all = regions(expansion.region);
     Matches wider;

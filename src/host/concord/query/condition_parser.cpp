@@ -186,7 +186,7 @@ Term ConditionParser::term() {
   if (in_->take("(")) return in_->nested([&] { return call(name, term.offset); });
   const std::size_t dot = name.find('.');
   const std::optional<Label> label = label_named(name.substr(0, dot));
-  // A label may be called what a layer is.
+  // A label may have the same name as a layer, so what follows decides which is meant.
   const bool is_position = label && dot == std::string::npos && !in_->sees_string() &&
                            !(of_token_ && *label >= 0 && (in_->sees("=") || in_->sees("!=")));
   term.kind = is_position ? Term::Kind::kPosition : Term::Kind::kValue;

@@ -21,9 +21,9 @@ class ConditionParser {
   Condition implication();
   /// The attributes of a tag need no & between them.
   Condition all(bool in_tag = false);
-  /// What follows a field's name: a relation and a value.
+  /// Reads what follows a field's name: a relation and a value.
   Condition compare(Comparison comparison);
-  /// A quoted pattern and its flags.
+  /// Reads a quoted pattern and its flags.
   void pattern(Comparison& comparison);
 
  private:
@@ -31,7 +31,7 @@ class ConditionParser {
   Condition single();
   Condition region_edge(bool is_start);
   Condition relate(const Term& left, Comparison comparison, bool differs);
-  /// Returns whether it is negated.
+  /// Returns whether the relation is negated.
   bool take_relation(Comparison& comparison);
   void take_flags(Comparison& comparison);
 

@@ -9,13 +9,13 @@
 
 namespace wordwarp::concord {
 
-/// Of the values that it is shown, the one nearest to what was typed.
+/// Finds the value whose spelling is nearest to what was typed.
 class NearestValue {
  public:
   explicit NearestValue(std::string_view typed) : spelling_(typed) {}
 
   void consider(std::string_view value);
-  /// Such as `, but has "x"`; empty if none was near.
+  /// A clause for a message, such as `, but has "x"`; empty if no value was near.
   [[nodiscard]] std::string clause() const;
 
  private:
@@ -24,7 +24,7 @@ class NearestValue {
   std::size_t edits_ = SIZE_MAX;
 };
 
-/// For a query without hits: tells of a value in it that the index cannot have, or nearly has.
+/// Explains why a query has no hits, if it names a value that the index cannot have or nearly has.
 void explain_no_hits(const IndexData& index, const Query& query, const Context& context);
 
 }  // namespace wordwarp::concord

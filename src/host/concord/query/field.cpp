@@ -44,7 +44,8 @@ std::optional<Field> find_region_field(const IndexData& index, std::string_view 
 /// What a field's values are compared with.
 struct Bound {
   double value;
-  /// Of a date. Whatever is finer counts for nothing, so 1887-05-01 is at most 1887.
+  /// For a date, the unit of its finest part. Finer parts are ignored, so 1887-05-01 is at most
+  /// 1887.
   double precision = 0;
 };
 
@@ -63,8 +64,8 @@ std::optional<Bound> agreed_bound(std::string_view typed, std::span<const Readin
   return bound;
 }
 
-/// A query's own way to write a number, 1.5, goes unless the field's values say otherwise. For a
-/// date it is a year.
+/// A plain number such as 1.5 is taken as it stands, unless the field's way of writing numbers
+/// would read it differently. Against dates, a plain number is a year.
 std::optional<Bound> read_bound(std::string_view typed, std::span<const Reading> readings) {
   double plain = 0;
   const char* end = typed.data() + typed.size();

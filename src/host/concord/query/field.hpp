@@ -20,7 +20,7 @@ bool holds(Comparison::Relation wanted, std::partial_ordering order);
 /// some other region, which is written REGION_ATTRIBUTE.
 class Field {
  public:
-  /// The one that the comparison names. It throws if there is none.
+  /// Finds the field that the comparison names, and throws if there is none.
   static Field find(const IndexData& index, const Comparison& comparison, const QueryText& source,
                     const Context& context);
   /// The same for a name that an option gave.
@@ -35,18 +35,19 @@ class Field {
     return attribute_ ? region.value(*attribute_) : index_->name({region.number});
   }
 
-  /// Sizes are compared as numbers or as dates, whichever the field's values all show them to be.
+  /// For < and >, values are compared as numbers or as dates, whichever the field's values show
+  /// them to be.
   [[nodiscard]] ValueTest test_for(const Comparison& comparison, const QueryText& source,
                                    const Context& context) const;
 
  private:
   const IndexData* index_;
   Regions regions_;
-  /// None is the document's name.
+  /// With no attribute, the field is the document's name.
   std::optional<std::size_t> attribute_;
 };
 
-/// "the fields are document, year, u_who".
+/// A clause for messages, such as "the fields are document, year, u_who".
 std::string describe_fields(const IndexData& index);
 
 }  // namespace wordwarp::concord

@@ -19,7 +19,7 @@ FieldValues::FieldValues(const Field& field, const Context& context) {
           regions.push_back({region.tokens, values_.intern(value)});
       },
       context);
-  // They came from the outermost inwards, and that order decides among those with one start.
+  // The regions came from the outermost inwards, and those with one start must keep that order.
   std::ranges::stable_sort(regions, {}, [](const Run& run) { return run.tokens.begin; });
 
   std::vector<Run> open;

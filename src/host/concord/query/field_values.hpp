@@ -22,9 +22,9 @@ class FieldValues {
 
   FieldValues(const Field& field, const Context& context);
 
-  /// In order and apart. Tokens with no value are in none.
+  /// The runs are in order and do not overlap. Tokens with no value lie in none.
   [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
-  /// Each once. The first is empty, and stands for none.
+  /// The distinct values. The first is empty, and stands for "no value".
   [[nodiscard]] const base::WordList& values() const { return values_.words(); }
   [[nodiscard]] std::uint32_t value_at(std::uint64_t position) const;
 

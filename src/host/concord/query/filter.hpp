@@ -10,7 +10,7 @@
 /// Turns conditions on documents and other regions into stretches of tokens.
 namespace wordwarp::concord {
 
-/// In order, and none overlaps another.
+/// The stretches are in order, and none overlaps another.
 using Stretches = std::vector<base::Stretch>;
 
 /// The tokens for which a filter holds. A token outside every region of some name has the empty
@@ -19,7 +19,7 @@ Stretches tokens_that_fit(const IndexData& index, const Condition& filter, const
                           const Context& context);
 
 /// The regions that a tag such as `<u who="A">` stands for, in order of their starts. Some may lie
-/// inside others. It is none if there are no such regions, or the tag names an attribute they lack.
+/// inside others. Returns nothing if no regions have that name, or they lack one of its attributes.
 std::optional<std::vector<base::Stretch>> regions_that_fit(const IndexData& index, const Tag& tag,
                                                            const QueryText& source,
                                                            const Context& context);
@@ -31,10 +31,10 @@ std::optional<std::vector<base::Stretch>> regions_that_fit(const IndexData& inde
 Stretches regions_named(const IndexData& index, const Tag& tag, const QueryText& source,
                         const Context& context);
 
-/// The one that holds the position; an empty one if none does.
+/// The stretch that holds the position, or an empty one if none does.
 base::Stretch stretch_at(const Stretches& stretches, std::uint64_t position);
 
-/// Leaves out those that lie inside others. They must be in order of their starts.
+/// Leaves out the regions that lie inside others. They must come in order of their starts.
 Stretches outermost(std::vector<base::Stretch> regions);
 
 }  // namespace wordwarp::concord

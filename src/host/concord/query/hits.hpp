@@ -6,7 +6,7 @@
 
 namespace wordwarp::concord {
 
-/// In order. None crosses a document's edge, or lies inside another.
+/// A query's hits, in order. None crosses a document's edge, or lies inside another.
 struct Hits {
   [[nodiscard]] std::size_t size() const { return starts.size(); }
   [[nodiscard]] std::size_t length(std::size_t hit) const {

@@ -10,7 +10,8 @@
 namespace wordwarp::concord {
 
 /// Follows a query forwards from one start, with its labels, constraint and look-aheads. Where
-/// several ways give one match, earlier repeats take as much as they can. One for each thread.
+/// several ways give one match, earlier repeats take as much as they can. Each thread needs its
+/// own.
 class LabelledRun {
  public:
   /// `count_step` hears of the work that each token took, and may throw.
@@ -23,14 +24,15 @@ class LabelledRun {
  private:
   struct Way {
     std::uint32_t state;
-    /// The last way before it in this state, counted from 1.
+    /// The previous way in the same state, as a place in `ways_` counted from 1; 0 if there is
+    /// none.
     std::uint32_t twin = 0;
     LabelOffsets offsets{};
   };
 
   void enter(Way first, std::uint64_t edge);
   bool is_new(Way& way);
-  /// Gives the token its labels too.
+  /// If the token passes the test, this also records the test's labels in `offsets`.
   bool accepts(std::size_t test, std::uint64_t position, LabelOffsets& offsets) const;
   [[nodiscard]] bool has_token_at(std::uint64_t edge) const;
 
@@ -41,7 +43,8 @@ class LabelledRun {
   std::uint64_t start_ = 0;
   std::uint64_t scope_end_ = 0;
   std::size_t work_ = 0;
-  /// All that were entered at this edge, the preferred first, and for each state the last of them.
+  /// The ways that were entered at this edge, the preferred first, and the last of them in each
+  /// state.
   std::vector<Way> ways_;
   std::vector<std::uint32_t> last_way_;
   std::vector<Way> stepping_;

@@ -135,7 +135,7 @@ class Matcher {
   LabelledRun labelled_;
   std::size_t longest_;
   Document scope_;
-  /// Where matches may start, from the last.
+  /// The places where matches may start, the last one first.
   Positions starts_;
   std::uint64_t steps_ = 0;
   std::uint64_t work_ = 0;

@@ -26,11 +26,11 @@ struct Automata {
 
 using Positions = std::vector<std::uint64_t>;
 
-/// A match of any length is its start above so many bits of length.
+/// A match is packed into one integer: its start, and below that this many bits for its length.
 constexpr int kLengthBits = 10;
 static_assert(kMaxMatchTokens < 1 << kLengthBits);
 
-/// From each start, the match that the plan prefers, in order. The anchors are in order too.
+/// Returns, in order, the packed match that the plan prefers from each start. `anchors` must rise.
 Positions match_around(const Positions& anchors, const Plan& plan, const Automata& automata,
                        const Context& context);
 

@@ -71,7 +71,7 @@ Node PatternParser::choice() {
   if (parts.size() == 1 || query_->labelled_tests.size() > labels ||
       std::ranges::any_of(parts, [](const Node& part) { return part.kind != Node::Kind::kToken; }))
     return joined(Node::Kind::kChoice, std::move(parts));
-  // A choice of tokens is one token, and theirs are the last conditions.
+  // A choice of single tokens becomes one token. Their conditions are the last ones in `tests`.
   Condition any{Kind::kAny};
   for (const Node& part : parts) any.parts.push_back(std::move(query_->tests[part.test]));
   query_->tests.resize(parts[0].test);
@@ -269,7 +269,7 @@ Condition PatternParser::one_token() {
   return condition;
 }
 
-/// Both operators take tokens and give tokens, so each is a condition on one.
+/// `meet` and `union` both take tokens and give tokens, so each becomes a condition on one token.
 Condition PatternParser::nearness() {
   if (!sees_nearness(*in_)) in_->fail("expected (meet or (union");
   in_->take("(");

@@ -11,13 +11,13 @@ namespace wordwarp::concord {
 /// Reads the part of a query that says which tokens match, and adds its tests and labels to it.
 class PatternParser {
  public:
-  /// `take_clauses` reads such as `within s`, and returns whether there was any.
+  /// `take_clauses` reads clauses such as `within s`, and returns whether there were any.
   PatternParser(Scanner& scanner, ParsedQuery& query, std::function<bool()> take_clauses)
       : in_(&scanner), query_(&query), take_clauses_(std::move(take_clauses)) {}
 
   Node pattern();
   Tag region_name();
-  /// Refuses by name what another tool would read here, and else says that a token is missing.
+  /// Names the feature if another tool's syntax stands here, and else says that a token is missing.
   [[noreturn]] void fail_for_no_token();
 
  private:
@@ -41,9 +41,9 @@ class PatternParser {
   Scanner* in_;
   ParsedQuery* query_;
   std::function<bool()> take_clauses_;
-  /// Where clauses stood inside brackets. Those must then be around the whole pattern.
+  /// The offset of any clauses inside brackets. Such brackets must enclose the whole pattern.
   std::optional<std::size_t> inner_clauses_;
-  /// Tokens and tags so far.
+  /// How many tokens and tags have been read.
   std::size_t parts_ = 0;
 };
 

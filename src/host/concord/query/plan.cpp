@@ -73,7 +73,7 @@ void hold_within(Plan& plan, Tag tag, const QueryText& source, const Context& co
       plan.bounds.push_back(std::move(kept));
     }
   } else if (tag.has_attributes() && tag.name != "s") {
-    // The element may have been the document, whatever its name.
+    // The tag may name the element that became the document, so its attributes are tried as fields.
     if (Regions::find(index, tag.name)) prefix_fields(tag.attributes, tag.name + "_");
     narrow(plan, tokens_that_fit(index, tag.attributes, source, context), context);
   } else {
@@ -130,7 +130,7 @@ Predicate add_labelled(const Lookup& lookup, const Condition& condition, Labelli
   return compile_predicate(lookup, condition);
 }
 
-/// Whether it asks only for fields of where the match lies, and so picks a subcorpus.
+/// Whether the condition tests only fields at the match's start, and so just picks a subcorpus.
 bool is_filter(const IndexData& index, const Condition& condition) {
   const Comparison& own = condition.comparison;
   if (condition.kind == Condition::Kind::kComparison)
@@ -140,7 +140,7 @@ bool is_filter(const IndexData& index, const Condition& condition) {
          });
 }
 
-/// Whatever --word could be meant to find has none of these.
+/// Looks for paired brackets or quotes, which no plain word or phrase has.
 bool looks_like_cql(std::string_view typed) {
   const auto encloses = [&](std::string_view open, std::string_view close) {
     const std::size_t at = typed.find(open);

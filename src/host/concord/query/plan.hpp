@@ -13,9 +13,9 @@ namespace wordwarp::concord {
 
 using Phrase = std::vector<const TokenTest*>;
 
-/// What a query needs beyond its tests, which know nothing of each other.
+/// A query's labels and the conditions that read them. A `TokenTest` cannot, as it sees one token.
 struct Labelling {
-  /// For each test: the labels that go to its token, and what else it asks, which may be empty.
+  /// What goes with each test: the labels that its token gets, and any condition that reads labels.
   struct Extra {
     std::vector<Label> labels;
     Predicate condition;
@@ -23,15 +23,15 @@ struct Labelling {
 
   std::vector<std::string> names;
   std::vector<Extra> extras;
-  /// On the whole match. It may be empty.
+  /// The condition on the whole match, which may be empty.
   Predicate constraint;
   /// A bit for each label that some condition reads.
   std::uint32_t read = 0;
-  /// Whether the tests alone would find too much.
+  /// Whether the tests alone would find too many matches, so that the labels must be followed.
   bool decides_matches = false;
 };
 
-/// Hits of another query, of which a hit must have one within the span, or must have none.
+/// The hits of another query. A hit must have one of them within the span or, if unwanted, none.
 struct Neighbours {
   Hits hits;
   bool is_wanted = true;
@@ -39,22 +39,23 @@ struct Neighbours {
 
 /// A query, looked up in an index.
 struct Plan {
-  /// Its tests in turn, if it is just so many tokens in a row. Otherwise empty.
+  /// The query's tests in order, if it is just a fixed number of tokens in a row. Otherwise empty.
   [[nodiscard]] Phrase phrase() const;
   /// Where the labels lie in every match of that phrase.
   [[nodiscard]] LabelOffsets offsets_in(const Phrase& phrase) const;
-  /// No match has more tokens.
+  /// An upper bound on the tokens in a match.
   [[nodiscard]] std::size_t longest() const;
 
   [[nodiscard]] Subcorpus documents(const Context& context) const {
     return subcorpus ? *subcorpus : Subcorpus(*index, "", context);
   }
 
-  /// What the subcorpus has around a position, without a gap and within one document.
+  /// The unbroken stretch of the subcorpus around a position, within one document.
   [[nodiscard]] Document part_at(std::uint64_t position) const {
     return subcorpus ? subcorpus->part_at(position) : index->document_at(position);
   }
-  /// The same, held to the regions that `within` names. It is empty where no match can be.
+  /// Like `part_at`, but held to the regions that `within` names. It is empty where no match can
+  /// be.
   [[nodiscard]] Document scope_at(std::uint64_t position) const;
 
   const IndexData* index;
@@ -62,20 +63,22 @@ struct Plan {
   std::vector<TokenTest> tests;
   bool within_sentence = false;
   bool longest_match = false;
-  /// None is the whole corpus.
+  /// With no subcorpus, the whole corpus is searched.
   std::optional<Subcorpus> subcorpus;
   /// A token that a hit must have within the span.
   std::optional<TokenTest> company;
   Span span;
-  /// A match lies inside one stretch of each.
+  /// A match must lie inside one stretch of each of these lists.
   std::vector<Stretches> bounds;
   /// For each tag of the query, where it holds, in order.
   std::vector<std::vector<std::uint64_t>> edges;
   std::size_t most_tokens = kMaxMatchTokens;
   Labelling labelling;
-  /// In place of a search, for a query whose hits depend on each other or on those of another.
+  /// Hits that were found in advance and take the place of a search. A query has them if its hits
+  /// depend on each other, or on those of another query.
   std::optional<Hits> settled;
-  /// Whether those are no longer the pattern's own matches.
+  /// Whether the settled hits are whole regions or were expanded, and so are not the pattern's
+  /// matches.
   bool is_expanded = false;
   std::vector<Neighbours> neighbours;
 };
@@ -83,7 +86,8 @@ struct Plan {
 /// The locale says how case is ignored. Empty is the index's own.
 Plan compile(const IndexData& index, const Query& query, const Context& context,
              const std::string& locale = "");
-/// With no regard to `Plan::settled`. The plan's subcorpus, which may be set already, is narrowed.
+/// Compiles just the pattern, and leaves `Plan::settled` alone. The plan's subcorpus, which may be
+/// set already, is narrowed.
 void compile_pattern(ParsedQuery parsed, const QueryText& source, const std::string& locale,
                      const Context& context, Plan& plan);
 

@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Condition::Kind;
 
-/// Of a layer or of a field, at some label's token.
+/// Compiles a comparison of a layer or a field, at some label's token.
 Predicate compile_comparison(const Lookup& lookup, Condition condition) {
   Comparison& own = condition.comparison;
   const bool is_field = !LayerView::find(*lookup.index, own.field) && own.field != "lemma_lc";

@@ -18,11 +18,11 @@ using LabelOffsets = std::array<std::uint16_t, kMaxLabels>;
 
 /// The tokens that a condition may speak of.
 struct Places {
-  /// In a constraint on the whole match, this is its first token.
+  /// The token that is being tested. In a constraint on the whole match, this is its first token.
   std::uint64_t own = 0;
   base::Stretch match;
   LabelOffsets offsets{};
-  /// In place of `own`, for a condition that the form decides.
+  /// Stands in for `own` in a condition that the token's form alone decides.
   std::optional<std::uint32_t> form;
 
   [[nodiscard]] std::optional<std::uint64_t> position_of(Label label) const {
@@ -44,7 +44,7 @@ struct Lookup {
 
 Predicate compile_predicate(const Lookup& lookup, const Condition& condition);
 
-/// For a `kRelation`.
+/// Compiles a condition whose kind is `kRelation`.
 Predicate compile_relation(const Lookup& lookup, const Condition& relation);
 
 }  // namespace wordwarp::concord

@@ -47,7 +47,7 @@ class Values {
     return position ? std::optional(id_at(*position)) : std::nullopt;
   }
 
-  /// For each value, the tokens that have one of its spelling.
+  /// For each value, how many tokens have a value with the same spelling.
   [[nodiscard]] std::vector<double> frequencies(const Context& context) const {
     std::vector<double> counts(size());
     for (std::uint64_t at = 0; at < index_->tokens(); ++at) {

@@ -8,7 +8,7 @@
 
 namespace wordwarp::concord {
 
-/// The smallest pieces of a query. Each call first passes over spaces.
+/// Reads a query's symbols, names, strings and numbers. Each call first passes over spaces.
 class Scanner {
  public:
   explicit Scanner(const QueryText& query) : query_(&query) { query.check(); }
@@ -19,19 +19,19 @@ class Scanner {
   bool sees_string() { return sees("\"") || sees("'") || sees("“"); }
   bool take(std::string_view symbol);
   void expect(std::string_view symbol);
-  /// Empty if there is none.
+  /// Returns an empty string if no name comes next.
   std::string take_name();
-  /// The same, but it stays where it is.
+  /// Like `take_name`, but does not move on.
   [[nodiscard]] std::string next_name() const { return Scanner(*this).take_name(); }
-  /// Only if it is the whole of the next name.
+  /// Takes the keyword only if it is the whole of the next name.
   bool take_keyword(std::string_view keyword) { return next_name() == keyword && take(keyword); }
   [[nodiscard]] bool sees_number() const;
-  /// A name and one colon.
+  /// Whether a name and a single colon come next.
   [[nodiscard]] bool sees_label() const;
-  /// Without its quotes. Backslashes stay, except before the quote.
+  /// Returns the string without its quotes. Backslashes stay, except one before the quote.
   std::string take_string();
   std::size_t take_count(std::size_t most = kMaxMatchTokens);
-  /// The same with any sign.
+  /// Like `take_count`, but the number may have a sign.
   int take_distance();
 
   /// Counts a level of nesting for as long as `parse` runs.
@@ -44,7 +44,7 @@ class Scanner {
   }
 
   [[noreturn]] void fail(std::string_view problem) { query_->fail(offset(), problem); }
-  /// For what other tools have.
+  /// Fails for a feature that only other tools have, and says what to write instead.
   [[noreturn]] void refuse(std::size_t at, std::string_view what, std::string_view instead) const;
   [[noreturn]] void fail_at(std::size_t at, std::string_view problem) const {
     query_->fail(at, problem);

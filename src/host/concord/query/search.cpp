@@ -184,7 +184,7 @@ Hits gather_hits(Hits own, const Context& context) {
   if (ranks == nullptr) return own;
   Hits all;
   ranks->gather(pack(own), [&](const std::string& bytes) { append_hits(unpack(bytes), all); });
-  // Sort keys are checked against this, and must be right or wrong on every rank alike.
+  // Sort keys are checked against the longest hit, and every rank must reach the same verdict.
   all.longest = sync::gather_values(context, std::vector{all.longest})[0];
   return all;
 }

@@ -20,12 +20,12 @@ class Searcher {
 
   /// Stretches that make up this rank's share of the corpus, and are cheap to search one by one.
   [[nodiscard]] const std::vector<base::Stretch>& tasks() const { return tasks_; }
-  /// How many are worth starting.
+  /// How many threads are worth starting.
   [[nodiscard]] unsigned threads() const;
-  /// Roughly.
+  /// A rough estimate.
   [[nodiscard]] std::uint64_t expected_hits() const { return anchors_.occurrences(); }
 
-  /// Those that start in the stretch.
+  /// The hits that start in the stretch.
   [[nodiscard]] Hits find(base::Stretch starts) const;
 
  private:
@@ -34,21 +34,21 @@ class Searcher {
   Anchors anchors_;
   Phrase phrase_;
   std::size_t longest_;
-  /// None for a phrase.
+  /// Null for a phrase, which needs no automaton, and for settled hits.
   std::shared_ptr<const Automata> automata_;
   std::vector<base::Stretch> tasks_;
 };
 
-/// Those in this rank's share. `thin` may drop some of each task's, and is called from several
-/// threads.
+/// Finds the hits in this rank's share. `thin` may drop some of each task's hits, and is called
+/// from several threads.
 Hits find_own_hits(const Plan& plan, const Context& context,
                    const std::function<void(Hits&)>& thin = {});
 /// Collective. Rank 0 gets every rank's hits, and the others none.
 Hits gather_hits(Hits own, const Context& context);
-/// Collective. Every rank gets them all.
+/// Collective. Every rank gets all the hits.
 Hits find_hits(const Plan& plan, const Context& context);
 
-/// Roughly.
+/// A rough estimate, made without searching.
 std::uint64_t estimate_hits(const Plan& plan);
 
 }  // namespace wordwarp::concord

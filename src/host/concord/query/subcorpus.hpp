@@ -14,34 +14,34 @@ namespace wordwarp::concord {
 /// Some of the tokens of an index: whole documents, or parts of them.
 class Subcorpus {
  public:
-  /// Those that fit a filter; with none, all.
+  /// Holds the tokens that fit the filter, or all tokens if the filter is empty.
   Subcorpus(const IndexData& index, std::string_view filter, const Context& context);
 
-  /// Keeps those that fit.
+  /// Keeps the tokens that fit the filter.
   void narrow(std::string_view filter, const Context& context);
-  /// Keeps those inside the stretches, and cuts its parts where they end.
+  /// Keeps the tokens inside the stretches, and cuts the parts at the stretches' edges.
   void narrow(const Stretches& kept, const Context& context);
-  /// Keeps what lies in regions of that name, and cuts its parts where they end. With no name, it
-  /// stays as it is.
+  /// Keeps the tokens in regions of that name, and cuts the parts at the regions' edges. An empty
+  /// name changes nothing.
   void cut_at(const std::string& region, const Context& context);
-  /// Takes all the others in their place.
+  /// Replaces the subcorpus with the rest of the corpus.
   void invert();
 
-  /// In order. Each lies in one document, whose number it has, and none is empty.
+  /// The parts are in order. Each lies in one document, whose number it has, and none is empty.
   [[nodiscard]] const std::vector<Document>& parts() const { return parts_; }
-  /// An empty one if the position lies outside.
+  /// Returns an empty part if the position lies outside the subcorpus.
   [[nodiscard]] Document part_at(std::uint64_t position) const;
 
   struct Share {
     std::uint64_t document;
     base::Stretch places;
   };
-  /// What it has of each document that it has anything of.
+  /// For each document that has tokens in the subcorpus, the places of those tokens.
   [[nodiscard]] std::vector<Share> documents() const;
   [[nodiscard]] std::uint64_t tokens() const { return tokens_before_.back(); }
   /// Whether it is every document, uncut.
   [[nodiscard]] bool is_whole() const { return is_whole_; }
-  /// The same only for subcorpora with the same parts.
+  /// Two subcorpora have the same digest only if they have the same parts.
   [[nodiscard]] std::string digest() const;
   [[nodiscard]] bool overlaps(base::Stretch positions) const;
   /// Calls `visit(document's number, positions)` for what lies between two *places*, which count

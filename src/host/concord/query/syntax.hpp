@@ -15,7 +15,7 @@
 /// CQL and filters as they were typed, before any corpus is looked at.
 namespace wordwarp::concord {
 
-/// No match that could be longer is followed further.
+/// A match may have this many tokens at most.
 inline constexpr std::size_t kMaxMatchTokens = 1000;
 
 using text::QueryText;
@@ -43,7 +43,7 @@ struct Comparison {
   /// Case is ignored as in Turkish.
   bool has_dotless_i = false;
   Members members = Members::kNoSet;
-  /// If the field had one in front of it, as in `a.lemma`.
+  /// The label in front of the field, if any, as in `a.lemma`.
   std::optional<Label> label;
 };
 
@@ -63,27 +63,28 @@ struct Term {
 
   Kind kind = Kind::kNumber;
   Label label = kOwnToken;
-  /// For a distance.
+  /// The second label of a distance.
   Label other = kOwnToken;
   std::string field;
   double number = 0;
   std::size_t offset = 0;
 };
 
-/// On a token or a region. `kAll` with no parts always holds.
+/// A condition on a token or a region. `kAll` with no parts always holds.
 struct Condition {
   enum class Kind : std::uint8_t {
     kAll,
     kAny,
     kNot,
     kComparison,
-    /// Of two terms, with the relation and the flags of `comparison`.
+    /// Relates two terms, by the relation and the flags of `comparison`.
     kRelation,
     /// The label of its one term has a token.
     kIsSet,
     kStartsRegion,
     kEndsRegion,
-    /// A token that fits its one part lies in the same region, or with none in the window.
+    /// A token that fits `parts[0]` lies in the same `region`, or in `window` if there is no
+    /// region.
     kNear,
   };
 
@@ -91,7 +92,7 @@ struct Condition {
   std::vector<Condition> parts;
   Comparison comparison;
   std::vector<Term> terms;
-  /// Among the query's `regions`.
+  /// A place in the query's `regions`.
   std::optional<std::size_t> region;
   std::pair<int, int> window;
 
@@ -99,13 +100,13 @@ struct Condition {
   [[nodiscard]] bool is_joining() const { return kind <= Kind::kNot; }
   /// Whether it speaks of any token but its own.
   [[nodiscard]] bool has_labels() const;
-  /// Those that must all hold.
+  /// Splits the condition into parts that must all hold.
   [[nodiscard]] std::vector<Condition> conjuncts() &&;
 };
 
 Condition negated(Condition condition);
 
-/// One part stands for itself.
+/// Joins the parts under one node. A single part is returned as it is.
 template <typename Tree>
 Tree joined(typename Tree::Kind kind, std::vector<Tree> parts) {
   return parts.size() == 1 ? std::move(parts[0]) : Tree{kind, std::move(parts)};
@@ -169,9 +170,9 @@ struct ParsedQuery {
   Node root;
   std::vector<Condition> tests;
   std::vector<Tag> edges;
-  /// Those that its conditions speak of.
+  /// The regions that the conditions speak of.
   std::vector<Tag> regions;
-  /// The target's is "target".
+  /// The labels' names. The label that `@` gives is called "target".
   std::vector<std::string> labels;
   /// Pairs of a test, and a label that goes to its token.
   std::vector<std::pair<std::size_t, Label>> labelled_tests;
@@ -181,9 +182,9 @@ struct ParsedQuery {
   std::size_t most_tokens = kMaxMatchTokens;
   std::optional<bool> longest_match;
 
-  /// If the pattern is no more than `<s/>` or the like. Such matches may have any length.
+  /// Set if the pattern is no more than `<s/>` or the like. Such matches may have any length.
   std::optional<Tag> whole_region;
-  /// Those among `regions` that are one part of a longer pattern.
+  /// The places in `regions` of whole regions that are one part of a longer pattern.
   std::vector<std::size_t> regions_as_parts;
   /// These three work on the hits, in this order.
   std::vector<HitFilter> filters;

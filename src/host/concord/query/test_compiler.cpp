@@ -55,7 +55,7 @@ class TestCompiler {
   explicit TestCompiler(const Lookup& lookup)
       : lookup_(lookup), index_(lookup.index), source_(lookup.source), context_(lookup.context) {}
 
-  /// What the forms decide goes first, since their types have postings.
+  /// The conditions that a form alone decides are tested first, since their types have postings.
   [[nodiscard]] TokenTest compile(Condition condition) {
     settle_layers(condition);
     if (is_by_form(condition)) return form_test(condition);
@@ -118,7 +118,7 @@ class TestCompiler {
     return TokenTest::of_forms(*index_, forms_of(condition));
   }
 
-  /// They have one layer and the same flags.
+  /// The comparisons must all have the same layer and flags.
   [[nodiscard]] TextTest text_test(std::span<const Comparison* const> comparisons) const {
     if (comparisons[0]->relation != Comparison::Relation::kMatches)
       return size_test(*comparisons[0], *source_);
@@ -145,7 +145,7 @@ class TestCompiler {
       for (std::size_t i = 0; i < forms.size(); ++i)
         forms[i] = needs_all ? forms[i] & other[i] : forms[i] | other[i];
     };
-    // A long list of alternatives then takes one pass over the values.
+    // Alternatives on one layer are gathered, so that a long list takes one pass over the values.
     std::map<std::tuple<std::string, bool, bool>, std::vector<const Comparison*>> alike;
     for (const Condition& part : condition.parts) {
       const Comparison& own = part.comparison;

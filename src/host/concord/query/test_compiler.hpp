@@ -12,9 +12,9 @@ namespace wordwarp::concord {
 /// speak of no other token by a label.
 TokenTest compile_test(const Lookup& lookup, Condition condition);
 
-/// The layer in which to look for what `wanted` accepts. It is the one that is named, but for two
-/// cases that get a note: `tag` is `pos` for a value that only that has, and with no lemmas
-/// `lemma_lc` is `lc`.
+/// Chooses the layer in which to look for values that `wanted` accepts. That is the named layer,
+/// but for two cases that get a note: `tag` becomes `pos` if only `pos` has such a value, and
+/// `lemma_lc` becomes `lc` if there are no lemmas.
 std::string settle_layer(const IndexData& index, const std::string& name, const TextTest& wanted,
                          const Context& context);
 

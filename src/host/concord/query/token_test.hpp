@@ -24,7 +24,7 @@ FormSet select_by_value(const IndexData& index, const LayerView& layer, const Te
                         const Context& context);
 FormSet select_by_type(const IndexData& index, const TextTest& test, const Context& context);
 
-/// The same for the values themselves.
+/// Returns a bit for each of the layer's values, and not for each form.
 std::vector<std::uint32_t> select_values(const LayerView& layer, const TextTest& test,
                                          const Context& context);
 
@@ -44,7 +44,7 @@ struct PlaceTest {
     std::vector<std::uint32_t> passing;
     std::uint32_t on_pass = kAccepted;
     std::uint32_t on_fail = kRejected;
-    /// In place of the layer and the set. A GPU cannot follow it.
+    /// If set, this replaces `layer` and `passing`. A GPU cannot follow it.
     Predicate predicate;
   };
 
@@ -63,11 +63,11 @@ struct PlaceTest {
 class TokenTest {
  public:
   static TokenTest any(const IndexData& index) { return {index, Kind::kAny}; }
-  /// A case-folded word, perhaps in just one spelling. It takes constant time.
+  /// Accepts a case-folded word, or just one spelling of it. Making the test takes constant time.
   static TokenTest of_word(const IndexData& index, std::string_view folded,
                            std::optional<std::string> spelling = {});
   static TokenTest of_forms(const IndexData& index, FormSet forms);
-  /// On any layer.
+  /// Accepts the tokens whose value on the layer passes `test`.
   static TokenTest of_value(const IndexData& index, const LayerView& layer, const TextTest& test,
                             const Context& context);
   /// From now on a token must pass this too.
@@ -76,9 +76,10 @@ class TokenTest {
   [[nodiscard]] const PlaceTest& by_place() const { return by_place_; }
 
   [[nodiscard]] bool accepts_any_form() const { return kind_ == Kind::kAny; }
-  /// Unless it accepts any form: the types of those that it accepts, in order.
+  /// The types of the accepted forms, rising. It is empty if the test accepts any form.
   [[nodiscard]] std::span<const std::uint32_t> types() const { return types_; }
-  /// Whether it accepts every form of those types, and whether every token.
+  /// Whether the test accepts every form of those types. `is_decided_by_type` asks that of every
+  /// token.
   [[nodiscard]] bool has_whole_types() const { return has_whole_types_; }
   [[nodiscard]] bool is_decided_by_type() const { return has_whole_types_ && is_decided_by_form(); }
   [[nodiscard]] bool is_decided_by_form() const { return by_place_.first == PlaceTest::kAccepted; }

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kMostLetters = 100;
 
-/// With nothing between its tokens, and no wildcard.
+/// Whether the text is in such a script, with no wildcard and nothing between its tokens.
 bool is_unspaced_string(std::string_view typed, const TextOptions& options) {
   bool has_unspaced = false;
   for (std::size_t at = 0; at < typed.size();) {
@@ -30,7 +30,7 @@ bool is_unspaced_string(std::string_view typed, const TextOptions& options) {
   return bytes == typed.size();
 }
 
-/// A line may end anywhere in such text.
+/// Whether the gap after the form may lie inside a string. Such text may break its lines anywhere.
 bool joins_next(const Form& form) {
   const std::string_view gap = form.text.substr(form.token_size);
   return gap.empty() || gap == " " || gap == "\n" || gap == "\r\n" || gap == "\r" ||
@@ -39,7 +39,8 @@ bool joins_next(const Form& form) {
 
 using Places = std::pair<std::size_t, std::size_t>;
 
-/// The types that can cover each stretch of the string. `starts` has its end too.
+/// The types that can cover each stretch of the string. `starts` has each letter's offset, and the
+/// end.
 std::map<Places, std::vector<std::uint32_t>> covering_types(const IndexData& index,
                                                             std::string_view whole,
                                                             const std::vector<std::size_t>& starts,

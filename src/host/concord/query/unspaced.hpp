@@ -4,8 +4,9 @@
 
 namespace wordwarp::concord {
 
-/// A dictionary cuts Chinese, Japanese and Thai, and cuts one string in many ways. If the query's
-/// words are such a string, this plans a search for the tokens that cover it. Otherwise false.
+/// Chinese, Japanese and Thai are tokenised by a dictionary, which may cut one string in many ways.
+/// If the query is such a string, this plans a search for any tokens that cover it and returns
+/// true.
 bool plan_unspaced_string(const Query& query, Plan& plan, const Context& context);
 
 }  // namespace wordwarp::concord

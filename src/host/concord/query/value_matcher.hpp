@@ -17,13 +17,13 @@ class RE2;
 
 namespace wordwarp::concord {
 
-/// What a pattern stands for, if it has no operator.
+/// The one text that a pattern matches, if the pattern has no operator.
 std::optional<std::string> literal_of(const Comparison& comparison);
 
 /// A pattern that stands for just this text, to be put in double quotes.
 std::string pattern_for(std::string_view literal);
 
-/// Of a value such as "Case=Nom|Number=Sing".
+/// Splits a value such as "Case=Nom|Number=Sing" at its bars.
 std::vector<std::string_view> members_of(std::string_view set);
 
 /// Whether a whole value fits any of some patterns that have the same flags. Threads may share it.

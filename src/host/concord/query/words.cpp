@@ -69,7 +69,7 @@ std::vector<std::string> split_query(std::string_view query, const IndexData& in
   text::Tokenizer tokenizer(index.schema().has_given_tokens ? TextOptions() : index.text_options());
   text::Token previous{};
   for (const text::Token token : tokenizer.split(text::Chunk(lettered))) {
-    // Chinese is cut from a Latin letter beside it, but not meant to be from a wildcard.
+    // The tokeniser parts Chinese from a Latin letter beside it, but a wildcard must stay joined.
     const bool joins = !words.empty() && previous.end == token.begin &&
                        (is_wildcard(marked[token.begin - 1]) || is_wildcard(marked[token.begin])) &&
                        text::holds_letter_or_digit(previous.in(lettered)) &&
@@ -81,7 +81,7 @@ std::vector<std::string> split_query(std::string_view query, const IndexData& in
   return words;
 }
 
-/// A query, and whose letter case it follows.
+/// A query with the locale whose rules of letter case it follows.
 struct LocalQuery : Query {
   std::string locale;
 };
@@ -92,7 +92,7 @@ std::string comparable(std::string_view word, const LocalQuery& query) {
   return query.ignore_accents && !text::is_ascii(own) ? text::strip_accents(own) : own;
 }
 
-/// `typed` is a token of the query with its wildcards made controls, which no token holds.
+/// `typed` is a token of the query. Its wildcards have become control bytes, which no token holds.
 TextTest value_test(std::string_view typed, const TextOptions& spelling, const LocalQuery& query) {
   return
       [glob = comparable(text::normalize(typed, spelling), query), &query](std::string_view value) {
@@ -125,7 +125,7 @@ Node add_token(Plan& plan, TokenTest test) {
   return Node::token(plan.tests.size() - 1);
 }
 
-/// A first word that passes the test, and all the others.
+/// Matches a contraction whose first word passes the test, with all its later words.
 Node add_contraction(Plan& plan, TokenTest first, const Context& context) {
   const IndexData& index = *plan.index;
   const auto has_no_text = [&](std::uint32_t form) { return index.form(form).token_size == 0; };
@@ -137,7 +137,7 @@ Node add_contraction(Plan& plan, TokenTest first, const Context& context) {
               {Node::Kind::kWordEdge}}};
 }
 
-/// With a plain space for each separator; nothing if the value has none.
+/// Returns the value with a plain space for each separator, or nothing if it has no separator.
 std::string spaced(std::string_view value) {
   std::string plain;
   for (std::size_t at = 0; at < value.size();) {
@@ -167,7 +167,7 @@ class PhraseBuilder {
         if (joined.contains(key)) steps_[first].push_back({last + 1, add_spaced(key)});
       }
     }
-    // The ways part and meet again, and each such stretch is a choice of its own.
+    // The ways to cut the phrase part and meet again. Each stretch between meetings is one choice.
     for (std::size_t first = 0, at = 0, reach = 0; at < words.size(); ++at) {
       reach = std::max(reach, steps_[at].back().end);
       if (reach > at + 1) continue;
@@ -193,7 +193,7 @@ class PhraseBuilder {
     return values;
   }
 
-  /// A tagger may have cut it at its marks, as in "well-known" or "heart,".
+  /// A tagger may have cut the word at its marks, as in "well-known" or "heart,".
   Node add_word(const std::string& word) {
     if (plan_->index->schema().tagger_digest.empty() || !layer_.holds_words() ||
         std::ranges::any_of(word, is_wildcard))
@@ -268,7 +268,7 @@ void tell_of_lost_marks(std::string_view typed, const std::vector<std::string>& 
           sought));
 }
 
-/// The stretches between bars, unless one of them would be empty. A backslash keeps a bar.
+/// Splits the text at its bars, unless a part would be blank. A backslash makes a bar literal.
 std::vector<std::string> alternatives_in(const std::string& typed) {
   std::vector<std::string> all(1);
   for (std::size_t at = 0; at < typed.size(); ++at) {
@@ -282,7 +282,7 @@ std::vector<std::string> alternatives_in(const std::string& typed) {
   return std::ranges::any_of(all, is_blank) ? std::vector{typed} : all;
 }
 
-/// Adds its tests to the plan.
+/// Returns the phrase's pattern, and adds its tests to the plan.
 Node phrase_for(const LocalQuery& query, const LayerView& layer, Plan& plan,
                 const Context& context) {
   const std::vector<std::string> words = split_query(query.words, *plan.index);
@@ -309,7 +309,7 @@ Plan compile_words(const IndexData& index, const Query& given, const Context& co
   const LayerView layer = LayerView::require(
       index, settle_layer(index, chosen_layer(query.layer, query.layer_name),
                           value_test(first.empty() ? "" : first[0], {}, query), context));
-  // The bars may be a token's own.
+  // A token may itself hold bars, so the whole text is one more alternative.
   if (alternatives.size() > 1 &&
       (index.schema().has_given_tokens || index.schema().tokenization == Tokenization::kWhitespace))
     alternatives.push_back(query.words);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::uint64_t kMebibyte = std::uint64_t{1} << 20;
 
-/// Enough to keep the share, and to count its n-grams of up to 128 bits in one round.
+/// Enough memory to keep the share, and to count its n-grams of up to 128 bits in one round.
 std::uint64_t bytes_wanted(const IndexData& index, base::Stretch share) {
   return (72 * share.size()) + (std::uint64_t{128} * index.forms()) + (32 * index.documents()) +
          kMebibyte;
@@ -56,7 +56,7 @@ const void* Card::keep_by_contents(std::string_view bytes) {
 kernels::Stretches Card::documents() {
   if (index_->documents() >= UINT32_MAX) space_->throw_no_room();
   const auto edges = [&] {
-    // This checks their order, on which the kernels rely.
+    // These calls also check the documents' order, on which the kernels rely.
     std::vector<std::uint64_t> all{index_->document_at(0).begin};
     for (std::uint64_t number = 0; number < index_->documents(); ++number)
       all.push_back(index_->document(number).end);

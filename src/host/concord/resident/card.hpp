@@ -30,11 +30,11 @@ class Card {
   [[nodiscard]] const IndexData& index() const { return *index_; }
   [[nodiscard]] device::Workspace& space() const { return *space_; }
   [[nodiscard]] base::Stretch share() const { return share_; }
-  /// Of all that it has kept so far.
+  /// The time spent so far on uploading what the card keeps.
   [[nodiscard]] double upload_seconds() const { return upload_seconds_; }
   [[nodiscard]] bool keeps_forms() const;
 
-  /// On the device. `make` is called only if the card has no table of that name.
+  /// Returns the table's address on the device. `make` is called only if the card lacks that name.
   template <typename T>
   const T* table(const std::string& name, std::uint64_t size,
                  const std::function<std::vector<T>()>& make) {
@@ -42,7 +42,7 @@ class Card {
       space_->send_bytes(to, make().data(), size * sizeof(T));
     }));
   }
-  /// The same for a table that its contents name. A small one is simply sent.
+  /// The same for a table that is known by a digest of its contents. A small one is sent each time.
   template <typename T>
   const T* table(std::span<const T> values) {
     return static_cast<const T*>(keep_by_contents(base::bytes_of(values)));
@@ -54,23 +54,24 @@ class Card {
   kernels::Stretches stretches(std::span<const base::Stretch> bare);
   kernels::Words words(const Alphabet& alphabet);
 
-  /// The job's slabs will have these. With no layer, the values are the forms.
+  /// Adds a layer's column to the job's slabs. With no layer, the values are the forms.
   kernels::Values values(const std::optional<LayerView>& by_token);
   void add_sentences();
 
   /// Uploads the job's columns that are worth keeping. Call it before memory is taken for work.
   void keep_columns(const Context& context);
 
-  /// `visit` may take `bytes_per_token` for each place, and gives them back when it returns.
+  /// `visit` may take `bytes_per_token` of the workspace for each token of the slab. That memory is
+  /// freed when it returns.
   void for_each_slab(std::uint32_t margin, std::uint64_t bytes_per_token, const Context& context,
                      const std::function<void(const kernels::Slab&)>& visit);
 
-  /// After any job, even one that failed.
+  /// Call this after any job, even one that failed.
   void end_job() noexcept;
 
  private:
   [[nodiscard]] TokenColumn forms_column() const;
-  /// With a margin, from a whole byte of every column.
+  /// Adds a margin on each side, and starts at a token that begins a byte in every column.
   [[nodiscard]] base::Stretch widened(base::Stretch tokens, std::uint32_t margin) const;
   const void* keep(const std::string& name, std::uint64_t bytes,
                    const std::function<void(void*)>& fill);
@@ -81,13 +82,14 @@ class Card {
 
   const IndexData* index_;
   base::Stretch share_;
-  /// Of each buffer of the stream, which is made when a column first proves too large to keep.
+  /// The size of each of the stream's buffers. The stream is made when a column is too large to
+  /// keep.
   std::uint64_t slot_bytes_ = 0;
   std::unique_ptr<SlabStream> stream_;
   std::unique_ptr<device::Workspace> space_;
   double upload_seconds_ = 0;
 
-  /// The job's columns, the forms first, and where each is kept. Null is for one that is streamed.
+  /// The job's columns, the forms first, and each one's address, which is null if it is streamed.
   std::vector<TokenColumn> columns_;
   std::vector<const char*> kept_;
   bool has_sentences_ = false;
@@ -102,14 +104,14 @@ class Cards {
   [[nodiscard]] std::size_t size() const { return cards_.size(); }
   Card& operator[](std::size_t number) const { return *cards_[number]; }
 
-  /// A thread to a card, with its GPU current.
+  /// Runs `work` on one thread for each card, with that card's GPU current.
   void for_each(const std::function<void(Card&, std::size_t number)>& work) const;
-  /// Each card's later work starts when all have done what they have been given.
+  /// Makes each card's later work wait until all cards have done what is queued now.
   void meet() const;
 
-  /// What most jobs need.
+  /// Uploads the tables and the column that most jobs need.
   void upload(const Context& context) const;
-  /// Runs a job, and once more from empty cards if what they had kept left it no room.
+  /// Runs a job. If what the cards had kept left it no room, it runs once more on empty cards.
   void run(const std::function<void()>& job) const;
 
  private:

@@ -17,7 +17,7 @@ class Cards;
 struct LineOrder {
   enum class Goal : std::uint8_t {
     kAll,
-    /// In a sorted run for each slab.
+    /// All the hits, as one sorted run for each slab.
     kAllSorted,
     /// Some hits, among which are the first `count` by the keys, or the `count` of a sample.
     kBest,
@@ -26,13 +26,13 @@ struct LineOrder {
 
   Goal goal = Goal::kAll;
   std::uint64_t count = 0;
-  /// As parsed for a node of one word. Each is a word, the document or chance.
+  /// The keys as parsed for a node of one word. Each sorts by a word, by the document or at random.
   std::vector<SortKey> keys;
   std::uint64_t seed = 0;
 };
 
 struct CardLines {
-  /// In corpus order, unless there are runs.
+  /// The hits are in corpus order, unless `run_ends` divides them into sorted runs.
   Hits hits;
   std::vector<std::uint64_t> run_ends;
   std::uint64_t total = 0;

@@ -31,7 +31,7 @@ class Checks {
     return first_checks_[&test] = first;
   }
 
-  /// For the token after a word's edge.
+  /// Adds the check that a word's edge needs: the next token must have text of its own.
   std::uint32_t add_has_text() {
     const auto has_text = [&](std::uint32_t form) {
       return !index_->schema().has_contractions || index_->form(form).token_size > 0;
@@ -72,7 +72,7 @@ class Checks {
     return send_set(select_forms(*index_, accepts, *context_), index_->forms());
   }
 
-  /// As its members, as its other numbers or as its bits, whichever is shortest.
+  /// Sends a set as a list of members, a list of non-members or a bitmap, whichever is shortest.
   const std::uint32_t* send_set(std::span<const std::uint32_t> bits, std::uint32_t size) {
     std::uint64_t count = 0;
     for (const std::uint32_t word : bits) count += std::popcount(word);

@@ -11,12 +11,12 @@ class CardSearch {
  public:
   CardSearch(Card& card, const Plan& plan, const Context& context);
 
-  /// What a slab needs for hits that start up to `reach` outside it.
+  /// The margin that a slab needs for hits that start up to `reach` tokens outside it.
   [[nodiscard]] std::uint32_t margin(std::uint32_t reach = 0) const;
   [[nodiscard]] std::uint32_t longest() const { return program_.longest; }
   [[nodiscard]] const kernels::Stretches& parts() const { return program_.parts; }
 
-  /// It takes `kernels::kBytesToSearch` for each place.
+  /// It takes `kernels::kBytesToSearch` of the workspace for each token of the slab.
   [[nodiscard]] kernels::Hits find(const kernels::Slab& slab, std::uint32_t reach = 0) const;
 
  private:

@@ -16,7 +16,7 @@ namespace {
 
 using device::asks_for_gpu;
 
-/// Whether the cards that were taken for one will do for the other.
+/// Whether cards that were taken under `held` will do for a job that wants `wanted`.
 bool serves(const Hardware& held, const Hardware& wanted) {
   return held.gpu_memory_bytes == wanted.gpu_memory_bytes &&
          (!device::names_devices(wanted.placement) ||

@@ -30,7 +30,7 @@ struct Job {
   std::function<void(const sort::Method&)> on_host;
   /// Why `on_cards` cannot do it; empty if it can.
   std::string obstacle;
-  /// Whether `on_host` gives a method's GPU something to do.
+  /// Whether `on_host` can use a GPU for its sorting, if its method names one.
   bool host_sorts = false;
 };
 
@@ -57,7 +57,7 @@ class Residence {
     Hardware hardware;
     bool keeps_forms = false;
     std::uint64_t gpu_bytes = 0;
-    /// Why no GPU should be tried unasked.
+    /// If not empty, why `auto` should try no GPU.
     std::string obstacle;
     bool is_warming = false;
     double seconds_forgone = 0;

@@ -12,7 +12,7 @@
 namespace wordwarp::concord {
 namespace {
 
-/// Its automaton's states, other than choices. It stops counting at some large number.
+/// Counts the states of the node's automaton, other than choices, up to `UINT32_MAX`.
 std::uint64_t states_of(const Node& node) {
   if (node.parts.empty()) return node.kind == Node::Kind::kSequence ? 0 : 1;
   std::uint64_t states = 0;
@@ -22,7 +22,7 @@ std::uint64_t states_of(const Node& node) {
   return std::min<std::uint64_t>(states, UINT32_MAX);
 }
 
-/// Empty if a GPU can search for it.
+/// Why a GPU cannot run the search; empty if it can.
 std::string obstacle_in(const Plan& plan) {
   const auto has_predicate = [](const TokenTest& test) {
     return std::ranges::any_of(test.by_place().checks, [](const PlaceTest::Check& check) {

@@ -8,11 +8,10 @@
 
 namespace wordwarp::concord {
 
-/// The start of a job that searches: the search's size, and any reason why cards cannot do it.
-/// `hits` gets an estimate of those.
+/// Starts a `Job` with the search's size and any obstacle to cards. `hits` gets the estimated hits.
 Job search_job(const Plan& plan, double& hits);
 
-/// In corpus order, from the CPU or from the index's cards.
+/// Finds the hits in corpus order, on the CPU or on the index's cards.
 Hits find_all_hits(const Plan& plan, const Hardware& hardware, const Context& context,
                    Execution& execution);
 

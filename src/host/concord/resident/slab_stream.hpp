@@ -16,11 +16,11 @@ namespace wordwarp::concord {
 /// A part of an index with the same number of bits for each token.
 struct TokenColumn {
   std::string name;
-  /// It may stop short, and then the rest is zero.
+  /// The bytes may end before the tokens do, and then the rest count as zero.
   std::string_view bytes;
   unsigned bits = 0;
 
-  /// With room for one token more, since the end of the last is an edge too.
+  /// Includes room for one token more, since the end of the last token is an edge too.
   [[nodiscard]] std::uint64_t bytes_for(std::uint64_t tokens) const {
     return (((tokens + 1) * bits) + 7) / 8;
   }

@@ -9,7 +9,7 @@
 /// only the operations that IEEE 754 defines exactly, and is compiled without fused multiply-adds.
 namespace wordwarp::stats {
 
-/// One for each column of a list of collocates, in their order. A frequency list has the first
+/// One value for each column of a list of collocates, in order. A frequency list has the first
 /// four.
 enum class WordOrder : std::uint8_t {
   kAlphabet,
@@ -28,7 +28,7 @@ enum class WordOrder : std::uint8_t {
   kSignedLogLikelihood,
 };
 
-/// It rises with the column's value. Where that is a logarithm, its argument serves.
+/// A number that rises with the column's value. For a logarithm, its argument serves.
 WORDWARP_PORTABLE double sort_value(WordOrder order, const Cooccurrence& pair, double documents) {
   switch (order) {
     case WordOrder::kAlphabet:
@@ -58,7 +58,7 @@ WORDWARP_PORTABLE double sort_value(WordOrder order, const Cooccurrence& pair, d
   }
 }
 
-/// It rises as the value falls. NaN comes last.
+/// An integer that rises as the value falls. NaN gets the highest.
 WORDWARP_PORTABLE std::uint64_t descending_key(double value) {
   if (!(value <= 0 || value > 0)) return ~std::uint64_t{0};
   const std::uint64_t bits = bits_of(value == 0 ? 0.0 : value);

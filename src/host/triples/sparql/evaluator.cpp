@@ -117,7 +117,8 @@ Value Evaluator::call(const Expression& expression, Place& place) const {
   return expression.function->call(values);
 }
 
-/// One argument with the wanted truth settles it, even if another has none.
+/// Evaluates ||, && and IN. One argument with the `wanted` truth settles it, even if another is an
+/// error.
 Value Evaluator::any_is(bool wanted, const Expression& expression, Place& place) const {
   const bool is_in = expression.kind == Kind::kIn;
   const Value sought = is_in ? evaluate(expression.arguments[0], place) : Value();

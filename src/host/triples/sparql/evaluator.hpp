@@ -22,14 +22,14 @@ class Evaluator {
     return id == kNoTerm ? Value() : Value::of(term(id));
   }
   TermId id_of(const Value& value);
-  /// For when no row with a computed term is held any longer.
+  /// Call this only when no row holds a computed term any longer.
   void forget_computed() { computed_ = {}; }
 
   Value evaluate(const Expression& expression, const TermId* row);
   TermId evaluate_to_id(const Expression& expression, const TermId* row);
   void assign(std::span<const Assignment> assignments, Rows& rows);
 
-  /// Keeps the rows for which the condition is true. Returns whether it had no value for some.
+  /// Keeps the rows for which the condition is true. Returns whether it was an error for any row.
   bool filter(const Expression& condition, Rows& rows);
 
  private:

@@ -59,7 +59,7 @@ void Grouping::add(std::size_t number, std::uint32_t group, const TermId* row) {
   total.count += id == kNoTerm ? 0 : 1;
 }
 
-/// COUNT and SAMPLE pass over a value that is none, and it leaves the others with none.
+/// COUNT and SAMPLE pass over a missing value. Any other aggregate that meets one has no result.
 void Grouping::fold(const Aggregate& aggregate, Value value, Total& total) {
   const Kind kind = aggregate.kind;
   if (!value && (kind == Kind::kCount || kind == Kind::kSample)) return;

@@ -24,7 +24,7 @@ class Grouping {
  private:
   struct Total {
     std::uint64_t count = 0;
-    /// Where its value is kept in `values_`, if it has one.
+    /// The place of the running value in `values_`, if there is one.
     std::size_t value = SIZE_MAX;
   };
 
@@ -35,9 +35,9 @@ class Grouping {
 
   const Query* query_;
   Evaluator* evaluator_;
-  /// Each is the ids of its keys.
+  /// Each group is the ids of its keys, as bytes.
   base::WordTable groups_;
-  /// For each group, one for each aggregate.
+  /// A total for each aggregate of each group.
   std::vector<Total> totals_;
   std::deque<Value> values_;
   /// What the aggregates with DISTINCT have met: the aggregate, the group and the ids.

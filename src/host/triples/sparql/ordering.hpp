@@ -11,7 +11,8 @@ class Ordering {
   Ordering(const Query& query, const Evaluator& evaluator, const Context& context);
 
   void add(const Rows& rows);
-  /// In order. Each starts with the query's columns. Rows that tie stay as they came.
+  /// Returns the rows in order. Each starts with the query's columns. Rows that tie stay as they
+  /// came.
   Rows finish() &&;
 
  private:

@@ -10,7 +10,7 @@ namespace wordwarp::triples {
 
 class ResultWriter {
  public:
-  /// Empty for a variable that is not bound. Threads may call it at once.
+  /// Gives a cell's term, or nothing for an unbound variable. Threads may call it at once.
   using Cells = std::function<std::string_view(std::size_t row, std::size_t column)>;
 
   ResultWriter(std::vector<std::string> names, ResultFormat format, const TextSink& sink,
@@ -21,7 +21,7 @@ class ResultWriter {
   void finish();
 
  private:
-  /// Text is lined up by its first rows.
+  /// Writes the header. As text, the columns take their widths from these first rows.
   void start(std::size_t rows, const Cells& cells);
   void append_row(std::size_t row, const Cells& cells, std::string& out) const;
   void append_padded(std::string_view text, std::size_t column, std::string& out) const;

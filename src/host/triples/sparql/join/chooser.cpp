@@ -62,7 +62,7 @@ std::pair<std::size_t, std::uint64_t> Chooser::most_selective(const Tasks& tasks
   for (std::size_t i = 0; i < tasks.size() && tried < kMostTried && best.second > 0; ++i) {
     const Task& task = *tasks[i];
     if (task.turn != Task::kAnyTime) continue;
-    // The size of a step that stands apart is looked up, and costs nothing.
+    // A step that shares no bound variable has its size cached, so it does not count as a try.
     if (task.kind != Task::Kind::kStep || is_joined_step(task, sample[0])) ++tried;
     const std::uint64_t rows = rows_from(task, sample);
     if (rows < best.second || (rows == best.second && is_joined_step(task, sample[0])))

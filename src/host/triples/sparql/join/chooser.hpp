@@ -19,8 +19,8 @@ class Chooser {
  public:
   explicit Chooser(OwnTriples& triples) : triples_(&triples) {}
 
-  /// The place of a filter whose variables are bound; else of the task that gives the fewest rows
-  /// on a sample; else of the one whose turn it is.
+  /// Returns the place of the next task: a filter whose variables are bound, else the task that
+  /// gives the fewest rows on a sample, else the task whose turn it is.
   std::size_t next_task(const Tasks& tasks, const Rows& rows);
 
   /// Takes out each row that would multiply much more under `matches` than under another of the
@@ -28,11 +28,12 @@ class Chooser {
   std::vector<Assigned> set_aside(const Tasks& tasks, std::size_t chosen, Matches& matches,
                                   Rows& rows);
 
-  /// The sums of all ranks' counts.
+  /// Each row's number of matches, summed over all ranks.
   std::vector<std::uint64_t> counts(Matches& matches) const;
 
  private:
-  /// Its place, and its rows. These are `UINT64_MAX` if every task waits for its turn.
+  /// Returns the place of the task that gives the fewest rows, and that number of rows. The number
+  /// is `UINT64_MAX` if every task waits for its turn.
   std::pair<std::size_t, std::uint64_t> most_selective(const Tasks& tasks, const Rows& sample);
   std::uint64_t rows_from(const Task& task, const Rows& sample);
 

@@ -25,7 +25,7 @@ struct Workshop {
   OwnTriples triples;
   Chooser chooser{triples};
   std::size_t most_rows = 1;
-  /// It starts small, since a LIMIT may need no more.
+  /// Batches start small and grow, since a LIMIT may need only a few rows.
   std::size_t batch_rows = 1;
   std::map<const Task*, FilterRecord> filters;
 };
@@ -64,7 +64,7 @@ class Joiner {
     const Task* task = nullptr;
     /// Where the task stood in `rest_`.
     std::size_t place = 0;
-    /// Rows that will take this level's place, with other tasks.
+    /// Batches that were set aside for other tasks. They take this level's place when it is done.
     std::vector<Assigned> aside;
     std::optional<Matches> matches;
     std::size_t branches_begun = 0;

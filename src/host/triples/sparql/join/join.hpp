@@ -9,7 +9,7 @@ namespace wordwarp::triples {
 struct SolutionSink {
   /// It may change the rows. False stops the search.
   std::function<bool(Rows&)> take;
-  /// If set, it may be told how many there are in place of the solutions themselves.
+  /// If set, this may be given a number of solutions in place of the solutions themselves.
   std::function<void(std::uint64_t)> take_count;
 };
 

@@ -88,7 +88,7 @@ std::vector<std::uint64_t> Matches::counts() {
   for (; next_pass(); ++passes) {
     for (const Found& found : found_) counts[found.row] += found.pairs.size();
   }
-  // A single pass serves `next` as it stands.
+  // After a single pass, `next` can use `found_` as it stands. After several it must start again.
   if (passes > 1) {
     found_.clear();
     done_ = 0;

@@ -21,7 +21,7 @@ struct Step {
 
   std::array<std::size_t, 3> variables{kConstant, kConstant, kConstant};
   std::array<TermId, 3> terms{};
-  /// The store lacks one of its terms.
+  /// Whether the store lacks one of the pattern's terms, so that nothing can match.
   bool is_hopeless = false;
 };
 
@@ -34,7 +34,8 @@ class Matches {
 
   /// The rows with the step's variables filled in, `most` at a time. None means the end.
   Rows next(std::size_t most);
-  /// How many each row will give. That is too high if `has_repeat`. It may be called before `next`.
+  /// How many rows each row will give, or too many if `has_repeat`. Call it before `next`, if at
+  /// all.
   std::vector<std::uint64_t> counts();
   /// Whether the step has an unbound variable twice.
   [[nodiscard]] bool has_repeat() const;
@@ -54,8 +55,8 @@ class Matches {
   [[nodiscard]] std::pair<TermId, TermId> wanted_pair(std::size_t row) const {
     return {value(order_ == kByObject ? 2 : 0, row), value(order_ == kByObject ? 0 : 2, row)};
   }
-  /// Fills `found_` anew: for all rows if the predicate is bound, else for some rows by the index,
-  /// or else for all rows in one predicate.
+  /// Fills `found_` anew, and returns false when no pass is left. With a bound predicate, one pass
+  /// does all rows. Otherwise a pass does some rows by the index, or all rows for one predicate.
   bool next_pass();
   void find_by_index();
   void find_in_all_rows();

@@ -24,7 +24,8 @@ class OwnTriples {
 
   /// Says that so many nodes are about to be looked for, and returns whether there is an index.
   bool prepare(Section order, std::size_t nodes);
-  /// Those in whose pairs the node comes first. It needs the index.
+  /// The numbers of the predicates in whose pairs the node comes first. `prepare` must have been
+  /// true.
   [[nodiscard]] std::span<const std::uint32_t> predicates_of(TermId node, Section order) const;
 
  private:

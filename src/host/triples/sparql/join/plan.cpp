@@ -32,7 +32,7 @@ Variables variables_of(const auto& item) {
   return found;
 }
 
-/// Those that every result of the part binds.
+/// The variables that every result of the part binds.
 Variables certain_in(const Group::Part& part) {
   if (part.groups.empty()) return variables_of(part);
   Variables common;

@@ -28,9 +28,10 @@ struct Task {
   Step step;
   std::vector<Tasks> branches;
   Expression condition;
-  /// Of a filter, those that it reads. Of an optional, one in which it may number the rows.
+  /// For a filter, the variables that it reads. For an optional, a spare one in which it numbers
+  /// its rows. For a merge, the outer variable and its copy.
   std::vector<Variable> variables;
-  /// Then the filter must see every row on its own, so it cannot be done before its turn.
+  /// A filter with RAND() must see every row on its own, so it cannot be done before its turn.
   bool is_random = false;
 };
 
@@ -44,7 +45,7 @@ struct Plan {
 
   std::deque<Task> all;
   Tasks top;
-  /// The query's variables, and then the plan's own.
+  /// The cells in a row: the query's variables, and then the plan's own.
   std::size_t width;
 };
 

@@ -16,7 +16,8 @@ using Kind = Expression::Kind;
 constexpr std::array<std::string_view, 7> kAggregates{"COUNT", "SUM",    "AVG",         "MIN",
                                                       "MAX",   "SAMPLE", "GROUP_CONCAT"};
 
-/// What is written as a call, but is no `Function`.
+/// A built-in that is written as a call but is no `Function`, since it needs more than argument
+/// values.
 struct Form {
   std::string_view name;
   Kind kind;

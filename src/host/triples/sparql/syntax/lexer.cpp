@@ -35,7 +35,7 @@ const Terminals& terminals() {
   return all;
 }
 
-/// Empty unless the text starts with one.
+/// The start of the text that the terminal matches, which is empty if it does not match.
 std::string_view match(const RE2& terminal, std::string_view text) {
   re2::StringPiece found;
   const bool matches =

@@ -23,7 +23,7 @@ struct Token {
   };
 
   Kind kind = Kind::kEnd;
-  /// Without its marks and escapes.
+  /// The text without its quotes, angle brackets, leading ? or @, and escapes.
   std::string text;
   std::size_t offset = 0;
 };

@@ -121,7 +121,7 @@ class Parser {
     if (!in_.take(keyword)) return false;
     const std::string& digits = in_.peek().text;
     const char* end = digits.data() + digits.size();
-    count = UINT64_MAX;  // A larger number leaves it so.
+    count = UINT64_MAX;  // It stays so if the number overflows.
     if (std::from_chars(digits.data(), end, count).ptr != end) in_.unexpected("a whole number");
     in_.expect(Kind::kNumber, "a whole number");
     return true;

@@ -40,7 +40,7 @@ struct Expression {
   const Function* function = nullptr;
   Variable variable = 0;
   Value constant;
-  /// Of a variable, the byte of the query at which it stands.
+  /// For a variable, the byte of the query at which it stands.
   std::size_t offset = 0;
 };
 
@@ -80,7 +80,7 @@ struct Aggregate {
   /// None for COUNT(*).
   std::optional<Expression> argument;
   std::string separator = " ";
-  /// It takes the aggregate's place in the expression where that stood.
+  /// The variable that replaces the aggregate in the expression where it stood.
   Variable result = 0;
 };
 
@@ -98,7 +98,7 @@ struct Query {
   std::vector<std::string> variables;
   /// The named variables that stand in a pattern.
   std::vector<Variable> in_patterns;
-  /// A blank node's label stands in two groups, where it is taken for one variable.
+  /// Whether a blank node's label stands in two groups. It is then taken for one variable.
   bool shares_a_label = false;
 
   Group where;

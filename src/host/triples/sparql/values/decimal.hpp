@@ -24,7 +24,7 @@ class Decimal {
   Decimal operator-() const { return {-digits_, places_}; }
   friend Decimal operator+(Decimal a, Decimal b);
   friend Decimal operator*(Decimal a, Decimal b);
-  /// To at least 18 places. The divisor is not zero.
+  /// Divides to at least 18 places, if they fit. The divisor must not be zero.
   friend Decimal operator/(Decimal a, Decimal b);
   friend std::strong_ordering operator<=>(const Decimal& a, const Decimal& b);
   bool operator==(const Decimal&) const = default;

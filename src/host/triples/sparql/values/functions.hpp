@@ -11,7 +11,7 @@ using Arguments = std::span<const Value>;
 
 /// An operator or a function whose value follows from those of its arguments.
 struct Function {
-  /// In capitals, an operator's symbol, or `xsd:` and the datatype of a cast.
+  /// The name in capitals, an operator's symbol, or `xsd:` and the datatype of a cast.
   std::string_view name;
   std::size_t least_arguments;
   std::size_t most_arguments;
@@ -22,7 +22,7 @@ struct Function {
 /// Null if there is none.
 const Function* find_function(std::string_view name);
 
-/// Those that work on strings, which `find_function` also knows.
+/// The functions on strings, which `find_function` also knows.
 std::span<const Function> text_functions();
 
 }  // namespace wordwarp::triples

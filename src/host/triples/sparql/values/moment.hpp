@@ -13,7 +13,7 @@ struct Moment {
   /// `datatype` is the name within XML Schema, such as "date" or "gYear".
   static std::optional<Moment> parse(std::string_view text, std::string_view datatype);
 
-  /// Since 1970. A moment with no zone counts as UTC.
+  /// Seconds since 1970. A moment with no zone counts as UTC.
   [[nodiscard]] Decimal seconds_in_utc() const;
 
   int year = 0;
@@ -25,7 +25,7 @@ struct Moment {
   std::optional<int> zone_minutes;
 };
 
-/// Unordered where just one has a zone, and the answer depends on the zone of the other.
+/// The result is unordered if just one moment has a zone, and the other's zone could change it.
 std::partial_ordering compare(const Moment& a, const Moment& b);
 
 }  // namespace wordwarp::triples

@@ -15,12 +15,12 @@ namespace {
 
 bool is_string(const Value& value) { return value.type == Value::Type::kString; }
 
-/// A string in any language, and then strings in none.
+/// Whether the first argument is a string in any language, and the others are plain strings.
 bool is_string_and_plain(Arguments a) {
   return is_string(a[0]) && std::ranges::all_of(a.subspan(1), &Value::is_plain);
 }
 
-/// The second string may be looked for in the first.
+/// Whether SPARQL allows the second string to be looked for in the first.
 bool are_compatible(Arguments a) {
   return is_string(a[0]) && is_string(a[1]) &&
          (a[1].language.empty() || a[1].language == a[0].language);

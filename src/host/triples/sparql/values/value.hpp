@@ -14,7 +14,8 @@ namespace wordwarp::triples {
 /// A term as an expression sees it. By default it is none, which stands both for an unbound
 /// variable and for what SPARQL calls an error, such as text added to a number.
 struct Value {
-  /// In the order of ORDER BY. Arithmetic gives the later of two types of number.
+  /// The types stand in the order of ORDER BY. Arithmetic on two types of number gives the later
+  /// one.
   enum class Type : std::uint8_t {
     kNone,
     kBlank,
@@ -46,18 +47,18 @@ struct Value {
 
   /// As N-Triples spells it.
   [[nodiscard]] std::string term() const;
-  /// What it counts as in a condition, if anything.
+  /// The value's truth as a condition, if it has one.
   [[nodiscard]] std::optional<bool> truth() const;
   [[nodiscard]] std::optional<Moment> moment() const;
 
   Type type = Type::kNone;
   std::string text;
   std::string language;
-  /// Empty for a string. One of XML Schema's is kept short, as `^integer`.
+  /// Empty for a string. A datatype of XML Schema's is kept short, as in `^integer`.
   std::string datatype;
-  /// Of an integer, a decimal or a boolean; for a moment, its seconds in UTC.
+  /// The value of an integer, a decimal or a boolean; for a moment, its seconds in UTC.
   Decimal exact;
-  /// Of any number.
+  /// The value of any number, as a double.
   double approximate = 0;
 };
 
