@@ -18,23 +18,29 @@ class CheckpointFile;
 /// train with `train_options()`, changed as need be. Immutable; copies share the data.
 class Checkpoint {
  public:
-  /// Checks every byte.
+  /// Opens a checkpoint file and verifies all its checksums. Throws `InputError` if the file is
+  /// unreadable, damaged or no checkpoint.
   static Checkpoint open(const std::string& path, const Context& context = {});
-  /// The model that `train` would start from.
+  /// Returns the model that `train` would start from. Throws as `check_options` and `check_memory`
+  /// do.
   static Checkpoint untrained(const Corpus& corpus, const TrainOptions& options,
                               const Context& context = {});
-  /// `notes` are the caller's own. The caller commits the file.
+  /// Writes the model, with `notes` as free text that `notes()` gives back. The caller commits the
+  /// file.
   void save(OutputFile& file, std::string_view notes = {}) const;
 
-  /// Whether all its epochs were trained.
+  /// Whether the run trained all its epochs.
   [[nodiscard]] bool is_finished() const;
-  /// The one in which it stopped, from 1.
+  /// The epoch in which the run stopped, counted from 1.
   [[nodiscard]] int epoch() const;
+  /// The text that was given to `save`.
   [[nodiscard]] std::string_view notes() const;
-  /// The run's own, and they keep its words.
+  /// The options that the run read its text with, set so that a new corpus keeps all the model's
+  /// words.
   [[nodiscard]] CorpusOptions corpus_options() const;
-  /// The run's own, with this as their `start`.
+  /// The options that the run trained with, and this checkpoint as their `start`.
   [[nodiscard]] TrainOptions train_options() const;
+  /// The model's word vectors.
   [[nodiscard]] Vectors vectors(const Context& context = {}) const;
 
   /// For the library's own use.

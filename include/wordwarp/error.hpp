@@ -23,7 +23,7 @@ class QueryError : public UsageError {
  public:
   QueryError(const std::string& message, std::size_t column, const std::string& excerpt)
       : UsageError(message), column_(column), excerpt_(excerpt) {}
-  /// In characters, from 1.
+  /// Where the fault is in the query, counted in characters from 1.
   [[nodiscard]] std::size_t column() const { return column_; }
   /// Two lines: the text around that column, and a mark under it.
   [[nodiscard]] const char* excerpt() const { return excerpt_.what(); }
@@ -39,7 +39,7 @@ class InputError : public Error {
   using Error::Error;
 };
 
-/// A file could not be written. What was there before is whole.
+/// A file could not be written. Any older file of that name is unharmed.
 class OutputError : public Error {
  public:
   using Error::Error;
@@ -57,7 +57,7 @@ class DeviceError : public Error {
   using Error::Error;
 };
 
-/// The loss or the weights ran away.
+/// Training diverged: the loss or the weights grew without bound.
 class DivergenceError : public Error {
  public:
   using Error::Error;

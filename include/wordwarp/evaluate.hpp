@@ -13,32 +13,35 @@
 
 namespace wordwarp {
 
-/// Words are matched without regard to case; of several spellings, the first row counts.
+/// How vectors are scored against a test file. By default words are matched without regard to case,
+/// and of several spellings the first row counts.
 struct EvaluationOptions {
-  /// Only the first words, which are the most frequent, are known or can be an answer.
+  /// Only this many of the first words, which are the most frequent, count as known or can be an
+  /// answer.
   std::size_t most_frequent = 300'000;
-  /// Of the test file; as `TextOptions::encoding`.
+  /// The test file's encoding, named as for `TextOptions::encoding`.
   std::string encoding;
   AnalogyRule rule = AnalogyRule::kAdd;
   /// How sentences are cut into words.
   TextOptions sentences{.tokenization = Tokenization::kWords, .lowercase = true};
   /// For analogies and pairs: words are matched exactly.
   bool case_sensitive = false;
-  /// A question with an unknown word is answered wrongly, and such a pair has a cosine of 0. Both
-  /// still count as `skipped`.
+  /// If this is set, an analogy with an unknown word counts as wrong, and a pair with one has a
+  /// cosine of 0. Both still count as `skipped`.
   bool scores_unknown = false;
 };
 
+/// The results for one section of an analogy file, or for all of it.
 struct AnalogyTally {
   std::string section;
   std::size_t correct = 0;
   std::size_t answered = 0;
-  std::size_t skipped = 0;  ///< For holding an unknown word.
-  /// In a section: the questions themselves.
+  std::size_t skipped = 0;  ///< How many hold an unknown word.
+  /// The questions that were answered rightly and wrongly. Only a section's tally has them.
   std::vector<std::array<std::string, 4>> right;
   std::vector<std::array<std::string, 4>> wrong;
 
-  /// Of those answered; none if none was.
+  /// The fraction of the answered questions that were right, or nothing if none was answered.
   [[nodiscard]] std::optional<double> accuracy() const {
     if (answered == 0) return std::nullopt;
     return static_cast<double>(correct) / static_cast<double>(answered);
@@ -50,37 +53,40 @@ struct AnalogyScore {
   std::vector<AnalogyTally> sections;
 };
 
-/// Scores lines `a b c d`, under headings `: section`, with a, b and c excluded.
+/// Scores a file of analogies: lines `a b c d`, for "a is to b as c is to d", under headings
+/// `: section`. The words a, b and c are excluded as answers.
 AnalogyScore score_analogies(const Vectors& vectors, const std::string& path,
                              const EvaluationOptions& options = {}, const Context& context = {});
 
 struct SimilarityScore {
-  /// With average ranks for ties. None with under two pairs, or if one side is constant.
+  /// Spearman's correlation of cosines and ratings, with average ranks for ties. It is empty with
+  /// under two pairs, or if either side is constant.
   std::optional<double> spearman;
   std::size_t scored = 0;
-  std::size_t skipped = 0;  ///< For holding an unknown word.
+  std::size_t skipped = 0;  ///< How many hold an unknown word.
   std::optional<double> pearson;
 };
 
-/// Compares cosines with the ratings in rows `word word rating`.
+/// Scores a file of rows `word word rating`, by comparing each pair's cosine with its rating.
 SimilarityScore score_similarity(const Vectors& vectors, const std::string& path,
                                  const EvaluationOptions& options = {},
                                  const Context& context = {});
 
-/// Of the test pairs.
+/// The result of `score_assin`, over the test pairs.
 struct SentenceScore {
-  /// Between the predictions and the ratings. None if either are constant.
+  /// Pearson's correlation of predictions and ratings. It is empty if either side is constant.
   std::optional<double> pearson;
+  /// The mean squared error of the predictions.
   double mse = 0;
   std::size_t pairs = 0;
-  /// Those in which a sentence has no known word, and the cosine is taken as 0.
+  /// The pairs in which a sentence has no known word. Their cosine is taken as 0.
   std::size_t empty_pairs = 0;
   std::size_t known_tokens = 0;
   std::size_t unknown_tokens = 0;
 };
 
-/// ASSIN's sentence similarity. A pair's rating is predicted from the cosine of its sentences' mean
-/// vectors, by the least-squares line through the training pairs.
+/// Scores vectors on ASSIN's sentence similarity task. A pair's rating is predicted from the cosine
+/// of its sentences' mean vectors, by the least-squares line through the training pairs.
 SentenceScore score_assin(const Vectors& vectors, const std::string& train_path,
                           const std::string& test_path, const EvaluationOptions& options = {},
                           const Context& context = {});

@@ -20,18 +20,22 @@ class IndexData;
 
 struct IndexOptions {
   TextOptions text{.tokenization = Tokenization::kWords, .sentences = SentenceUnit::kParagraph};
-  /// For all but the dictionary of distinct spellings. The rest goes to temporary files.
+  /// The memory budget of indexing, not counting the dictionary of distinct spellings. Data beyond
+  /// it goes to temporary files.
   std::uint64_t memory_bytes = std::uint64_t{1} << 30;
-  /// A CSV table with a row for each document. A metadata.csv in a corpus's folder is read anyway.
+  /// The path of a CSV table with a row of fields for each document. A metadata.csv in a corpus's
+  /// folder is read anyway.
   std::string metadata;
-  /// Such as "{author}_{title}_{year}", for fields from the files' names. A table overrules them.
+  /// A pattern that takes fields from the files' names, such as "{author}_{title}_{year}". A
+  /// metadata table overrules those fields.
   std::string name_pattern;
   /// Where a tagger runs.
   Placement placement;
-  /// Left out of the names of the documents that start with it.
+  /// A prefix to remove from the names of the documents that start with it.
   std::string common_prefix;
 };
 
+/// Where `Index::open_cached` keeps its indexes, and how much room they may take.
 struct CacheOptions {
   /// Empty means wordwarp/indexes in $XDG_CACHE_HOME, or else in ~/.cache.
   std::string directory;
@@ -59,49 +63,60 @@ struct RegionInfo {
 /// share the mapping and whatever is on a GPU, and threads may use them at once.
 class Index {
  public:
-  /// Paths are as for `Corpus::read`. The caller commits the file.
+  /// Indexes the text under `paths`, which are as for `Corpus::read`. The caller commits the file.
   static void build(std::span<const std::string> paths, OutputFile& file,
                     const IndexOptions& options = {}, const Context& context = {});
-  /// Adds documents to the index at `path`, wholly or not at all, in a time that follows the new
-  /// text. They are cut into words as the index's own were. An `Index` that is open stays as it is.
+  /// Adds documents to the index at `path`, wholly or not at all, in a time proportional to the new
+  /// text. They are tokenised as the index's own were. An `Index` that is already open does not see
+  /// them.
   static void append(std::span<const std::string> paths, const std::string& path,
                      const IndexOptions& options = {}, const Context& context = {});
-  /// Takes constant time, and so cannot notice all damage; `verify` does.
+  /// Maps an index file, and throws `InputError` if it is none. Opening takes constant time, and so
+  /// cannot notice all damage; `verify` does.
   static Index open(const std::string& path);
-  /// Whether the file is in one of the project's own formats, and so is no text.
+  /// Whether the file is a container, and so is no text. It is also true of checkpoints, triple
+  /// stores and taggers.
   static bool is_index(const std::string& path);
-  /// From the cache, where it is built or extended if something has changed. Safe among processes.
+  /// Opens the cached index of `paths`, after building or extending it if the files or options have
+  /// changed. Several processes may call it at once.
   static Index open_cached(std::span<const std::string> paths, const IndexOptions& options = {},
                            const CacheOptions& cache = {}, const Context& context = {});
 
+  /// Checks every byte against its checksum, and throws `InputError` at any damage.
   void verify(const Context& context = {}) const;
 
   [[nodiscard]] std::uint64_t tokens() const;
-  /// Distinct words, without regard to case.
+  /// The number of distinct words, without regard to case.
   [[nodiscard]] std::uint64_t vocabulary_size() const;
   [[nodiscard]] std::uint64_t documents() const;
   [[nodiscard]] std::uint64_t file_bytes() const;
-  /// How its text was cut into words.
+  /// The options that the index's text was tokenised with.
   [[nodiscard]] TextOptions text_options() const;
-  /// What taught the tagger that gave its lemmas and tags. It is empty if none did.
+  /// The `Tagger::source` of the tagger that gave the index its lemmas and tags. It is empty if no
+  /// tagger did.
   [[nodiscard]] const std::string& tagger_source() const;
-  /// One, and one more for each `append`.
+  /// The number of segments. `build` and each `append` write one, or in a cluster one for each
+  /// rank.
   [[nodiscard]] std::uint64_t segments() const;
-  /// Those of `layer_names` that `Layer` can name.
+  /// The index's layers, as far as the enum `Layer` can name them.
   [[nodiscard]] std::vector<Layer> layers() const;
+  /// The names of all the index's layers.
   [[nodiscard]] std::vector<std::string> layer_names() const;
-  /// The documents as "doc", the sentences as "s", and then the others. It reads every value.
+  /// Describes each kind of region: the documents as "doc", the sentences as "s", and then the
+  /// others. It reads every attribute value to find the types.
   [[nodiscard]] std::vector<RegionInfo> regions(const Context& context = {}) const;
-  /// The names of the documents' metadata, "document" first.
+  /// The names of the documents' fields, "document" first.
   [[nodiscard]] std::vector<std::string> fields() const;
 
-  /// Puts the index on the placement's GPUs now, divided among them, or throws `DeviceError`.
-  /// A job that runs on a GPU does so by itself. Either way it stays there, and later jobs with the
-  /// same cap on memory find it warm. It goes with the last copy, or with `release_gpus`.
+  /// Puts the index on the placement's GPUs now, divided among them, or throws `DeviceError`. A job
+  /// that runs on a GPU uploads it unasked. Either way the index stays there for later jobs with
+  /// the same cap on memory, until `release_gpus` or until its last copy is destroyed.
   void upload(const Placement& placement = {}, std::optional<std::uint64_t> gpu_memory_bytes = {},
               const Context& context = {}) const;
+  /// Frees the GPU memory that the index holds.
   void release_gpus() const;
-  /// What it holds of GPUs' memory, with its room for work. It is 0 when it is on none.
+  /// The GPU memory that the index holds, including its workspace. It is 0 when the index is on no
+  /// GPU.
   [[nodiscard]] std::uint64_t gpu_bytes() const;
 
   /// Whether both were opened from one file, which was not added to in between.

@@ -19,7 +19,7 @@ namespace wordwarp {
 template <typename Value>
 using Names = std::vector<std::pair<std::string, Value>>;
 
-/// Empty if it has none.
+/// Returns the name of `value`, or an empty string if it has none.
 template <typename Value>
 std::string name_of(const Names<Value>& names, const Value& value) {
   for (const auto& [name, named] : names) {
@@ -28,63 +28,75 @@ std::string name_of(const Names<Value>& names, const Value& value) {
   return {};
 }
 
+/// One declared option: how users write it, and how its variable is read and set.
 struct Option {
   using Texts = std::vector<std::string>;
   using Value = std::variant<std::monostate, bool, std::uint64_t, double, std::string, Texts>;
   /// A switch is set by "on" or "off". The parts of a `kCommaList` may come joined or apart.
   enum class Kind : std::uint8_t { kSwitch, kSingle, kCommaList, kSeveral };
 
-  /// Such as "-w,--word". A bare name takes a program's arguments that belong to no flag.
+  /// The option's flags, such as "-w,--word". A name with no dashes takes a program's arguments
+  /// that belong to no flag.
   std::string flags;
   /// The first long flag, without its dashes.
   std::string name;
+  /// What stands for the value in the help, such as "FILE".
   std::string placeholder;
   std::string help;
+  /// The heading under which the help lists the option.
   std::string section;
   Kind kind = Kind::kSingle;
   /// The values that it takes, or the usual ones.
   Texts choices;
 
-  /// Both throw `UsageError`.
+  /// Parses the texts into the variable, or throws `UsageError`.
   std::function<void(const Texts&)> set;
+  /// Throws `UsageError` if the variable is out of range. It may be empty.
   std::function<void()> check;
-  /// May be empty.
+  /// Reads the variable. It is empty for an option that cannot be read back.
   std::function<Value()> get;
-  /// What it was last set to.
+  /// The texts that `Options::set` last gave the option, if it has been set.
   std::optional<Texts> given;
 
-  /// Its placeholder is FILE, PATH or DIR. A request to the page may not set such an option.
+  /// Whether the placeholder is FILE, PATH or DIR. A request to the web page may not set such an
+  /// option.
   [[nodiscard]] bool names_file() const;
   /// The variable's value where that can be read, else what was given.
   [[nodiscard]] Value value() const;
-  /// The words of a command line that would give it what it was given.
+  /// The command-line arguments that would set the option as `given` did.
   [[nodiscard]] Texts as_flags() const;
 };
 
-/// Options that are bound to variables, which must outlive this. A variable's value when it is
-/// declared is its default.
+/// A set of options, each bound to a variable that must outlive the set. A variable's value when it
+/// is declared is its default.
 class Options {
  public:
+  /// The values that a real option may take, both ends included.
   struct Range {
     double least;
     double most;
-    /// Ends "and is usually ...".
+    /// The usual values, in words that complete the error message's "and is usually ...".
     std::string usually;
   };
 
-  /// The heading in the help for the options that follow.
+  /// Sets the heading under which the help lists the options that are declared next.
   void section(std::string title) { section_ = std::move(title); }
 
+  /// Declares a switch.
   Option& toggle(const std::string& flags, bool& value, const std::string& help);
+  /// Declares an option that takes one text, which may not be empty.
   Option& text(const std::string& flags, const std::string& placeholder, std::string& value,
                const std::string& help);
+  /// Declares an option that takes any number of texts.
   Option& texts(const std::string& flags, const std::string& placeholder, Option::Texts& values,
                 const std::string& help);
-  /// A placeholder with a comma in it, or KEYS, makes it a `kCommaList`.
+  /// Declares an option that `set` parses. A placeholder with a comma in it, or KEYS, makes it a
+  /// `kCommaList`, whose parts `set` gets joined by commas.
   Option& custom(const std::string& flags, const std::string& placeholder,
                  const std::function<void(const std::string&)>& set, const std::string& help);
 
-  /// The variables of these three may be optionals. A default below `least` stands for none.
+  /// Declares a whole number from `least` to `most`. A default below `least` means "not set". Here
+  /// and in `real` and `size`, the variable may be a `std::optional`.
   template <typename Integer>
   Option& integer(const std::string& flags, Integer& value, std::uint64_t least, std::uint64_t most,
                   const std::string& help) {
@@ -93,6 +105,7 @@ class Options {
     return add_integer(flags, get, set, least, most, help);
   }
 
+  /// Declares a real number.
   template <typename Real>
   Option& real(const std::string& flags, Real& value, const std::string& help,
                const std::optional<Range>& range = {}) {
@@ -101,13 +114,14 @@ class Options {
     return add_real(flags, get, set, range, help);
   }
 
-  /// "512M", "2G" and the like, in powers of 1,024.
+  /// Declares a number of bytes, written as "512M", "2G" and the like, in powers of 1,024.
   template <typename Bytes>
   Option& size(const std::string& flags, Bytes& value, const std::string& help) {
     const auto get = [&value] { return std::optional<std::uint64_t>(value); };
     return add_size(flags, get, [&value](std::uint64_t to) { value = to; }, help);
   }
 
+  /// Declares an option that takes one of the `names`.
   template <typename Value>
   Option& choice(const std::string& flags, Value& value,
                  const Names<std::type_identity_t<Value>>& names, const std::string& help) {
@@ -120,16 +134,19 @@ class Options {
   }
 
   [[nodiscard]] const std::deque<Option>& all() const { return options_; }
-  /// Null if there is none.
+  /// Returns the option with that `Option::name`, or null.
   [[nodiscard]] const Option* find(std::string_view name) const;
-  /// These throw `UsageError` if there is none.
+  /// As `find`, but throws `UsageError` if there is no such option.
   Option& at(std::string_view name);
+  /// Sets an option from what the user typed. Throws `UsageError` for an unknown name or a bad
+  /// value.
   void set(std::string_view name, const Option::Texts& values);
 
+  /// Whether the option has been set through `set`.
   [[nodiscard]] bool is_given(std::string_view name) const;
-  /// Sets all that were given once more, after their variables have taken new defaults.
+  /// Applies every given value once more, for use after the variables have taken new defaults.
   void set_again();
-  /// Throws if a variable has been put out of its range in another way.
+  /// Throws `UsageError` if a variable is out of its range, as it may be after a direct assignment.
   void check() const;
 
  private:
@@ -156,19 +173,21 @@ class Options {
   std::string section_ = "Options";
 };
 
-/// For custom options. `subject`, such as "--dim", starts the message of the `UsageError`.
+/// This and `parse_real` parse values for custom options. They throw a `UsageError` whose message
+/// starts with `subject`, such as "--dim".
 std::uint64_t parse_integer(const std::string& subject, std::string_view typed, std::uint64_t least,
                             std::uint64_t most);
 double parse_real(const std::string& subject, std::string_view typed);
+/// Splits at commas, and trims spaces and tabs from each item.
 std::vector<std::string> split_at_commas(std::string_view typed);
 
-/// Takes an option's name, and the word after it or none. Gives the caller's way to write both, or
-/// nothing if it has none or that word is no value.
+/// Gets an option's name and the word after it, which may be empty. Returns the caller's way to
+/// write the two, or nothing if the caller has no such option or the word is not a value of it.
 using Spelling =
     std::function<std::optional<std::string>(const std::string& name, const std::string& value)>;
 
-/// The library's messages name options as `--flag` or `--flag value`. This writes them in a
-/// caller's own way. What stands in double quotes or backticks is left alone.
+/// Rewrites the options in one of the library's messages, which names them as `--flag` or
+/// `--flag value`, in a caller's own way. What stands in double quotes or backticks is left alone.
 std::string respell(std::string_view message, const Spelling& spelling);
 
 struct CacheOptions;
@@ -180,9 +199,10 @@ struct Placement;
 struct TextOptions;
 struct TrainOptions;
 
-/// How bytes become words.
+/// Declares the options for how bytes become words. Like every `declare_` function, it binds them
+/// to the members of its second argument.
 void declare_text(Options& options, TextOptions& text);
-/// Those, and how to find the text in structured files.
+/// Declares the options of `declare_text`, and those that find the text in structured files.
 void declare_documents(Options& options, TextOptions& text);
 void declare_placement(Options& options, Placement& placement);
 void declare_gpu_memory(Options& options, std::optional<std::uint64_t>& bytes);
@@ -191,9 +211,9 @@ void declare_cache(Options& options, CacheOptions& cache);
 void declare_ordering(Options& options, Ordering& ordering);
 void declare_corpus(Options& options, CorpusOptions& corpus);
 void declare_phrases(Options& options, PhraseOptions& phrases);
-/// The model, and how it is trained.
+/// Declares the options for the model, and for how it is trained.
 void declare_training(Options& options, TrainOptions& training);
-/// Profiling, several workers and checkpoints.
+/// Declares the options for profiling, for several GPUs or ranks, and for checkpoints.
 void declare_long_runs(Options& options, TrainOptions& training);
 
 }  // namespace wordwarp

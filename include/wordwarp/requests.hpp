@@ -18,54 +18,61 @@ class ListMaker;
 }
 
 Names<LineFormat> line_format_names();
-/// By the file's extension.
+/// Returns the format that the path's extension stands for, if any.
 std::optional<LineFormat> line_format_for(const std::string& path);
 Names<SortAlgorithm> sort_algorithm_names();
 
-/// Words, CQL, or a word with its nearest neighbours.
+/// A search as a user gives it: words, CQL, or a word with its nearest neighbours.
 struct Search {
   Query query;
+  /// A word to search for together with `neighbours` of its nearest neighbours in `vectors`.
   std::string near;
   std::size_t neighbours = 10;
-  /// In place of `Query::with`.
+  /// If it is not empty, `resolve` puts it in place of `Query::with`.
   std::string with;
   /// `load_vectors` reads the file, if one is named.
   std::string vectors_file;
   std::optional<Vectors> vectors;
 
-  /// What to find.
+  /// Declares the options that say what to find.
   void declare(Options& options);
-  /// Where to look, and which hits to keep.
+  /// Declares the options that say where to look, and which hits to keep.
   void declare_filters(Options& options);
-  /// Of those, only what a hit must have near it.
+  /// Declares only `--with`, `--without` and `--span`, which `declare_filters` includes.
   void declare_company(Options& options);
 
   [[nodiscard]] bool is_given() const {
     return !(query.words.empty() && query.cql.empty() && near.empty());
   }
-  /// Refuses what cannot work, with no need for an index.
+  /// Throws `UsageError` if the options contradict each other or, with `is_required`, if nothing is
+  /// searched for. It needs no index.
   void check(bool is_required = true) const;
-  /// Names each option that has no effect without another. Collocates use the span themselves.
+  /// Sends a note for each option that has no effect without another. Set `uses_span` if the caller
+  /// uses the span itself, as collocates do.
   void note_unused(const Context& context, bool uses_span = false) const;
   void load_vectors(const Context& context = {});
 
-  /// What `near` stands for, if it is given.
+  /// Returns the words that `near` stands for, or none if it is not given.
   [[nodiscard]] std::vector<std::string> words_near(const Index& index) const;
+  /// Returns the query to run, with `near` turned into CQL for its words.
   [[nodiscard]] Query resolve(const Index& index, const Context& context = {}) const;
 };
 
 /// Narrows a search to the hits that one row of a list counts.
 struct ListRow {
-  /// As `freq` lists what the search matched, or with a relation as `sketch` lists a collocate.
+  /// The row's label: what the search matched, as `freq` lists it, or with a `relation` a
+  /// collocate, as `sketch` lists it.
   std::string form;
   /// The layer that the list counted, if it was not the list's usual one.
   std::string layer_name;
-  /// Of the sketch of the search's word. The next two are as in `SketchOptions`.
+  /// A grammatical relation in the sketch of the search's word. The next two members are as in
+  /// `SketchOptions`.
   std::string relation;
   std::string pos;
   std::string grammar_file;
 };
 
+/// Everything that a user can say about a concordance.
 struct LinesRequest {
   Search search;
   Ordering ordering;
@@ -73,43 +80,48 @@ struct LinesRequest {
   ListRow row;
 
   void declare(Options& options);
+  /// Resolves the search, and returns its lines.
   [[nodiscard]] Concordance make(const Index& index, const Context& context = {}) const;
-  /// The same for a search that has been resolved, in any order.
+  /// As `make`, for a query that `Search::resolve` has given and an ordering of the caller's own.
   [[nodiscard]] Concordance find(const Index& index, const Query& query, const Ordering& order,
                                  const Context& context = {}) const;
 };
 
+/// The name and the help of one kind of list.
 struct ListKind {
-  /// As its command is named, such as "freq".
+  /// The name of the list's command, such as "freq".
   std::string name;
   std::string summary;
-  /// Command lines, indented.
+  /// Example command lines, indented for the help.
   std::string examples;
-  /// The limit on a terminal, if it is not the usual one.
+  /// How many rows to show on a terminal by default, if not the usual number.
   std::optional<std::uint64_t> limit_for_reading;
 };
 
+/// Everything that a user can say about a list of one kind.
 class ListRequest {
  public:
   ListOptions list;
-  /// For the lists that declare its options.
+  /// Only the kinds of list that take a search use it.
   Search search;
-  /// For keywords. It is the caller who opens the paths.
+  /// What keywords are measured against. The caller opens `reference_paths` and fills this in.
   Reference reference;
   std::vector<std::string> reference_paths;
+  /// The path of a stop list, which `load_files` reads.
   std::string stop_list;
 
   static std::vector<ListKind> kinds();
-  /// Throws `UsageError` if it is none of them.
+  /// Throws `UsageError` if `name` is not that of one of the `kinds`.
   explicit ListRequest(std::string_view name);
 
   [[nodiscard]] const ListKind& kind() const { return kind_; }
-  /// All but those for hardware and memory.
+  /// Declares the list's options, except those for hardware and memory.
   void declare(Options& options);
-  /// Refuses what cannot work, with no need for an index.
+  /// Throws what `make` would for bad options or devices. It needs no index.
   void check(const Context& context = {}) const;
   /// Reads the stop list and the vectors.
   void load_files(const Context& context = {});
+  /// Counts the list. Call `load_files` first.
   [[nodiscard]] List make(const Index& index, const Context& context = {}) const;
 
  private:

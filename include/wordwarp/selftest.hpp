@@ -6,8 +6,8 @@
 
 namespace wordwarp {
 
-/// Checks every kernel on this machine against plain code on the CPU, and writes a line for each.
-/// It takes all GPUs unless some are named. Returns whether every check passed.
+/// Checks every kernel on this machine against plain code on the CPU, and writes a line for each to
+/// `sink`. It tests all GPUs unless the placement names some. Returns whether every check passed.
 bool run_selftest(Placement placement, const TextSink& sink, const Context& context = {});
 
 }  // namespace wordwarp

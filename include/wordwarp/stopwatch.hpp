@@ -4,12 +4,13 @@
 
 namespace wordwarp {
 
+/// Measures the wall-clock time since it was made, or since the last `lap`.
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {
     return std::chrono::duration<double>(Clock::now() - start_).count();
   }
-  /// The seconds so far; the watch starts again.
+  /// Returns the seconds so far, and starts again from zero.
   double lap() {
     const double elapsed = seconds();
     start_ = Clock::now();

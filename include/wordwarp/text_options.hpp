@@ -11,6 +11,7 @@ enum class Tokenization : std::uint8_t {
   kWordsAndPunctuation,  ///< Unicode word breaks; every token.
 };
 
+/// What ends a sentence in plain text: any line end, or only a blank line.
 enum class SentenceUnit : std::uint8_t { kLine, kParagraph };
 
 enum class InputFormat : std::uint8_t {
@@ -29,10 +30,11 @@ enum class InputFormat : std::uint8_t {
   kPdf,  ///< Through the program `pdftotext`.
 };
 
-/// Plain text has only the first.
+/// The layers that can be chosen without a name. Plain text has only `kWord`.
 enum class Layer : std::uint8_t { kWord, kLemma, kPos };
 
-/// It goes up whenever the same text would be cut or spelled differently.
+/// The version of the tokeniser. It goes up whenever the same text would be cut or spelled
+/// differently.
 inline constexpr std::uint32_t kTokenizerVersion = 2;
 
 /// How bytes become words.
@@ -44,7 +46,8 @@ struct TextOptions {
   /// Writes every digit as 0.
   bool zero_digits = false;
   SentenceUnit sentences = SentenceUnit::kLine;
-  /// Any name that ICU knows. Empty detects it, file by file.
+  /// The text's encoding, by any name that ICU knows. If it is empty, each file's encoding is
+  /// detected.
   std::string encoding;
 
   InputFormat format = InputFormat::kAuto;
@@ -54,16 +57,18 @@ struct TextOptions {
   std::string vertical_columns;
   /// The element that is a document in XML and vertical text. Empty finds it.
   std::string document_tag;
-  /// Such as "fr" or "tr_TR": whose elisions and letter case. An index also sorts by its alphabet.
+  /// The locale whose rules for elisions and letter case apply, such as "fr" or "tr_TR". An index
+  /// also sorts by its alphabet.
   std::string locale;
-  /// An index or a checkpoint gives the one that it was made with, so that new text is cut alike.
+  /// The version of the tokeniser's rules to follow. An index or a checkpoint gives the version
+  /// that it was made with, so that new text is cut alike.
   std::uint32_t tokenizer_version = kTokenizerVersion;
-  /// A tagger's file, or an installed language. It then cuts the text, and gives it lemmas and
-  /// tags.
+  /// A tagger's file, or an installed language. If one is named, the tagger cuts the text, and
+  /// gives it lemmas and tags.
   std::string tagger;
 };
 
-/// Whether the text would be cut or spelled differently with no locale.
+/// Whether the options' locale changes how text is cut or spelled.
 bool locale_changes_words(const TextOptions& options);
 
 }  // namespace wordwarp

@@ -16,25 +16,31 @@ namespace wordwarp {
 struct TuneOptions {
   /// Parameters that keep the value that they have in the training options or the context.
   std::vector<std::string> kept;
-  /// Such as "negative=15".
+  /// Parameters that are fixed at a given value, such as "negative=15".
   std::vector<std::string> locks;
-  /// Varied even if kept. Only so do dim, window and negative vary.
+  /// Parameters that are varied even if they are in `kept`. Dim, window and negative vary only if
+  /// they are named here.
   std::vector<std::string> searched;
 
-  /// The largest model that trains within so many seconds. Otherwise the fastest setting.
+  /// If it is set, the goal is the largest model that trains within this many seconds. Otherwise it
+  /// is the fastest setting.
   std::optional<double> seconds;
-  /// The fastest whose vectors get at least this from `score`. Each try is a whole run.
+  /// If it is set, the goal is the fastest setting whose vectors get at least this from `score`.
+  /// Each try is a whole run.
   std::optional<double> least_score;
   std::function<double(const Vectors&)> score;
 
-  /// Reports of past runs to learn from, and folders of them.
+  /// The paths of reports of past runs to learn from, or of folders of them.
   std::vector<std::string> reports;
-  /// 0 chooses by the number of settings.
+  /// The number of trials to start with. 0 chooses by the number of settings.
   std::size_t trials = 0;
+  /// How long each trial is timed.
   double trial_seconds = 0.25;
+  /// How long the chosen setting is timed, to check the prediction.
   double check_seconds = 10;
 };
 
+/// The result of `tune`.
 struct Tuning {
   /// Each parameter's name and value.
   using Setting = Names<std::string>;
@@ -45,14 +51,16 @@ struct Tuning {
 
   Setting setting;
   double predicted_seconds = 0;
-  /// Of the whole training, projected from the share of it that was run.
+  /// The time of the whole training, projected from the fraction `measured_share` of it that was
+  /// run.
   double measured_seconds = 0;
   double measured_share = 0;
   std::optional<double> score;
   /// The past runs, and then the trials.
   std::vector<Timing> timings;
   std::size_t trials = 0;
-  /// Median errors on settings that the fit had not seen; none if only one was timed.
+  /// The median errors of the two models of time, on settings that their fit had not seen. They are
+  /// empty if only one setting was timed.
   std::optional<double> mlp_error;
   std::optional<double> log_linear_error;
 };
@@ -60,6 +68,7 @@ struct Tuning {
 /// Throws what `tune` would for bad options or reports, with no need to read a corpus first.
 void check(const TuneOptions& options, const TrainOptions& training, const Context& context = {});
 
+/// Times trials on the corpus, and returns the setting that best meets the goal in `options`.
 Tuning tune(const Corpus& corpus, const TrainOptions& training, const TuneOptions& options = {},
             const Context& context = {});
 

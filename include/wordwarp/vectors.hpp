@@ -20,11 +20,11 @@ struct Table;
 enum class VectorFormat : std::uint8_t {
   kWord2vecBinary,
   kWord2vecText,
-  /// Its `.bin`, which alone keeps subwords.
+  /// fastText's `.bin`, the only one of these formats that keeps subwords.
   kFastText,
   /// word2vec's text with no header.
   kGlove,
-  /// These two hold only the numbers, and are only written; see `Vectors::save_words`.
+  /// This and `kProjector` hold only the numbers, and cannot be loaded; see `Vectors::save_words`.
   kNumpy,
   /// TensorBoard's tab-separated rows.
   kProjector,
@@ -34,9 +34,9 @@ enum class VectorFormat : std::uint8_t {
 inline constexpr std::string_view kEndOfSentence = "</s>";
 
 struct LoadOptions {
-  /// Only so many of the first words are read; 0 reads all.
+  /// The most words to read, from the start of the file. 0 reads all.
   std::uint64_t limit = 0;
-  /// Of the words, as ICU names it. By default their bytes are kept as they are.
+  /// The encoding of the words, as ICU names it. By default their bytes are kept as they are.
   std::string encoding;
   /// Keeps a fastText model's output matrix, for training on from it.
   bool keep_output = false;
@@ -57,34 +57,38 @@ struct Neighbour {
 /// Words and their vectors. Immutable; copies share the data.
 class Vectors {
  public:
-  /// Tells the formats apart by content. The file may be compressed, or alone in an archive.
-  /// Of rows with the same word the first is kept, with a warning.
+  /// Reads a file of vectors, whose format it tells by content, or throws `InputError`. The file
+  /// may be compressed, or alone in an archive. Of rows with the same word the first is kept, with
+  /// a warning.
   static Vectors load(const std::string& path, const LoadOptions& options = {},
                       const Context& context = {});
-  /// The caller commits the file.
+  /// Writes the vectors in that format. The caller commits the file.
   void save(OutputFile& file, VectorFormat format, const Context& context = {}) const;
-  /// A line of UTF-8 for each row, never blank. What cannot stand in one becomes U+FFFD.
+  /// Writes each row's word as a line of UTF-8, never a blank one, to go with a format that holds
+  /// only numbers. What cannot stand in a line becomes U+FFFD.
   void save_words(OutputFile& file) const;
 
+  /// The number of words. Their ids run from 0.
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] std::size_t dim() const;
   [[nodiscard]] std::string_view word(std::size_t id) const;
   [[nodiscard]] std::span<const float> row(std::size_t id) const;
-  /// Rows lie in one array, so many floats apart.
+  /// The distance in floats from one row's start to the next. All rows lie in one array.
   [[nodiscard]] std::size_t stride() const;
-  /// In the text that they were trained on; empty if the file did not say.
+  /// Each word's count in the text that the vectors were trained on; empty if the file did not say.
   [[nodiscard]] std::span<const std::uint64_t> counts() const;
   [[nodiscard]] bool has_subwords() const;
   /// The id of exactly this spelling.
   [[nodiscard]] std::optional<std::size_t> find(std::string_view word) const;
-  /// The word's row or, with subwords, the mean of an unseen word's n-grams. Those that training
-  /// never met count as zeros.
+  /// Returns the word's row. For a word with no row it returns the mean of its n-grams if there are
+  /// subwords, and otherwise nothing. N-grams that training never met count as zeros.
   [[nodiscard]] std::optional<std::vector<float>> vector(std::string_view word) const;
 
-  /// The other words with the highest cosine, nearest first. neighbours.hpp has more.
+  /// Returns the `count` other words with the highest cosine, nearest first. neighbours.hpp has
+  /// more searches.
   [[nodiscard]] std::vector<Neighbour> nearest(std::size_t id, std::size_t count) const;
 
-  /// With `kEndOfSentence` as the first word, which word2vec.c's tools expect.
+  /// Returns a copy with `kEndOfSentence` as the first word, which word2vec.c's tools expect.
   [[nodiscard]] Vectors with_end_marker() const;
 
   /// For the library's own use.

@@ -19,7 +19,7 @@ class WordLookup {
  public:
   struct Found {
     std::string word;
-    /// Nothing for a word made of its n-grams.
+    /// The word's id. It is empty if the vector was made from the word's n-grams.
     std::optional<std::size_t> id;
     std::vector<float> vector;
   };
@@ -28,10 +28,12 @@ class WordLookup {
   WordLookup(Vectors vectors, std::string path)
       : vectors_(std::move(vectors)), path_(std::move(path)) {}
 
-  /// As typed; else in NFC; else by its n-grams, if the model has any; else in another case.
+  /// Looks the word up as typed; else in NFC; else by its n-grams, if the model has any; else in
+  /// another case. If all fail, it remembers the word as unknown and returns nothing.
   std::optional<Found> find(const std::string& word);
-  /// Both suggest other spellings. The warning also forgets them.
+  /// Throws an `InputError` that names the unknown words, if any, and suggests other spellings.
   void throw_if_any_unknown() const;
+  /// Says the same as a warning, and then forgets those words.
   void warn_of_unknown(const Context& context);
 
  private:
@@ -43,7 +45,8 @@ class WordLookup {
   std::vector<std::string> unknown_;
 };
 
-/// The words, and then so many neighbours of each, laid out for `draw_map`. `path` is as above.
+/// Lays out the words, and then `neighbours` neighbours of each, for `draw_map`. `path` names the
+/// vectors in messages.
 std::vector<MapPoint> map_neighbours(const Vectors& vectors, const std::string& path,
                                      std::span<const std::string> words, std::size_t neighbours,
                                      const Context& context = {});

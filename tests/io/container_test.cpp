@@ -37,24 +37,25 @@ class StoredContainer : public testing::Test {
   std::string path = folder.path("file");
 };
 
-TEST_F(StoredContainer, SectionsAreWhatTheirPiecesMakeOfAString) {
+TEST_F(StoredContainer, SectionsAreWhatTheirExtentsMakeOfAString) {
   test::Dice dice(1);
   std::map<std::string, std::string> expected{{"known", "first"}};
-  const auto add_piece = [&](ContainerWriter& writer, const std::string& name) {
-    std::string piece(dice.among({dice.below(50), dice.below(200'000), dice.below(1'200'000)}), 0);
-    for (std::size_t i = 0; i < piece.size(); i += 1 + dice.below(500))
-      piece[i] = static_cast<char>(1 + dice.below(100));
+  const auto add_extent = [&](ContainerWriter& writer, const std::string& name) {
+    std::string extent(dice.among({dice.below(50), dice.below(200'000), dice.below(1'200'000)}), 0);
+    for (std::size_t i = 0; i < extent.size(); i += 1 + dice.below(500))
+      extent[i] = static_cast<char>(1 + dice.below(100));
     std::string& whole = expected[name];
     whole.resize(
         dice.among({whole.size(), dice.below(whole.size() + 9000), whole.size() / 4096 * 4096}));
-    writer.begin_section(name, whole.size(), dice.below(2) == 0 ? 0 : PieceEntry::kIsDeflated);
-    writer.append(std::string_view(piece).substr(0, piece.size() / 3));
-    writer.add_section(std::string_view(piece).substr(piece.size() / 3));
-    whole += piece;
+    writer.begin_section(name, whole.size(), dice.below(2) == 0 ? 0 : ExtentEntry::kIsDeflated);
+    writer.append(std::string_view(extent).substr(0, extent.size() / 3));
+    writer.add_section(std::string_view(extent).substr(extent.size() / 3));
+    whole += extent;
   };
   for (int volume = 0; volume < 25; ++volume) {
     add_volume([&](ContainerWriter& writer) {
-      for (int piece = 0; piece < 2; ++piece) add_piece(writer, dice.among({"known", "a", "b"}));
+      for (int extent = 0; extent < 2; ++extent)
+        add_extent(writer, dice.among({"known", "a", "b"}));
     });
     const Container container(path, kKind);
     container.verify({});
@@ -70,7 +71,7 @@ TEST_F(StoredContainer, AnUnknownSectionIsIgnoredUnlessItIsRequired) {
   });
   EXPECT_EQ(Container(path, kKind).section(0), "first");
   add_volume([](ContainerWriter& writer) {
-    writer.begin_section("latest", 0, PieceEntry::kIsRequired);
+    writer.begin_section("latest", 0, ExtentEntry::kIsRequired);
     writer.add_section("anything");
   });
   EXPECT_CONTAINS(test::error_of([&] { const Container refused(path, kKind); }),

@@ -5,8 +5,8 @@
 
 #include "base/portable.hpp"
 
-/// A scored row as one integer, which is the greater for a higher score, or for an earlier row at
-/// the same score. 0 is below them all.
+/// Packs a row's number and score into one integer, which is greater for a higher score, or for an
+/// earlier row at the same score. 0 is below every candidate.
 namespace wordwarp::base {
 
 WORDWARP_PORTABLE std::uint64_t make_candidate(float score, std::uint32_t row) {

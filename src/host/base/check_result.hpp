@@ -8,7 +8,7 @@ namespace wordwarp::base {
 /// One line of the self-test.
 struct CheckResult {
   std::string name;
-  /// From the CPU's result, relative.
+  /// The relative difference from the CPU's result.
   double difference = 0;
   double tolerance = 0;
 

@@ -8,7 +8,7 @@
 
 namespace wordwarp::base {
 
-/// A name for some bytes, long enough that no others will have it by chance.
+/// A 128-bit hash in hexadecimal, long enough that no other bytes will have it by chance.
 inline std::string digest_of(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);

@@ -12,7 +12,8 @@
 #include "base/word_list.hpp"
 #include "wordwarp/error.hpp"
 
-/// Messages between processes of the same build. Nothing stored is in this form.
+/// Builds a message for another process of the same build, which `Unpacker` reads in the same
+/// order. No stored file uses this layout.
 namespace wordwarp::base {
 
 class Packer {

@@ -19,7 +19,7 @@ constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 
 constexpr std::size_t kPageBytes = 4096;
 
-/// So few pages come from the heap, since mapping them would cost more than using them.
+/// Small arrays come from the heap, since mapping them would cost more than using them.
 bool is_small(std::size_t bytes) { return bytes <= 8 * kPageBytes; }
 
 void* allocate(std::size_t bytes) {

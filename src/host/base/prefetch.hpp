@@ -6,8 +6,9 @@
 
 namespace wordwarp::base {
 
-/// Takes the line from other cores now. After a plain prefetch the store would have to, and between
-/// cores with no cache in common that is a second wait as long as one for memory.
+/// Prefetches a cache line and takes ownership of it from other cores. After a plain prefetch the
+/// store would have to take it, and between cores with no cache in common that is a second wait as
+/// long as one for memory.
 [[gnu::always_inline]] inline void prefetch_to_write(const float* line) {
 #ifdef __x86_64__
   asm volatile("prefetchw %0" : : "m"(*line));  // GCC emits it only for newer targets.

@@ -14,7 +14,7 @@
 
 namespace wordwarp::base::HWY_NAMESPACE {
 
-/// It is reached as every kernel is, so it shows which of them really run.
+/// This is dispatched as every SIMD kernel is, so it shows which target really runs.
 std::int64_t running_target() { return HWY_TARGET; }
 
 }  // namespace wordwarp::base::HWY_NAMESPACE
@@ -52,7 +52,7 @@ const std::vector<std::int64_t>& runnable_targets() {
 
 constexpr std::string_view kBf16 = "avx512bf16";
 
-/// Only AMD's cores are known to do these products as often as those of single precision.
+/// Only AMD's cores are known to issue bfloat16 dot products as fast as single-precision ones.
 bool has_fast_bf16() {
 #ifdef __x86_64__
   return runnable_targets().front() == HWY_AVX3 && __builtin_cpu_is("amd") &&

@@ -11,10 +11,11 @@ struct Stretch {
   std::uint64_t end = 0;
 
   [[nodiscard]] std::uint64_t size() const { return end - begin; }
+  /// This stretch, clamped to `other`.
   [[nodiscard]] Stretch within(const Stretch& other) const {
     return {std::clamp(begin, other.begin, other.end), std::clamp(end, other.begin, other.end)};
   }
-  /// One of `parts` whose sizes differ by one at most.
+  /// Divides the stretch into `parts` whose sizes differ by one at most, and returns part `number`.
   [[nodiscard]] Stretch part(std::uint64_t number, std::uint64_t parts) const {
     const auto start_of = [&](std::uint64_t i) {
       return begin + (size() / parts * i) + (size() % parts * i / parts);

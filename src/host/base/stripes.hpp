@@ -14,7 +14,8 @@ class Stripes {
  public:
   Stripes(std::size_t count, std::size_t workers) : count_(count), taken_(workers) {}
 
-  /// To be called `count` times in all, from any threads.
+  /// Returns a number that has not been handed out yet. It must be called no more than `count`
+  /// times in all, from any threads.
   std::size_t take(std::size_t worker) {
     for (std::size_t number = worker;; number = (number + 1) % taken_.size()) {
       const Stretch stripe = Stretch{0, count_}.part(number, taken_.size());

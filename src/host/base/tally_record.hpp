@@ -4,15 +4,16 @@
 
 #include "base/portable.hpp"
 
-/// Sorted keys, reduced. A key is an integer of some 64-bit words, the low one first, and its
-/// lowest bits are the number of a group. A record is a key without those bits, then how often it
-/// occurs, then in how many groups.
+/// A tally reduces sorted keys to records. A key is an integer of some 64-bit words, the low one
+/// first, and its lowest bits are the number of a group, such as a document. A record is a key
+/// without those bits, and then this many words: how often the key occurs, and in how many groups.
 namespace wordwarp::base {
 
 inline constexpr std::uint32_t kTallyWords = 2;
 
-/// Set above the number of groups if the first or the last of all is among them. With these, the
-/// tallies of pieces that share a group can be added up.
+/// Flags in a record's count of groups, set if the key occurs in the job's first or last group.
+/// With them, the tallies of two stretches that share a group can be added without counting it
+/// twice.
 inline constexpr std::uint64_t kInFirstGroup = std::uint64_t{1} << 63;
 inline constexpr std::uint64_t kInLastGroup = std::uint64_t{1} << 62;
 
@@ -45,7 +46,7 @@ struct TallyJob {
   std::uint64_t first_group = 0;
   std::uint64_t last_group = 0;
 
-  /// For the keys from `first` to `last`, both included.
+  /// Writes the record for the equal keys from `first` to `last`, both included.
   WORDWARP_PORTABLE void write_record(const std::uint64_t* first, const std::uint64_t* last,
                                       std::uint64_t count, std::uint64_t groups,
                                       std::uint64_t* record) const {

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <cstring>
 
-/// Integers in 1 to 9 bytes. The first byte's low zeros tell the length, so that neither direction
-/// loops. Both may touch `kLongestVarint` bytes, whatever the length, and return the next byte.
+/// Integers in 1 to 9 bytes. The first byte's low zeros tell the length, so that neither writing
+/// nor reading loops. Both may touch `kLongestVarint` bytes, whatever the length, and both return
+/// the address after the integer.
 namespace wordwarp::base {
 
 inline constexpr std::size_t kLongestVarint = 9;

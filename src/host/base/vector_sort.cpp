@@ -20,7 +20,7 @@ const hwy::Sorter& sorter() {
   return instance;
 }
 
-/// One fewer than `buckets`, which is a power of two.
+/// Returns the `buckets - 1` values that part the buckets. `buckets` is a power of two.
 template <typename Value>
 std::vector<Value> choose_splitters(std::span<const Value> values, std::size_t buckets) {
   constexpr std::size_t kSamplesPerBucket = 64;

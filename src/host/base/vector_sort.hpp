@@ -17,7 +17,7 @@ void sort_ascending(std::span<Wide> values);
 
 /// Values must be distinct for the work to be shared evenly.
 void sort_in_parallel(PageArray<Wide>& values, unsigned threads);
-/// Values of one word, or of two with the low one first.
+/// Sorts values of one 64-bit word, or of two with the low one first.
 void sort_in_parallel(PageArray<std::uint64_t>& words, std::size_t words_per_value,
                       unsigned threads);
 
@@ -26,7 +26,7 @@ using Runs = std::vector<std::span<Wide>>;
 /// The runs of two or more sorted values that differ only in their `low_bits`.
 Runs find_ties(std::span<Wide> sorted, int low_bits);
 
-/// Visits those runs in parallel, some at a time. A visit may change its runs.
+/// Visits the runs of `find_ties` in parallel, some at a time. A visit may change its runs.
 void for_all_ties(std::span<Wide> sorted, int low_bits, unsigned threads,
                   const std::function<void(const Runs&)>& visit);
 

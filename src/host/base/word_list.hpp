@@ -13,7 +13,7 @@ namespace wordwarp::base {
 class WordList {
  public:
   WordList() = default;
-  /// The reverse of `text` and `offsets`.
+  /// Rebuilds a list from its `text()` and `offsets()`.
   WordList(std::string text, std::vector<std::uint64_t> offsets)
       : text_(std::move(text)), offsets_(std::move(offsets)) {}
 

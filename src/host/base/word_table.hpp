@@ -46,8 +46,9 @@ class WordTable {
   }
   std::uint32_t intern(std::string_view word) { return intern(word, key_of(word)); }
   [[nodiscard]] std::optional<std::uint32_t> find(std::string_view word) const;
-  /// Many at once, so that their cache misses overlap. Words are padded as for `padded_key`. One
-  /// that is not there gets `kMissing`, and so may one whose hash another word shares.
+  /// Looks up many words at once, so that their cache misses overlap. Words are padded as for
+  /// `padded_key`. A word that is not in the table gets `kMissing`, and so may one whose hash
+  /// another word shares.
   template <typename WordAt>
   void find_all(std::size_t count, const WordAt& word_at, std::uint32_t* ids) const {
     for (std::size_t first = 0; first < count; first += kGroup) {

@@ -23,7 +23,7 @@ struct Vocabulary {
 struct Shard {
   /// The place of the first id that it holds.
   std::uint64_t first = 0;
-  /// The places that it trains. It also holds those that their windows can reach.
+  /// The places that this process trains. It also holds those that their windows can reach.
   base::Stretch own;
   std::uint64_t all_ids = 0;
 
@@ -37,7 +37,7 @@ struct CorpusData {
   std::span<const std::uint32_t> ids;
   std::unique_ptr<io::Spool> storage;
   Shard shard;
-  /// By all the ranks.
+  /// These two are totals over all the ranks.
   std::uint64_t tokens_read = 0;
   std::uint64_t text_bytes = 0;
   CorpusOptions options;

@@ -10,8 +10,10 @@
 
 namespace wordwarp::corpus {
 
-/// One thread's part of the id stream, as passages from all over the text. Their ids are the
-/// thread's own numbers for spellings, since the vocabulary is not known until all text is counted.
+/// One thread's share of the id stream, as passages from all over the text. The vocabulary is not
+/// known until all text is counted, so a token is stored as the thread's own number for its
+/// spelling. `define` maps those numbers to the ids of `WordTotals`, and `final_ids` maps those to
+/// the vocabulary's.
 class DraftIds {
  public:
   struct Passage {
@@ -22,7 +24,8 @@ class DraftIds {
     /// Where its ids lie in the spool, and how many they are.
     std::uint64_t offset = 0;
     std::size_t size = 0;
-    /// How many have a rank, and where the first of those goes in the whole stream.
+    /// How many of its tokens are in the vocabulary, and where the first of those goes in the whole
+    /// stream.
     std::size_t kept = 0;
     std::uint64_t first = 0;
   };
@@ -31,14 +34,18 @@ class DraftIds {
       : spool_(std::make_unique<io::Spool>(memory_bytes, temp_directory)) {}
 
   void add(Passage passage, std::span<const std::uint32_t> ids);
-  /// Says which word each number has stood for since the last call. They may then be used anew.
+  /// Records which word each spelling's number has stood for since the last call. The numbers may
+  /// then be used anew.
   void define(std::span<const std::uint32_t> word_ids);
 
-  /// Sets each passage's `kept`. A start of a sentence whose tokens are all dropped passes on.
-  void count_kept(std::span<const std::uint32_t> ranks, const Context& context);
+  /// Sets each passage's `kept`. If the token that starts a sentence is dropped, the next one that
+  /// is kept starts it.
+  void count_kept(std::span<const std::uint32_t> final_ids, const Context& context);
   [[nodiscard]] std::span<Passage> passages() { return passages_; }
-  /// Once each passage has its `first`: puts the ranks there, and gives back its own storage.
-  void move_into(io::Spool& stream, std::span<const std::uint32_t> ranks, const Context& context);
+  /// Writes each passage's final ids into `stream` at its `first`, which must be set, and frees the
+  /// draft's storage.
+  void move_into(io::Spool& stream, std::span<const std::uint32_t> final_ids,
+                 const Context& context);
 
  private:
   /// What `define` stored, for the passages up to `end_passage`.
@@ -48,9 +55,11 @@ class DraftIds {
     std::size_t size;
   };
 
-  /// Calls `visit(passage, its ranks, whether a start is left over)` for each in turn.
+  /// Calls `visit(passage, its final ids, whether a sentence's start is left over)` for each
+  /// passage in turn.
   template <typename Visit>
-  void translate(std::span<const std::uint32_t> ranks, const Context& context, const Visit& visit);
+  void translate(std::span<const std::uint32_t> final_ids, const Context& context,
+                 const Visit& visit);
 
   std::unique_ptr<io::Spool> spool_;
   std::vector<Passage> passages_;

@@ -31,7 +31,7 @@ class JoinedWords {
   [[nodiscard]] bool is_connector(std::string_view word) const {
     return connectors_ && connectors_->find(word);
   }
-  /// `WordTable::kKeyPadding` bytes may be read from the start of one.
+  /// The text of a span. `WordTable::kKeyPadding` bytes may be read from its start.
   [[nodiscard]] std::string_view operator[](Span span) const {
     return {&text_[span.begin], span.end - span.begin};
   }
@@ -40,7 +40,7 @@ class JoinedWords {
 
  private:
   std::string delimiter_;
-  /// Copies share them. It is null if there are none.
+  /// Copies share the table. It is null if there are no connectors.
   std::shared_ptr<const base::WordTable> connectors_;
   std::string text_;
   std::size_t size_ = 0;
@@ -61,7 +61,7 @@ class PhraseCounts {
     std::size_t size = 0;
   };
 
-  /// Empties the batch.
+  /// Counts the batch, and empties it.
   void count(Batch& batch, unsigned threads);
 
   /// How many spellings have a count.
@@ -70,7 +70,7 @@ class PhraseCounts {
     shards_[shard_of(padded)].table.prefetch(base::WordTable::padded_key(padded));
   }
   [[nodiscard]] std::uint64_t count_of(std::string_view spelling) const;
-  /// 0 removes it.
+  /// A count of 0 removes the spelling.
   void set(std::string_view spelling, std::uint64_t count);
   void remove_below(std::uint64_t least);
   void for_each(const std::function<void(std::string_view, std::uint64_t)>& visit) const;
@@ -85,7 +85,7 @@ class PhraseCounts {
     void count(std::span<const JoinedWords::Span> waiting, const JoinedWords& text);
   };
 
-  /// It looks at few bytes, since the one thread that reads sentences must do this.
+  /// This hash looks at few bytes, since the one thread that reads sentences must compute it.
   static std::size_t shard_of(std::string_view spelling) {
     if (spelling.empty()) return 0;
     return (spelling.size() + (3U * static_cast<unsigned char>(spelling.front())) +

@@ -28,7 +28,8 @@ struct alignas(128) ChunkCounter {
 
   text::Tokenizer tokenizer;
   text::Chunk chunk;
-  /// Its earliest chunks, as far as they can be among the first `kOpeningBytes` of all the text.
+  /// The thread's earliest chunks, as far as they can be among the first `kOpeningBytes` of all the
+  /// text.
   std::map<text::ChunkPlace, std::string> opening;
   std::size_t opening_bytes = 0;
 
@@ -202,10 +203,10 @@ std::uint64_t Draft::place_passages() {
 
 CorpusData Draft::finish(Vocabulary vocabulary) {
   const unsigned threads = thread_count(*context_);
-  const std::vector<std::uint32_t> ranks = totals_.ranks_in(vocabulary.words, threads);
+  const std::vector<std::uint32_t> final_ids = totals_.final_ids_in(vocabulary.words, threads);
   corpus_.vocabulary = std::move(vocabulary);
   base::parallel_for(workers_.size(), threads, [&](std::size_t i, unsigned) {
-    workers_[i].stored.count_kept(ranks, *context_);
+    workers_[i].stored.count_kept(final_ids, *context_);
   });
   corpus_.shard = Shard::whole(place_passages());
 
@@ -214,7 +215,7 @@ CorpusData Draft::finish(Vocabulary vocabulary) {
   io::Spool& stream = *corpus_.storage;
   stream.grow_to(corpus_.shard.all_ids * sizeof(std::uint32_t));
   base::parallel_for(workers_.size(), threads, [&](std::size_t i, unsigned) {
-    workers_[i].stored.move_into(stream, ranks, *context_);
+    workers_[i].stored.move_into(stream, final_ids, *context_);
   });
   corpus_.ids = base::values_in<std::uint32_t>(stream.seal(stream.size()));
   return std::move(corpus_);

@@ -28,13 +28,13 @@ class Draft {
  public:
   Draft(std::span<const io::FilePart> files, const CorpusOptions& options, const Context& context,
         const ReadingGrain& grain = {});
-  /// Empty, for `add_sentence`.
+  /// Makes an empty draft, for `add_sentence`.
   Draft(const CorpusOptions& options, const Context& context);
 
   void add_sentence(std::span<const std::string_view> tokens);
   /// Every word with its count, in no useful order. No text may be added afterwards.
   Vocabulary count_words();
-  /// After that: numbers the tokens by the vocabulary, and drops those that are not in it.
+  /// After `count_words`: numbers the tokens by the vocabulary, and drops those that are not in it.
   CorpusData finish(Vocabulary vocabulary);
   /// After `finish`: whether a sentence starts after the last id.
   [[nodiscard]] bool ends_sentence() const { return ends_sentence_; }

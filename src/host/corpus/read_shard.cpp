@@ -16,7 +16,8 @@ using base::Packer;
 using base::Stretch;
 using base::Unpacker;
 
-/// Rank 0's view of the files. It is empty if there is a pipe, which only that rank has.
+/// Packs rank 0's list of the files, and the cuts between shards, for the other ranks. The result
+/// is empty if there is a pipe, which only rank 0 can read.
 std::string plan_shards(std::span<const std::string> paths, int ranks, const Context& context) {
   if (!io::can_be_read_again(paths)) return {};
   const std::vector<io::FilePart> files = io::list_files(paths, context);

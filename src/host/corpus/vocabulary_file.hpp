@@ -9,11 +9,11 @@
 
 namespace wordwarp::corpus {
 
-/// The `word count` lines of `options.vocabulary_file`, but for `kEndOfSentence`, held to the
-/// options' limits.
+/// Reads the `word count` lines of `options.vocabulary_file`. It leaves out `kEndOfSentence`, and
+/// applies the options' limits.
 Vocabulary read_vocabulary_file(const CorpusOptions& options, const Context& context);
 
-/// Collective.
+/// Counts the sentences over all the context's ranks, each of which must call it.
 std::uint64_t count_sentences(const CorpusData& corpus, const Context& context);
 
 }  // namespace wordwarp::corpus

@@ -13,7 +13,8 @@ namespace wordwarp::corpus {
 /// One thread's count of the spellings that it meets, under numbers of its own.
 class WordCounter {
  public:
-  /// It is full past this many spellings, so that threads do not multiply a large vocabulary.
+  /// The counter is full past this many spellings, so that threads do not each hold a large
+  /// vocabulary.
   static constexpr std::size_t kDefaultCapacity = 1'200'000;
 
   explicit WordCounter(std::size_t capacity) : capacity_(capacity) {}
@@ -22,7 +23,7 @@ class WordCounter {
   void count(std::string_view text, std::span<const text::Token> tokens,
              std::vector<std::uint32_t>& ids);
   std::uint32_t count(std::string_view token);
-  /// It still has room for one more chunk.
+  /// Whether it is time to add up the counts. A full counter still has room for one more chunk.
   [[nodiscard]] bool is_full() const;
   void clear() { *this = WordCounter(capacity_); }
 

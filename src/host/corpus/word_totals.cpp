@@ -93,20 +93,20 @@ Vocabulary WordTotals::list() const {
   return all;
 }
 
-std::vector<std::uint32_t> WordTotals::ranks_in(const base::WordList& words,
-                                                unsigned threads) const {
+std::vector<std::uint32_t> WordTotals::final_ids_in(const base::WordList& words,
+                                                    unsigned threads) const {
   constexpr std::size_t kWordsPerTask = 8192;
   std::size_t longest = 0;
   for (const Part& part : parts_) longest = std::max(longest, part.table.size());
-  std::vector<std::uint32_t> ranks(longest * kParts, kDropped);
+  std::vector<std::uint32_t> final_ids(longest * kParts, kDropped);
   base::parallel_ranges(words.size(), kWordsPerTask, threads, [&](auto begin, auto end) {
-    for (std::size_t rank = begin; rank < end; ++rank) {
-      const std::uint32_t number = part_of(words[rank]);
-      if (const auto index = parts_[number].table.find(words[rank]))
-        ranks[(*index * kParts) + number] = static_cast<std::uint32_t>(rank);
+    for (std::size_t final_id = begin; final_id < end; ++final_id) {
+      const std::uint32_t number = part_of(words[final_id]);
+      if (const auto index = parts_[number].table.find(words[final_id]))
+        final_ids[(*index * kParts) + number] = static_cast<std::uint32_t>(final_id);
     }
   });
-  return ranks;
+  return final_ids;
 }
 
 }  // namespace wordwarp::corpus

@@ -16,21 +16,22 @@ namespace wordwarp::corpus {
 /// can add their counts side by side, a part to a thread and with no lock.
 class WordTotals {
  public:
-  /// In place of an id or a rank, for a token that is left out.
+  /// Stands in place of an id, for a token that is left out.
   static constexpr std::uint32_t kDropped = 0xFFFFFFFF;
 
   /// Spellings are normalised by the options. With none, they are taken as they are.
   explicit WordTotals(std::optional<TextOptions> options) : options_(std::move(options)) {}
 
-  /// Returns, for each counter, the id of each of its spellings' words.
+  /// Adds the counters' counts to the totals. Returns, for each counter, the id of the word that
+  /// each of its spellings stands for.
   std::vector<std::vector<std::uint32_t>> add(std::span<const WordCounter* const> counters,
                                               unsigned threads);
 
-  /// In no useful order.
+  /// Every word with its count, in no useful order.
   [[nodiscard]] Vocabulary list() const;
-  /// For each id, its word's place in `words`.
-  [[nodiscard]] std::vector<std::uint32_t> ranks_in(const base::WordList& words,
-                                                    unsigned threads) const;
+  /// For each id, its word's place in `words`, or `kDropped`.
+  [[nodiscard]] std::vector<std::uint32_t> final_ids_in(const base::WordList& words,
+                                                        unsigned threads) const;
   [[nodiscard]] std::uint64_t overlong_tokens() const { return overlong_tokens_; }
 
  private:

@@ -6,7 +6,8 @@ namespace wordwarp::device {
 
 inline constexpr int kOldestArchitecture = 75;
 
-/// Whether code built for a list such as "75-real,90", in CMake's spelling, runs on a card.
+/// Whether code that was built for a list of architectures, such as "75-real,90" in CMake's
+/// spelling, runs on a card of that compute capability.
 bool has_code_for(std::string_view architectures, int major, int minor);
 
 }  // namespace wordwarp::device

@@ -26,10 +26,10 @@ inline bool asks_for_gpu(const Placement& placement) {
          (placement.backend == Backend::kAuto && names_devices(placement));
 }
 
-/// For a job that uses only the first.
+/// Tells the user, if there are several GPUs, that this job uses only the first.
 void note_if_several(const std::vector<Gpu>& gpus, const Context& context);
 
-/// "device 0, NVIDIA H100".
+/// A GPU's name for messages, such as "device 0, NVIDIA H100".
 std::string describe(const Gpu& gpu);
 
 }  // namespace wordwarp::device

@@ -17,15 +17,17 @@ struct Rates {
   double key_word;
 };
 
-/// On one core, from the fast end of what was measured, since a slower CPU only loses a chance.
+/// The rates of one core, from the fast end of what was measured, since overrating the CPU only
+/// misses a chance to use a GPU.
 constexpr Rates kOnCore{2, 5, 40, 2, 0, 9};
-/// On one multiprocessor. These are estimates: twice what its share of the bandwidth allows.
+/// The rates of one multiprocessor. These are estimates: twice the time that its share of the
+/// bandwidth allows.
 constexpr Rates kOnMultiprocessor{2, 8, 300, 16, 3, 80};
 
 constexpr int kModestCardMultiprocessors = 30;
 /// The launches and waits of any job.
 constexpr double kJobSeconds = 0.001;
-/// A desktop's driver, which is not kept loaded. A server's takes about 0.2 s.
+/// The time to start a desktop's driver, which is not kept loaded. A server's takes about 0.2 s.
 constexpr double kStartSeconds = 1;
 constexpr double kBusBytesPerSecond = 5e9;
 constexpr double kMargin = 1.5;

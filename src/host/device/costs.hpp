@@ -12,7 +12,8 @@ namespace wordwarp::device {
 
 /// What a job has to do, roughly.
 struct JobSize {
-  /// Tests of a token. The CPU has postings and tests few, where a GPU tests them all.
+  /// How many tokens are tested against the query. The CPU has postings and tests few, where a GPU
+  /// tests them all.
   double tests_on_cpu = 0;
   double tests_on_gpu = 0;
   /// Lines that are compared only to find the first few, and lines that are sorted.
@@ -23,22 +24,22 @@ struct JobSize {
   double words_passed = 0;
   /// 64-bit words of the keys that are sorted and tallied.
   double key_words = 0;
-  /// Across the bus in either direction, however warm the card is.
+  /// The bytes that cross the bus in either direction, even if the card has the index already.
   double bytes_moved = 0;
 };
 
 double seconds_on_cpu(const JobSize& size, unsigned threads);
-/// With no GPUs given, for a modest desktop card.
+/// With no GPUs given, the estimate is for a modest desktop card.
 double seconds_on_gpus(const JobSize& size, std::span<const Gpu> gpus);
 
 double seconds_to_start_gpu();
 double seconds_to_upload(double bytes);
 
-/// In seconds.
+/// A job's estimated times, in seconds. A warm GPU has been started, and holds the data.
 struct Estimate {
   double on_cpu;
   double on_warm_gpu;
-  /// To start the GPU and upload what it lacks.
+  /// The time to start the GPU and upload what it lacks.
   double to_warm;
 
   /// Whether the GPU wins by enough to allow for the estimates' errors.
@@ -46,7 +47,9 @@ struct Estimate {
   [[nodiscard]] std::string describe() const;
 };
 
-/// For a process whose jobs are each too short for a cold card: whether to warm one for later jobs.
+/// Whether to warm a card for later jobs, in a process whose jobs are each too short to repay that.
+/// `seconds_forgone` is what a warm card would have saved so far, and `cold_seconds` what warming
+/// costs.
 bool repays_warming(double seconds_forgone, double seconds_worked, double cold_seconds);
 
 }  // namespace wordwarp::device

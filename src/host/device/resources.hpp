@@ -57,7 +57,7 @@ class Event {
   void synchronize() const;
   /// Whether that work is done, with no wait.
   [[nodiscard]] bool has_happened() const;
-  /// Both must have timing, and have happened on the same device.
+  /// Both events must have timing, and have happened on the same device.
   [[nodiscard]] double seconds_since(const Event& earlier) const;
   [[nodiscard]] CUevent_st* handle() const { return handle_.get(); }
 
@@ -68,8 +68,8 @@ class Event {
 /// Where blocks of two streams wait for room on a device, those of an urgent one go first.
 enum class Priority : std::uint8_t { kUsual, kUrgent };
 
-/// Finishes its work when destroyed, so declare it after the memory that the work uses.
-/// Host memory given to a copy must be left alone until the copy has been waited for.
+/// A CUDA stream. It finishes its work when destroyed, so declare it after the memory that the work
+/// uses. Host memory given to a copy must be left alone until the copy has been waited for.
 class Stream {
  public:
   Stream() : Stream(Priority::kUsual) {}
@@ -94,7 +94,7 @@ class Stream {
 
   void upload_bytes(void* to, const void* from, std::size_t bytes) const;
   void download_bytes(void* to, const void* from, std::size_t bytes) const;
-  /// Within one device's memory, or between two, which need no direct link.
+  /// Copies within one device's memory, or between two devices, which need no direct link.
   void copy_bytes(void* to, int to_device, const void* from, int from_device,
                   std::size_t bytes) const;
   void zero_bytes(void* to, std::size_t bytes) const;

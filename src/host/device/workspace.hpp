@@ -49,7 +49,8 @@ class Workspace {
     std::uint64_t bottom_;
   };
 
-  /// These throw `NoRoom`.
+  /// Takes room for `count` values. Like all that take memory here, it throws `NoRoom` if they do
+  /// not fit.
   template <typename T>
   T* take(std::uint64_t count) {
     return static_cast<T*>(take_bytes(count * sizeof(T)));
@@ -60,7 +61,8 @@ class Workspace {
     stream_.zero_bytes(taken, count * sizeof(T));
     return taken;
   }
-  /// A copy on the device. The values may go at once.
+  /// Queues a copy of the values to the device, and returns its address. The caller may free the
+  /// values at once.
   template <typename T>
   T* send(std::span<const T> values) {
     T* taken = take<T>(values.size());
@@ -71,7 +73,8 @@ class Workspace {
 
   void send_bytes(void* to, const void* from, std::size_t bytes);
 
-  /// `receive` gets the values during a later wait, in order, a multiple of `unit` at a time.
+  /// Queues a copy from the device. `receive` gets the values during a later wait, in order, a
+  /// multiple of `unit` at a time.
   template <typename T>
   void fetch(const T* from, std::uint64_t count, std::size_t unit,
              const std::function<void(std::span<const T>)>& receive) {
@@ -80,15 +83,17 @@ class Workspace {
     });
   }
 
-  /// What is kept under that name. The first time, `fill` writes it.
+  /// Returns the memory that is kept for later jobs under that name. The first time, `fill` writes
+  /// it.
   void* keep(const std::string& name, std::uint64_t bytes, const std::function<void(void*)>& fill);
   [[nodiscard]] bool keeps(const std::string& name) const { return kept_.contains(name); }
   [[nodiscard]] std::uint64_t kept_bytes() const { return bytes() - top_; }
   void forget_kept();
 
-  /// Later work starts when all that the other has been given so far is done.
+  /// Makes this workspace's later work wait for all that `other` has been given so far.
   void follow(const Workspace& other) const;
 
+  /// Waits for the stream, and delivers what `fetch` asked for.
   void wait();
   /// Ends a job in any state: it waits if it must, delivers nothing, and frees what was taken.
   void clear() noexcept;

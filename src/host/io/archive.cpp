@@ -32,7 +32,7 @@ bool is_zip(std::string_view head) {
   return head.starts_with("PK\3\4") || head.starts_with(kZipEnd);
 }
 
-/// By the header's checksum, since the oldest form of tar has no magic number.
+/// Goes by the header's checksum, since the oldest form of tar has no magic number.
 bool is_tar(std::string_view head) {
   constexpr std::size_t kMagicAt = 257;
   constexpr std::size_t kSumAt = 148;
@@ -83,7 +83,7 @@ std::string_view check_zip_end(LibarchiveReader& reader, const std::string& name
   return unread <= tail.size() ? tail.substr(tail.size() - unread) : "";
 }
 
-/// Only the directory tells them from files that hold a path.
+/// Lists a zip's symbolic links. Only its directory tells them from files that hold a path.
 std::vector<std::string> links_in_zip(std::string_view directory) {
   constexpr std::size_t kSystemAt = 5;
   constexpr std::size_t kLengthsAt = 28;  // Of the name, the extra fields and the comment.
@@ -121,7 +121,7 @@ fs::path member_path(const char* name) {
   return fs::path(name != nullptr ? name : "unnamed").lexically_normal().relative_path();
 }
 
-/// Returns its size.
+/// Appends the current member to `contents`, and returns the member's size.
 std::uint64_t copy_member(LibarchiveReader& reader, std::span<char> block, Spool& contents,
                           const Context& context) {
   const std::uint64_t before = contents.size();

@@ -11,7 +11,8 @@
 
 namespace wordwarp::io {
 
-/// Whether the stream is a zip or a tar, by content. An office document is a zip, and is not one.
+/// Whether the stream is a zip or a tar, by content. An office document does not count, though it
+/// is a zip.
 bool is_archive(ByteStream& stream);
 
 /// The files of an archive that are not hidden, in the order in which a folder's would be read.
@@ -25,7 +26,8 @@ struct UnpackedArchive {
   std::shared_ptr<Spool> contents;
 };
 
-/// Archives keep their members in any order and cannot always seek, hence the copy.
+/// Copies all the members into a spool, since archives keep them in any order and cannot always
+/// seek.
 UnpackedArchive unpack_archive(ByteStream stream, const Context& context);
 
 }  // namespace wordwarp::io

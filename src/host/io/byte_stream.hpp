@@ -61,13 +61,14 @@ struct FilePart {
   std::string path;
   /// The user named this very file, rather than a folder around it.
   bool named_directly = false;
-  /// 0 for a pipe.
+  /// The size of the whole file, or 0 for a pipe.
   std::uint64_t file_size = 0;
   base::Stretch bytes{0, file_size};
 
   [[nodiscard]] bool is_whole() const { return bytes.size() == file_size; }
 };
-/// Unless the part is whole, the file must still have its size.
+/// Opens those bytes of the file. Unless the part is the whole file, the file must still have the
+/// size that it was listed with.
 ByteStream open_part(const FilePart& part, const Context& context,
                      std::uint64_t* counter = nullptr);
 

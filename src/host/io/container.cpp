@@ -31,7 +31,7 @@ Plain load(std::string_view bytes, std::size_t at) {
   return value;
 }
 
-/// What a short file lacks of it is zeros.
+/// If the file is shorter than a header, the rest is zeros.
 ContainerHeader read_header(const Descriptor& file, const std::string& path) {
   ContainerHeader header;
   if (pread(file.get(), &header, sizeof header, 0) < 0) throw_unreadable(path, errno);
@@ -145,7 +145,7 @@ void Container::read_volumes() {
   std::ranges::reverse(tables);
   for (auto& [offset, table] : tables) {
     for (const auto& [name, entry] : table) {
-      add_piece(name, entry, offset);
+      add_extent(name, entry, offset);
       offset += entry.padding + entry.stored_size;
     }
   }
@@ -163,8 +163,8 @@ Container::Table Container::take_table(std::string_view& volumes) const {
   volumes = volumes.substr(0, end - size);
   Table table;
   while (!rows.empty()) {
-    if (rows.size() < sizeof(PieceEntry)) throw_damaged("its table of sections");
-    const auto entry = load<PieceEntry>(rows, 0);
+    if (rows.size() < sizeof(ExtentEntry)) throw_damaged("its table of sections");
+    const auto entry = load<ExtentEntry>(rows, 0);
     table.emplace_back(rows.substr(sizeof entry, entry.name_size), entry);
     rows.remove_prefix(sizeof entry + table.back().first.size());
     if (entry.stored_size > volumes.size() || entry.padding > volumes.size() - entry.stored_size)
@@ -174,8 +174,8 @@ Container::Table Container::take_table(std::string_view& volumes) const {
   return table;
 }
 
-void Container::add_piece(std::string_view name, const PieceEntry& entry, std::uint64_t offset) {
-  if ((entry.flags & ~PieceEntry::kIsDeflated) != 0) {
+void Container::add_extent(std::string_view name, const ExtentEntry& entry, std::uint64_t offset) {
+  if ((entry.flags & ~ExtentEntry::kIsDeflated) != 0) {
     throw InputError(fmt::format(
         "{} has a section that this program does not know and cannot do without; upgrade wordwarp",
         path_));
@@ -183,26 +183,27 @@ void Container::add_piece(std::string_view name, const PieceEntry& entry, std::u
   checked_.push_back(
       {name, bytes_.substr(offset, entry.padding + entry.stored_size), entry.checksum});
   offset += entry.padding;
-  const bool is_deflated = entry.flags == PieceEntry::kIsDeflated;
+  const bool is_deflated = entry.flags == ExtentEntry::kIsDeflated;
   if (entry.at > kLongestSection || (offset - entry.at) % 16 != 0 ||
-      (is_deflated ? entry.size > PieceEntry::kMostDeflatedBytes : entry.size != entry.stored_size))
+      (is_deflated ? entry.size > ExtentEntry::kMostDeflatedBytes
+                   : entry.size != entry.stored_size))
     throw_damaged("its table of sections");
-  std::vector<SectionPiece>& pieces = sections_[name];
-  while (!pieces.empty() && pieces.back().at >= entry.at) pieces.pop_back();
-  if (!pieces.empty())
-    pieces.back().size = std::min(pieces.back().size, entry.at - pieces.back().at);
-  pieces.push_back(
+  std::vector<SectionExtent>& extents = sections_[name];
+  while (!extents.empty() && extents.back().at >= entry.at) extents.pop_back();
+  if (!extents.empty())
+    extents.back().size = std::min(extents.back().size, entry.at - extents.back().at);
+  extents.push_back(
       {entry.at, entry.size, bytes_.substr(offset, entry.stored_size), offset, is_deflated});
 }
 
 std::string_view Container::section(std::string_view name) const {
   const auto found = sections_.find(name);
   if (found == sections_.end()) return {};
-  const std::vector<SectionPiece>& pieces = found->second;
-  if (pieces.back().at == 0 && !pieces.back().is_deflated) return pieces.back().stored;
+  const std::vector<SectionExtent>& extents = found->second;
+  if (extents.back().at == 0 && !extents.back().is_deflated) return extents.back().stored;
   const std::scoped_lock lock(shared_->mutex);
   const JoinedSection& joined =
-      shared_->joined.try_emplace(std::string(name), pieces, shared_->file).first->second;
+      shared_->joined.try_emplace(std::string(name), extents, shared_->file).first->second;
   if (!joined.is_whole()) throw_damaged("a compressed section");
   return joined.bytes();
 }

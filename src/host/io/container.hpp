@@ -17,7 +17,7 @@
 
 namespace wordwarp::io {
 
-/// Whether a regular file starts as one does.
+/// Whether the path is a regular file that starts with a container's magic bytes.
 bool is_container(const std::string& path);
 
 /// A mapped container. Opening checks its header, its tables and its length, and reads no section.
@@ -25,7 +25,7 @@ bool is_container(const std::string& path);
 class Container {
  public:
   Container(const std::string& path, const FileKind& kind);
-  /// Seals the spool, which holds all that a writer wrote.
+  /// Opens a container that a `ContainerWriter` wrote into a spool, and seals the spool.
   Container(std::shared_ptr<Spool> spool, const FileKind& kind);
 
   [[nodiscard]] const std::string& path() const { return path_; }
@@ -35,17 +35,19 @@ class Container {
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
   [[nodiscard]] std::size_t volumes() const { return volumes_; }
 
-  /// Empty if there is none. It is aligned to 16 bytes, and 8 more may be read after its end.
-  /// Its contents are unchecked, and must not be trusted. Threads may ask at once.
+  /// A section's bytes, or none if there is no such section. They are aligned to 16 bytes, and 8
+  /// more may be read after their end. They are unchecked, and must not be trusted. Threads may ask
+  /// at once.
   [[nodiscard]] std::string_view section(std::string_view name) const;
-  /// By its place in the kind's `first_sections`.
+  /// The same for a section that is given by its place in the kind's `first_sections`.
   [[nodiscard]] std::string_view section(std::size_t number) const {
     return section(kind_.first_sections[number]);
   }
   [[nodiscard]] std::uint64_t size_of(std::string_view name) const;
 
-  /// For a scan. After every so many bytes the process lets go of the file's pages, which stay in
-  /// the system's cache, so a file far larger than memory never counts as resident.
+  /// A scan reports here how much it has read. Now and then the process lets go of the file's
+  /// pages, which stay in the system's cache, so a file far larger than memory never counts as
+  /// resident.
   void note_scanned(std::uint64_t bytes) const;
 
   /// Checks every byte against its checksum.
@@ -64,16 +66,16 @@ class Container {
     std::string_view bytes;
     std::uint64_t checksum;
   };
-  using Table = std::vector<std::pair<std::string_view, PieceEntry>>;
+  using Table = std::vector<std::pair<std::string_view, ExtentEntry>>;
 
   void map();
   void check_header() const;
   void find_end();
   void read_first_table();
   void read_volumes();
-  /// Takes the last volume off the bytes.
+  /// Removes the last volume from `volumes`, and returns its table.
   Table take_table(std::string_view& volumes) const;
-  void add_piece(std::string_view name, const PieceEntry& entry, std::uint64_t offset);
+  void add_extent(std::string_view name, const ExtentEntry& entry, std::uint64_t offset);
   [[noreturn]] void throw_truncated() const;
 
   std::string path_;
@@ -83,7 +85,7 @@ class Container {
   std::string_view bytes_;
   ContainerHeader header_;
   std::size_t volumes_ = 1;
-  std::map<std::string_view, std::vector<SectionPiece>> sections_;
+  std::map<std::string_view, std::vector<SectionExtent>> sections_;
   std::vector<CheckedBytes> checked_;
 };
 

@@ -53,7 +53,7 @@ void ContainerGrowth::flush() {
   buffer_.clear();
 }
 
-/// It lies within one sector, which a disk writes whole.
+/// The header lies within one sector, which a disk writes whole.
 bool ContainerGrowth::write_header(const ContainerHeader& header) const {
   return pwrite(file_.get(), &header, sizeof header, 0) == sizeof header && fsync(file_.get()) == 0;
 }

@@ -22,7 +22,7 @@ class ContainerGrowth {
   ~ContainerGrowth();
 
   [[nodiscard]] ContainerWriter& writer() { return writer_; }
-  /// After the writer has finished.
+  /// Makes the new volume part of the file. Call it after the writer's `finish`.
   void commit();
 
  private:

@@ -13,8 +13,8 @@ namespace wordwarp::io {
 namespace {
 
 constexpr std::uint64_t kSmallAlignment = 16;
-/// A large piece lies in its page as it will in its section, so that a reader can map it there.
-constexpr std::uint64_t kLargePiece = std::uint64_t{64} << 10;
+/// A large extent lies in its page as it will in its section, so that a reader can map it there.
+constexpr std::uint64_t kLargeExtent = std::uint64_t{64} << 10;
 constexpr std::uint64_t kLargeAlignment = 4096;
 
 }  // namespace
@@ -35,13 +35,14 @@ void ContainerWriter::begin_section(std::string_view name, std::uint64_t at, std
 
 void ContainerWriter::append(std::string_view bytes) {
   entry_.size += bytes.size();
-  const bool may_deflate = (entry_.flags & PieceEntry::kIsDeflated) != 0;
-  if (!is_storing_ && entry_.size <= (may_deflate ? PieceEntry::kMostDeflatedBytes : kLargePiece)) {
+  const bool may_deflate = (entry_.flags & ExtentEntry::kIsDeflated) != 0;
+  if (!is_storing_ &&
+      entry_.size <= (may_deflate ? ExtentEntry::kMostDeflatedBytes : kLargeExtent)) {
     held_ += bytes;
     return;
   }
   if (!is_storing_) {
-    entry_.flags &= ~PieceEntry::kIsDeflated;
+    entry_.flags &= ~ExtentEntry::kIsDeflated;
     start_storing(kLargeAlignment);
   }
   store(bytes);
@@ -49,7 +50,7 @@ void ContainerWriter::append(std::string_view bytes) {
 
 void ContainerWriter::end_section() {
   if (!is_storing_) {
-    if ((entry_.flags & PieceEntry::kIsDeflated) != 0) deflate_held();
+    if ((entry_.flags & ExtentEntry::kIsDeflated) != 0) deflate_held();
     start_storing(kSmallAlignment);
   }
   if (name_.empty()) name_ = kind_.first_sections[unnamed_sections_++];
@@ -100,7 +101,7 @@ void ContainerWriter::deflate_held() {
                 reinterpret_cast<const Bytef*>(held_.data()), held_.size(), 2) == Z_OK) {
     held_ = deflated.substr(0, size);
   } else {
-    entry_.flags &= ~PieceEntry::kIsDeflated;
+    entry_.flags &= ~ExtentEntry::kIsDeflated;
   }
 }
 

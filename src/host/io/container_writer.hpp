@@ -13,7 +13,7 @@ struct XXH3_state_s;
 
 namespace wordwarp::io {
 
-/// Writes one volume, piece after piece, so that a large section need never be whole in memory.
+/// Writes one volume, extent after extent, so that a large section need never be whole in memory.
 class ContainerWriter {
  public:
   using Sink = std::function<void(std::string_view)>;
@@ -23,8 +23,9 @@ class ContainerWriter {
   ContainerWriter(OutputFile& file, const FileKind& kind)
       : ContainerWriter([&file](std::string_view bytes) { file.write(bytes); }, kind) {}
 
-  /// `PieceEntry::kIsDeflated` is a wish, which is granted to small pieces. Without this call a
-  /// piece takes the next of the kind's `first_sections`.
+  /// Starts an extent at offset `at` of the named section. `ExtentEntry::kIsDeflated` is only a
+  /// request, which is granted to small extents. Without this call an extent belongs to the next of
+  /// the kind's `first_sections`.
   void begin_section(std::string_view name, std::uint64_t at = 0, std::uint16_t flags = 0);
   void append(std::string_view bytes);
   void end_section();
@@ -32,7 +33,7 @@ class ContainerWriter {
     append(bytes);
     end_section();
   }
-  /// The caller then commits the file.
+  /// Writes the volume's table. The caller then commits the file.
   void finish();
 
  private:
@@ -49,8 +50,8 @@ class ContainerWriter {
   std::string table_;
 
   std::string name_;
-  PieceEntry entry_{};
-  /// A piece is held back until it is known whether it is a large one.
+  ExtentEntry entry_{};
+  /// An extent is held back until it is known whether it is a large one.
   std::string held_;
   bool is_storing_ = false;
 };

@@ -6,8 +6,9 @@
 
 namespace wordwarp::io {
 
-/// Owns a file descriptor. It never keeps 0, 1 or 2, which it is offered when the program that uses
-/// the library has closed them, since that program's messages would then go into the file.
+/// Owns a file descriptor. It never keeps the numbers 0, 1 or 2, which the system hands out when
+/// the program has closed its standard streams, since that program's messages would then go into
+/// the file.
 class Descriptor {
  public:
   Descriptor() = default;

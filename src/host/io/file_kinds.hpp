@@ -15,8 +15,8 @@ bool is_office_zip(const std::string& name, std::string_view head);
 
 bool is_pdf(const std::string& name, std::string_view head);
 
-/// Whether it starts as this project's concordances, lists, reports and vectors do. In a folder
-/// those are no part of the corpus.
+/// Whether a file starts as this project's concordances, lists, reports and vectors do. In a folder
+/// such files are no part of the corpus.
 bool is_own_output(const std::string& name, std::string_view head);
 
 /// If the first bytes are those of a known format that is not plain text: what it is, and what to

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
 
-/// A file and no pipe, so that neither side can wait for the other.
+/// The program reads from a file and not a pipe, so that neither side can wait for the other.
 Descriptor copy_to_file(ByteStream& input, const Context& context) {
   const std::string folder = temporary_folder(context.temp_directory);
   TemporaryFile copy = create_temporary(folder, 0600);
@@ -33,7 +33,7 @@ Descriptor copy_to_file(ByteStream& input, const Context& context) {
                                 folder, base::describe_errno(errno)));
 }
 
-/// It never outlives this object.
+/// A child process, which never outlives this object.
 class Child {
  public:
   Child(std::vector<std::string>& command, const Descriptor& input, const Descriptor& output) {

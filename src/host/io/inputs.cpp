@@ -92,7 +92,7 @@ class Lister {
   std::vector<ListedFile> files_;
 };
 
-/// Tells the context of what a stream gives beyond the size that it was stored in.
+/// Reports to `Context::on_unpacked` the bytes that a stream gives beyond its stored size.
 class MeteredSource final : public ByteSource {
  public:
   MeteredSource(ByteStream stream, std::uint64_t stored_bytes, const Context& context)

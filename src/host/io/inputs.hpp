@@ -16,14 +16,15 @@ struct Input {
   ByteStream stream;  ///< Decompressed.
   /// The user named this very file, rather than a folder or archive around it.
   bool named_directly = false;
-  /// For less than a whole file: where it starts. Its bytes are then as they lie on disk.
+  /// If the input is only a part of a file: where the part starts. Its bytes are then as they lie
+  /// on disk, and not decompressed.
   std::optional<std::uint64_t> part_offset;
 };
 
 /// The files under the paths, whole: paths in the order given, and folders in the order of names.
 std::vector<FilePart> list_files(std::span<const std::string> paths, const Context& context);
 
-/// Whether they are all files and folders, which another process would find the same.
+/// Whether all the paths are files and folders, which unlike a pipe another process can read too.
 bool can_be_read_again(std::span<const std::string> paths);
 
 /// Opens files in turn, and the members of archives in the order of names.
@@ -39,7 +40,8 @@ class Inputs {
 
   std::optional<Input> next();
 
-  /// Bytes taken from the files as they lie on disk, and all there are; 0 with a pipe among them.
+  /// The bytes read so far and the size of all the files, both as they lie on disk. The total is 0
+  /// if there is a pipe among them.
   [[nodiscard]] std::uint64_t bytes_read() const { return bytes_read_; }
   [[nodiscard]] std::uint64_t total_bytes() const { return total_bytes_; }
 
@@ -57,7 +59,8 @@ class Inputs {
   std::uint64_t total_bytes_ = 0;
 };
 
-/// For each of `list_files`, a number that changes when it is written. None if there is a pipe.
+/// For each file of `list_files`, a number that changes when the file is written. Returns nothing
+/// if there is a pipe among them.
 std::optional<std::vector<std::uint64_t>> fingerprints(std::span<const std::string> paths);
 
 /// Whether the existing `file` is one of `paths`, or a text file in one of their folders.

@@ -9,8 +9,8 @@
 
 namespace wordwarp::io {
 
-/// What is left of a stored piece once later ones have cut its section.
-struct SectionPiece {
+/// An extent as a reader uses it. `size` leaves out the end that a later extent has replaced.
+struct SectionExtent {
   std::uint64_t at;
   std::uint64_t size;
   std::string_view stored;
@@ -18,17 +18,17 @@ struct SectionPiece {
   bool is_deflated;
 };
 
-/// The pieces of a section as one array. Whole pages are mapped from the file side by side, so a
-/// large piece costs neither time nor memory. The rest is copied, and gaps are zeros.
+/// The extents of a section as one array. Whole pages are mapped from the file side by side, so a
+/// large extent costs neither time nor memory. The rest is copied, and gaps are zeros.
 class JoinedSection {
  public:
-  /// The pieces are in order. With no `file` all of them are copied.
-  JoinedSection(std::span<const SectionPiece> pieces, const Descriptor& file);
+  /// The extents are in order. With no `file` all of them are copied.
+  JoinedSection(std::span<const SectionExtent> extents, const Descriptor& file);
   JoinedSection(const JoinedSection&) = delete;
   JoinedSection& operator=(const JoinedSection&) = delete;
   ~JoinedSection();
 
-  /// False if a piece could not be inflated.
+  /// False if an extent could not be inflated.
   [[nodiscard]] bool is_whole() const { return is_whole_; }
   [[nodiscard]] std::string_view bytes() const { return {memory_, size_}; }
   /// Takes the file's pages out of this process's memory, until they are read again.
@@ -38,8 +38,8 @@ class JoinedSection {
   /// Readers may load a word that starts at the last byte.
   static constexpr std::size_t kSlack = 64;
 
-  void inflate(const SectionPiece& piece);
-  void map_or_copy(const SectionPiece& piece, const Descriptor& file);
+  void inflate(const SectionExtent& extent);
+  void map_or_copy(const SectionExtent& extent, const Descriptor& file);
 
   std::uint64_t size_;
   char* memory_;

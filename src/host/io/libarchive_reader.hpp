@@ -26,7 +26,7 @@ class LibarchiveReader {
   LibarchiveReader& operator=(const LibarchiveReader&) = delete;
   ~LibarchiveReader() = default;
 
-  /// Null at the end.
+  /// Returns the next member's header, or null at the end.
   archive_entry* next_entry();
   std::size_t read(std::span<char> out);
 

@@ -51,7 +51,7 @@ void Spool::grow_to(std::uint64_t size) {
   size_ = size;
 }
 
-/// Both calls are only advice, so a failure is no error.
+/// Giving back memory or disk is only advice to the system, so a failure is no error.
 void Spool::discard_before(std::uint64_t offset) {
   constexpr std::uint64_t kHugePageBytes = std::uint64_t{2} << 20;
   const std::uint64_t end = offset / kHugePageBytes * kHugePageBytes;

@@ -8,7 +8,7 @@
 
 namespace wordwarp::io {
 
-/// Gives the bytes of an .xlsx file. It refuses more rows than Excel can open.
+/// Writes the sheet to `sink` as an .xlsx file. It refuses more rows than Excel can open.
 void write_spreadsheet(const Sheet& sheet, std::uint64_t rows, const TextSink& sink,
                        const Context& context);
 

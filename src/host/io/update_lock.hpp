@@ -7,8 +7,9 @@
 
 namespace wordwarp::io {
 
-/// For reading a file and then replacing it: waits until no other process is doing so. The lock
-/// lasts as long as the result. Where the file system has no locks, there is none.
+/// Locks a file that is to be read and then replaced, and waits while another process holds the
+/// lock. The lock lasts as long as the result. Where the file system has no locks, nothing is
+/// locked.
 Descriptor lock_for_update(const std::string& path, const Context& context);
 
 }  // namespace wordwarp::io

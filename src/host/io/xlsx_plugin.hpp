@@ -15,13 +15,13 @@ struct Sheet {
   std::vector<std::string> header;
   /// Fills in the next row, or returns false.
   std::function<bool(std::vector<SheetCell>&)> next_row;
-  /// Those whose text should meet that of the next column.
+  /// The columns that are aligned to the right, so that their text meets the next column's.
   std::vector<std::size_t> flush_right;
-  /// If there is one, it gets a second sheet.
+  /// A note on how the table was made. If it is not empty, it goes on a second sheet.
   std::string method;
 };
 
-/// Returns null, or what went wrong.
+/// The plug-in's function. It returns null on success, or else an error message.
 using WriteXlsx = const char*(const Sheet& sheet, const std::string& path, std::string temp_folder);
 inline constexpr const char* kXlsxSymbol = "wordwarp_write_xlsx";
 

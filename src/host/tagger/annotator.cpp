@@ -14,11 +14,11 @@ namespace {
 
 using text::SentenceMark;
 
-/// For the caches of all threads together, unless there are so many that each would be useless.
+/// The budget for the word caches of all threads together. Each gets at least `kLeastCacheBytes`.
 constexpr std::size_t kCacheBytes = std::size_t{384} << 20;
 constexpr std::size_t kLeastCacheBytes = std::size_t{32} << 20;
 
-/// How many tokens ahead memory is asked for.
+/// How many tokens ahead memory is prefetched.
 constexpr std::size_t kAhead = 8;
 
 void find_runs(std::string_view text, std::size_t begin, std::size_t end,

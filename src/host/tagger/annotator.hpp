@@ -21,7 +21,7 @@ class Tagging {
                                      const Context& context);
 
   [[nodiscard]] const Model& model() const { return *model_; }
-  /// "cpu" if a GPU failed on the way.
+  /// The back end that tagged. It is "cpu" if a GPU failed on the way.
   [[nodiscard]] std::string backend() const {
     return on_gpu_ && !has_failed_ ? gpu_backend_name() : "cpu";
   }
@@ -29,7 +29,8 @@ class Tagging {
  private:
   friend class Annotator;
 
-  /// Called while an error is being handled. It throws that again if a GPU was insisted on.
+  /// Falls back to the CPU. Call it from a catch block: it rethrows the error if the user insisted
+  /// on a GPU.
   void give_up_gpu(std::string_view cause);
 
   std::shared_ptr<const Model> model_;
@@ -39,13 +40,13 @@ class Tagging {
   std::atomic<bool> has_failed_ = false;
 };
 
-/// One for each thread.
+/// Cuts chunks into words and tags them. Each thread needs its own.
 class Annotator {
  public:
   Annotator(Tagging& tagging, SentenceUnit sentences);
 
-  /// Makes all of the chunk's text given tokens, with a lemma, a `pos` and an `xpos`. Those that
-  /// were given already keep their edges, their sentences and their other layers.
+  /// Turns all of the chunk's text into given tokens, with a lemma, a `pos` and an `xpos`. Tokens
+  /// that were given already keep their edges, their sentences and their other layers.
   void annotate(text::Chunk& chunk);
 
  private:

@@ -12,7 +12,7 @@
 namespace wordwarp::tagger {
 namespace {
 
-/// With the later words of a contraction.
+/// Counts the words of the first token, which are several if it is a contraction.
 std::size_t words_in_token(std::span<const text::GivenToken> words) {
   std::size_t count = 1;
   while (words[0].starts_contraction && count < words.size() &&

@@ -15,7 +15,8 @@ class ConlluText {
   void take(const text::Chunk& chunk);
 
   [[nodiscard]] std::size_t sentences() const { return sentences_; }
-  /// A sentence that its file did not name gets its number, after so many earlier ones.
+  /// Appends the text to `out`. A sentence that its file did not name gets its number, counting on
+  /// from `earlier` sentences.
   void append_to(std::string& out, std::uint64_t earlier) const;
 
  private:
@@ -31,7 +32,7 @@ class ConlluText {
   /// Where each missing number goes, and of which sentence it is.
   std::vector<std::pair<std::size_t, std::size_t>> gaps_;
   std::size_t sentences_ = 0;
-  /// Of the columns from FORM to DEPREL.
+  /// The layers of the columns from FORM to DEPREL.
   std::vector<text::LayerId> layers_;
   std::size_t next_document_ = 0;
   std::size_t next_edge_ = 0;

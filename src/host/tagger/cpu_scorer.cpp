@@ -85,7 +85,7 @@ class BatchScorer {
  private:
   static constexpr std::size_t kUsualBlock = 256;
   static constexpr std::size_t kGroup = FeatureColumns::kGroup;
-  /// How many tokens ahead rows are asked for.
+  /// How many tokens ahead rows are prefetched.
   static constexpr std::size_t kAhead = 3;
 
   struct Open {
@@ -112,7 +112,7 @@ class BatchScorer {
     }
   }
 
-  /// The keys give way to the numbers of their rows.
+  /// Replaces the keys by the numbers of their rows.
   void find_rows(const Weights& weights, unsigned features, std::size_t count) {
     found_ = count;
     for (unsigned feature = 0; feature < features; ++feature)
@@ -233,7 +233,7 @@ class BatchScorer {
   std::size_t first_ = 0;
   std::size_t size_ = 0;
   FeatureColumns in_{};
-  /// So many of each feature's keys have become rows.
+  /// How many of each feature's keys have been replaced by rows.
   std::size_t found_ = 0;
   std::array<Open, kLongestStretch + 1> open_{};
   std::size_t open_count_ = 0;

@@ -67,7 +67,8 @@ std::vector<Word> words_of(const text::Chunk& chunk) {
 
 bool is_later_word(const Word& word) { return word.written.begin == word.written.end; }
 
-/// Both cover the same text, and have no edge of a token in common inside it.
+/// Pairs the treebank's words with the tagger's. Both spans cover the same text, and share no token
+/// edge inside it.
 void match(std::span<const Word> right, std::span<const Word> found, Counts& counts) {
   if (std::ranges::none_of(right, is_later_word) && std::ranges::none_of(found, is_later_word)) {
     if (right.size() == 1 && found.size() == 1) counts.add(right[0], found[0]);

@@ -11,7 +11,7 @@ namespace wordwarp::tagger {
 /// A block of tokens, with a column for each trait, so that the compiler works out the keys of
 /// many tokens at once. Its functions are inlined into the code for each instruction set.
 struct FeatureColumns {
-  /// Keys are worked out for so many tokens at once, with no loop for the rest.
+  /// Keys are worked out for this many tokens at once, with no loop for a remainder.
   static constexpr std::size_t kGroup = 16;
   using Column = std::array<std::uint32_t, kLongestStretch + (2 * kGroup)>;
 
@@ -50,7 +50,7 @@ struct FeatureColumns {
 
   /// These start with the `kEdgeTokens` before the block.
   Column word, last_three, last_two, tags, likeliest_tag, casing, style, is_first, upos;
-  /// For each feature and token.
+  /// The key of each feature for each token.
   std::array<Column, kPairFeatures> keys;
 };
 

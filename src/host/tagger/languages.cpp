@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 
 struct Language {
   std::string_view name;
-  /// Each between spaces.
+  /// The language's other names, with a space before and after each.
   std::string_view other_names;
   std::string_view repository;
   std::string_view stem;

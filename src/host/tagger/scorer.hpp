@@ -9,16 +9,17 @@
 
 namespace wordwarp::tagger {
 
+/// The tokens that a scorer tags at once.
 struct Batch {
   std::span<const WordRow> words;
-  /// So many of the first words are as they were in this scorer's last batch.
+  /// How many of the first `words` are as they were in this scorer's last batch.
   std::size_t old_words;
-  /// Numbers of words, with `kEdgeTokens` edges around each stretch.
+  /// Each token as an index into `words`, with `kEdgeTokens` edge words around each stretch.
   std::span<const std::uint32_t> tokens;
   std::span<const Stretch> stretches;
 };
 
-/// Chooses tags, as portable/scoring.hpp describes. One for each thread.
+/// Chooses tags, as portable/scoring.hpp describes. Each thread needs its own.
 class Scorer {
  public:
   Scorer() = default;
@@ -26,11 +27,11 @@ class Scorer {
   Scorer& operator=(const Scorer&) = delete;
   virtual ~Scorer() = default;
 
-  /// There is a place in `tags` for each token. What the edges get means nothing.
+  /// Writes a tag for each token into `tags`. What the edge words get means nothing.
   virtual void score(const Batch& batch, std::span<Tags> tags) = 0;
 };
 
-/// The model must outlive these.
+/// The model must outlive any scorer that is made from it.
 std::unique_ptr<Scorer> make_cpu_scorer(const Model& model);
 
 /// Uploads the weights. All the scorers that it then makes share them.

@@ -10,9 +10,11 @@
 namespace wordwarp::tagger {
 
 struct Word {
-  /// In its sentence's text. The later words of a contraction are empty, at its end.
+  /// Where the word lies in its sentence's text. The later words of a contraction are empty ranges
+  /// at its end.
   text::Token written;
-  /// Both are plain forms. What a treebank leaves open is empty.
+  /// The word and its lemma are as `plain_form` gives them. A value that the treebank leaves open
+  /// is empty.
   std::string form;
   std::string lemma;
   std::string upos;
@@ -27,7 +29,7 @@ struct Sentence {
 /// Appends the chunk's given tokens. The first of them may go on with the last sentence.
 void collect_sentences(const text::Chunk& chunk, std::vector<Sentence>& sentences);
 
-/// CoNLL-U in which every word has a UPOS.
+/// Reads CoNLL-U files, in which every word must have a UPOS.
 std::vector<Sentence> read_treebank(std::span<const std::string> paths, const Context& context);
 
 std::size_t count_words(std::span<const Sentence> sentences);

@@ -13,13 +13,15 @@
 
 namespace wordwarp::tagger {
 
-/// What one thread has worked out so far: the words of each run of text, each word's scores, and
-/// its lemmas. Few of a text's runs are new, so most cost one look-up. Emptying it changes no tag.
+/// What one thread has worked out so far: the words of each run (the text between two spaces), each
+/// word's scores, and its lemmas. Few of a text's runs are new, so most cost one look-up. Emptying
+/// the cache changes no tag.
 class WordCache {
  public:
   /// A word of a run.
   struct Part {
-    /// Within the run. The later words of a contraction are empty, at its end.
+    /// Where the word lies in the run. The later words of a contraction are empty ranges at its
+    /// end.
     text::Token written;
     std::uint32_t word;
     bool starts_contraction;
@@ -34,13 +36,13 @@ class WordCache {
 
   explicit WordCache(const Model& model);
 
-  /// Roughly.
+  /// Roughly how much memory the cache takes.
   [[nodiscard]] std::size_t bytes() const;
 
-  /// The runs' numbers, or `WordTable::kMissing` for those that `add_run` must see.
+  /// Finds each run's number, or `WordTable::kMissing` for a run that must go to `add_run`.
   void find_runs(std::string_view padded_text, std::span<const text::Token> runs,
                  std::vector<std::uint32_t>& numbers) const;
-  /// Some tokens before it is added.
+  /// Prefetches what `add_run` will need. Call it some tokens ahead.
   void prefetch_new_run(std::string_view padded_run) const;
   std::uint32_t add_run(std::string_view run, Following following);
   [[nodiscard]] std::span<const Part> parts_of(std::uint32_t run) const {
@@ -59,15 +61,17 @@ class WordCache {
   [[nodiscard]] const Facts& facts(std::uint32_t word) const { return entries_[word].facts; }
   [[nodiscard]] std::span<const WordRow> rows() const { return rows_.span().first(words_.size()); }
 
-  /// A word with some tags, and its lemma, which is empty if the model knows none.
+  /// A word with one choice of tags. `lemma` gives its lemma, which is empty if the model knows
+  /// none.
   struct Reading {
     Tags tags;
+    /// The next in the list of this word's readings, or `kNoReading`.
     std::uint32_t earlier;
-    /// For the caller: the last chunk whose labels had it, and where.
+    /// For the caller: the last chunk whose labels had this reading, and where they start.
     std::uint32_t chunk;
     std::uint32_t first_label;
   };
-  /// These four follow each other, some tokens apart, so that their cache misses overlap.
+  /// Call these four in order for a word, some tokens apart, so that their cache misses overlap.
   void prefetch_word(std::uint32_t word) const { __builtin_prefetch(&entries_[word]); }
   void prefetch_reading(std::uint32_t word) const;
   void prefetch_texts(std::uint32_t word) const;
@@ -81,7 +85,7 @@ class WordCache {
 
   struct Entry {
     Facts facts;
-    /// It was met as a token, and is no contraction.
+    /// Whether the word was met as a token, and is no contraction.
     bool is_whole_token = false;
     std::uint32_t last_reading = kNoReading;
   };

@@ -21,7 +21,7 @@ namespace {
 constexpr std::size_t kPrefixBytes = 12;
 constexpr int kIdBits = 32;
 
-/// The start of the word's sort key, above its id.
+/// Packs the start of the word's sort key into the high bits, and its id into the low ones.
 base::Wide prefix_and_id(const icu::Collator& collator, std::string_view word, std::size_t id) {
   UCharIterator characters;
   uiter_setUTF8(&characters, word.data(), static_cast<int32_t>(word.size()));
@@ -48,7 +48,8 @@ std::unique_ptr<icu::Collator> make_collator(const std::string& locale) {
 
 bool comes_before(const icu::Collator& collator, std::string_view first, std::string_view second) {
   UErrorCode ignored = U_ZERO_ERROR;
-  const UCollationResult order = collator.compareUTF8(to_piece(first), to_piece(second), ignored);
+  const UCollationResult order =
+      collator.compareUTF8(to_icu_string(first), to_icu_string(second), ignored);
   return order != UCOL_EQUAL ? order == UCOL_LESS : first < second;
 }
 

@@ -19,7 +19,8 @@ std::vector<std::uint32_t> collation_ranks(std::size_t count,
                                            const std::function<std::string_view(std::size_t)>& word,
                                            const std::string& locale, const Context& context);
 
-/// For each word, how many come before it of others that are in the root locale's order.
+/// For each of `words`, counts how many of the sorted words come before it. Those must be in the
+/// root locale's order.
 std::vector<std::uint32_t> count_preceding(
     const base::WordList& words, std::size_t sorted_count,
     const std::function<std::string_view(std::size_t)>& sorted_word, const Context& context);

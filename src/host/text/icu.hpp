@@ -21,7 +21,7 @@ inline void check_icu(UErrorCode status) {
 }
 
 /// ICU's lengths are 32-bit, and it would take a negative one to mean "up to a zero byte".
-inline icu::StringPiece to_piece(std::string_view text) {
+inline icu::StringPiece to_icu_string(std::string_view text) {
   if (!std::in_range<int32_t>(text.size())) throw InputError("a word or value is over 2 GiB");
   return {text.data(), static_cast<int32_t>(text.size())};
 }

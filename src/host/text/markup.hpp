@@ -5,7 +5,7 @@
 
 namespace wordwarp::text {
 
-/// Valid UTF-8 as the text of an HTML or XML element, or of an attribute in double quotes.
+/// Appends valid UTF-8, escaped for an HTML or XML element or for an attribute in double quotes.
 /// Controls become spaces.
 inline void append_escaped(std::string_view text, std::string& out) {
   for (const char byte : text) {

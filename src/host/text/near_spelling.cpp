@@ -20,7 +20,7 @@ void spell_plainly(std::string_view word, std::u32string& letters) {
   for (std::size_t at = 0; at < plain.size();) letters.push_back(next_code_point(plain, at));
 }
 
-/// Anything over `most` is `most + 1`.
+/// Any count over `most` is returned as `most + 1`.
 std::size_t count_edits(std::u32string_view a, std::u32string_view b, std::size_t most,
                         std::vector<std::size_t>& table) {
   if (a.size() > b.size() + most || b.size() > a.size() + most) return most + 1;

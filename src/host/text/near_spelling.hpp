@@ -12,7 +12,8 @@ class NearSpelling {
  public:
   explicit NearSpelling(std::string_view typed);
 
-  /// Insertions, deletions, replacements and swaps of neighbours; nothing if they are too many.
+  /// Counts the insertions, deletions, replacements and swaps of neighbours between the typed word
+  /// and `word`. Returns nothing if they are too many.
   std::optional<std::size_t> edits_to(std::string_view word);
 
  private:

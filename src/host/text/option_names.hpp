@@ -5,7 +5,8 @@
 
 namespace wordwarp::text {
 
-/// A command has one, however many of its parts ask. It is bound to the first.
+/// Declares `--locale`, unless it is declared already. Several parts of a command may ask, and the
+/// first one's variable is bound.
 void declare_locale(Options& options, std::string& locale);
 
 inline Names<Tokenization> tokenization_names() {

@@ -16,15 +16,15 @@ class NestingError : public QueryError {
   explicit NestingError(const QueryError& error) : QueryError(error) {}
 };
 
-/// What was typed, for the sake of errors.
+/// A query or a filter as it was typed, so that errors can point into it.
 struct QueryText {
   std::string_view text;
   /// "the query" or "the filter".
   std::string_view name;
-  /// What exists, which ends every message.
+  /// A hint at what the corpus has, which ends every error message.
   std::string hint;
 
-  /// Throws if it is too long, or not UTF-8.
+  /// Throws if the text is too long, or not UTF-8.
   void check() const;
   /// Throws a `NestingError` if the bracket at that byte is too deep.
   void check_depth(std::size_t offset, std::size_t depth) const;

@@ -164,13 +164,13 @@ std::string lower_turkic_i(std::string_view text) {
 std::string to_nfc(std::string_view text) {
   if (is_ascii(text) || has_endless_marks(text)) return std::string(text);
   return mapped([&](auto& sink, UErrorCode& status) {
-    nfc_normalizer().normalizeUTF8(0, to_piece(text), sink, nullptr, status);
+    nfc_normalizer().normalizeUTF8(0, to_icu_string(text), sink, nullptr, status);
   });
 }
 
 std::string to_upper(std::string_view text) {
   return mapped([&](auto& sink, UErrorCode& status) {
-    icu::CaseMap::utf8ToUpper("", 0, to_piece(text), sink, nullptr, status);
+    icu::CaseMap::utf8ToUpper("", 0, to_icu_string(text), sink, nullptr, status);
   });
 }
 
@@ -185,14 +185,14 @@ std::string capitalised(std::string_view text) {
 std::string to_lower(std::string_view text) {
   if (is_ascii(text)) return ascii_lower(text);
   return mapped([&](auto& sink, UErrorCode& status) {
-    icu::CaseMap::utf8ToLower("", 0, to_piece(text), sink, nullptr, status);
+    icu::CaseMap::utf8ToLower("", 0, to_icu_string(text), sink, nullptr, status);
   });
 }
 
 std::string fold_case(std::string_view text) {
   if (is_ascii(text)) return ascii_lower(text);
   return to_nfc(mapped([&](auto& sink, UErrorCode& status) {
-    icu::CaseMap::utf8Fold(U_FOLD_CASE_DEFAULT, to_piece(text), sink, nullptr, status);
+    icu::CaseMap::utf8Fold(U_FOLD_CASE_DEFAULT, to_icu_string(text), sink, nullptr, status);
   }));
 }
 
@@ -201,7 +201,7 @@ std::string strip_accents(std::string_view text) {
   const std::string decomposed = mapped([&](auto& sink, UErrorCode& status) {
     const icu::Normalizer2* nfd = icu::Normalizer2::getNFDInstance(status);
     check_icu(status);
-    nfd->normalizeUTF8(0, to_piece(text), sink, nullptr, status);
+    nfd->normalizeUTF8(0, to_icu_string(text), sink, nullptr, status);
   });
   std::string bare;
   for (std::size_t at = 0; at < decomposed.size();) {

@@ -21,7 +21,7 @@ inline bool is_ascii(std::string_view text) { return skip_ascii(text) == text.si
 /// The code point at `at`, which moves past it; negative where the bytes are not UTF-8.
 int next_checked(std::string_view text, std::size_t& at);
 
-/// As far as it is valid UTF-8.
+/// The longest start of the text that is valid UTF-8.
 std::string_view valid_prefix(std::string_view text);
 inline bool is_utf8(std::string_view text) { return valid_prefix(text).size() == text.size(); }
 
@@ -57,31 +57,33 @@ constexpr bool is_hyphen(char32_t code) { return code == '-' || code == 0x2010 |
 bool is_letter_or_digit(char32_t code);
 bool is_lower_case(char32_t code);
 bool is_upper_case(char32_t code);
-/// Whether its first letter is of a script such as Hebrew or Arabic.
+/// Whether the text's first letter is of a script such as Hebrew or Arabic.
 bool starts_right_to_left(std::string_view text);
 bool holds_letter_or_digit(std::string_view text);
 
-/// Such as the marks of direction and the joiners.
+/// Whether a character is never drawn, like the marks of direction and the joiners.
 bool is_invisible(char32_t code);
-/// Of a script that puts no spaces between its words, such as Chinese or Thai.
+/// Whether a character is of a script that puts no spaces between its words, such as Chinese or
+/// Thai.
 bool is_unspaced(char32_t code);
-/// Whether it has more combining marks in a row than any word may. Ordering those is quadratic.
+/// Whether the text has more combining marks in a row than any word may. Normalising such marks
+/// takes quadratic time.
 bool has_endless_marks(std::string_view text);
 
 /// Text with endless marks stays as it is.
 std::string to_nfc(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
-/// With its first character in title case.
+/// The text with its first character in title case.
 std::string capitalised(std::string_view text);
 /// For comparing without regard to case. The result is in NFC.
 std::string fold_case(std::string_view text);
 
-/// "pt" for "pt_BR".
+/// A locale's language, such as "pt" for "pt_BR".
 std::string language_of(std::string_view locale);
-/// Turkish and Azerbaijani, whose I is the capital of ı, and İ that of i.
+/// Whether the locale is Turkish or Azerbaijani, where I is the capital of ı, and İ that of i.
 bool has_dotless_i(std::string_view locale);
-/// As above, but right for those languages too.
+/// These two also follow the Turkish rules for I, if the locale `has_dotless_i`.
 std::string to_lower(std::string_view text, std::string_view locale);
 std::string fold_case(std::string_view text, std::string_view locale);
 /// Whether folding may give other letters than lowering does, as with ß and the final sigma.
@@ -89,7 +91,7 @@ bool folds_past_lower_case(std::string_view text);
 /// Lowers just I and İ, after which the usual rules are right.
 std::string lower_turkic_i(std::string_view text);
 
-/// Without the marks that sit on letters: "ação" becomes "acao", and Hebrew and Arabic lose their
+/// Removes the marks that sit on letters: "ação" becomes "acao", and Hebrew and Arabic lose their
 /// vowel points.
 std::string strip_accents(std::string_view text);
 

@@ -35,7 +35,7 @@ class SegmentWriter {
   }
 
   /// From now on small sections are compressed, which costs only the searches that use them.
-  void compress(bool is_wanted) { flags_ = is_wanted ? io::PieceEntry::kIsDeflated : 0; }
+  void compress(bool is_wanted) { flags_ = is_wanted ? io::ExtentEntry::kIsDeflated : 0; }
 
   /// The caller appends the bytes, and ends the section.
   io::ContainerWriter& continue_section(const std::string& name);

@@ -26,7 +26,8 @@ class Cutter {
   explicit Cutter(const Lexicon& lexicon) : lexicon_(&lexicon) {}
 
   void take(std::string_view run, Following following);
-  /// Within the run that was taken. The sure cuts are sorted, and of `surroundings`.
+  /// Returns the tokens of the run that was taken. `sure_cuts` is the sorted list of the
+  /// `surroundings` that always mean a cut.
   const std::vector<text::Token>& cut(const Weights& weights,
                                       std::span<const std::uint32_t> sure_cuts);
 
@@ -35,7 +36,7 @@ class Cutter {
   [[nodiscard]] Rule rule_at(std::size_t place) const;
   /// The key of the place's nearest characters. Where those always mean a cut, no model is asked.
   [[nodiscard]] std::uint32_t surroundings(std::size_t place) const;
-  /// The token so far starts at `start`.
+  /// The features for deciding whether to cut at `place`, in a token that starts at `start`.
   const Choice& choice_at(std::size_t place, std::size_t start);
 
  private:
@@ -46,7 +47,7 @@ class Cutter {
   Spelling spelling_;
   std::size_t bytes_ = 0;
   Following following_ = Following::kAnything;
-  /// Whether it holds what addresses do.
+  /// A bit each for whether the run holds "@", "://" and "www.", as addresses do.
   unsigned signs_ = 0;
   Choice choice_{.classes = {0, kCuts}};
   std::vector<text::Token> tokens_;

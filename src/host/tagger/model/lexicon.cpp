@@ -10,7 +10,7 @@
 namespace wordwarp::tagger {
 namespace {
 
-/// Their numbers are part of the stored format.
+/// The features' numbers are part of the stored format.
 enum Feature : std::uint8_t {
   kEdge = 1,
   kWord,

@@ -14,7 +14,7 @@ namespace wordwarp::tagger {
 
 /// What the treebank and the vectors say of words, by their folded spellings.
 struct Lexicon {
-  /// A coarse one and a fine one.
+  /// A word's coarse cluster and its fine one.
   using Clusters = std::array<std::uint16_t, 2>;
 
   /// Fills in `beginnings`.
@@ -27,19 +27,21 @@ struct Lexicon {
   [[nodiscard]] unsigned count_of(std::string_view folded) const;
 
   std::size_t tags = 0;
-  /// Numbered in byte order.
+  /// The treebank's words, numbered in byte order.
   base::WordTable words;
   std::vector<std::uint16_t> counts;
   /// For `WordRow::sure`.
   std::vector<Tags> sure_tags;
   base::WordTable clustered_words;
   std::vector<Clusters> clusters;
-  /// The words' first three bytes. Those with each start at that number, and end at the next.
+  /// The words' first three bytes. The words with beginning `i` are numbered from
+  /// `first_with_beginning[i]` up to the next entry.
   base::WordTable beginnings;
   std::vector<std::size_t> first_with_beginning;
 };
 
-/// Training must see a word as tagging will see one that the treebank has less often, or lacks.
+/// What training hides of a word's entry, so that it sees the word as tagging will see one that the
+/// treebank has less often, or lacks.
 struct Hidden {
   /// One use with this tag does not count.
   unsigned tag = kEdgeTag;
@@ -49,10 +51,11 @@ struct Hidden {
 /// What a word contributes to its own score and to its neighbours'.
 class WordFeatures {
  public:
-  /// Any more are left out.
+  /// The most features of one word. Any more are left out.
   static constexpr std::size_t kMost = 64;
 
-  /// The form is a plain one. With none, it is the edge of a sentence.
+  /// Works out the features of a word, given as `plain_form` spells it. An empty word is the edge
+  /// of a sentence.
   void describe(std::string_view form, const Lexicon& lexicon, const Hidden& hidden = {});
 
   [[nodiscard]] const Traits& traits() const { return traits_; }
@@ -70,7 +73,7 @@ class WordFeatures {
   }
 
  private:
-  /// Apart from those of the pair features.
+  /// The kind for `key_of`, chosen to differ from the kinds of the pair features.
   static constexpr int kWordKind = 32;
 
   void add(int reach, std::uint32_t key) {

@@ -16,9 +16,9 @@ namespace wordwarp::tagger {
 struct Edit {
   enum Case : char { kLower = 'l', kAsWritten = 'w', kCapitalised = 'c' };
 
-  /// None if they have no letter in common.
+  /// The edit that turns `form` into `result`, or nothing if they have no letter in common.
   static std::optional<Edit> between(std::string_view form, std::string_view result);
-  /// The reverse of `stored`. None if it is no such text.
+  /// The reverse of `stored`. Returns nothing if the text is not a stored edit.
   static std::optional<Edit> parse(std::string_view stored);
   [[nodiscard]] std::string stored() const;
 
@@ -31,7 +31,7 @@ struct Edit {
   std::string new_start;
   std::string old_end;
   std::string new_end;
-  /// A bit for each UPOS that it was seen with.
+  /// A bit for each UPOS that the edit was seen with.
   std::uint32_t tags = 0;
 };
 
@@ -54,10 +54,10 @@ struct Rewriter {
 
   [[nodiscard]] std::string rewrite(const TaggedForm& word) const;
 
-  /// Among the edits that fit. `lower` is the form in lower case.
+  /// The choice among the edits that fit the word. `lower` is its form in lower case.
   [[nodiscard]] Choice choice_for(const TaggedForm& word, std::string_view lower) const;
-  /// The own feature of an edit's result, which says whether the treebank has that. In training,
-  /// the form's own entry for `own_result` does not count.
+  /// The feature of one edit alone, which says whether the treebank has the edit's `result`. In
+  /// training, the form's own entry for `own_result` does not count.
   [[nodiscard]] std::uint32_t feature_of(const TaggedForm& word, std::string_view result,
                                          std::string_view own_result = {}) const;
 
@@ -71,12 +71,12 @@ struct Rewriter {
   /// The first word of each result after its tag, with the number of forms that have it.
   base::WordTable known_;
   std::vector<std::uint32_t> forms_of_known_;
-  /// With every shorter end of theirs.
+  /// The ends that the edits replace, and every shorter suffix of those.
   base::WordTable old_ends_;
   std::vector<std::vector<std::uint32_t>> edits_by_end_;
 };
 
-/// Between the words of a contraction.
+/// Separates the words of a contraction in a rewriter's result.
 inline constexpr char kWordBreak = '\x1F';
 
 }  // namespace wordwarp::tagger

@@ -10,7 +10,7 @@ namespace wordwarp::tagger {
 /// A token as a dictionary would have it: in NFC, with ASCII's apostrophe, and no invisible marks.
 std::string plain_form(std::string_view token);
 
-/// The characters of some text, as the models see them. Those that cannot be seen are left out.
+/// The characters of some text, as the models see them. Invisible characters are left out.
 class Spelling {
  public:
   /// Letters of scripts with no case count as small ones.
@@ -32,15 +32,15 @@ class Spelling {
   [[nodiscard]] std::size_t size() const { return kinds_.size(); }
   /// A `Kind` for each character.
   [[nodiscard]] std::string_view kinds() const { return kinds_; }
-  /// Whether it is a letter, a digit or a mark on one.
+  /// Whether the character is a letter, a digit or a mark on one.
   [[nodiscard]] bool is_in_word(std::size_t at) const {
     return kinds_[at] != kDash && kinds_[at] != kPunctuation && kinds_[at] != kSymbol;
   }
   /// Where the character starts in the text that was given.
   [[nodiscard]] std::uint32_t offset(std::size_t at) const { return offsets_[at]; }
 
-  /// In lower case, with 0 for every digit and ASCII's quotes for all others. The range is cut to
-  /// what there is.
+  /// A range of the characters in lower case, with 0 for every digit and ASCII's quotes for all
+  /// other quotes. The range is cut to what there is.
   [[nodiscard]] std::string_view folded(std::size_t begin = 0, std::size_t end = SIZE_MAX) const {
     const std::size_t first = starts_[std::min(begin, size())];
     return std::string_view(folded_).substr(first, starts_[std::min(end, size())] - first);

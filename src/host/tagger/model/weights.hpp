@@ -12,13 +12,13 @@ namespace wordwarp::tagger {
 /// The key of a feature that is some text.
 std::uint32_t key_of_text(std::uint32_t kind, std::string_view text);
 
-/// A decision among some classes. Each scores the sum of its weights for the shared features, and
-/// the weight of its own feature, if they have those.
+/// A decision among some classes. A class's score is the sum of its weights for the shared
+/// `features`, plus the weight of its entry in `own_features`, if there are any.
 struct Choice {
   static constexpr std::size_t kMostFeatures = 32;
 
   std::vector<std::uint32_t> features;
-  /// Rising.
+  /// The classes' numbers, in rising order.
   std::vector<std::uint32_t> classes;
   std::vector<std::uint32_t> own_features;
 };
@@ -34,20 +34,21 @@ class Weights {
   [[nodiscard]] std::span<const WeightRow> rows() const { return rows_.span(); }
   [[nodiscard]] WeightView view() const { return {rows_.data(), bits_}; }
 
-  /// After the rows have been written, and before any of the following is used.
+  /// Call it after the rows have been written, and before `find_all` or `score`.
   void prepare();
 
-  /// As `WeightView::find`, for many keys at once. Each gives way to the number of its row.
+  /// As `WeightView::find`, for many keys at once. Each key is replaced by the number of its row.
   void find_all(std::span<std::uint32_t> keys) const;
 
-  /// Of each of the choice's classes, by the shared features alone.
+  /// Scores each of the choice's classes, by the shared features alone.
   void score(const Choice& choice, std::span<int> scores) const;
   [[nodiscard]] int own_weight(std::uint32_t key) const { return view().find(key).weights[0]; }
 
  private:
   std::uint32_t bits_;
   base::PageArray<WeightRow> rows_;
-  /// Both of each bucket's. A missing feature then costs no look at the far larger rows.
+  /// The checks of each bucket's two rows. A missing feature then costs no look at the far larger
+  /// rows.
   std::vector<std::uint32_t> checks_;
 };
 

@@ -14,7 +14,7 @@
 namespace wordwarp::tagger {
 
 inline constexpr unsigned kLanes = 32;
-/// Universal Dependencies has 17.
+/// The most UPOS tags that a model may have. Universal Dependencies has 17.
 inline constexpr unsigned kMostTags = 20;
 inline constexpr unsigned kClassesInRow = 30;
 inline constexpr unsigned kMostXposClasses = 8 * kClassesInRow;
@@ -22,7 +22,7 @@ inline constexpr int kReach = 2;
 /// A longer sentence is scored in parts, so that its total fits in 26 bits.
 inline constexpr unsigned kLongestStretch = 512;
 
-/// So many of the edge word stand before and after each sentence.
+/// This many edge words, which stand for no word, pad each sentence on both sides.
 inline constexpr unsigned kEdgeTokens = 3;
 inline constexpr std::uint32_t kEdgeWord = 0;
 inline constexpr std::uint8_t kEdgeTag = 31;
@@ -48,7 +48,8 @@ WORDWARP_PORTABLE std::uint32_t key_for_class(std::uint32_t feature, unsigned nu
 /// A hash table with two rows to a bucket, which is a cache line. A row of zeros follows the last.
 struct WeightView {
   const WeightRow* rows;
-  /// There are two to this power of buckets, which a key's highest bits choose among. It is not 0.
+  /// There are two to this power of buckets, which a key's highest bits choose among. `bits` is at
+  /// least 1.
   std::uint32_t bits;
 
   static WORDWARP_PORTABLE std::uint16_t check_of(std::uint32_t key) {
@@ -87,7 +88,8 @@ struct alignas(64) WordRow {
 
   std::int16_t scores[(2 * kReach * kMostTags) + kLanes];
   Traits traits;
-  /// With this UPOS, the treebank always has this XPOS. For most words it is `kEdgeTag`.
+  /// Whenever the word has this UPOS, the treebank gives it this XPOS. For most words the UPOS is
+  /// `kEdgeTag`, which matches none.
   Tags sure;
 };
 
@@ -95,14 +97,14 @@ struct alignas(64) WordRow {
 struct Stretch {
   std::uint32_t first;
   std::uint32_t size;
-  /// How its writer uses capitals and stops, which tells how much a capital means.
+  /// How the stretch's writer uses capitals and stops, which tells how much a capital means.
   std::uint32_t style;
 };
 
 struct Tagset {
   std::uint32_t tags;
   std::uint32_t xpos_classes[kLanes];
-  /// From a tag to the next.
+  /// The weight of one tag, the first index, being followed by another.
   std::int32_t transitions[kLanes][kLanes];
 };
 
@@ -112,7 +114,8 @@ struct Network {
   const Tagset* tagset;
 };
 
-/// The greatest of these has the highest score, and of equals the lowest number.
+/// Packs a score and a number, so that the greatest result has the highest score, and of equals the
+/// lowest number.
 WORDWARP_PORTABLE std::int32_t ranked(std::int32_t score, unsigned number, unsigned numbers) {
   return (score * static_cast<std::int32_t>(numbers)) +
          static_cast<std::int32_t>(numbers - 1 - number);

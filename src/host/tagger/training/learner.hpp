@@ -31,7 +31,7 @@ class Learner {
   };
 
   [[nodiscard]] std::optional<std::uint32_t> find(std::uint32_t key) const;
-  /// A new one if need be.
+  /// Returns the key's row, which is made if need be.
   std::uint32_t row_for(std::uint32_t key);
 
   [[nodiscard]] const Scores& weights(std::uint32_t row) const { return rows_[row].weights; }
@@ -44,8 +44,8 @@ class Learner {
   /// One step on the cross-entropy of a choice. `is_right` takes a place among its classes.
   void learn(const Choice& choice, const std::function<bool(std::size_t)>& is_right, float rate);
 
-  /// Those rows, in a table of up to so many bits. Where it is full, those that
-  /// mattered least in training are left out.
+  /// Packs that range of rows into a table of up to `most_bits` bits. Where the table is full, the
+  /// rows that mattered least in training are left out.
   [[nodiscard]] Weights pack(unsigned most_bits, base::Stretch rows = {0, UINT32_MAX}) const;
 
  private:

@@ -15,7 +15,7 @@ namespace {
 using Scores = Learner::Scores;
 
 // These were chosen on the development files of UD English EWT and Portuguese Bosque.
-/// By a word's distance from the token.
+/// The learning rates, by a word's distance from the token.
 constexpr std::array<float, kReach + 1> kWordRates{0.35F, 0.25F, 0.1F};
 constexpr float kPairRate = 0.4F;
 constexpr float kTransitionRate = 0.4F;
@@ -47,7 +47,7 @@ class Teacher {
     }
   }
 
-  /// Between `kEdgeTokens` edges on each side.
+  /// Returns a sentence's words, some shown as unknown, with `kEdgeTokens` edge words on each side.
   std::vector<const Shown*> draw(std::size_t sentence, Dice& dice) const {
     std::vector<const Shown*> words(kEdgeTokens, edge_);
     for (const Use& use : sentences_[sentence])
@@ -130,7 +130,7 @@ class UposTrainer {
 
  private:
   struct Token {
-    /// Those that were not dropped, with their rates.
+    /// The rows that were not dropped, with their learning rates.
     std::vector<std::pair<std::uint32_t, float>> rows;
     std::vector<std::uint32_t> missing_pairs;
     Scores odds;

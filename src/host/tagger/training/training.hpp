@@ -9,19 +9,19 @@
 #include "tagger/treebank.hpp"
 #include "wordwarp/vectors.hpp"
 
-/// The parts of a model are learnt apart, each on one thread, so a seed gives the same bytes on any
-/// number of threads.
+/// What each part of a model is learnt from. The parts are learnt apart, each on one thread, so a
+/// seed gives the same bytes on any number of threads.
 namespace wordwarp::tagger {
 
 struct Lesson {
   std::span<const Sentence> sentences;
-  /// For each word of each. An XPOS too rare to be learnt is `kMostXposClasses`.
+  /// The tags of each word of each sentence. An XPOS too rare to be learnt is `kMostXposClasses`.
   std::vector<std::vector<Tags>> tags;
   const Lexicon* lexicon;
   std::uint64_t seed;
   const Context* context;
 
-  /// That many over a treebank of 200,000 words or less. A larger one needs fewer.
+  /// Returns `usual` for a treebank of 200,000 words or less. A larger one needs fewer epochs.
   [[nodiscard]] std::size_t epochs(std::size_t usual) const {
     return std::clamp<std::size_t>((usual * 210'000) / count_words(sentences), (usual + 2) / 3,
                                    usual);

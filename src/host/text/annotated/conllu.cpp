@@ -23,7 +23,7 @@ struct Columns {
   std::vector<std::pair<std::size_t, LayerId>> layers;
 };
 
-/// From names with spaces between them, as CoNLL-U Plus declares its own.
+/// Parses column names with spaces between them, as CoNLL-U Plus declares its own.
 Columns parse_columns(std::string_view names, DocumentSink& sink) {
   Columns columns;
   for (std::size_t at = 0; (at = names.find_first_not_of(" \t", at)) < names.size();) {
@@ -167,7 +167,7 @@ class ConlluReader final : public FormatReader {
   DocumentSink* sink_;
   Columns columns_;
   std::vector<std::string_view> cells_;
-  /// These three are gathered until their first token.
+  /// The attributes of the next document, paragraph and sentence, gathered until their first token.
   std::optional<Metadata> document_{std::in_place};
   std::optional<Metadata> paragraph_;
   Metadata sentence_;

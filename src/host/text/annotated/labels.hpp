@@ -10,7 +10,7 @@
 
 namespace wordwarp::text {
 
-/// A reader numbers the layers as it meets them, after these.
+/// A layer's number. `kUsualLayers` come first, and a reader numbers the others as it meets them.
 using LayerId = std::uint16_t;
 inline constexpr std::array<std::string_view, 4> kUsualLayers{"word", "lemma", "pos", "feats"};
 inline constexpr LayerId kWordLayer = 0;
@@ -18,7 +18,8 @@ inline constexpr LayerId kLemmaLayer = 1;
 inline constexpr LayerId kPosLayer = 2;
 inline constexpr LayerId kFeatsLayer = 3;
 
-/// What a file says of some words, one after another. Each starts with its value on the word layer.
+/// The annotations of a series of words. A label is a layer with a value, and each word's labels
+/// start with the one on the word layer.
 class Labels {
  public:
   void add(LayerId layer, std::string_view value) {

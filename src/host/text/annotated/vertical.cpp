@@ -38,7 +38,7 @@ std::string_view part_of(std::string_view cell, std::size_t word, std::size_t wo
   return cell.substr(0, cell.find('|'));
 }
 
-/// It is not XML: nothing need be escaped, and there may be no root.
+/// Reads vertical text, which is not XML: nothing need be escaped, and there may be no root.
 class VerticalReader final : public FormatReader {
  public:
   VerticalReader(io::ByteStream text, const FormatSetting& setting)
@@ -63,12 +63,13 @@ class VerticalReader final : public FormatReader {
   struct Element {
     std::string name;
     Metadata attributes;
-    /// Whether its edges are those of a document, and whether anything inside it is none.
+    /// Whether the element's start and end are edges of a document.
     bool is_record;
+    /// Whether no element inside this one may start a document.
     bool is_innermost;
   };
 
-  /// For each column. One that is left out has none.
+  /// Returns each column's layer, or nothing for a column that is left out.
   [[nodiscard]] std::vector<std::optional<LayerId>> find_layers(io::ByteStream& text) {
     const auto [names, is_doubtful] =
         find_vertical_columns(valid_prefix(text.peek(kDetectionBytes).substr(0, kDetectionBytes)),
@@ -185,7 +186,7 @@ class VerticalReader final : public FormatReader {
   FormatSetting setting_;
   std::size_t word_column_ = 0;
   std::size_t norm_column_ = SIZE_MAX;
-  /// Only where it must give the lemma too.
+  /// The `lempos` column, set only if the lemma must be taken from it.
   std::optional<std::size_t> lempos_column_;
   std::vector<std::optional<LayerId>> layers_;
   LineReader lines_;

@@ -14,7 +14,8 @@ struct VerticalColumns {
   bool is_doubtful = false;
 };
 
-/// From the user's own list, else from the file's declaration, else from its first lines.
+/// Finds the columns from the user's list in `named`, else from the file's declaration, else from
+/// its first lines.
 VerticalColumns find_vertical_columns(std::string_view head, const std::string& named);
 
 /// Whether text with no markup is a tagger's output: a word, a tag and a lemma in each line.

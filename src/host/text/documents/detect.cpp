@@ -22,7 +22,7 @@ std::string ascii_lower(std::string_view bytes) {
   return lower;
 }
 
-/// In lower case, and without a compressor's extension.
+/// A file's name in lower case, and without a compressor's extension.
 fs::path plain_name(const std::string& name) {
   const fs::path file = ascii_lower(fs::path(name).filename().native());
   return is_among(file.extension().native(), " .gz .bz2 .xz .zst ") ? file.stem() : file;

@@ -15,10 +15,10 @@ inline constexpr std::size_t kDetectionBytes = std::size_t{16} << 10;
 InputFormat detect_format(const std::string& name, std::string_view head,
                           const TextOptions& options);
 
-/// For the formats that are not text, and are known before decoding. Any other is `kAuto`.
+/// Detects docx, EPUB and PDF, which must be known before decoding. Any other file gives `kAuto`.
 InputFormat detect_binary_format(io::ByteStream& bytes, const TextOptions& options);
 
-/// Such as "00:01:02,000 --> 00:01:04,500".
+/// Whether a line gives a subtitle's times, such as "00:01:02,000 --> 00:01:04,500".
 bool is_cue_timing(std::string_view line);
 
 /// Whether a file of that name in a folder describes the others.

@@ -14,7 +14,7 @@
 namespace wordwarp::text {
 namespace {
 
-/// The title and the author.
+/// Collects a document's title and author.
 class Properties final : public XmlHandler {
  public:
   void start(std::string_view /*name*/, const Metadata& /*attributes*/) override { text_.clear(); }
@@ -34,7 +34,7 @@ bool is_switched_on(const Metadata& attributes) {
   return !is_among(find_attribute(attributes, {"val"}), " 0 false off ");
 }
 
-/// Those that make their text hidden.
+/// Collects the styles that hide their text.
 class HiddenStyles final : public XmlHandler {
  public:
   void start(std::string_view name, const Metadata& attributes) override {

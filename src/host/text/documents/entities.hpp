@@ -8,7 +8,7 @@ namespace wordwarp::text {
 /// The character of one of HTML 4's entities, such as "eacute"; empty if it is none.
 std::string named_entity(const std::string& name);
 
-/// With those and numeric references replaced. Any other ampersand stays.
+/// Replaces named entities and numeric references. Any other ampersand stays.
 std::string replace_entities(std::string_view text);
 
 }  // namespace wordwarp::text

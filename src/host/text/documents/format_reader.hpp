@@ -16,20 +16,21 @@ class FormatReader {
   FormatReader& operator=(const FormatReader&) = delete;
   virtual ~FormatReader() = default;
 
-  /// A line, a record or a block, so that a file may be larger than memory. False at the end.
+  /// Reads one line, record or block, so that a file may be larger than memory. Returns false at
+  /// the end.
   virtual bool read_some() = 0;
 };
 
-/// All three outlive the reader.
+/// What a reader works with. All three must outlive it.
 struct FormatSetting {
   const TextOptions* options;
   DocumentSink* sink;
   ReadingLog* log;
 };
 
-/// Each takes valid UTF-8.
+/// Each of these readers takes valid UTF-8.
 std::unique_ptr<FormatReader> open_html(io::ByteStream text, const FormatSetting& setting);
-/// A page that is part of a document, and so says nothing of its title.
+/// Reads a page that is only part of a document, and so does not give the document a title.
 std::unique_ptr<FormatReader> open_html_part(io::ByteStream text, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_subtitles(io::ByteStream text, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_xml(io::ByteStream text, const FormatSetting& setting);
@@ -39,7 +40,7 @@ std::unique_ptr<FormatReader> open_conllu(io::ByteStream text, const FormatSetti
 std::unique_ptr<FormatReader> open_vertical(io::ByteStream text, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_tagged(io::ByteStream text, const FormatSetting& setting);
 
-/// Null for a file in a folder that they cannot read, which is then logged as skipped.
+/// These return null for a file in a folder that they cannot read, which is then logged as skipped.
 std::unique_ptr<FormatReader> open_epub(io::Input input, const FormatSetting& setting);
 std::unique_ptr<FormatReader> open_docx(io::Input input, const FormatSetting& setting);
 

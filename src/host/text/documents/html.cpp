@@ -33,44 +33,44 @@ bool hides(std::string_view key, std::string_view value) {
 }
 
 /// The text that a browser would show. libxml2's parser for streams loses its way in scripts, so
-/// the whole page is parsed in one call, and its text is set aside to be given in pieces.
+/// the whole page is parsed in one call, and its text is set aside to be given in fragments.
 class HtmlReader final : public FormatReader {
  public:
   HtmlReader(io::ByteStream text, const FormatSetting& setting, bool is_whole_document)
       : text_(std::move(text)),
         sink_(setting.sink),
-        pieces_(std::make_shared<io::Spool>(4 << 20, setting.log->context().temp_directory)) {
+        fragments_(std::make_shared<io::Spool>(4 << 20, setting.log->context().temp_directory)) {
     parse();
     flush();
     if (is_whole_document) sink_->start_document(std::move(metadata_));
-    text_ = io::open_spooled(text_.name(), pieces_, 0, pieces_->size());
+    text_ = io::open_spooled(text_.name(), fragments_, 0, fragments_->size());
   }
 
   bool read_some() override {
-    Piece piece{};
-    if (text_.peek(sizeof piece).copy(reinterpret_cast<char*>(&piece), sizeof piece) == 0)
+    Fragment fragment{};
+    if (text_.peek(sizeof fragment).copy(reinterpret_cast<char*>(&fragment), sizeof fragment) == 0)
       return false;
     const std::string_view text =
-        text_.peek(sizeof piece + piece.size).substr(sizeof piece, piece.size);
-    sink_->add_gap(piece.gap);
-    if (piece.is_preformatted) {
+        text_.peek(sizeof fragment + fragment.size).substr(sizeof fragment, fragment.size);
+    sink_->add_gap(fragment.gap);
+    if (fragment.is_preformatted) {
       sink_->add_text(text);
     } else {
       sink_->add_flowing_text(text);
     }
-    text_.skip(sizeof piece + piece.size);
+    text_.skip(sizeof fragment + fragment.size);
     return true;
   }
 
  private:
-  /// Stands before its text.
-  struct Piece {
+  /// The header that stands before each fragment of text in the spool.
+  struct Fragment {
     std::uint32_t size;
     Gap gap;
     bool is_preformatted;
   };
 
-  void flush() { pieces_->append(std::exchange(unwritten_, {})); }
+  void flush() { fragments_->append(std::exchange(unwritten_, {})); }
 
   static int read_bytes(void* self, char* out, int size) {
     auto& reader = *static_cast<HtmlReader*>(self);
@@ -163,9 +163,9 @@ class HtmlReader final : public FormatReader {
       follows_break_ = false;
       has_text_ = true;
     }
-    const Piece piece{static_cast<std::uint32_t>(text.size()), std::exchange(gap_, Gap::kNone),
-                      pre_depth_ > 0 && has_text_};
-    unwritten_.append(reinterpret_cast<const char*>(&piece), sizeof piece).append(text);
+    const Fragment fragment{static_cast<std::uint32_t>(text.size()),
+                            std::exchange(gap_, Gap::kNone), pre_depth_ > 0 && has_text_};
+    unwritten_.append(reinterpret_cast<const char*>(&fragment), sizeof fragment).append(text);
     if (unwritten_.size() >= 1 << 16) flush();
   }
 
@@ -175,7 +175,7 @@ class HtmlReader final : public FormatReader {
 
   io::ByteStream text_;
   DocumentSink* sink_;
-  std::shared_ptr<io::Spool> pieces_;
+  std::shared_ptr<io::Spool> fragments_;
   std::string unwritten_;
   Gap gap_ = Gap::kNone;
   Metadata metadata_;

@@ -25,7 +25,7 @@ class LineReader {
 
   /// False at the end. The line is valid until the next call.
   bool next(std::string_view& line);
-  /// Names the file and the last line.
+  /// Throws an error that names the file and the last line read.
   [[noreturn]] void fail(std::string_view problem) const;
   [[nodiscard]] const std::string& name() const { return text_.name(); }
   [[nodiscard]] std::uint64_t number() const { return number_; }

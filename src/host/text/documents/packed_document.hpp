@@ -20,7 +20,7 @@ class PackedDocument {
 
   [[nodiscard]] const std::string& name() const { return name_; }
 
-  /// As UTF-8. Nothing if there is no such part.
+  /// Opens a part as UTF-8, or returns nothing if there is no such part.
   [[nodiscard]] std::optional<io::ByteStream> open(const std::string& path) const {
     const auto part = std::ranges::find(archive_.members, path, &io::UnpackedArchive::Member::path);
     if (part == archive_.members.end()) return std::nullopt;
@@ -29,7 +29,7 @@ class PackedDocument {
         "", *log_);
   }
 
-  /// All of a part, if there is one.
+  /// Passes a whole part to the handler, if there is such a part.
   void read_xml(const std::string& path, XmlHandler& handler) const {
     std::optional<io::ByteStream> text = open(path);
     if (!text) return;

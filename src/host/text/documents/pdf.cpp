@@ -17,7 +17,7 @@ struct Pages {
   std::uint64_t blank = 0;
 };
 
-/// A form feed ends each.
+/// A form feed ends each page.
 Pages count_pages(io::ByteStream text) {
   Pages pages;
   bool has_text = false;

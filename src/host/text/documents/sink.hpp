@@ -20,7 +20,7 @@ struct ReadingOptions {
   std::optional<Layer> only_layer;
 };
 
-/// What stands between two pieces of text. Of several in a row, the widest counts.
+/// What stands between two fragments of text. Of several in a row, the widest counts.
 enum class Gap : std::uint8_t { kNone, kSpace, kLine, kParagraph };
 
 /// Takes what a format's reader finds, and hands it on as chunks.
@@ -29,9 +29,10 @@ class DocumentSink {
   explicit DocumentSink(const ReadingOptions& options);
 
   void start_file(const std::string& name);
-  /// The document comes into being with its first text. It is named after the file.
+  /// Starts a document that is named after the file. It is recorded only when its first text comes.
   void start_document(Metadata metadata = {});
-  /// The same for one of several in a file, which has its `id` or else its number in its name.
+  /// Starts one of several documents in a file. Its name also has its `id` field, or else its
+  /// number.
   void start_record(Metadata metadata);
 
   /// An end with no start is passed over, and what is open when the file ends is closed.
@@ -39,21 +40,24 @@ class DocumentSink {
   void end_region(std::string_view name);
 
   void add_gap(Gap gap) { gap_ = std::max(gap_, gap); }
-  /// No space stands between the last text and the next, whatever gaps of that size are added.
+  /// Joins the last text to the next: a `Gap::kSpace` between them is dropped.
   void glue() { is_glued_ = true; }
   void add_text(std::string_view text);
   /// For markup, in which any run of spaces and line ends is one space.
   void add_flowing_text(std::string_view text);
   /// The number of the layer with that name, in any letter case.
   LayerId layer(std::string_view name);
-  /// A token that the file marks out. Several words are a contraction.
+  /// Adds a token that the file marks out. If `words` has several words, the token is a
+  /// contraction.
   void add_words(std::string_view surface, const Labels& words, SentenceMark mark);
 
-  /// Of the text, with a share of the metadata, of which a table may have far more.
+  /// The bytes of text that wait, plus an eighth of the metadata, of which a table may have far
+  /// more.
   [[nodiscard]] std::size_t size() const { return text_.size() + (metadata_bytes_ / 8); }
-  /// False if there are fewer bytes than that, or no place to cut them.
+  /// Moves waiting text into the chunk. Returns false if there are fewer than `least_bytes`, or no
+  /// place to cut them.
   bool take(std::size_t least_bytes, Chunk& chunk);
-  /// At the file's end. False if nothing is left.
+  /// Moves all that is left into the chunk, at the file's end. Returns false if nothing is left.
   bool take_rest(Chunk& chunk);
   /// Throws if the file had no value of the layer that is to stand as the text.
   void check_layer() const;
@@ -73,7 +77,7 @@ class DocumentSink {
   Gap gap_ = Gap::kNone;
   bool is_glued_ = false;
   base::WordTable layers_;
-  /// How many of each name.
+  /// How many regions of each name are open.
   std::map<std::string, std::size_t, std::less<>> open_regions_;
 
   std::string text_;
@@ -84,7 +88,7 @@ class DocumentSink {
   std::vector<RegionEdge> edges_;
 };
 
-/// Makes a chunk of given tokens what reading with the options' `only_layer` would have made it.
+/// Rewrites a chunk of given tokens as if it had been read with the options' `only_layer`.
 void keep_only_layer(const ReadingOptions& options, Chunk& chunk);
 
 }  // namespace wordwarp::text

@@ -9,7 +9,7 @@
 
 namespace wordwarp::text {
 
-/// A source that is easier to write a block at a time.
+/// A base for byte sources that produce their output a block at a time.
 class BlockDecoder : public io::ByteSource {
  public:
   std::size_t read(std::span<char> out) final {
@@ -27,7 +27,8 @@ class BlockDecoder : public io::ByteSource {
  protected:
   static constexpr std::size_t kBlockBytes = std::size_t{64} << 10;
 
-  /// Bytes, perhaps none, that stay valid until the next call. Nothing at the end.
+  /// Returns the next bytes, perhaps none, which stay valid until the next call. At the end it
+  /// returns `std::nullopt`.
   virtual std::optional<std::string_view> next_block() = 0;
 
  private:

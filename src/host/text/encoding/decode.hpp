@@ -14,11 +14,12 @@ namespace wordwarp::text {
 /// A part of a file is taken to be plain UTF-8.
 std::optional<io::ByteStream> decode(io::Input input, const std::string& encoding, ReadingLog& log);
 
-/// The same for one file, perhaps compressed.
+/// Opens one file, perhaps compressed, and decodes it likewise.
 io::ByteStream open_text_file(const std::string& path, const std::string& encoding,
                               ReadingLog& log);
 
-/// For a file that gives no text.
+/// Handles a file that gives no text: throws if the user named it directly, and otherwise logs it
+/// as skipped.
 void refuse_or_skip(const std::string& file, bool named_directly, std::string_view what_it_is,
                     ReadingLog& log);
 

@@ -6,13 +6,13 @@
 namespace wordwarp::text {
 
 struct DetectedEncoding {
-  /// Empty if the bytes fit none.
+  /// The name is empty if no encoding fits the bytes.
   std::string name;
-  /// Of 100.
+  /// From 0 to 100.
   int confidence = 0;
 };
 
-/// For bytes that are not UTF-8.
+/// Guesses the encoding of bytes that are not UTF-8.
 DetectedEncoding detect_encoding(std::string_view sample);
 
 }  // namespace wordwarp::text

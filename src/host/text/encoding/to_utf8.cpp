@@ -18,7 +18,7 @@ namespace {
 /// How a file fares as UTF-8.
 struct Utf8Counts {
   std::uint64_t bytes = 0;
-  /// Valid ones of several bytes.
+  /// The number of valid sequences of several bytes.
   std::uint64_t sequences = 0;
   std::uint64_t bad_bytes = 0;
   std::uint64_t first_bad_offset = 0;
@@ -155,7 +155,7 @@ class Decoder final : public BlockDecoder {
   ReadingLog* log_;
   Utf8Counts counts_;
   std::string sample_;
-  /// Empty until it is known.
+  /// The encoding is empty until it is known.
   std::string encoding_;
   bool has_bom_ = !encoding_.empty();
   std::shared_ptr<io::Spool> held_;

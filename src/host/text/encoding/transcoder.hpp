@@ -27,7 +27,7 @@ class Transcoder {
   std::unique_ptr<State> state_;
 };
 
-/// The same for one word.
+/// Converts one word to UTF-8, as a `Transcoder` would.
 std::string convert_word(const std::string& encoding, std::string_view word);
 
 }  // namespace wordwarp::text

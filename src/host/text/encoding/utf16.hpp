@@ -12,7 +12,7 @@ enum class CodeUnits : std::uint8_t { kBytes, kUtf16Little, kUtf16Big };
 /// Where 8-bit text gives way to a file in UTF-16 that was joined on; else the size.
 std::size_t find_utf16_bom(std::string_view bytes);
 
-/// From a BOM, or else from where the zero bytes of spaces and line ends fall.
+/// Tells the units from a BOM, or else from where the zero bytes of spaces and line ends fall.
 CodeUnits detect_code_units(std::string_view head);
 
 /// Turns UTF-16 into UTF-8 and leaves bytes alone. A BOM in mid-stream, as `cat` leaves one,

@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::size_t kMaxChunkBytes = std::size_t{256} << 20;
 
-/// Whether Unicode's rules always end a word between the two. Chinese may have no other place.
+/// Whether Unicode's rules always end a word between the two characters. Chinese text may have no
+/// other place to cut.
 bool is_sure_word_break(char32_t before, char32_t after) {
   constexpr std::u32string_view kNeverInWords = U"!?()[]{}<>/|:@。、！？";
   constexpr std::u32string_view kOnlyInNumbers = U",;，；";
@@ -42,7 +43,8 @@ std::size_t last_word_end(std::string_view text, Tokenization tokenization) {
   return 0;
 }
 
-/// Failing that, the last space.
+/// Returns the end of a paragraph, or else of a sentence, near the text's end. Failing both, it
+/// returns the end of the last word before a space.
 std::size_t last_sentence_end(std::string_view text, SentenceUnit unit) {
   constexpr std::size_t kLongestAbbreviation = 6;
   constexpr std::size_t kMostBytesBack = 8192;

@@ -19,7 +19,7 @@ namespace wordwarp::text {
 /// Fields and their values. Of a repeated field the last counts.
 using Metadata = std::vector<std::pair<std::string, std::string>>;
 
-/// Roughly what they take in memory.
+/// Roughly what the fields take in memory.
 inline std::size_t bytes_in(const Metadata& fields) {
   std::size_t bytes = fields.size() * sizeof(Metadata::value_type);
   for (const auto& [name, value] : fields) bytes += name.size() + value.size();
@@ -44,13 +44,13 @@ struct RegionEdge {
 /// What a file says of a token's place in its sentence.
 enum class SentenceMark : char { kUnknown = '?', kStarts = 's', kContinues = 'c' };
 
-/// A token that the file itself marks out. The words of a contraction share one surface form: the
-/// first has it, and the others are empty ranges at its end.
+/// A token that the file itself marks out, as CoNLL-U does. The words of a contraction are written
+/// as one: the first word's range covers that text, and the others are empty ranges at its end.
 struct GivenToken {
   Token token;
   SentenceMark mark;
   bool starts_contraction;
-  /// In the chunk's labels. Tokens that have the same ones may share them.
+  /// Where the token's labels start in `Chunk::labels`. Tokens with the same labels may share them.
   std::uint32_t first_label;
 };
 
@@ -63,7 +63,7 @@ struct Chunk {
   Chunk() = default;
   explicit Chunk(std::string_view text) { assign(text); }
 
-  /// Leaves no documents, given tokens or regions.
+  /// Replaces the text, and clears the documents, given tokens and regions.
   void assign(std::string_view text) {
     buffer.resize(std::max(buffer.size(), text.size() + kPadding));
     size = text.copy(buffer.data(), text.size());
@@ -82,19 +82,20 @@ struct Chunk {
 
   std::vector<char> buffer;
   std::size_t size = 0;
-  /// Those that start here. A blank line stands before any but a file's first.
+  /// The documents that start in this chunk. A blank line stands before any but a file's first.
   std::vector<DocumentStart> documents;
   std::vector<GivenToken> given;
   Labels labels;
-  /// By `LayerId`, if there are labels.
+  /// The layers' names by `LayerId`, if there are labels.
   base::WordList layer_names;
   std::vector<RegionEdge> edges;
   /// Whether the text has no token but the given ones.
   bool is_all_given = false;
 };
 
-/// The last place just after a token, so that a run of separators stays whole; 0 if there is none.
-/// For a tagger it is the end of a paragraph or a sentence, if one is near.
+/// Returns where to end a chunk: the last place just after a token, so that a run of separators
+/// stays whole, or 0 if there is none. For a tagger it is the end of a paragraph or a sentence, if
+/// one is near.
 std::size_t find_cut(std::string_view text, const TextOptions& options);
 
 /// Throws if that much text without a cut is more than a chunk may hold.

@@ -16,7 +16,7 @@
 
 namespace wordwarp::text {
 
-/// Every document under the paths, in order, as chunks.
+/// Reads every document under the paths, in order, as chunks.
 class ChunkReader {
  public:
   static constexpr std::size_t kDefaultChunkBytes = std::size_t{256} << 10;
@@ -28,13 +28,14 @@ class ChunkReader {
               std::size_t chunk_bytes = kDefaultChunkBytes)
       : ChunkReader(io::list_files(paths, context), std::move(options), context, chunk_bytes) {}
 
-  /// False at the end, by when the user has been told what was odd about the files.
+  /// Fills in the next chunk. At the end it tells the user what was odd about the files, and
+  /// returns false.
   bool next(Chunk& chunk);
-  /// The same, but it leaves to the caller to tell the user what `log()` has gathered.
+  /// As `next`, but the caller must tell the user what `log()` has gathered.
   bool next_untold(Chunk& chunk);
   [[nodiscard]] ReadingLog& log() { return log_; }
 
-  /// The metadata.csv and metadata.tsv that it met in folders, and did not take for text.
+  /// The metadata.csv and metadata.tsv files that were met in folders. They are not read as text.
   [[nodiscard]] const std::vector<MetadataTable>& tables() const { return tables_; }
 
  private:

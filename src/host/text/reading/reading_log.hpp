@@ -13,12 +13,13 @@ namespace wordwarp::text {
 /// kind give one message.
 class ReadingLog {
  public:
-  /// Its text is `before`, the first place, how many others there are, and `after`.
+  /// A message reads: `before`, the first place that it is about, how many others there are, and
+  /// `after`.
   struct Message {
     Severity severity;
     std::string before;
     std::string after;
-    /// What a place is.
+    /// The word for one such place.
     std::string noun = "file";
 
     bool operator==(const Message&) const = default;
@@ -28,8 +29,9 @@ class ReadingLog {
 
   void add(const Message& message, const std::string& file);
   void add(const Message& message, const std::string& file, std::uint64_t line);
-  /// These are told at once.
+  /// Logs a file that was left out. The first few are told to the user at once.
   void skipped(const std::string& file, std::string_view what_it_is);
+  /// Logs bytes that the file's encoding does not allow, and that were replaced.
   void replaced(const std::string& file, std::uint64_t bad_bytes);
 
   /// Takes over what a reader of later files has gathered, whose context had no messages.
@@ -56,7 +58,7 @@ class ReadingLog {
   std::uint64_t skipped_ = 0;
   std::vector<std::string> named_skips_;
   std::vector<Tally> tallies_;
-  /// The places of the kinds of message that came after too many others.
+  /// How many places go unreported, because there were already too many kinds of message.
   std::uint64_t untold_ = 0;
   Tally damaged_;
   std::uint64_t bad_bytes_ = 0;

@@ -15,7 +15,8 @@
 
 namespace wordwarp::text {
 
-/// Where a chunk stands. In this order, the chunks are those that one reader would have found.
+/// A chunk's shard, and its number within that. Sorted by place, the chunks are in the order in
+/// which one reader would have found them.
 struct ChunkPlace {
   std::size_t shard = 0;
   std::uint64_t number = 0;
@@ -27,11 +28,12 @@ struct ChunkPlace {
 /// there the threads take turns to read.
 class ShardedReader {
  public:
-  /// A shard has at least a few chunks.
+  /// Small inputs get fewer shards than threads, since a shard has at least a few chunks.
   ShardedReader(std::span<const io::FilePart> files, const ReadingOptions& options,
                 const Context& context, std::size_t chunk_bytes);
 
-  /// From any threads. Nothing at the end, or once reading has failed.
+  /// Fills in a chunk and returns its place, or nothing at the end or once reading has failed.
+  /// Threads may call it at once.
   std::optional<ChunkPlace> next(unsigned thread, Chunk& chunk);
   /// Makes `next` return soon, even from a pipe that has nothing to give.
   void stop() { first_stopped_ = 0; }

@@ -11,13 +11,13 @@
 /// Cutting files among readers, so that between them they find the tokens that one reader would.
 namespace wordwarp::text {
 
-/// Where the shards meet, as places in the files laid end to end: one more than `shards`, from 0.
-/// A cut inside a file lies just after a token, and holds only if `is_plain_utf8` for all its
-/// parts.
+/// Returns the `shards + 1` edges of the shards, as offsets in the files laid end to end. A cut
+/// inside a file lies just after a token, and may be used only if all the file's parts pass
+/// `is_plain_utf8`.
 std::vector<std::uint64_t> cut_shards(std::span<const io::FilePart> files, std::size_t shards,
                                       const Context& context);
 
-/// Moves the cuts inside a file to its end.
+/// Moves the cuts that lie inside the file `path` to that file's end.
 void keep_whole(std::span<const io::FilePart> files, const std::string& path,
                 std::span<std::uint64_t> cuts);
 

@@ -41,7 +41,7 @@ void append_csv_cell(std::string_view cell, std::string& out) {
   if (quoted) out += '"';
 }
 
-/// By hand, since a JSON library's tree for each line costs ten times the rest of the job.
+/// Escapes by hand, since a JSON library's tree for each line costs ten times the rest of the job.
 void append_json_string(std::string_view text, std::string& out) {
   out += '"';
   while (!text.empty()) {

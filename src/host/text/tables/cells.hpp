@@ -9,13 +9,14 @@ namespace wordwarp::text {
 
 constexpr bool is_control(char byte) { return static_cast<unsigned char>(byte) < ' '; }
 
-/// With a decimal point or comma, and any sign that a spreadsheet writes.
+/// Parses a number with a decimal point or comma, and any sign that a spreadsheet writes.
 std::optional<double> number_in(std::string cell);
 
-/// Quoted where needed, and never such that a spreadsheet would take it for a formula.
+/// Appends a cell, quoted where needed, and never such that a spreadsheet would take it for a
+/// formula.
 void append_csv_cell(std::string_view cell, std::string& out);
 
-/// With its quotes.
+/// Appends the text as a JSON string, with its quotes.
 void append_json_string(std::string_view text, std::string& out);
 
 }  // namespace wordwarp::text

@@ -13,13 +13,13 @@ namespace wordwarp::text {
 struct Row {
   std::size_t line = 0;  ///< Where it starts, from 1.
   std::vector<std::string> cells;
-  /// Before `TableReader` padded them.
+  /// How many cells the row had before `TableReader` padded it.
   std::size_t written_cells = 0;
 };
 
 enum class Quotes : std::uint8_t { kAreText, kWithinLine, kAcrossLines };
 
-/// For a single column: no UTF-8 text has this byte.
+/// The delimiter of a table with a single column: no UTF-8 text has this byte.
 inline constexpr char kNoDelimiter = '\xFF';
 
 /// Cuts text into rows and cells. A cell in double quotes may hold delimiters, and quotes that are
@@ -52,7 +52,7 @@ class DelimitedReader {
   bool has_open_quote_ = false;
 };
 
-/// Without the spaces, of any kind, at its ends.
+/// These remove spaces of any kind from one end of the text.
 std::string_view trim_start(std::string_view text);
 std::string_view trim_end(std::string_view text);
 

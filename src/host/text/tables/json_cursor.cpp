@@ -14,7 +14,7 @@ namespace {
 
 using Json = nlohmann::json;
 
-/// With the bytes of a BOM, which `cat` leaves between files.
+/// JSON's spaces, and the bytes of a BOM, which `cat` leaves between files.
 constexpr std::string_view kSpaces = " \t\r\n\xEF\xBB\xBF";
 
 /// Turns a value into fields. It builds no tree, so only the length of a name limits the depth.
@@ -109,8 +109,8 @@ bool is_surrogate_escape(std::string_view text, std::string_view third_digits) {
          third_digits.find(text[3]) != std::string_view::npos;
 }
 
-/// Python writes NaN, Infinity and halves of surrogate pairs, none of which JSON allows. Returns
-/// how many halves there were.
+/// Repairs the NaN, Infinity and halves of surrogate pairs that Python writes and JSON does not
+/// allow. Returns how many halves there were.
 std::size_t mend(std::string& json) {
   std::string mended;
   std::size_t halves = 0;
@@ -136,7 +136,7 @@ std::size_t mend(std::string& json) {
 }
 
 /// Follows a value's brackets and strings, byte by byte.
-struct Extent {
+struct ValueScanner {
   bool is_on_one_line;
   std::size_t depth = 0;
   bool in_string = false;
@@ -204,7 +204,7 @@ bool JsonCursor::next_item(char closer, std::string& key) {
   if (take(closer)) return false;
   if (closer != '}') return true;
   std::string quoted;
-  take_value([&](std::string_view piece) { quoted += piece; });
+  take_value([&](std::string_view fragment) { quoted += fragment; });
   mend(quoted);
   const Json parsed = Json::parse(quoted, nullptr, false);
   if (!parsed.is_string() || !take(':')) fail(line_);
@@ -216,16 +216,16 @@ void JsonCursor::take_value(const std::function<void(std::string_view)>& receive
                             bool is_on_one_line) {
   peek();
   const std::pair start(line_, offset_);
-  Extent extent{is_on_one_line};
+  ValueScanner scanner{is_on_one_line};
   for (bool goes_on = true; goes_on;) {
     const std::string_view seen = text_.peek(1);
     std::size_t size = 0;
-    while (size < seen.size() && extent.holds(seen[size])) ++size;
+    while (size < seen.size() && scanner.holds(seen[size])) ++size;
     goes_on = size == seen.size() && size > 0;
     receive(seen.substr(0, size));
     skip(seen.substr(0, size));
   }
-  if (extent.depth > 0 || extent.in_string || offset_ == start.second) fail(start.first);
+  if (scanner.depth > 0 || scanner.in_string || offset_ == start.second) fail(start.first);
 }
 
 void JsonCursor::take_fields(const std::string& path, std::span<const std::string> columns,
@@ -234,7 +234,9 @@ void JsonCursor::take_fields(const std::string& path, std::span<const std::strin
   const std::size_t first_line = line_;
   value_.clear();
   take_value(
-      [&](std::string_view piece) { check_uncut_size(text_.name(), value_.append(piece).size()); },
+      [&](std::string_view fragment) {
+        check_uncut_size(text_.name(), value_.append(fragment).size());
+      },
       is_on_one_line);
   const std::size_t known = record.fields.size();
   for (const bool is_mended : {false, true}) {

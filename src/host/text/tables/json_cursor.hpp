@@ -22,14 +22,14 @@ class JsonCursor {
 
   /// The next byte that is no space; 0 at the end.
   char peek();
-  /// The one after that.
+  /// As `peek`, for the byte after the one that `peek` gives.
   char peek_second();
   bool take(char symbol);
-  /// Inside an array or an object: moves to the next item, or past the end and returns false.
-  /// `key` is an object's.
+  /// Inside an array or an object: moves to the next item, or past the end and returns false. In an
+  /// object, `key` gets the item's name.
   bool next_item(char closer, std::string& key);
 
-  /// Gives the text of one value in pieces. With `is_on_one_line`, a line end also ends it.
+  /// Gives the text of one value in fragments. With `is_on_one_line`, a line end also ends it.
   void take_value(const std::function<void(std::string_view)>& receive,
                   bool is_on_one_line = false);
 

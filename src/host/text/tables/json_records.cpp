@@ -27,7 +27,7 @@ struct Member {
 struct Items {
   JsonCursor cursor;
   char closer;
-  /// For a column.
+  /// The column's name, if the items are those of a column.
   std::string name;
 };
 
@@ -110,13 +110,14 @@ class JsonRecords final : public Records {
                     name(), column));
   }
 
-  /// An object may be a record or a whole table, which only its end shows.
+  /// Copies the next object into a spool, since it may be a record or a whole table, which only its
+  /// end shows.
   void set_aside() {
     constexpr std::uint64_t kMostBytesInMemory = std::uint64_t{4} << 20;
     aside_ = std::make_shared<io::Spool>(kMostBytesInMemory, log_->context().temp_directory);
     const std::size_t line = top_.line();
     aside_->append("[");
-    top_.take_value([&](std::string_view piece) { aside_->append(piece); });
+    top_.take_value([&](std::string_view fragment) { aside_->append(fragment); });
     aside_->append("]");
     has_line_records_ = top_.line() == line && top_.peek() != 0;
     columns_.clear();
@@ -129,13 +130,14 @@ class JsonRecords final : public Records {
                       member.line);
   }
 
-  /// Returns true.
+  /// Queues a member's items for reading. It always returns true, for `open_table` to pass on.
   bool open(const Member& container) {
     items_.push_back({cursor_at(container), container.opener == '[' ? ']' : '}', container.key});
     return items_.back().cursor.take(container.opener);
   }
 
-  /// The first `most` and one more.
+  /// Lists an object's members, up to `most` and one more, so that the caller can tell if there are
+  /// too many.
   std::vector<Member> members_of(const Member& object, std::size_t most) {
     JsonCursor cursor = cursor_at(object);
     cursor.take('{');
@@ -151,7 +153,8 @@ class JsonRecords final : public Records {
     return members;
   }
 
-  /// Whether an object of objects has the fields outside, as pandas has by default, or the rows.
+  /// Whether the outer keys of an object of objects name columns, as pandas writes by default, and
+  /// not rows.
   bool has_columns_outside(const std::vector<Member>& members) {
     const auto is_wanted = [&](const Member& member) { return is_wanted_(member.key); };
     if (members[0].opener == '[' || std::ranges::any_of(members, is_wanted)) return true;
@@ -159,7 +162,8 @@ class JsonRecords final : public Records {
     return !is_number(members[0].key) && !inner.empty() && is_number(inner[0].key);
   }
 
-  /// False if the object is just one record.
+  /// Opens an object as a table, in whichever layout it has. Returns false if it is just one
+  /// record.
   bool open_table(const Member& object, int depth) {
     constexpr std::size_t kMostFields = 50;
     const std::vector<Member> members = members_of(object, TableReader::kMostColumns);
@@ -214,7 +218,8 @@ class JsonRecords final : public Records {
   std::size_t open_arrays_ = 0;
   bool has_line_records_ = false;
   std::shared_ptr<io::Spool> aside_;
-  /// Of the object that was set aside. They are read in turn, or as columns side by side.
+  /// The arrays and objects to read in the object that was set aside. They are read in turn, or
+  /// side by side if they are columns.
   std::deque<Items> items_;
   bool are_columns_ = false;
   /// The names of a row's items.

@@ -11,7 +11,7 @@ namespace wordwarp::text {
 
 /// A table with a header, and a row that describes each document.
 struct MetadataTable {
-  /// Takes valid UTF-8, which may be JSON too.
+  /// Reads a delimited table or JSON, from valid UTF-8.
   static MetadataTable read(io::ByteStream text, ReadingLog& log);
 
   std::string name;
@@ -33,7 +33,7 @@ class RowsByKey {
   /// path from any folder on, with or without its extension.
   [[nodiscard]] std::vector<std::size_t> rows_for(std::string_view document) const;
 
-  /// The rows whose value a later one has too, and which that one replaces.
+  /// The rows that are never found, because a later row has the same key.
   std::vector<std::size_t> replaced;
 
  private:

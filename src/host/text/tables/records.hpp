@@ -15,16 +15,17 @@ namespace wordwarp::text {
 /// A row of a table or an object in JSON. A column with no name is `column1` and so on.
 struct Record {
   std::size_t line = 0;
-  /// Trimmed. Those that a short row lacks are left out.
+  /// The values are trimmed. Fields that a short row lacks are left out.
   Metadata fields;
 
-  /// Null if it has no such field.
+  /// Returns a field's value, or null if the record has no such field.
   [[nodiscard]] const std::string* find(std::string_view name) const;
 };
 
 /// Whether a field of that name is one that the reader is looking for.
 using NameTest = std::function<bool(std::string_view)>;
 
+/// Reads a table or JSON as a series of records.
 class Records {
  public:
   Records(const Records&) = delete;
@@ -32,9 +33,9 @@ class Records {
   virtual ~Records() = default;
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// The first few that `next` has yet to give.
+  /// The first few records that `next` has yet to give.
   const std::deque<Record>& sample();
-  /// The names of their fields, in order of appearance.
+  /// The names of the sample's fields, in order of appearance.
   std::vector<std::string> names();
   /// False at the end.
   bool next(Record& record);
@@ -48,19 +49,21 @@ class Records {
   std::deque<Record> ahead_;
 };
 
-/// `starts_with_header` decides where the table's kind could not.
+/// Reads a delimited table. `starts_with_header` is asked if the table's kind cannot tell whether
+/// it has a header.
 std::unique_ptr<Records> read_table(
     io::ByteStream text, const TableKind& kind,
     const std::function<bool(const TableReader&)>& starts_with_header, ReadingLog& log);
 
-/// JSON Lines, arrays, records inside a wrapper, and each of pandas' layouts. Inner objects give
-/// fields such as `outer.inner`, the strings of an array are joined, and a bare string is `text`.
+/// Reads JSON Lines, arrays, records inside a wrapper, and each of pandas' layouts. Inner objects
+/// give fields such as `outer.inner`, the strings of an array are joined, and a bare string is
+/// `text`.
 std::unique_ptr<Records> read_json(io::ByteStream text, NameTest is_wanted, ReadingLog& log);
 
 /// Whether text that starts so is an array or an object of JSON.
 bool starts_as_json(std::string_view head);
 
-/// For `TableKind::is_header`: whether any cell is such a name.
+/// Makes a `TableKind::is_header` that accepts a row if any of its cells is a wanted name.
 std::function<bool(const Row&)> has_name(NameTest is_wanted);
 
 }  // namespace wordwarp::text

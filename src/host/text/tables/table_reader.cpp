@@ -64,13 +64,13 @@ bool has_spaced_quotes(std::string_view head) {
          (has_row_name || header.find("\" \"") != std::string_view::npos);
 }
 
-/// The start of a file, cut in one way.
+/// The start of a file as one dialect would cut it into rows.
 struct Reading {
   char delimiter;
   Quotes quotes;
   Rows rows;
   std::size_t width = 0;
-  /// The rows that have that width. It is 0 if this is no likely way to cut them.
+  /// The number of rows that have that width. It is 0 if the dialect is unlikely.
   std::size_t agreeing = 0;
   bool has_header = false;
 

@@ -18,7 +18,7 @@ struct TableKind {
   std::size_t least_width = 1;
   /// Spaces may separate cells that have no quotes.
   bool allows_spaces = false;
-  /// Otherwise a short row is an error.
+  /// Short rows are padded. Without this, a short row is an error.
   bool pads_short_rows = false;
   /// Every row is given as it is: there are no titles, and no width to keep to.
   bool is_ragged = false;
@@ -34,16 +34,16 @@ class TableReader {
   TableReader(io::ByteStream text, TableKind kind, ReadingLog& log);
 
   [[nodiscard]] const std::string& name() const { return text_.name(); }
-  /// 0 if the file is empty, or no row is wide enough.
+  /// The number of columns. It is 0 if the file is empty, or no row is wide enough.
   [[nodiscard]] std::size_t width() const { return width_; }
   /// The first rows below the titles, padded to the width.
   [[nodiscard]] std::span<const Row> sample() const { return sample_; }
-  /// Whether the first of those is known to be a header.
+  /// Whether the sample's first row is known to be a header.
   [[nodiscard]] bool has_header() const { return has_header_; }
 
-  /// From the sample's first on. False at the end.
+  /// Gives the next row, starting with the sample's first. Returns false at the end.
   bool next(Row& row);
-  /// Names the file and the row's line.
+  /// Throws an error that names the file and the row's line.
   [[noreturn]] void fail(const Row& row, std::string_view problem) const;
 
  private:
@@ -63,7 +63,7 @@ class TableReader {
   std::size_t line_ = 1;
 };
 
-/// Those that hold more than spaces.
+/// Counts the cells that hold more than spaces.
 std::size_t filled_cells(const Row& row);
 
 }  // namespace wordwarp::text

@@ -32,24 +32,24 @@ class IcuBreaks::Impl {
 
   /// Breaks are found in the NFC form, since ICU treats composed Hangul differently, and are then
   /// mapped back to the text as it stands.
-  void split_run(std::string_view text, Token run, bool keep_punctuation,
-                 std::vector<Token>& tokens) {
-    if (run.begin == run.end) return;
+  void split_part(std::string_view text, Token part, bool keep_punctuation,
+                  std::vector<Token>& tokens) {
+    if (part.begin == part.end) return;
     // It is too long for a word, and is skipped as one.
-    if (has_endless_marks(run.in(text))) return tokens.push_back(run);
+    if (has_endless_marks(part.in(text))) return tokens.push_back(part);
     UErrorCode status = U_ZERO_ERROR;
     composed_.clear();
     icu::StringByteSink<std::string> sink(&composed_);
-    nfc_normalizer().normalizeUTF8(0, to_piece(run.in(text)), sink, &edits_, status);
+    nfc_normalizer().normalizeUTF8(0, to_icu_string(part.in(text)), sink, &edits_, status);
     utext_openUTF8(text_.getAlias(), composed_.data(), static_cast<int64_t>(composed_.size()),
                    &status);
     iterator_->setText(text_.getAlias(), status);
     check_icu(status);
 
     icu::Edits::Iterator edits = edits_.getFineIterator();
-    std::uint32_t begin = run.begin;
+    std::uint32_t begin = part.begin;
     for (int32_t at = iterator_->next(); at != icu::BreakIterator::DONE; at = iterator_->next()) {
-      const Token token{begin, run.begin + edits.sourceIndexFromDestinationIndex(at, status)};
+      const Token token{begin, part.begin + edits.sourceIndexFromDestinationIndex(at, status)};
       if (token.begin == token.end) continue;
       if (keep_punctuation || holds_letter_or_digit(token.in(text))) tokens.push_back(token);
       begin = token.end;
@@ -69,19 +69,19 @@ IcuBreaks::IcuBreaks(IcuBreaks&&) noexcept = default;
 IcuBreaks& IcuBreaks::operator=(IcuBreaks&&) noexcept = default;
 IcuBreaks::~IcuBreaks() = default;
 
-void IcuBreaks::split(std::string_view text, Token piece, bool keep_punctuation,
+void IcuBreaks::split(std::string_view text, Token run, bool keep_punctuation,
                       std::vector<Token>& tokens) {
   if (!impl_) impl_ = std::make_unique<Impl>();
-  std::size_t run_begin = piece.begin;
-  for (std::size_t at = piece.begin; at < piece.end;) {
+  std::size_t part_begin = run.begin;
+  for (std::size_t at = run.begin; at < run.end;) {
     const std::size_t begin = at;
     const char32_t code = next_code_point(text, at);
     if (!is_separator(code) && !always_stands_alone(code)) continue;
-    impl_->split_run(text, make_token(run_begin, begin), keep_punctuation, tokens);
+    impl_->split_part(text, make_token(part_begin, begin), keep_punctuation, tokens);
     if (keep_punctuation && !is_separator(code)) tokens.push_back(make_token(begin, at));
-    run_begin = at;
+    part_begin = at;
   }
-  impl_->split_run(text, make_token(run_begin, piece.end), keep_punctuation, tokens);
+  impl_->split_part(text, make_token(part_begin, run.end), keep_punctuation, tokens);
 }
 
 }  // namespace wordwarp::text

@@ -8,7 +8,7 @@
 
 namespace wordwarp::text {
 
-/// Unicode's word-break rules in full, with ICU's dictionaries. One for each thread.
+/// Unicode's word-break rules in full, with ICU's dictionaries. Each thread needs its own.
 class IcuBreaks {
  public:
   IcuBreaks();
@@ -16,8 +16,8 @@ class IcuBreaks {
   IcuBreaks& operator=(IcuBreaks&&) noexcept;
   ~IcuBreaks();
 
-  /// Appends the tokens of `piece`, which may be any text.
-  void split(std::string_view text, Token piece, bool keep_punctuation, std::vector<Token>& tokens);
+  /// Appends the tokens of `run`, which may be any text.
+  void split(std::string_view text, Token run, bool keep_punctuation, std::vector<Token>& tokens);
 
  private:
   class Impl;

@@ -8,16 +8,17 @@
 
 namespace wordwarp::text {
 
-/// Whether it is a full stop or the like, in any script.
+/// Whether a character is a full stop or the like, in any script.
 bool may_end_sentence(char32_t code);
 
-/// A title or an initial, after which a full stop ends no sentence. The first tokeniser knew fewer.
+/// Whether the word is a title or an initial, after which a full stop ends no sentence.
+/// `by_first_rules` uses the shorter list of tokeniser version 1.
 bool is_abbreviation(std::string_view word, bool by_first_rules = false);
 
 /// Whether what stands between two words holds a blank line or, for `kLine`, any line end.
 bool ends_paragraph(std::string_view gap, SentenceUnit unit);
 
-/// Unicode's sentence rules (UAX #29), by ICU. One for each thread.
+/// Unicode's sentence rules (UAX #29), by ICU. Each thread needs its own.
 class SentenceBreaks {
  public:
   SentenceBreaks();

@@ -95,12 +95,12 @@ unsigned extend_word(const KindTable& table, std::string_view text, unsigned las
 
 }  // namespace
 
-bool split_simple(std::string_view text, Token piece, bool keep_punctuation,
+bool split_simple(std::string_view text, Token run, bool keep_punctuation,
                   std::vector<Token>& tokens) {
   static const KindTable table;
   const std::size_t tokens_before = tokens.size();
-  text = text.substr(0, piece.end);
-  for (std::size_t at = piece.begin; at < text.size();) {
+  text = text.substr(0, run.end);
+  for (std::size_t at = run.begin; at < text.size();) {
     const std::size_t begin = at;
     unsigned kinds = table.next(text, at);
     if (kinds == kComplex) {

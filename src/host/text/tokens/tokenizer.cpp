@@ -21,15 +21,15 @@ bool blank_line_follows(std::string_view text, std::size_t at) {
   return false;
 }
 
-void split_at_separators(std::string_view text, Token piece, std::vector<Token>& tokens) {
-  std::size_t begin = piece.begin;
-  for (std::size_t at = begin; at < piece.end;) {
+void split_at_separators(std::string_view text, Token run, std::vector<Token>& tokens) {
+  std::size_t begin = run.begin;
+  for (std::size_t at = begin; at < run.end;) {
     const std::size_t end = at;
     if (!is_separator(next_code_point(text, at))) continue;
     if (begin < end) tokens.push_back(make_token(begin, end));
     begin = at;
   }
-  if (begin < piece.end) tokens.push_back(make_token(begin, piece.end));
+  if (begin < run.end) tokens.push_back(make_token(begin, run.end));
 }
 
 bool is_one_hyphen(std::string_view text) {
@@ -58,28 +58,28 @@ std::span<const Token> Tokenizer::split(const Chunk& chunk) {
 std::span<const Token> Tokenizer::split_text(std::string_view text) {
   const bool by_words = options_.tokenization != Tokenization::kWhitespace;
   classify_bytes(text, by_words, classes_);
-  const std::span<const Token> pieces = find_pieces(text.size());
+  const std::span<const Token> runs = find_runs(text.size());
   if (std::ranges::all_of(classes_.special, [](std::uint64_t bits) { return bits == 0; })) {
-    return pieces;
+    return runs;
   }
   tokens_.clear();
-  const Token* plain = pieces.data();  // The start of a run of pieces that are tokens already.
-  for (const Token& piece : pieces) {
-    if (!is_special(piece)) continue;
-    tokens_.insert(tokens_.end(), std::exchange(plain, &piece + 1), &piece);
-    split_piece(text, piece);
+  const Token* plain = runs.data();  // The first of some runs that are tokens already.
+  for (const Token& run : runs) {
+    if (!is_special(run)) continue;
+    tokens_.insert(tokens_.end(), std::exchange(plain, &run + 1), &run);
+    split_run(text, run);
   }
-  tokens_.insert(tokens_.end(), plain, pieces.data() + pieces.size());
+  tokens_.insert(tokens_.end(), plain, runs.data() + runs.size());
   if (by_words && options_.tokenizer_version > 1) join_broken_words(text, tokens_);
   if (by_words && options_.keep_hyphens) join_hyphenated(text);
   return tokens_;
 }
 
-std::span<const Token> Tokenizer::find_pieces(std::size_t text_bytes) {
-  // Edges alternate between a piece's begin and its end, so they are written as a flat list.
+std::span<const Token> Tokenizer::find_runs(std::size_t text_bytes) {
+  // Edges alternate between a run's begin and its end, so they are written as a flat list.
   constexpr std::size_t kBurst = 8;
-  pieces_.resize(std::max(pieces_.size(), (text_bytes / 2) + kBurst));
-  auto* edges = reinterpret_cast<unsigned char*>(pieces_.data());
+  runs_.resize(std::max(runs_.size(), (text_bytes / 2) + kBurst));
+  auto* edges = reinterpret_cast<unsigned char*>(runs_.data());
   std::size_t count = 0;
   std::uint64_t carry = 0;
   for (std::size_t block = 0; block < classes_.inside.size(); ++block) {
@@ -97,33 +97,33 @@ std::span<const Token> Tokenizer::find_pieces(std::size_t text_bytes) {
       }
     }
   }
-  return {pieces_.data(), count / 2};
+  return {runs_.data(), count / 2};
 }
 
-bool Tokenizer::is_special(Token piece) const {
+bool Tokenizer::is_special(Token run) const {
   constexpr std::uint32_t kBitsAtOnce = 56;
-  const std::uint32_t length = piece.end - piece.begin;
+  const std::uint32_t length = run.end - run.begin;
   if (length > kBitsAtOnce) return true;
   std::uint64_t bits = 0;
-  std::memcpy(&bits, reinterpret_cast<const char*>(classes_.special.data()) + (piece.begin / 8),
+  std::memcpy(&bits, reinterpret_cast<const char*>(classes_.special.data()) + (run.begin / 8),
               sizeof bits);
-  return (bits >> (piece.begin % 8)) << (64 - length) != 0;
+  return (bits >> (run.begin % 8)) << (64 - length) != 0;
 }
 
-void Tokenizer::split_piece(std::string_view text, Token piece) {
+void Tokenizer::split_run(std::string_view text, Token run) {
   const bool keep_punctuation = options_.tokenization == Tokenization::kWordsAndPunctuation;
   if (options_.tokenization == Tokenization::kWhitespace) {
-    split_at_separators(text, piece, tokens_);
-  } else if (const Token word{piece.begin, piece.end - 1};
+    split_at_separators(text, run, tokens_);
+  } else if (const Token word{run.begin, run.end - 1};
              (text[word.end] == ',' || text[word.end] == '.') && word.begin < word.end &&
              !is_special(word)) {
-    // Most punctuation is this.
+    // The commonest case: a plain word before a comma or a full stop.
     tokens_.push_back(word);
-    if (keep_punctuation) tokens_.push_back({word.end, piece.end});
+    if (keep_punctuation) tokens_.push_back({word.end, run.end});
   } else {
     const std::size_t first = tokens_.size();
-    if (!split_simple(text, piece, keep_punctuation, tokens_))
-      icu_.split(text, piece, keep_punctuation, tokens_);
+    if (!split_simple(text, run, keep_punctuation, tokens_))
+      icu_.split(text, run, keep_punctuation, tokens_);
     if (options_.tokenizer_version > 1) trim_words(text, elided_, keep_punctuation, first, tokens_);
   }
 }

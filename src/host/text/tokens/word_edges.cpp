@@ -12,7 +12,7 @@ namespace wordwarp {
 namespace text {
 namespace {
 
-/// Its bytes, or 0 if there is none there.
+/// The length in bytes of the apostrophe at `at`, or 0 if there is none.
 std::uint32_t apostrophe_at(std::string_view text, std::size_t at) {
   return text.substr(at).starts_with('\'') ? 1 : text.substr(at).starts_with("’") ? 3 : 0;
 }

@@ -6,7 +6,8 @@
 #include "text/tokens/token.hpp"
 #include "wordwarp/text_options.hpp"
 
-/// Where readers see other words than Unicode's rules do. The first tokeniser had none of these.
+/// Corrections for where people see other words than Unicode's rules do. Tokeniser version 1
+/// applies none of them.
 namespace wordwarp::text {
 
 inline constexpr char32_t kSoftHyphen = 0xAD;

@@ -31,12 +31,12 @@ class NoteMover final : public XmlHandler {
  private:
   XmlHandler* next_;
   std::vector<XmlEvent> notes_;
-  /// Of the open elements outside notes, and of those from a note's own on.
+  /// The number of open elements outside notes, and the number inside a note, the note included.
   std::size_t depth_ = 0;
   std::size_t depth_in_note_ = 0;
   /// The depth of the element whose end the notes wait for, or 0.
   std::size_t host_depth_ = 0;
-  /// Whether the host is known to be running text, and not just any element that has some.
+  /// Whether that element is known to be running text, and not just any element that has some.
   bool is_host_a_block_ = false;
   bool follows_note_ = false;
 };

@@ -18,10 +18,10 @@ constexpr std::string_view kInlines =
     " hi emph foreign name persName placeName orgName rs ref date num term q said seg supplied "
     "unclear add corr reg expan ex choice pb cb milestone anchor g c mw b i em strong span a "
     "l lb br ";
-/// What is not the text as it is to be read.
+/// Elements whose contents are no part of the running text.
 constexpr std::string_view kNotRead = " del fw rdg figDesc standOff facsimile gap linkGrp ";
 constexpr std::string_view kNotChosen = " sic orig abbr ";
-/// With no attribute these say nothing that a query could use.
+/// Elements that make no region if they have no attribute, as a query could not use them.
 constexpr std::string_view kBareWrappers = " s text doc body choice desc g ";
 
 /// TEI, and any other XML by the same rules. An unknown element starts a paragraph unless it lies
@@ -185,7 +185,7 @@ class XmlReader final : public FormatReader, private XmlHandler {
   DocumentSink* sink_;
   std::string tag_;
   std::vector<Element> open_;
-  /// Of the element whose contents are not read, or 0.
+  /// The depth of the open element whose contents are not read, or 0.
   std::size_t left_out_depth_ = 0;
   Metadata inherited_;
   Metadata metadata_;

@@ -12,11 +12,11 @@ struct XML_ParserStruct;
 
 namespace wordwarp::text {
 
-/// The value of the first of those attributes that is there, or nothing.
+/// The value of the first of `names` that is among the attributes, or an empty string.
 std::string_view find_attribute(const Metadata& attributes,
                                 std::initializer_list<std::string_view> names);
 
-/// Names come without their prefixes.
+/// Receives the elements and text of XML. Names come without their namespace prefixes.
 class XmlHandler {
  public:
   XmlHandler() = default;
@@ -52,7 +52,7 @@ class XmlStream {
   io::ByteStream text_;
   XmlHandler* handler_;
   std::unique_ptr<XML_ParserStruct, void (*)(XML_ParserStruct*)> parser_;
-  /// Counted from this parser's first byte.
+  /// These offsets count from the current parser's first byte.
   std::uint64_t released_ = 0;
   std::uint64_t fed_ = 0;
   std::uint64_t last_event_end_ = 0;
