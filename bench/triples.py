@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
-from measure import ROOT, measure, print_table
+from measure import ROOT, Command, measure, print_table
 from training import Setting
 
 if TYPE_CHECKING:
@@ -140,7 +140,7 @@ def growth(setting: Setting) -> None:
             store.unlink(missing_ok=True)
             measure([GPU_TRIPLES, "load", data, "--store", store, "--quiet"])
             query = f"SELECT (COUNT(*) AS ?n) {{ {where} }}"
-            command = [GPU_TRIPLES, "--store", store, "--quiet", "--output", answer, query]
+            command: Command = [GPU_TRIPLES, "--store", store, "--quiet", "--output", answer, query]
             ours = median(measure(command).seconds for _ in range(setting.repeat))
             rows, theirs = rows_in(answer), "not run"
             if make is not hub or size == sizes[0]:  # Its time there grows with the square.

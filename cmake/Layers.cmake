@@ -19,6 +19,18 @@ function(wordwarp_layer name)
   endforeach()
   target_link_libraries(${target} PUBLIC wordwarp_options ${layer_LINKS})
   set_property(GLOBAL APPEND PROPERTY WORDWARP_LAYERS ${target})
+  wordwarp_precompile(${target} wordwarp_base)
+endfunction()
+
+# wordwarp_precompile(<target> <first target with the same flags> [<further header>...])
+function(wordwarp_precompile target first)
+  if(WORDWARP_PRECOMPILE AND target STREQUAL first)
+    target_precompile_headers(${target} PRIVATE <algorithm> <array> <atomic> <chrono> <cmath>
+      <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional> <ranges> <set> <span>
+      <string> <thread> <unordered_map> <vector> <fmt/format.h> ${ARGN})
+  elseif(WORDWARP_PRECOMPILE)
+    target_precompile_headers(${target} REUSE_FROM ${first})
+  endif()
 endfunction()
 
 # Lets users of <target> write #include "<last part of folder>/file.hpp", and nothing beside it.

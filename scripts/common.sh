@@ -83,6 +83,8 @@ with_python=(-DWORDWARP_PYTHON=ON -DPython_EXECUTABLE="$root/build/venv/bin/pyth
 
 has_nvcc() { command -v nvcc >/dev/null || [[ -x /usr/local/cuda/bin/nvcc ]]; }
 
+has_card() { nvidia-smi --list-gpus 2>/dev/null | grep -q GPU; }
+
 # The first card's architecture, such as 86; an H100's where there is no card.
 one_architecture() {
   local found
@@ -92,7 +94,7 @@ one_architecture() {
 
 # configure FOLDER [CMAKE OPTION...]
 configure() {
-  local folder=$1 options=("${@:2}")
+  local folder=$1 options=(-DWORDWARP_CUDA=ON -DWORDWARP_PRECOMPILE=OFF "${@:2}")
   if ! has_nvcc && command -v nvidia-smi >/dev/null; then
     say "this machine has an NVIDIA driver but no nvcc, so the build is for the CPU alone. For the" \
       "GPU, install CUDA 12 or later from https://developer.nvidia.com/cuda-downloads and run this again"

@@ -13,7 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 DATABASE = ROOT / "build" / "lint"
 PASSES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "wordwarp" / "lint"
-CODE_FOLDERS = ["apps", "bench", "include", "python", "src", "tests"]
+CODE_FOLDERS = ["apps", "bench", "docs", "include", "python", "src", "tests"]
 INCLUDE_FOLDERS = [*CODE_FOLDERS, "src/host"]
 NVCC_ONLY = {"primitives.cu"}  # CUB does not compile as C++, and clang 19 knows no CUDA 13.
 TIDY = "clang-tidy-19"

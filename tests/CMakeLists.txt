@@ -21,9 +21,10 @@ function(wordwarp_test name)
     PROPERTIES TIMEOUT 600)
 endfunction()
 
+# CI sets WORDWARP_NO_SKIPS, since a missing tool there would hide what these tests find.
 function(wordwarp_skipped_test name reason)
-  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")
-  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+  add_test(NAME ${name} COMMAND sh -c "echo ${reason}; test -n \"$WORDWARP_NO_SKIPS\" && exit 1; exit 77")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
 wordwarp_test(host_tests
@@ -66,21 +67,21 @@ endif()
 add_library(failing_calls MODULE support/failing_calls.cpp)
 target_link_libraries(failing_calls PRIVATE ${CMAKE_DL_LIBS})
 
-# So that every build keeps the fuzz targets compiling.
-add_library(fuzz_objects OBJECT fuzz/targets.cpp)
-target_link_libraries(fuzz_objects PRIVATE wordwarp_options)
+# So that every build keeps the fuzz targets and the examples compiling.
+add_library(unlinked_objects OBJECT fuzz/targets.cpp ../docs/examples/concordance.cpp ../docs/examples/vectors.cpp)
+target_link_libraries(unlinked_objects PRIVATE wordwarp_options)
 
 # The programs as users run them. scripts/test puts pytest and gensim into build/venv.
 find_program(WORDWARP_PYTEST pytest HINTS ${PROJECT_SOURCE_DIR}/build/venv/bin)
 if(WORDWARP_PYTEST)
-  foreach(suite cli python)
+  foreach(suite cli docs python)
     add_test(NAME ${suite}
       COMMAND ${WORDWARP_PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
     set_tests_properties(${suite} PROPERTIES
       ENVIRONMENT WORDWARP_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 1500 COST 1000)
   endforeach()
   if(NOT WORDWARP_PYTHON)
-    set_tests_properties(python PROPERTIES DISABLED ON)
+    set_tests_properties(docs python PROPERTIES DISABLED ON)
   endif()
 else()
   wordwarp_skipped_test(cli_and_python "pytest is not installed")

@@ -18,6 +18,20 @@ for variable in "BROWSER", "DISPLAY", "WAYLAND_DISPLAY", "WSL_DISTRO_NAME":
     os.environ.pop(variable, None)
 
 
+# No installation can mend these. Any other skip fails under WORDWARP_NO_SKIPS, which CI sets.
+FAIR_SKIPS = ["anitize", "has one CPU", "namespaces cannot be made"]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and "WORDWARP_NO_SKIPS" in os.environ:
+        reason = report.longrepr[2]
+        if not any(fair in reason for fair in FAIR_SKIPS):
+            report.outcome, report.longrepr = "failed", f"this must run in CI. {reason}"
+    return report
+
+
 class Program:
     """Runs in a test's own folder."""
 

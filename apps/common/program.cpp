@@ -55,7 +55,7 @@ std::string introduction(const std::string& program, std::span<const CommandEntr
   if (&chosen != commands.data()) return text;
   text += fmt::format("\nOther commands (`{} COMMAND --help`):\n", program);
   for (const CommandEntry& other : commands.subspan(1)) {
-    text += fmt::format("  {:<12}{}\n", other.name, other.summary);
+    text += fmt::format("  {:<13} {}\n", other.name, other.summary);
   }
   return text;
 }

@@ -1,5 +1,7 @@
 #include "wordwarp/triples.hpp"
 
+#include <nanobind/stl/pair.h>
+
 #include "bindings/bindings.hpp"
 #include "bindings/runner.hpp"
 #include "triples/sparql/syntax/query.hpp"

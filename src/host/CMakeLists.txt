@@ -44,7 +44,7 @@ wordwarp_layer(io ROW 2 USES base
 wordwarp_plugin(wordwarp_xlsx io/xlsx_plugin.cpp PkgConfig::XlsxWriter)
 
 wordwarp_layer(text ROW 3 USES io
-  SOURCES collation.cpp command_file.cpp near_spelling.cpp options.cpp query_text.cpp text_input.cpp
+  SOURCES collation.cpp command_file.cpp near_spelling.cpp options.cpp query_text.cpp regex_classes.cpp text_input.cpp
     unicode.cpp
     annotated/conllu.cpp annotated/labels.cpp annotated/tagged.cpp annotated/vertical.cpp
     annotated/vertical_columns.cpp

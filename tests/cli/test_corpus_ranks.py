@@ -116,8 +116,10 @@ def test_shares_that_cannot_stand_alone(concord, mpirun, books, tmp_path):
 
     with zipfile.ZipFile(books / "f.zip", "w") as archive:
         archive.write(books / "metadata.csv", "metadata.csv")
-    (books / "metadata.csv").unlink()
     (books / "0.txt").unlink()
+    named = ["--metadata", books / "metadata.csv"]
+    assert "only 1 rank" in together("index", "--corpus", books, *named, "-o", "i").stderr
+    (books / "metadata.csv").unlink()
     assert "only 1 rank" in together("index", "--corpus", books, "-o", "i").stderr
     assert results(concord, "--index", "i", jobs=jobs) == results(
         concord, "--corpus", books, jobs=jobs

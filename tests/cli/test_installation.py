@@ -18,14 +18,20 @@ def test_an_installation_runs_and_an_outside_project_links_it(tmp_path, topics, 
     assert b"en-the-ferry" in Program(prefix / "bin/gpu_concord", tmp_path)("--word=ferry").stdout
     run("cmake", ROOT / "tests/package/outside", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path)
-    outside = Program(tmp_path / "outside", tmp_path)
-    assert outside(topics).stdout == b"40 words of 7\n"
-    assert "nowhere" in outside("nowhere", status=1).stderr
     assert Program(tmp_path / "released", tmp_path)().stdout.decode().splitlines() == [
         *("9 1 2", "document\tposition\tleft\tnode\tright", "text\t4\tthe \tcat\t eats"),
         *("cat 2", "the cat 2", "the 2", "CAT 2", "column 7"),
         *("7 4 3 mine 2 7 2", "the+cat", "1 3", "1"),
     ]
+
+    examples = tmp_path / "examples"
+    run("cmake", ROOT / "docs/examples", "-B", examples, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", examples, "--parallel", "2")
+    neighbours = run(examples / "vectors", topics, "a1").splitlines()
+    assert [line[0] for line in neighbours] == ["a"] * 5
+    hits = topics.read_text().split().count("a1")
+    assert run(examples / "concordance", topics, "a1").startswith(f"{hits} hits\n")
+    assert "nowhere" in Program(examples / "vectors", tmp_path)("nowhere", "a", status=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -209,6 +209,13 @@ def test_decimals_are_exact(triples):
     )
 
 
+def test_doubles_past_their_range(triples):
+    load(triples, "a.nt", "<a:s> <a:p> <a:o> .")
+    for number in "0." + "0" * 400 + "1", "1" + "0" * 400, "-1e400", "1e-400":
+        query = f"{PREFIXES} SELECT (xsd:double('{number}') AS ?n) {{}}"
+        assert float(triples("--store", "s", query).stdout.split(b'"')[1]) == float(number)
+
+
 def test_ask_and_aggregates_of_nothing(triples):
     load(triples, "a.nt", "<a:s> <a:p> <a:o> .")
     assert triples("--store", "s", "ASK { ?s ?p ?o }").stdout == b"true\n"

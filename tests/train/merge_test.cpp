@@ -145,8 +145,7 @@ TEST_P(OnRanks, AllEndWithOneModelThatIsAsGoodAsOneAlone) {
       const TrainResult result = train(Corpus::read(paths, {}, context), options, context);
       EXPECT_EQ(result.predictions, alone.predictions);
       EXPECT_EQ(result.words_by_worker, std::vector<std::uint64_t>(3, 60'000));
-      // Downpour learns more slowly.
-      EXPECT_LT(result.sample_loss / alone.sample_loss, sync == Sync::kAllreduce ? 1.03 : 1.5);
+      EXPECT_LT(result.sample_loss / alone.sample_loss, 1.03);
       const std::span<const float> all = result.vectors.table().rows.padded();
       rows[context.ranks->rank()].assign(all.begin(), all.end());
     });

@@ -25,7 +25,7 @@ void declare_placement(Options& options, Placement& placement) {
 
 void declare_gpu_memory(Options& options, std::optional<std::uint64_t>& bytes) {
   options.section("Hardware");
-  options.size("--gpu-memory", bytes, "Use at most this of each GPU; larger jobs go in pieces");
+  options.size("--gpu-memory", bytes, "Use at most this of each GPU; larger jobs go in parts");
 }
 
 }  // namespace wordwarp

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "device/shared_library.hpp"
+#include "sync/time_limit.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/stopwatch.hpp"
 
@@ -51,11 +52,7 @@ void check_result(ncclResult_t result, std::string_view doing) {
                                 doing, nccl().describe(result)));
 }
 
-double seconds_for_sum() {
-  const char* given = std::getenv("WORDWARP_NCCL_SECONDS");
-  const double seconds = given != nullptr ? std::strtod(given, nullptr) : 0;
-  return seconds > 0 ? seconds : 60;
-}
+double seconds_for_sum() { return time_limit("WORDWARP_NCCL_SECONDS"); }
 
 /// One device's part in the trial sum, which is large enough to go the way that real ones do.
 struct TrialPart {

@@ -4,23 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
-#include "wordwarp/error.hpp"
+#include "sync/time_limit.hpp"
 
 namespace wordwarp::sync {
 namespace {
 
 constexpr double kPulsesInPatience = 6;
-
-double patience_in_seconds() {
-  const char* given = std::getenv("WORDWARP_MPI_SECONDS");
-  if (given == nullptr) return 60;
-  char* end = nullptr;
-  const double seconds = std::strtod(given, &end);
-  if (*end == '\0' && seconds >= 1) return seconds;
-  throw UsageError("WORDWARP_MPI_SECONDS must be a number of seconds, 1 or more");
-}
 
 }  // namespace
 
@@ -33,7 +23,7 @@ std::string host_name() {
 Pulses::Pulses(Communicator& ranks)
     : ranks_(&ranks),
       // A launcher may not pass the variable on to other hosts.
-      patience_(std::stod(ranks.broadcast(std::to_string(patience_in_seconds())))),
+      patience_(std::stod(ranks.broadcast(std::to_string(time_limit("WORDWARP_MPI_SECONDS"))))),
       hosts_(ranks.all_gather(host_name())),
       last_heard_(ranks.size()) {}
 

@@ -5,6 +5,7 @@
 #include "device/choose.hpp"
 #include "tagger/languages.hpp"
 #include "text/tokens/sentence_breaks.hpp"
+#include "text/tokens/tokenizer.hpp"
 #include "text/tokens/word_edges.hpp"
 #include "text/unicode.hpp"
 #include "wordwarp/error.hpp"
@@ -20,18 +21,6 @@ constexpr std::size_t kLeastCacheBytes = std::size_t{32} << 20;
 
 /// How many tokens ahead memory is prefetched.
 constexpr std::size_t kAhead = 8;
-
-void find_runs(std::string_view text, std::size_t begin, std::size_t end,
-               std::vector<text::Token>& runs) {
-  runs.clear();
-  for (std::size_t at = begin; at < end;) {
-    const std::size_t before = at;
-    if (!text::is_separator(text::next_code_point(text, at))) continue;
-    if (begin < before) runs.push_back(text::make_token(begin, before));
-    begin = at;
-  }
-  if (begin < end) runs.push_back(text::make_token(begin, end));
-}
 
 /// Whether the first letter or digit of the run that starts here is a small letter.
 bool starts_small(std::string_view text, std::size_t at) {
@@ -105,7 +94,8 @@ void Annotator::cut_text(const text::Chunk& chunk, std::size_t begin, std::size_
     runs_.assign(all.begin(), all.end());
     text::join_broken_words(text, runs_);
   } else {
-    find_runs(text, begin, end, runs_);
+    runs_.clear();
+    text::split_at_separators(text, text::make_token(begin, end), runs_);
   }
   if (runs_.empty()) return;
   cache_->find_runs(text, runs_, run_numbers_);

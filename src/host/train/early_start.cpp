@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "device/choose.hpp"
 #include "train/choose_engine.hpp"
 #include "train/cuda/cuda_engine.hpp"
 #include "train/effort.hpp"
@@ -26,7 +27,7 @@ EarlyStart::EarlyStart(TrainOptions options, bool chooses_effort, const Context&
       begin(true);
   };
   const Placement& placement = options_.placement;
-  if (placement.backend != Backend::kAuto || placement.all_devices || !placement.devices.empty() ||
+  if (placement.backend != Backend::kAuto || device::names_devices(placement) ||
       options_.kernel == Kernel::kGemm)
     begin(false);
 }

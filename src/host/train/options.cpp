@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "device/choose.hpp"
 #include "sync/communicator.hpp"
 #include "train/model/workload.hpp"
 #include "wordwarp/error.hpp"
@@ -78,8 +79,7 @@ void check_combinations(const TrainOptions& options) {
     throw UsageError(fmt::format("--init has {} dimensions, and --dim is {}; leave that out",
                                  options.initial->dim(), options.dim));
   if (options.reproducible) {
-    refuse_if(options.placement.backend == Backend::kCuda || options.placement.all_devices ||
-                  !options.placement.devices.empty() || options.kernel == Kernel::kGemm,
+    refuse_if(device::asks_for_gpu(options.placement) || options.kernel == Kernel::kGemm,
               "--reproducible", "a GPU",
               "its updates come in no fixed order; leave out --backend, --devices and --kernel");
   }

@@ -2,7 +2,5 @@ cmake_minimum_required(VERSION 3.22)
 project(outside LANGUAGES CXX)
 
 find_package(wordwarp 0.1 REQUIRED)
-add_executable(outside main.cpp)
-target_link_libraries(outside PRIVATE wordwarp::wordwarp)
 add_executable(released released.cpp)
 target_link_libraries(released PRIVATE wordwarp::wordwarp)

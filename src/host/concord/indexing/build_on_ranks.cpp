@@ -82,7 +82,7 @@ void build_on_ranks(std::span<const std::string> paths, OutputFile* file, bool h
                     const IndexOptions& options, const Context& context, Sources sources) {
   sync::Communicator& ranks = *context.ranks;
   sources = sync::gather_values(context, std::vector{sources})[0];
-  RankShares shares(paths, options.text, context);
+  RankShares shares(paths, options, context);
   const std::string path = ranks.broadcast(file != nullptr ? file->share() : "");
   if (access(path.c_str(), W_OK) != 0)
     throw UsageError("the index must be in a folder that every rank sees under the same path");

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "text/documents/detect.hpp"
 #include "text/reading/shards.hpp"
@@ -10,11 +11,15 @@
 namespace wordwarp::concord {
 namespace {
 
-std::string pack_files(std::span<const std::string> paths, const Context& context) {
+std::string pack_files(std::span<const std::string> paths, const std::string& named_table,
+                       const Context& context) {
   base::Packer listing;
   listing.value(io::can_be_read_again(paths));
-  for (const io::FilePart& file : io::list_files(paths, context))
+  for (const io::FilePart& file : io::list_files(paths, context)) {
+    // The table that --metadata names is read on its own.
+    if (std::error_code error; std::filesystem::equivalent(file.path, named_table, error)) continue;
     listing.values(file.path).value(file.named_directly).value(file.file_size);
+  }
   return listing.take();
 }
 
@@ -34,10 +39,11 @@ std::optional<std::uint64_t> inside_sentence(io::FilePart file, std::uint64_t of
 
 }  // namespace
 
-RankShares::RankShares(std::span<const std::string> paths, const TextOptions& options,
+RankShares::RankShares(std::span<const std::string> paths, const IndexOptions& options,
                        const Context& context) {
   sync::Communicator& ranks = *context.ranks;
-  const std::string bytes = ranks.broadcast(ranks.rank() == 0 ? pack_files(paths, context) : "");
+  const std::string bytes =
+      ranks.broadcast(ranks.rank() == 0 ? pack_files(paths, options.metadata, context) : "");
   base::Unpacker listing(bytes);
   const bool has_no_pipe = listing.value<bool>();
   base::Stretch all;
@@ -57,7 +63,7 @@ RankShares::RankShares(std::span<const std::string> paths, const TextOptions& op
   cuts_ = sync::gather_values(context, std::vector{own});
   cuts_.push_back({files_.size()});
   std::ranges::sort(cuts_);
-  keep_unreadable_parts_whole(options, context);
+  keep_unreadable_parts_whole(options.text, context);
 }
 
 RankShares::Cut RankShares::find_cut(std::uint64_t bytes_before, const Context& context) const {

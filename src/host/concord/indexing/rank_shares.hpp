@@ -6,7 +6,7 @@
 
 #include "io/inputs.hpp"
 #include "sync/communicator.hpp"
-#include "wordwarp/text_options.hpp"
+#include "wordwarp/index.hpp"
 
 namespace wordwarp::concord {
 
@@ -17,7 +17,7 @@ namespace wordwarp::concord {
 class RankShares {
  public:
   /// Collective.
-  RankShares(std::span<const std::string> paths, const TextOptions& options,
+  RankShares(std::span<const std::string> paths, const IndexOptions& options,
              const Context& context);
 
   /// Every folder's table of metadata, and then the rank's own files. Empty if it has no share.

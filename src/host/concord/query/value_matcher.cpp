@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "text/regex_classes.hpp"
 #include "text/tokens/normalize.hpp"
 #include "text/unicode.hpp"
 
@@ -13,38 +14,6 @@ namespace wordwarp::concord {
 namespace {
 
 constexpr std::string_view kOperators = R"(\.[]{}()*+?|^$)";
-
-/// RE2 keeps these classes to ASCII, which no linguist means.
-std::string with_unicode_classes(std::string_view pattern) {
-  struct Class {
-    std::string_view typed;
-    std::string_view outside;
-    std::string_view inside;
-  };
-  constexpr std::array<Class, 8> kClasses{{{R"(\w)", R"([\pL\pM\pN_])", R"(\pL\pM\pN_)"},
-                                           {R"(\W)", R"([^\pL\pM\pN_])", R"(\pP\pS\pZ)"},
-                                           {R"(\d)", R"(\p{Nd})", R"(\p{Nd})"},
-                                           {R"(\D)", R"(\P{Nd})", R"(\P{Nd})"},
-                                           {"[:alpha:]", R"(\pL)", R"(\pL)"},
-                                           {"[:alnum:]", R"([\pL\pN])", R"(\pL\pN)"},
-                                           {"[:upper:]", R"(\p{Lu})", R"(\p{Lu})"},
-                                           {"[:lower:]", R"(\p{Ll})", R"(\p{Ll})"}}};
-  std::string result;
-  for (bool inside = false; !pattern.empty();) {
-    const auto* named = std::ranges::find_if(
-        kClasses, [&](const Class& each) { return pattern.starts_with(each.typed); });
-    std::size_t size = pattern[0] == '\\' ? 2 : 1;
-    if (named != kClasses.end()) {
-      result += inside ? named->inside : named->outside;
-      size = named->typed.size();
-    } else {
-      if (pattern[0] == '[' || pattern[0] == ']') inside = pattern[0] == '[';
-      result += pattern.substr(0, size);
-    }
-    pattern.remove_prefix(std::min(size, pattern.size()));
-  }
-  return result;
-}
 
 }  // namespace
 
@@ -90,7 +59,7 @@ ValueMatcher::ValueMatcher(std::span<const Comparison* const> comparisons,
       continue;
     }
     const std::string pattern =
-        with_unicode_classes(bare(text::normalize(comparison->pattern, letters)));
+        text::with_unicode_classes(bare(text::normalize(comparison->pattern, letters)));
     regex_ = compile(pattern, comparison->pattern_offset, source);
     all += fmt::format("{}(?:{})", all.empty() ? "" : "|", pattern);
   }

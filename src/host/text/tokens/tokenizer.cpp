@@ -21,6 +21,13 @@ bool blank_line_follows(std::string_view text, std::size_t at) {
   return false;
 }
 
+bool is_one_hyphen(std::string_view text) {
+  std::size_t at = 0;
+  return !text.empty() && is_hyphen(next_code_point(text, at)) && at == text.size();
+}
+
+}  // namespace
+
 void split_at_separators(std::string_view text, Token run, std::vector<Token>& tokens) {
   std::size_t begin = run.begin;
   for (std::size_t at = begin; at < run.end;) {
@@ -31,13 +38,6 @@ void split_at_separators(std::string_view text, Token run, std::vector<Token>& t
   }
   if (begin < run.end) tokens.push_back(make_token(begin, run.end));
 }
-
-bool is_one_hyphen(std::string_view text) {
-  std::size_t at = 0;
-  return !text.empty() && is_hyphen(next_code_point(text, at)) && at == text.size();
-}
-
-}  // namespace
 
 std::span<const Token> Tokenizer::split(const Chunk& chunk) {
   const std::span<const Token> found =

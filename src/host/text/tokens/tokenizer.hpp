@@ -47,4 +47,7 @@ class Tokenizer {
   std::vector<std::uint32_t> sentence_ends_;
 };
 
+/// Appends the parts of the run that lie between Unicode's spaces and controls.
+void split_at_separators(std::string_view text, Token run, std::vector<Token>& tokens);
+
 }  // namespace wordwarp::text

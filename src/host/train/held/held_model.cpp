@@ -7,6 +7,7 @@
 #include "base/context.hpp"
 #include "base/parallel.hpp"
 #include "base/token_id.hpp"
+#include "device/choose.hpp"
 #include "train/checkpoint/checkpoint_file.hpp"
 #include "train/checkpoint/start.hpp"
 #include "train/choose_engine.hpp"
@@ -42,9 +43,7 @@ bool is_zero(std::span<const float> values) {
 }
 
 bool asks_for_gpu(const TrainOptions& options) {
-  const Placement& placement = options.placement;
-  return placement.backend == Backend::kCuda || placement.all_devices ||
-         !placement.devices.empty() || options.kernel == Kernel::kGemm;
+  return device::asks_for_gpu(options.placement) || options.kernel == Kernel::kGemm;
 }
 
 }  // namespace

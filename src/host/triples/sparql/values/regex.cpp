@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "text/regex_classes.hpp"
 #include "wordwarp/error.hpp"
 #include "wordwarp/wording.hpp"
 
@@ -21,16 +22,6 @@ namespace {
 
 bool has(std::string_view flags, char flag) { return flags.find(flag) != std::string_view::npos; }
 
-/// RE2's own classes of letters and digits hold only those of ASCII.
-std::string escape_for_re2(char letter, bool is_in_class) {
-  if (letter == 'd') return R"(\p{Nd})";
-  if (letter == 'D') return R"(\P{Nd})";
-  if (letter == 'w') return is_in_class ? R"(\pL\pM\pN_)" : R"([\pL\pM\pN_])";
-  if (letter == 'W')
-    return is_in_class ? R"(\pZ\pC\pS\p{Pd}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Po})" : R"([^\pL\pM\pN_])";
-  return {'\\', letter};
-}
-
 std::string for_re2(std::string_view pattern, bool ignores_spaces) {
   std::string out;
   bool is_in_class = false;
@@ -40,12 +31,12 @@ std::string for_re2(std::string_view pattern, bool ignores_spaces) {
       refuse(pattern, "subtracting a class is not supported");
     if (letter == '[' || letter == ']') is_in_class = letter == '[';
     if (letter == '\\' && at + 1 < pattern.size()) {
-      out += escape_for_re2(pattern[++at], is_in_class);
+      out += pattern.substr(at++, 2);
     } else if (!ignores_spaces || is_in_class || !has(" \t\r\n", letter)) {
       out += letter;
     }
   }
-  return out;
+  return text::with_unicode_classes(out);
 }
 
 /// Each thread keeps its recent ones, since a pattern is nearly always the same for every row.

@@ -43,7 +43,9 @@ std::optional<double> parse_double(std::string_view text) {
   if (std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc())
     return number;
   // It is too small or too large for a double.
-  const bool is_small = text.find('-', 1) != std::string_view::npos;
+  const bool is_small = text.find('-', 1) != std::string_view::npos ||
+                        (text.find_first_of("eE") == std::string_view::npos &&
+                         text.find('.') < text.find_first_of("123456789"));
   return std::copysign(is_small ? 0 : std::numeric_limits<double>::infinity(),
                        text.starts_with('-') ? -1.0 : 1.0);
 }
