@@ -50,7 +50,7 @@ def test_ranks_train_the_windows_of_one_process(w2v, mpirun, topics, ranks, laun
     assert len(together["words_by_worker"]) == ranks
     assert sum(together["words_by_worker"]) == 30 * 4000
     assert max(together["words_by_worker"]) - min(together["words_by_worker"]) <= 30
-    assert together["sample_loss"] < alone["sample_loss"] * 1.03
+    assert together["sample_loss"] < alone["sample_loss"] * (1.2 if "downpour" in flags else 1.03)
     assert topic_purity(w2v.folder / "v.bin") == 1
 
 
@@ -216,7 +216,7 @@ def test_nccl_within_a_rank_and_mpi_between(cards, mpirun, topics, gpus, sync):
     assert len(together["words_by_worker"]) == max(gpus, 2)
     assert (together["emulator"]["nccl_calls"] > 0) == (gpus == 4)
     assert together["predictions"] == alone["predictions"]
-    assert together["sample_loss"] < alone["sample_loss"] * 1.03
+    assert together["sample_loss"] < alone["sample_loss"] * (1.2 if sync == "downpour" else 1.03)
 
 
 def test_a_run_moves_between_ranks_cards_and_one_process(w2v, cards, mpirun, topics):

@@ -65,12 +65,15 @@ def texts():
         files[name] = pairs
     for name in "news", "reviews", "fi_tdt-ud-train", "fi_tdt-ud-dev", "mirror/en_ewt-ud-train":
         files[f"{name}.conllu"] = treebank
-    plain = ["text8", "text.txt", "news.txt", "ptbr.txt", "oliver.txt"]
+    plain = ["text.txt", "news.txt", "ptbr.txt", "oliver.txt"]
     plain += [f"novels/{book}.txt" for book in BOOKS]
     plain += [f"corpora/data/pg{number}.txt" for number in (730, 1260, 1400, 2852, 2021, 113)]
     for folder in "books", "news", "more-novels", "1850s", "1950s":
         plain += [f"{folder}/{number}.txt" for number in range(2)]
-    return files | {name: prose(name) for name in plain}
+    # `cluster` is shown with 500 clusters, and `tune` with a least score that four words ensure.
+    files["many-words.txt"] = prose(0) + " ".join(f"w{i % 520}" for i in range(2600))
+    files["text8"] = "man king\nwoman queen\n" * 300
+    return {name: prose(name) for name in plain} | files
 
 
 def write_stand_ins(w2v, concord):
@@ -82,14 +85,14 @@ def write_stand_ins(w2v, concord):
     for name in "corpora/data/text8.zip", "machado.zip":
         with zipfile.ZipFile(folder / name, "w") as archive:
             archive.writestr("text", prose(name))
-    w2v("--corpus", "text8", "--dim", 8, "-o", "text8.bin", "--report", "skipgram.json")
+    w2v("--corpus", "many-words.txt", "--dim", 8, "-o", "text8.bin", "--report", "skipgram.json")
     for name in "novels.bin", "1850.bin", "1950.bin":
         shutil.copy(folder / "text8.bin", folder / name)
     shutil.copy(folder / "skipgram.json", folder / "cbow.json")
     (folder / "cc.pt.300.bin.gz").write_bytes(gzip.compress((folder / "text8.bin").read_bytes()))
     w2v(
         "--corpus",
-        "text8",
+        "ptbr.txt",
         "--dim",
         8,
         "--subwords",

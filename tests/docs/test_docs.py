@@ -116,7 +116,7 @@ def test_links_and_paths_lead_somewhere(page):
         assert target.exists(), path
         assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
     for path in re.findall(r"`(\w+/[\w/-]+\.(?:cpp|hpp|cu|cuh|py))`", text):
-        places = ROOT, ROOT / "src/host"
+        places = ROOT, ROOT / "src/host", ROOT / "include"
         is_made_by_the_reader = path.endswith("lengths.hpp")
         assert is_made_by_the_reader or any((place / path).exists() for place in places), path
 

@@ -3,6 +3,13 @@
 #include <algorithm>
 
 namespace wordwarp::training {
+namespace {
+
+/// Workers see each other's changes up to a round later than in an all-reduce, so changes that
+/// agree are taken at half their average. At the whole of it, eight workers overshoot and diverge.
+constexpr float kCaution = 2;
+
+}  // namespace
 
 ParameterShard::Side::Side(const base::Matrix& all, unsigned shard, unsigned shards)
     : settled((all.rows() / shards) + 1, all.columns()),
@@ -62,7 +69,9 @@ void ParameterShard::push_row(Side& side, std::size_t row, const MergeRule& rule
 #pragma omp simd
     for (std::size_t j = 0; j < columns; ++j) sum[j] += record[j];
     round.sum_of_squares += record[columns];
-    round.scale = rule.scale(round.sum_of_squares, square_of(sum, columns));
+    MergeRule cautious = rule;
+    cautious.least /= kCaution;
+    round.scale = cautious.scale(round.sum_of_squares, kCaution * square_of(sum, columns));
   }
   if (++round.pushes < workers_) return;
   side.read(row, side.settled.row(row).data());

@@ -30,7 +30,7 @@ void for_each_row_of_shard(const Selection& rows, const Weights& shape, unsigned
 
 /// A parameter rank's rows of the model. A row's pushes count in rounds of one for each worker,
 /// from whichever workers they come. Each push moves the row to where the merge rule would put it
-/// if the round ended there, so a whole round does what one all-reduce does.
+/// if the round ended there.
 class ParameterShard {
  public:
   /// `first` must outlive it.
