@@ -41,6 +41,9 @@ set(warnings -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND warnings -Wno-restrict) # GCC 12 raises it falsely inside std::string.
 endif()
+if(WORDWARP_PRECOMPILE)
+  set(warnings -w) # With precompiled headers, GCC 12 warns falsely of code inside them.
+endif()
 target_compile_options(wordwarp_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-fno-semantic-interposition>")
 if(WORDWARP_SANITIZE)
