@@ -139,10 +139,7 @@ struct TrainOptions {
   bool sums_context = false;
 
   /// `alpha`, with its default filled in.
-  [[nodiscard]] double effective_alpha() const {
-    return alpha.value_or(model == Model::kCbow || model == Model::kCwindow || subwords ? 0.05
-                                                                                        : 0.025);
-  }
+  [[nodiscard]] double effective_alpha() const;
   /// `min_alpha`, with its default filled in.
   [[nodiscard]] double effective_min_alpha() const {
     return min_alpha.value_or(1e-4 * effective_alpha());

@@ -4,7 +4,8 @@
 
 #include "wordwarp/error.hpp"
 
-namespace wordwarp::training {
+namespace wordwarp {
+namespace training {
 namespace {
 
 double falls_in_a_line(int distance, int window) {
@@ -32,4 +33,12 @@ const ModelRule& rule_of(Model model) {
   throw UsageError("the model is not one of ours");
 }
 
-}  // namespace wordwarp::training
+}  // namespace training
+
+double TrainOptions::effective_alpha() const {
+  // A joined context makes one prediction where separate words make several.
+  return alpha.value_or(training::rule_of(model).join != training::Join::kNone || subwords ? 0.05
+                                                                                           : 0.025);
+}
+
+}  // namespace wordwarp
