@@ -7,6 +7,7 @@ import os
 import shlex
 import signal
 import sys
+import time
 from itertools import groupby
 from pathlib import Path
 
@@ -132,6 +133,8 @@ def test_a_requeued_job_goes_on_from_its_checkpoint(place, topics, more, tmp_pat
     )
     os.kill(trainers(tmp_path)[0], signal.SIGSTOP)  # So it cannot end first. Slurm will wake it.
     requeue(job)
+    # Slurm kills a job that starts again within the second in which it was stopped.
+    time.sleep(1.1)
     scontrol(job, "update StartTime=now JobId=")
     states = [state for state, _ in groupby(status.state for status in job.follow(120))]
     assert states in (["queued", "running", "done"], ["running", "done"])
