@@ -4,7 +4,7 @@ project(wordwarp VERSION 0.1.0 LANGUAGES CXX)
 option(WORDWARP_CUDA "Use CUDA if a toolkit is found" ON)
 option(WORDWARP_MPI "Build the MPI plug-in if MPI is found" ON)
 option(WORDWARP_PYTHON "Build the Python package, which needs nanobind" OFF)
-option(WORDWARP_PRECOMPILE "Precompile common headers, which suits a first build and defeats ccache" OFF)
+option(WORDWARP_UNITY "Compile each layer as one file: quick from nothing, slow after an edit" OFF)
 option(WORDWARP_WERROR "Treat warnings as errors" OFF)
 option(WORDWARP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(WORDWARP_FUZZ "Build the libFuzzer targets, with Clang and WORDWARP_SANITIZE" OFF)
@@ -40,9 +40,6 @@ set(warnings -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers $<$<BOOL:${WORDWARP_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   list(APPEND warnings -Wno-restrict) # GCC 12 raises it falsely inside std::string.
-endif()
-if(WORDWARP_PRECOMPILE)
-  set(warnings -w) # With precompiled headers, GCC 12 warns falsely of code inside them.
 endif()
 target_compile_options(wordwarp_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:${warnings};-fno-semantic-interposition>")

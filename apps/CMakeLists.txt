@@ -6,7 +6,7 @@ function(wordwarp_app_objects target)
   target_compile_definitions(${target} PRIVATE WORDWARP_VERSION="${PROJECT_VERSION}")
   target_link_libraries(${target} PRIVATE
     wordwarp_options CLI11::CLI11 fmt::fmt PkgConfig::XxHash nlohmann_json::nlohmann_json)
-  wordwarp_precompile(${target} wordwarp_cli <nlohmann/json.hpp>)
+  wordwarp_unite(${target})
 endfunction()
 
 function(wordwarp_program name)

@@ -19,18 +19,12 @@ function(wordwarp_layer name)
   endforeach()
   target_link_libraries(${target} PUBLIC wordwarp_options ${layer_LINKS})
   set_property(GLOBAL APPEND PROPERTY WORDWARP_LAYERS ${target})
-  wordwarp_precompile(${target} wordwarp_base)
+  wordwarp_unite(${target})
 endfunction()
 
-# wordwarp_precompile(<target> <first target with the same flags> [<further header>...])
-function(wordwarp_precompile target first)
-  if(WORDWARP_PRECOMPILE AND target STREQUAL first)
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <atomic> <chrono> <cmath>
-      <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional> <ranges> <set> <span>
-      <string> <thread> <unordered_map> <vector> <fmt/format.h> ${ARGN})
-  elseif(WORDWARP_PRECOMPILE)
-    target_precompile_headers(${target} REUSE_FROM ${first})
-  endif()
+# Under WORDWARP_UNITY, the templates that a target's files share are then compiled only once.
+function(wordwarp_unite target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${WORDWARP_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # Lets users of <target> write #include "<last part of folder>/file.hpp", and nothing beside it.

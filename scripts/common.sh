@@ -94,7 +94,7 @@ one_architecture() {
 
 # configure FOLDER [CMAKE OPTION...]
 configure() {
-  local folder=$1 options=(-DWORDWARP_CUDA=ON -DWORDWARP_PRECOMPILE=OFF "${@:2}")
+  local folder=$1 options=(-DWORDWARP_CUDA=ON -DWORDWARP_UNITY=OFF "${@:2}")
   if ! has_nvcc && command -v nvidia-smi >/dev/null; then
     say "this machine has an NVIDIA driver but no nvcc, so the build is for the CPU alone. For the" \
       "GPU, install CUDA 12 or later from https://developer.nvidia.com/cuda-downloads and run this again"

@@ -9,6 +9,12 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   target_compile_definitions(wordwarp_highway INTERFACE HWY_COMPILE_ALL_ATTAINABLE)
 endif()
 
+# Each of these includes itself once for every instruction set, so it must be compiled alone.
+set_source_files_properties(base/simd.cpp tagger/cpu_scorer.cpp tagger/model/weights.cpp
+  text/tokens/byte_classes.cpp train/cpu/hand_over.cpp train/cpu/mean_kernel.cpp
+  train/cpu/tile_kernel.cpp train/cpu/window_kernel.cpp vectors/cosines.cpp vectors/plain_rows.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 if(WORDWARP_HAS_CUDA)
   set(device_sources blas.cpp resources.cpp shared_library.cpp survey_cuda.cpp workspace.cpp)
   set(cuda_engine cuda/card.cpp cuda/card_replicas.cpp cuda/combined_launcher.cpp
@@ -41,6 +47,7 @@ wordwarp_layer(io ROW 2 USES base
     joined_section.cpp libarchive_reader.cpp output_file.cpp spool.cpp spreadsheet.cpp
     update_lock.cpp
   LINKS LibArchive::LibArchive ZLIB::ZLIB)
+target_compile_definitions(wordwarp_io PRIVATE ZLIB_CONST)
 wordwarp_plugin(wordwarp_xlsx io/xlsx_plugin.cpp PkgConfig::XlsxWriter)
 
 wordwarp_layer(text ROW 3 USES io

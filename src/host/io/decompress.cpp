@@ -2,7 +2,6 @@
 
 #include <archive.h>
 #include <fmt/core.h>
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <algorithm>

@@ -17,7 +17,7 @@
 namespace wordwarp::io {
 namespace {
 
-constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
+constexpr std::size_t kPipeBlockBytes = std::size_t{256} << 10;
 
 /// The program reads from a file and not a pipe, so that neither side can wait for the other.
 Descriptor copy_to_file(ByteStream& input, const Context& context) {
@@ -25,7 +25,7 @@ Descriptor copy_to_file(ByteStream& input, const Context& context) {
   TemporaryFile copy = create_temporary(folder, 0600);
   if (!copy.path.empty()) unlink(copy.path.c_str());
   bool is_whole = static_cast<bool>(copy.file);
-  for (std::string_view seen; is_whole && !(seen = input.peek(kBlockBytes)).empty();
+  for (std::string_view seen; is_whole && !(seen = input.peek(kPipeBlockBytes)).empty();
        input.skip(seen.size()))
     is_whole = write_all(copy.file, seen);
   if (is_whole && lseek(copy.file.get(), 0, SEEK_SET) == 0) return std::move(copy.file);
@@ -87,8 +87,9 @@ std::shared_ptr<Spool> run_filter(std::vector<std::string> command, ByteStream i
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_unreadable(input.name(), errno);
   ByteStream output = open_descriptor(input.name(), Descriptor(ends[0]), context);
   Child child(command, file, Descriptor(ends[1]));
-  auto all = std::make_shared<Spool>(32 * kBlockBytes, context.temp_directory);
-  for (std::string_view seen; !(seen = output.peek(kBlockBytes)).empty(); output.skip(seen.size()))
+  auto all = std::make_shared<Spool>(32 * kPipeBlockBytes, context.temp_directory);
+  for (std::string_view seen; !(seen = output.peek(kPipeBlockBytes)).empty();
+       output.skip(seen.size()))
     all->append(seen);
   return child.succeeds() ? all : nullptr;
 }

@@ -10,7 +10,7 @@
 namespace wordwarp::io {
 namespace {
 
-constexpr std::size_t kBlockBytes = std::size_t{128} << 10;
+constexpr std::size_t kArchiveBlockBytes = std::size_t{128} << 10;
 
 }  // namespace
 
@@ -68,10 +68,11 @@ std::uint64_t LibarchiveReader::drain() {
 }
 
 std::string_view LibarchiveReader::next_block(bool keeps_tail) {
-  const std::string_view block = input_.peek(kBlockBytes);
+  const std::string_view block = input_.peek(kArchiveBlockBytes);
   input_.skip(block.size());
   supplied_ += block.size();
-  if (!keeps_tail && tail_.size() > kBlockBytes) tail_.erase(0, tail_.size() - kBlockBytes);
+  if (!keeps_tail && tail_.size() > kArchiveBlockBytes)
+    tail_.erase(0, tail_.size() - kArchiveBlockBytes);
   tail_.append(block);
   return block;
 }

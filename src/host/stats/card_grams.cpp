@@ -27,7 +27,7 @@ constexpr std::uint32_t kBuckets = 512;
 constexpr std::size_t kMostRounds = 32;
 
 /// One card's part in the job.
-class Worker {
+class CardWorker {
  public:
   /// It counts the card's keys in each bucket, and takes the memory for as many as will fit.
   void start(Card& card, const GramJob& job, const Context& context) {
@@ -134,17 +134,17 @@ class GramTally {
  private:
   [[nodiscard]] std::uint64_t keys_in(base::Stretch buckets) const {
     std::uint64_t keys = 0;
-    for (const Worker& worker : workers_) keys += worker.keys_in(buckets);
+    for (const CardWorker& worker : workers_) keys += worker.keys_in(buckets);
     return keys;
   }
 
   [[nodiscard]] Round round_from(std::uint64_t first) const {
     const std::uint64_t fair_share = keys_in({first, kBuckets}) / workers_.size();
     Round round;
-    for (const Worker& receiver : workers_) {
+    for (const CardWorker& receiver : workers_) {
       base::Stretch own{round.empty() ? first : round.back().end};
       const auto has_room_for = [&](std::uint64_t end) {
-        const auto can_send = [&](const Worker& sender) {
+        const auto can_send = [&](const CardWorker& sender) {
           return sender.keys_in({first, end}) <= sender.capacity;
         };
         return keys_in({own.begin, end}) <= receiver.capacity &&
@@ -176,7 +176,7 @@ class GramTally {
     cards_->for_each([&](Card& card, std::size_t receiver) {
       std::uint64_t* to = workers_[receiver].inbox;
       for (std::size_t i = 0; i < workers_.size(); ++i) {
-        const Worker& sender = workers_[i];
+        const CardWorker& sender = workers_[i];
         const std::uint64_t size = sender.keys_in(round[receiver]) * words;
         card.space().stream().copy_bytes(
             to, card.space().gpu().id,
@@ -230,7 +230,7 @@ class GramTally {
   const Cards* cards_;
   const GramJob* job_;
   const Context* context_;
-  std::vector<Worker> workers_;
+  std::vector<CardWorker> workers_;
   /// For each range of buckets, how many records there would be with no limit.
   std::deque<std::uint64_t> eligible_;
   std::deque<std::vector<std::uint64_t>> held_back_;

@@ -27,13 +27,13 @@ std::string mapped(const Mapping& mapping) {
   return result;
 }
 
+}  // namespace
+
 std::string ascii_lower(std::string_view text) {
   std::string lower(text);
   for (char& byte : lower) byte = is_ascii_letter(byte) ? static_cast<char>(byte | 0x20) : byte;
   return lower;
 }
-
-}  // namespace
 
 std::size_t skip_ascii(std::string_view text, std::size_t from) {
   if (from < text.size() && !is_ascii(text[from])) return from;

@@ -17,6 +17,8 @@ constexpr bool is_line_end(char byte) { return byte == '\n' || byte == '\r'; }
 /// The first byte at or after `from` that is not ASCII, or the text's size.
 std::size_t skip_ascii(std::string_view text, std::size_t from = 0);
 inline bool is_ascii(std::string_view text) { return skip_ascii(text) == text.size(); }
+/// Lowers A to Z, and leaves every other byte as it is.
+std::string ascii_lower(std::string_view text);
 
 /// The code point at `at`, which moves past it; negative where the bytes are not UTF-8.
 int next_checked(std::string_view text, std::size_t& at);

@@ -51,12 +51,12 @@ struct Unplaced : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-class Reader {
+class RdfReader {
  public:
   /// Gives more text, or none at the end.
   using Source = std::function<std::string_view()>;
 
-  Reader(SerdSyntax syntax, const Origin& origin, const TripleSink& sink)
+  RdfReader(SerdSyntax syntax, const Origin& origin, const TripleSink& sink)
       : syntax_(syntax), origin_(&origin), sink_(&sink) {}
 
   /// Feeding serd `by_the_byte` is slower, but gives the line of any fault.
@@ -83,7 +83,7 @@ class Reader {
   /// No exception may cross serd's frames. The first is kept.
   template <typename Work>
   static SerdStatus guarded(void* handle, const Work& work) {
-    Reader& self = *static_cast<Reader*>(handle);
+    RdfReader& self = *static_cast<RdfReader*>(handle);
     try {
       if (!self.failure_) work(self);
     } catch (const std::exception&) {
@@ -100,7 +100,7 @@ class Reader {
 
   static std::size_t feed_page(void* out, std::size_t /*one*/, std::size_t most, void* handle) {
     std::size_t given = 0;
-    guarded(handle, [&](Reader& self) {
+    guarded(handle, [&](RdfReader& self) {
       while (given < most && self.has_text()) {
         const std::size_t size = self.unread_.copy(static_cast<char*>(out) + given, most - given);
         self.unread_.remove_prefix(size);
@@ -112,7 +112,7 @@ class Reader {
 
   static std::size_t feed_byte(void* out, std::size_t /*one*/, std::size_t /*most*/, void* handle) {
     std::size_t given = 0;
-    guarded(handle, [&](Reader& self) {
+    guarded(handle, [&](RdfReader& self) {
       if (!self.has_text()) return;
       const char byte = self.unread_.front();
       if (self.label_bytes_ == kBeforeDigit.size() && byte >= '0' && byte <= '9' &&
@@ -136,7 +136,7 @@ class Reader {
   }
 
   static SerdStatus on_error(void* handle, const SerdError* error) {
-    return guarded(handle, [&](Reader&) {
+    return guarded(handle, [&](RdfReader&) {
       std::array<char, 200> message{};
       // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): serd has started it.
       static_cast<void>(std::vsnprintf(message.data(), message.size(), error->fmt, *error->args));
@@ -145,11 +145,11 @@ class Reader {
   }
 
   static SerdStatus on_base(void* handle, const SerdNode* iri) {
-    return guarded(handle, [&](Reader& self) { self.base_ = self.expand(iri); });
+    return guarded(handle, [&](RdfReader& self) { self.base_ = self.expand(iri); });
   }
 
   static SerdStatus on_prefix(void* handle, const SerdNode* name, const SerdNode* iri) {
-    return guarded(handle, [&](Reader& self) {
+    return guarded(handle, [&](RdfReader& self) {
       self.prefixes_[std::string(text_of(name))] = self.expand(iri);
     });
   }
@@ -158,7 +158,7 @@ class Reader {
                                  const SerdNode* subject, const SerdNode* predicate,
                                  const SerdNode* object, const SerdNode* datatype,
                                  const SerdNode* language) {
-    return guarded(handle, [&](Reader& self) {
+    return guarded(handle, [&](RdfReader& self) {
       self.check_depth();
       if (graph != nullptr) throw Unplaced("named graphs are not supported");
       auto& [s, p, o] = self.terms_;
@@ -239,9 +239,9 @@ void throw_at(const Origin& origin, std::uint64_t line, std::string_view cause) 
 void read_ntriples(std::string_view text, const Origin& origin, const TripleSink& sink) {
   const auto source = [rest = text]() mutable { return std::exchange(rest, {}); };
   try {
-    Reader(SERD_NTRIPLES, origin, sink).read(source, false);
+    RdfReader(SERD_NTRIPLES, origin, sink).read(source, false);
   } catch (const Unplaced&) {
-    Reader(SERD_NTRIPLES, origin, sink).read(source, true);
+    RdfReader(SERD_NTRIPLES, origin, sink).read(source, true);
   }
 }
 
@@ -251,7 +251,7 @@ void read_turtle(io::ByteStream& stream, const Origin& origin, const TripleSink&
     stream.skip(text.size());
     return text;
   };
-  Reader(SERD_TURTLE, origin, sink).read(source, true);
+  RdfReader(SERD_TURTLE, origin, sink).read(source, true);
 }
 
 std::string read_term(std::string_view text, const Origin& origin) {

@@ -29,9 +29,9 @@ bool has_magic(std::string_view start) {
   return start.starts_with(base::bytes_of(std::array{fasttext::kMagic}));
 }
 
-class Reader {
+class FasttextReader {
  public:
-  Reader(io::ByteStream stream, const Context& context)
+  FasttextReader(io::ByteStream stream, const Context& context)
       : stream_(std::move(stream)), context_(&context) {}
 
   Table read(bool keeps_output) {
@@ -202,7 +202,7 @@ bool is_fasttext(std::string_view start) {
 }
 
 Table read_fasttext(io::ByteStream stream, const Context& context, bool keeps_output) {
-  return Reader(std::move(stream), context).read(keeps_output);
+  return FasttextReader(std::move(stream), context).read(keeps_output);
 }
 
 }  // namespace wordwarp::vectors

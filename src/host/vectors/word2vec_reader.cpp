@@ -16,9 +16,9 @@
 namespace wordwarp::vectors {
 namespace {
 
-class Reader {
+class Word2vecReader {
  public:
-  Reader(io::ByteStream stream, std::uint64_t limit, const Context& context)
+  Word2vecReader(io::ByteStream stream, std::uint64_t limit, const Context& context)
       : stream_(std::move(stream)),
         context_(&context),
         format_(read_row_format(stream_)),
@@ -140,7 +140,7 @@ class Reader {
 }  // namespace
 
 Table read_word2vec(io::ByteStream stream, std::uint64_t limit, const Context& context) {
-  return Reader(std::move(stream), limit, context).read();
+  return Word2vecReader(std::move(stream), limit, context).read();
 }
 
 }  // namespace wordwarp::vectors

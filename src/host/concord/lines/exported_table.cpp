@@ -16,16 +16,16 @@ namespace wordwarp::concord {
 namespace {
 
 using text::Row;
-using Places = std::array<std::size_t, 3>;
+using LineColumns = std::array<std::size_t, 3>;
 
 /// Finds the left, node and right columns by the names that AntConc, CQPweb, Sketch Engine,
 /// quanteda and wordwarp give them.
-std::optional<Places> places_in_header(const Row& row) {
+std::optional<LineColumns> places_in_header(const Row& row) {
   constexpr std::array<std::string_view, 3> kNames{
       " left leftcontext contextleft contextbefore before pre esquerda contextoesquerdo ",
       " node kwic hit keyword match word queryitem searchterm palavra no nodulo ",
       " right rightcontext contextright contextafter after post direita contextodireito "};
-  Places places{};
+  LineColumns places{};
   for (std::size_t i = 0; i < places.size(); ++i) {
     const auto found = std::ranges::find_if(row.cells, [&](const std::string& cell) {
       std::string name = text::strip_accents(text::to_lower(cell));
@@ -39,7 +39,7 @@ std::optional<Places> places_in_header(const Row& row) {
 }
 
 /// Takes for the node the column whose two neighbours both exceed it by the most words.
-Places places_by_contents(const text::TableReader& table) {
+LineColumns places_by_contents(const text::TableReader& table) {
   std::vector<std::ptrdiff_t> words(table.width());
   for (const Row& row : table.sample()) {
     for (std::size_t i = 0; i < table.width(); ++i)
@@ -53,8 +53,8 @@ Places places_by_contents(const text::TableReader& table) {
   return {node - 1, node, node + 1};
 }
 
-Places named_places(const std::vector<std::size_t>& numbers, std::size_t width,
-                    const std::string& name) {
+LineColumns named_places(const std::vector<std::size_t>& numbers, std::size_t width,
+                         const std::string& name) {
   const auto exists = [&](std::size_t number) {
     return number >= 1 && number <= width && std::ranges::count(numbers, number) == 1;
   };
@@ -71,8 +71,8 @@ Places named_places(const std::vector<std::size_t>& numbers, std::size_t width,
 Columns find_columns(text::TableReader& table, const LinesFileOptions& options,
                      const Context& context) {
   Row first = table.sample()[0];
-  const std::optional<Places> by_name = places_in_header(first);
-  Places places = by_name.value_or(places_by_contents(table));
+  const std::optional<LineColumns> by_name = places_in_header(first);
+  LineColumns places = by_name.value_or(places_by_contents(table));
   if (!options.columns.empty()) {
     places = named_places(options.columns, table.width(), table.name());
   } else if (!by_name && table.width() > 3) {

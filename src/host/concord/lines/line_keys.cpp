@@ -8,18 +8,16 @@
 
 namespace wordwarp::concord {
 
-using Kind = SortKey::Kind;
-
 LineKeys::LineKeys(const Lines& lines, std::vector<SortKey> keys, std::uint64_t seed,
                    const Context& context)
     : lines_(&lines), context_(&context), keys_(std::move(keys)), seed_(shuffle_seed(seed)) {
   for (const SortKey& key : keys_) {
     offsets_.push_back(key.offset);
-    by_name_.push_back(key.kind == Kind::kNamed ? lines.named_ranks(key) : nullptr);
+    by_name_.push_back(key.kind == SortKey::Kind::kNamed ? lines.named_ranks(key) : nullptr);
     bits_.push_back(key.looks_at_word() ? static_cast<int>(std::bit_width(lines.ranks() | 1U))
                                         : 32);
-    by_frequency_.push_back(key.kind == Kind::kFrequency ? rank_by_frequency(key.offset)
-                                                         : std::vector<std::uint32_t>());
+    by_frequency_.push_back(key.kind == SortKey::Kind::kFrequency ? rank_by_frequency(key.offset)
+                                                                  : std::vector<std::uint32_t>());
   }
 }
 
@@ -46,19 +44,19 @@ std::vector<std::uint32_t> LineKeys::rank_by_frequency(int offset) const {
 }
 
 std::uint32_t LineKeys::value_of(std::size_t key, std::uint64_t row, std::uint32_t rank) const {
-  const Kind kind = keys_[key].kind;
+  const SortKey::Kind kind = keys_[key].kind;
   const bool descending = keys_[key].descending;
   if (keys_[key].looks_at_word()) {
-    if (kind == Kind::kFrequency) rank = by_frequency_[key][rank];
+    if (kind == SortKey::Kind::kFrequency) rank = by_frequency_[key][rank];
     return descending && rank != 0 ? lines_->ranks() + 1 - rank : rank;
   }
   std::uint32_t value = 0;
-  if (kind == Kind::kDocument) value = static_cast<std::uint32_t>(lines_->document(row));
-  if (kind == Kind::kRandom)
+  if (kind == SortKey::Kind::kDocument) value = static_cast<std::uint32_t>(lines_->document(row));
+  if (kind == SortKey::Kind::kRandom)
     value = static_cast<std::uint32_t>(base::random_bits(seed_, lines_->identity(row)));
-  if (kind == Kind::kSense) value = lines_->sense(row).group;
-  if (kind == Kind::kDistanceInSense) value = lines_->sense(row).distance;
-  if (kind == Kind::kNamed && (value = by_name_[key](row)) == 0) return 0;
+  if (kind == SortKey::Kind::kSense) value = lines_->sense(row).group;
+  if (kind == SortKey::Kind::kDistanceInSense) value = lines_->sense(row).distance;
+  if (kind == SortKey::Kind::kNamed && (value = by_name_[key](row)) == 0) return 0;
   return descending ? ~value : value;
 }
 
@@ -68,7 +66,7 @@ void LineKeys::fetch(std::span<const std::uint64_t> rows, std::size_t first, std
   if (rows.size() * count >= kValuesWorthALook) base::throw_if_cancelled(*context_);
   lines_->fetch_ranks(rows, std::span(offsets_).subspan(first, count), values);
   for (std::size_t k = 0; k < count; ++k) {
-    if (keys_[first + k].kind == Kind::kWord && !keys_[first + k].descending) continue;
+    if (keys_[first + k].kind == SortKey::Kind::kWord && !keys_[first + k].descending) continue;
     for (std::size_t i = 0; i < rows.size(); ++i) {
       values[(i * count) + k] = value_of(first + k, rows[i], values[(i * count) + k]);
     }

@@ -25,7 +25,7 @@ std::string_view take_until(std::string_view& text, char separator) {
 }
 
 constexpr std::size_t kMostKeys = 10'000;
-constexpr std::string_view kKeys =
+constexpr std::string_view kKeyHelp =
     "keys are like R1-R10, L1,L2, N, R1:desc, R1:freq, R1.pos, year, doc, sense and random";
 
 /// Whether the text looks like N, L2 or R1. A bad number counts too, and gets its own message
@@ -110,7 +110,8 @@ class ItemParser {
   }
 
   [[noreturn]] void fail(std::string_view why) const {
-    throw UsageError(fmt::format("--sort, item {}, \"{}\": {}; {}", number_, typed_, why, kKeys));
+    throw UsageError(
+        fmt::format("--sort, item {}, \"{}\": {}; {}", number_, typed_, why, kKeyHelp));
   }
 
   std::string_view typed_;
@@ -142,7 +143,7 @@ std::vector<SortKey> parse_sort_keys(std::string_view spec, std::size_t node_wor
 
 void throw_no_key(const SortKey& key, std::string_view what_exists) {
   throw UsageError(fmt::format("--sort, item {}, \"{}\": it is not a key; {}; {}", key.item,
-                               key.name, kKeys, what_exists));
+                               key.name, kKeyHelp, what_exists));
 }
 
 }  // namespace wordwarp::concord

@@ -49,8 +49,8 @@ void append_glyphs(std::string_view text, int style, Glyphs& glyphs) {
 }
 
 std::string_view escape_code(int style) {
-  constexpr std::array<std::string_view, 3> kKeys{"\x1B[0;31m", "\x1B[0;32m", "\x1B[0;36m"};
-  if (style >= 0) return kKeys.at(std::min<std::size_t>(style, kKeys.size() - 1));
+  constexpr std::array<std::string_view, 3> kKeyColours{"\x1B[0;31m", "\x1B[0;32m", "\x1B[0;36m"};
+  if (style >= 0) return kKeyColours.at(std::min<std::size_t>(style, kKeyColours.size() - 1));
   if (style == kPlain) return "\x1B[0m";
   return style == kNode ? "\x1B[0;1m" : "\x1B[0;2m";
 }

@@ -8,8 +8,6 @@
 namespace wordwarp::concord {
 namespace {
 
-using Kind = Node::Kind;
-
 /// Builds from the end, so that each state knows where it leads.
 class Builder {
  public:
@@ -20,18 +18,18 @@ class Builder {
     constexpr std::size_t kMostNodes = 200'000;
     if (++nodes_ > kMostNodes)
       throw UsageError("the query repeats its repeats too often; lower the numbers in its braces");
-    if (node.kind == Kind::kRepeat) return build_repeat(node, next);
-    if (node.kind == Kind::kPaths) return build_paths(node, next);
-    if (node.kind == Kind::kSequence) {
+    if (node.kind == Node::Kind::kRepeat) return build_repeat(node, next);
+    if (node.kind == Node::Kind::kPaths) return build_paths(node, next);
+    if (node.kind == Node::Kind::kSequence) {
       for (std::size_t i = 0; i < node.parts.size(); ++i)
         next = build(node.parts[is_forward_ ? node.parts.size() - 1 - i : i], next);
       return next;
     }
-    if (node.kind != Kind::kChoice)
+    if (node.kind != Node::Kind::kChoice)
       return add({node.kind, next, static_cast<std::uint32_t>(node.test)});
     std::uint32_t first = build(node.parts[0], next);
     for (const Node& part : std::span(node.parts).subspan(1))
-      first = add({Kind::kChoice, first, build(part, next)});
+      first = add({Node::Kind::kChoice, first, build(part, next)});
     return first;
   }
 
@@ -39,12 +37,12 @@ class Builder {
   std::uint32_t build_repeat(const Node& node, std::uint32_t end) {
     std::uint32_t next = end;
     if (node.most == Node::kUnbounded) {
-      next = add({Kind::kChoice, end, end});
+      next = add({Node::Kind::kChoice, end, end});
       const std::uint32_t body = build(node.parts[0], next);
       (*states_)[next].next = body;
     } else {
       for (std::size_t i = node.least; i < node.most; ++i)
-        next = add({Kind::kChoice, build(node.parts[0], next), end});
+        next = add({Node::Kind::kChoice, build(node.parts[0], next), end});
     }
     for (std::size_t i = 0; i < node.least; ++i) next = build(node.parts[0], next);
     return next;
@@ -64,7 +62,7 @@ class Builder {
         if (from != left || !next) continue;
         const std::uint32_t own = build(part, *next);
         const std::optional<std::uint32_t> others = states[left];
-        states[left] = others ? add({Kind::kChoice, *others, own}) : own;
+        states[left] = others ? add({Node::Kind::kChoice, *others, own}) : own;
       }
     }
     return states.back().value_or(end);
@@ -83,7 +81,7 @@ class Builder {
 }  // namespace
 
 Automaton::Automaton(const Node& root, Direction direction)
-    : states{{Kind::kSequence, kMatched, kMatched}},
+    : states{{Node::Kind::kSequence, kMatched, kMatched}},
       start(Builder(states, direction).build(root, kMatched)) {}
 
 void Run::clear() {
@@ -93,14 +91,14 @@ void Run::clear() {
 
 bool passes(const Plan& plan, const Automaton::State& state, std::uint64_t edge) {
   switch (state.kind) {
-    case Kind::kSentenceEdge:
+    case Node::Kind::kSentenceEdge:
       return plan.index->starts_sentence(edge);
-    case Kind::kRegionEdge:
+    case Node::Kind::kRegionEdge:
       return std::ranges::binary_search(plan.edges[state.other], edge);
-    case Kind::kWordEdge:
+    case Node::Kind::kWordEdge:
       return !plan.index->continues_contraction(edge);
     default:
-      return state.kind == Kind::kChoice || state.kind == Kind::kLookAhead;
+      return state.kind == Node::Kind::kChoice || state.kind == Node::Kind::kLookAhead;
   }
 }
 
@@ -108,8 +106,8 @@ void Run::enter(std::uint32_t state, std::uint64_t edge) {
   while (true) {
     const Automaton::State& own = automaton_->states[state];
     if (std::exchange(seen_[state], generation_) != generation_) {
-      if (own.kind == Kind::kToken) waiting_.push_back(state);
-      if (own.kind == Kind::kChoice) stack_.push_back(own.other);
+      if (own.kind == Node::Kind::kToken) waiting_.push_back(state);
+      if (own.kind == Node::Kind::kChoice) stack_.push_back(own.other);
       if (passes(*plan_, own, edge)) {
         state = own.next;
         continue;

@@ -10,7 +10,6 @@
 namespace wordwarp::concord {
 namespace {
 
-using Kind = Condition::Kind;
 using Relation = Comparison::Relation;
 
 /// As in CQP, a label that has no token neither equals nor differs.
@@ -20,11 +19,12 @@ Condition opposite(Condition condition) {
   std::vector<Condition> parts;
   for (const Term& term : terms) {
     for (const Label label : {term.label, term.other}) {
-      if (label >= 0) parts.push_back({.kind = Kind::kIsSet, .terms = {{.label = label}}});
+      if (label >= 0)
+        parts.push_back({.kind = Condition::Kind::kIsSet, .terms = {{.label = label}}});
     }
   }
   parts.push_back(negated(std::move(condition)));
-  return joined(Kind::kAll, std::move(parts));
+  return joined(Condition::Kind::kAll, std::move(parts));
 }
 
 }  // namespace
@@ -32,20 +32,21 @@ Condition opposite(Condition condition) {
 Condition ConditionParser::implication() {
   Condition premise = any();
   if (!in_->take("->")) return premise;
-  return {Kind::kAny, {negated(std::move(premise)), in_->nested([&] { return implication(); })}};
+  return {Condition::Kind::kAny,
+          {negated(std::move(premise)), in_->nested([&] { return implication(); })}};
 }
 
 Condition ConditionParser::any() {
   std::vector parts{all()};
   while (in_->take("|")) parts.push_back(all());
-  return joined(Kind::kAny, std::move(parts));
+  return joined(Condition::Kind::kAny, std::move(parts));
 }
 
 Condition ConditionParser::all(bool in_tag) {
   std::vector parts{single()};
   while (in_->take("&") || (in_tag && !in_->sees("/") && !in_->sees(">")))
     parts.push_back(single());
-  return joined(Kind::kAll, std::move(parts));
+  return joined(Condition::Kind::kAll, std::move(parts));
 }
 
 Condition ConditionParser::single() {
@@ -74,7 +75,7 @@ Condition ConditionParser::single() {
   }
   if (left.kind == Term::Kind::kPosition &&
       std::ranges::none_of(std::array{"=", "!=", "<", ">"}, [&](auto op) { return in_->sees(op); }))
-    return {.kind = Kind::kIsSet, .terms = {left}};
+    return {.kind = Condition::Kind::kIsSet, .terms = {left}};
   const bool differs = take_relation(comparison);
   return relate(left, std::move(comparison), differs);
 }
@@ -85,7 +86,7 @@ Condition ConditionParser::region_edge(bool is_start) {
   const std::size_t offset = in_->offset();
   query_->regions.push_back({in_->take_name(), offset});
   in_->expect(")");
-  return {.kind = is_start ? Kind::kStartsRegion : Kind::kEndsRegion,
+  return {.kind = is_start ? Condition::Kind::kStartsRegion : Condition::Kind::kEndsRegion,
           .region = query_->regions.size() - 1};
 }
 
@@ -99,13 +100,13 @@ Condition ConditionParser::compare(Comparison comparison) {
     return relate(left, std::move(comparison), differs);
   }
   pattern(comparison);
-  Condition condition{.kind = Kind::kComparison, .comparison = std::move(comparison)};
+  Condition condition{.kind = Condition::Kind::kComparison, .comparison = std::move(comparison)};
   return differs ? opposite(std::move(condition)) : condition;
 }
 
 Condition ConditionParser::relate(const Term& left, Comparison comparison, bool differs) {
   if (in_->next_name().empty()) in_->fail("expected a number, a label or a function");
-  Condition condition{.kind = Kind::kRelation, .terms = {left, term()}};
+  Condition condition{.kind = Condition::Kind::kRelation, .terms = {left, term()}};
   take_flags(comparison);
   condition.comparison = std::move(comparison);
   return differs ? opposite(std::move(condition)) : condition;

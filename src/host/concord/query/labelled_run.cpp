@@ -5,8 +5,6 @@
 
 namespace wordwarp::concord {
 
-using Kind = Node::Kind;
-
 LabelledRun::LabelledRun(const Plan& plan, const Automaton& forward,
                          std::function<void(std::size_t)> count_step)
     : plan_(&plan),
@@ -32,7 +30,7 @@ std::optional<Places> LabelledRun::match_from(std::uint64_t start, const Documen
     set_aside();
     for (Way& way : stepping_) {
       const Automaton::State& own = automaton_->states[way.state];
-      if (own.kind == Kind::kToken && accepts(own.other, at, way.offsets))
+      if (own.kind == Node::Kind::kToken && accepts(own.other, at, way.offsets))
         enter({own.next, 0, way.offsets}, at + 1);
     }
     count_step_(std::exchange(work_, 0));
@@ -55,9 +53,9 @@ void LabelledRun::enter(Way first, std::uint64_t edge) {
     stack_.pop_back();
     if (!is_new(way)) continue;
     const Automaton::State& own = automaton_->states[way.state];
-    if (own.kind == Kind::kChoice) stack_.push_back({own.other, 0, way.offsets});
+    if (own.kind == Node::Kind::kChoice) stack_.push_back({own.other, 0, way.offsets});
     // As in CQP, a look-ahead sees past the end of the match's region.
-    if (own.kind == Kind::kLookAhead
+    if (own.kind == Node::Kind::kLookAhead
             ? edge < plan_->index->tokens() && accepts(own.other, edge, way.offsets)
             : passes(*plan_, own, edge))
       stack_.push_back({own.next, 0, way.offsets});

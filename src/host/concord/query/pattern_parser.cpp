@@ -11,8 +11,6 @@
 namespace wordwarp::concord {
 namespace {
 
-using Kind = Condition::Kind;
-
 bool sees_nearness(Scanner ahead) {
   return ahead.take("(") && (ahead.take_keyword("meet") || ahead.take_keyword("union")) &&
          !ahead.sees(":");
@@ -72,7 +70,7 @@ Node PatternParser::choice() {
       std::ranges::any_of(parts, [](const Node& part) { return part.kind != Node::Kind::kToken; }))
     return joined(Node::Kind::kChoice, std::move(parts));
   // A choice of single tokens becomes one token. Their conditions are the last ones in `tests`.
-  Condition any{Kind::kAny};
+  Condition any{Condition::Kind::kAny};
   for (const Node& part : parts) any.parts.push_back(std::move(query_->tests[part.test]));
   query_->tests.resize(parts[0].test);
   return token(std::move(any));
@@ -222,7 +220,7 @@ Node PatternParser::tag() {
     tag.name.resize(join);
     if (in_->sees_string()) {
       ConditionParser(*in_).pattern(comparison);
-      tag.attributes = {.kind = Kind::kComparison, .comparison = comparison};
+      tag.attributes = {.kind = Condition::Kind::kComparison, .comparison = comparison};
     } else {
       tag.attributes = ConditionParser(*in_).compare(comparison);
     }
@@ -242,10 +240,10 @@ Node PatternParser::whole_region(Tag tag) {
   query_->regions_as_parts.push_back(number);
   query_->regions.push_back(tag);
   query_->whole_region = std::move(tag);
-  const Condition starts{.kind = Kind::kStartsRegion, .region = number};
-  const Condition ends{.kind = Kind::kEndsRegion, .region = number};
-  const Node alone = token({Kind::kAll, {starts, ends}});
-  const Node several{.parts = {token({Kind::kAll, {starts, negated(ends)}}),
+  const Condition starts{.kind = Condition::Kind::kStartsRegion, .region = number};
+  const Condition ends{.kind = Condition::Kind::kEndsRegion, .region = number};
+  const Node alone = token({Condition::Kind::kAll, {starts, ends}});
+  const Node several{.parts = {token({Condition::Kind::kAll, {starts, negated(ends)}}),
                                any_number_of(token(negated(ends))), token(ends)}};
   return {Node::Kind::kChoice, {alone, several}};
 }
@@ -258,7 +256,7 @@ Condition PatternParser::one_token() {
   }
   if (sees_nearness(*in_)) return in_->nested([&] { return nearness(); });
   if (in_->sees_string()) {
-    Condition word{.kind = Kind::kComparison, .comparison = {.field = "word"}};
+    Condition word{.kind = Condition::Kind::kComparison, .comparison = {.field = "word"}};
     ConditionParser(*in_).pattern(word.comparison);
     return word;
   }
@@ -286,7 +284,7 @@ Condition PatternParser::nearness() {
   const bool is_negated = !is_union && in_->take_keyword("not");
   Condition second = operand();
   if (!is_union) {
-    second = {Kind::kNear, {second}};
+    second = {Condition::Kind::kNear, {second}};
     if (in_->sees_number() || in_->sees("+")) {
       second.window.first = in_->take_distance();
       const std::size_t at = in_->offset();
@@ -300,7 +298,7 @@ Condition PatternParser::nearness() {
     }
   }
   in_->expect(")");
-  return {is_union ? Kind::kAny : Kind::kAll,
+  return {is_union ? Condition::Kind::kAny : Condition::Kind::kAll,
           {std::move(first), is_negated ? negated(std::move(second)) : std::move(second)}};
 }
 

@@ -10,8 +10,6 @@
 namespace wordwarp::concord {
 namespace {
 
-using Kind = Condition::Kind;
-
 /// Compiles a comparison of a layer or a field, at some label's token.
 Predicate compile_comparison(const Lookup& lookup, Condition condition) {
   Comparison& own = condition.comparison;
@@ -73,13 +71,13 @@ Predicate compile_nearness(const Lookup& lookup, const Condition& condition) {
 }  // namespace
 
 Predicate compile_predicate(const Lookup& lookup, const Condition& condition) {
-  if (condition.kind == Kind::kComparison) return compile_comparison(lookup, condition);
-  if (condition.kind == Kind::kRelation) return compile_relation(lookup, condition);
-  if (condition.kind == Kind::kNear) return compile_nearness(lookup, condition);
+  if (condition.kind == Condition::Kind::kComparison) return compile_comparison(lookup, condition);
+  if (condition.kind == Condition::Kind::kRelation) return compile_relation(lookup, condition);
+  if (condition.kind == Condition::Kind::kNear) return compile_nearness(lookup, condition);
   if (condition.region)
     return compile_edge(lookup, lookup.regions[*condition.region],
-                        condition.kind == Kind::kStartsRegion);
-  if (condition.kind == Kind::kIsSet) {
+                        condition.kind == Condition::Kind::kStartsRegion);
+  if (condition.kind == Condition::Kind::kIsSet) {
     return [label = condition.terms[0].label](const Places& places) {
       return places.position_of(label).has_value();
     };
@@ -87,11 +85,11 @@ Predicate compile_predicate(const Lookup& lookup, const Condition& condition) {
   std::vector<Predicate> parts;
   parts.reserve(condition.parts.size());
   for (const Condition& part : condition.parts) parts.push_back(compile_predicate(lookup, part));
-  if (parts.size() == 1 && condition.kind != Kind::kNot) return std::move(parts[0]);
+  if (parts.size() == 1 && condition.kind != Condition::Kind::kNot) return std::move(parts[0]);
   return [parts = std::move(parts), kind = condition.kind](const Places& places) {
     const auto is_true = [&](const Predicate& part) { return part(places); };
-    if (kind == Kind::kAll) return std::ranges::all_of(parts, is_true);
-    return std::ranges::any_of(parts, is_true) == (kind == Kind::kAny);
+    if (kind == Condition::Kind::kAll) return std::ranges::all_of(parts, is_true);
+    return std::ranges::any_of(parts, is_true) == (kind == Condition::Kind::kAny);
   };
 }
 

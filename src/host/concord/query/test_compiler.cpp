@@ -18,8 +18,6 @@
 namespace wordwarp::concord {
 namespace {
 
-using Kind = Condition::Kind;
-
 bool has_value(const LayerView& layer, const TextTest& wanted) {
   std::string storage;
   for (std::uint32_t id = 0; id < layer.values(); ++id) {
@@ -31,7 +29,7 @@ bool has_value(const LayerView& layer, const TextTest& wanted) {
 
 /// Whether it compares one of the token's own layers with a value.
 bool is_plain(const Condition& condition) {
-  return condition.kind == Kind::kComparison && !condition.comparison.label;
+  return condition.kind == Condition::Kind::kComparison && !condition.comparison.label;
 }
 
 bool is_whole_match(const Comparison& comparison) {
@@ -61,8 +59,8 @@ class TestCompiler {
     if (is_by_form(condition)) return form_test(condition);
     Condition by_form;
     Condition by_place;
-    for (Condition& part :
-         condition.kind == Kind::kAll ? std::span(condition.parts) : std::span(&condition, 1))
+    for (Condition& part : condition.kind == Condition::Kind::kAll ? std::span(condition.parts)
+                                                                   : std::span(&condition, 1))
       (is_by_form(part) ? by_form : by_place).parts.push_back(std::move(part));
     TokenTest test = form_test(by_form.parts.size() == 1 ? by_form.parts[0] : by_form);
     PlaceTest chain;
@@ -93,7 +91,7 @@ class TestCompiler {
 
   [[nodiscard]] bool is_by_form(const Condition& condition) const {
     if (is_plain(condition)) return layers_.at(condition.comparison.field).is_by_form();
-    if (condition.kind == Kind::kRelation) {
+    if (condition.kind == Condition::Kind::kRelation) {
       return std::ranges::all_of(condition.terms, [&](const Term& term) {
         const std::optional<LayerView> layer = LayerView::find(*index_, term.field);
         return term.kind == Term::Kind::kNumber || (layer && layer->is_by_form());
@@ -107,7 +105,7 @@ class TestCompiler {
   [[nodiscard]] TokenTest form_test(const Condition& condition) const {
     if (condition.is_empty()) return TokenTest::any(*index_);
     const Comparison& own = condition.comparison;
-    if (condition.kind == Kind::kComparison && layers_.at(own.field).is_word() &&
+    if (condition.kind == Condition::Kind::kComparison && layers_.at(own.field).is_word() &&
         is_whole_match(own) && !own.ignore_accents && !own.has_dotless_i) {
       if (const std::optional<std::string> literal = literal_of(own)) {
         const std::string word = text::normalize(*literal, index_->text_options());
@@ -133,13 +131,14 @@ class TestCompiler {
   }
 
   [[nodiscard]] FormSet forms_of(const Condition& condition) const {
-    if (condition.kind == Kind::kComparison) return forms_of(std::array{&condition.comparison});
-    if (condition.kind == Kind::kRelation) {
+    if (condition.kind == Condition::Kind::kComparison)
+      return forms_of(std::array{&condition.comparison});
+    if (condition.kind == Condition::Kind::kRelation) {
       const Predicate holds = compile_relation(lookup_, condition);
       return select_forms(
           *index_, [&](std::uint32_t form) { return holds({.form = form}); }, *context_);
     }
-    const bool needs_all = condition.kind == Kind::kAll;
+    const bool needs_all = condition.kind == Condition::Kind::kAll;
     FormSet forms((index_->forms() + 31) / 32, needs_all ? ~0U : 0U);
     const auto add = [&](const FormSet& other) {
       for (std::size_t i = 0; i < forms.size(); ++i)
@@ -149,14 +148,15 @@ class TestCompiler {
     std::map<std::tuple<std::string, bool, bool>, std::vector<const Comparison*>> alike;
     for (const Condition& part : condition.parts) {
       const Comparison& own = part.comparison;
-      if (needs_all || part.kind != Kind::kComparison || !is_whole_match(own)) {
+      if (needs_all || part.kind != Condition::Kind::kComparison || !is_whole_match(own)) {
         add(forms_of(part));
       } else {
         alike[{own.field, own.ignore_case, own.ignore_accents}].push_back(&own);
       }
     }
     for (const auto& [kind, comparisons] : alike) add(forms_of(comparisons));
-    if (condition.kind == Kind::kNot) std::ranges::transform(forms, forms.begin(), std::bit_not());
+    if (condition.kind == Condition::Kind::kNot)
+      std::ranges::transform(forms, forms.begin(), std::bit_not());
     return forms;
   }
 
@@ -171,8 +171,8 @@ class TestCompiler {
     }
     if (!condition.is_joining())
       return chain.add({{}, {}, on_pass, on_fail, compile_predicate(lookup_, condition)});
-    if (condition.kind == Kind::kNot) std::swap(on_pass, on_fail);
-    std::uint32_t& next = condition.kind == Kind::kAll ? on_pass : on_fail;
+    if (condition.kind == Condition::Kind::kNot) std::swap(on_pass, on_fail);
+    std::uint32_t& next = condition.kind == Condition::Kind::kAll ? on_pass : on_fail;
     for (std::size_t i = condition.parts.size(); i > 0; --i)
       next = add_checks(condition.parts[i - 1], on_pass, on_fail, chain);
     return next;

@@ -37,16 +37,15 @@ bool joins_next(const Form& form) {
          gap == "\u200B";
 }
 
-using Places = std::pair<std::size_t, std::size_t>;
+using LetterRange = std::pair<std::size_t, std::size_t>;
 
 /// The types that can cover each stretch of the string. `starts` has each letter's offset, and the
 /// end.
-std::map<Places, std::vector<std::uint32_t>> covering_types(const IndexData& index,
-                                                            std::string_view whole,
-                                                            const std::vector<std::size_t>& starts,
-                                                            bool ignore_accents) {
+std::map<LetterRange, std::vector<std::uint32_t>> covering_types(
+    const IndexData& index, std::string_view whole, const std::vector<std::size_t>& starts,
+    bool ignore_accents) {
   const std::size_t last = starts.size() - 1;
-  std::map<Places, std::vector<std::uint32_t>> types{{{0, last}, {}}};
+  std::map<LetterRange, std::vector<std::uint32_t>> types{{{0, last}, {}}};
   std::string bare;
   for (std::uint32_t id = 0; id < index.types(); ++id) {
     std::string_view type = index.type(id);

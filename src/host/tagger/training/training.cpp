@@ -12,9 +12,9 @@
 namespace wordwarp::tagger {
 namespace {
 
-using Counts = std::map<std::string, std::size_t>;
+using NameCounts = std::map<std::string, std::size_t>;
 
-std::vector<std::string> by_frequency(const Counts& counts) {
+std::vector<std::string> by_frequency(const NameCounts& counts) {
   std::vector<std::string> names;
   for (const auto& [name, count] : counts) names.push_back(name);
   std::ranges::stable_sort(names, std::greater(),
@@ -23,8 +23,8 @@ std::vector<std::string> by_frequency(const Counts& counts) {
 }
 
 void name_tags(std::span<const Sentence> sentences, const Context& context, Model& model) {
-  Counts upos;
-  std::map<std::string, Counts> xpos;
+  NameCounts upos;
+  std::map<std::string, NameCounts> xpos;
   for (const Sentence& sentence : sentences) {
     for (const Word& word : sentence.words) {
       ++upos[word.upos];

@@ -16,12 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string ascii_lower(std::string_view bytes) {
-  std::string lower(bytes);
-  for (char& byte : lower) byte = is_ascii_letter(byte) ? static_cast<char>(byte | 0x20) : byte;
-  return lower;
-}
-
 /// A file's name in lower case, and without a compressor's extension.
 fs::path plain_name(const std::string& name) {
   const fs::path file = ascii_lower(fs::path(name).filename().native());

@@ -14,7 +14,7 @@
 namespace wordwarp::text {
 namespace {
 
-constexpr std::string_view kBlocks =
+constexpr std::string_view kHtmlBlocks =
     " address article aside blockquote body button caption center dd details div dl dt fieldset "
     "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre "
     "section summary table td textarea th tr ul ";
@@ -145,13 +145,13 @@ class HtmlReader final : public FormatReader {
     if (is_among(field, " author date ")) describe(field, content);
     unseen_depth_ += is_unseen || unseen_depth_ > 0 ? 1 : 0;
     pre_depth_ += name == "pre" ? 1 : 0;
-    if (is_among(name, kBlocks)) add_gap(Gap::kParagraph);
+    if (is_among(name, kHtmlBlocks)) add_gap(Gap::kParagraph);
     if (name == "br") add_gap(std::exchange(follows_break_, true) ? Gap::kParagraph : Gap::kLine);
   }
 
   void end(std::string_view name) {
     if (std::exchange(in_title_, false)) describe("title", std::exchange(title_, {}));
-    if (is_among(name, kBlocks)) add_gap(Gap::kParagraph);
+    if (is_among(name, kHtmlBlocks)) add_gap(Gap::kParagraph);
     unseen_depth_ -= unseen_depth_ > 0 ? 1 : 0;
     pre_depth_ -= name == "pre" && pre_depth_ > 0 ? 1 : 0;
   }

@@ -11,14 +11,14 @@
 namespace wordwarp::text {
 namespace {
 
-constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
+constexpr std::size_t kShardBlockBytes = std::size_t{256} << 10;
 constexpr std::size_t kLongestCharacter = 4;
 
 /// The first place from `offset` on where a space or a line end follows a token; else the end.
 std::uint64_t next_cut(io::FilePart file, std::uint64_t offset, const Context& context) {
   file.bytes.begin = offset;
   io::ByteStream stream = io::open_part(file, context);
-  const std::string_view block = stream.peek(kBlockBytes);
+  const std::string_view block = stream.peek(kShardBlockBytes);
   std::size_t at = 0;
   while (at < block.size() && is_continuation(block[at])) ++at;
   for (bool in_token = false; at < block.size();) {
@@ -82,13 +82,13 @@ bool is_plain_utf8(const io::FilePart& part, const TextOptions& options, const C
   if (!options.tagger.empty()) return false;
   if (!options.encoding.empty() && canonical_encoding(options.encoding) != "UTF-8") return false;
   io::ByteStream stream = io::open_part(part, context);
-  std::string_view block = stream.peek(kBlockBytes);
+  std::string_view block = stream.peek(kShardBlockBytes);
   if (part.bytes.begin == 0 && (io::describe_foreign_format(part.path, block) ||
                                 io::looks_binary(block) || io::is_own_output(part.path, block) ||
                                 detect_format(part.path, block, options) != InputFormat::kText)) {
     return false;
   }
-  for (; !block.empty(); block = stream.peek(kBlockBytes)) {
+  for (; !block.empty(); block = stream.peek(kShardBlockBytes)) {
     const std::size_t valid = valid_prefix(block).size();
     // UTF-16 and tar can be valid UTF-8, but for their zero bytes.
     if (valid == 0 || block.size() - valid >= kLongestCharacter ||

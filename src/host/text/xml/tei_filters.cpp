@@ -11,17 +11,15 @@
 namespace wordwarp::text {
 namespace {
 
-using Kind = XmlEvent::Kind;
-
 constexpr std::string_view kNotes = " note kinesic vocal incident ";
 constexpr std::string_view kRunningText =
     " p ab head l lg item cell label trailer stage u sp seg s sentence paragraph ";
 
 void hand_on(std::vector<XmlEvent>& events, XmlHandler& next) {
   for (const auto& [kind, text, attributes] : events) {
-    if (kind == Kind::kStart) next.start(text, attributes);
-    if (kind == Kind::kEnd) next.end(text);
-    if (kind == Kind::kCharacters) next.characters(text);
+    if (kind == XmlEvent::Kind::kStart) next.start(text, attributes);
+    if (kind == XmlEvent::Kind::kEnd) next.end(text);
+    if (kind == XmlEvent::Kind::kCharacters) next.characters(text);
   }
   events.clear();
 }
@@ -36,8 +34,8 @@ std::vector<XmlEvent*> words_of(std::vector<XmlEvent>& sentence) {
   std::vector<XmlEvent*> words;
   bool is_last_open = false;
   for (XmlEvent& event : sentence) {
-    if (event.kind == Kind::kCharacters || !is_among(event.text, " w pc ")) continue;
-    const bool starts = event.kind == Kind::kStart;
+    if (event.kind == XmlEvent::Kind::kCharacters || !is_among(event.text, " w pc ")) continue;
+    const bool starts = event.kind == XmlEvent::Kind::kStart;
     if (std::exchange(is_last_open, starts) && starts) words.pop_back();
     if (starts) words.push_back(&event);
   }
@@ -71,7 +69,7 @@ void resolve_links(std::vector<XmlEvent>& sentence) {
 void NoteMover::start(std::string_view name, const Metadata& attributes) {
   if (depth_in_note_ > 0 || (host_depth_ > 0 && is_among(name, kNotes))) {
     ++depth_in_note_;
-    notes_.push_back({Kind::kStart, std::string(name), attributes});
+    notes_.push_back({XmlEvent::Kind::kStart, std::string(name), attributes});
     return;
   }
   follows_note_ = false;
@@ -91,7 +89,7 @@ void NoteMover::start(std::string_view name, const Metadata& attributes) {
 
 void NoteMover::end(std::string_view name) {
   if (depth_in_note_ > 0) {
-    notes_.push_back({Kind::kEnd, std::string(name)});
+    notes_.push_back({XmlEvent::Kind::kEnd, std::string(name)});
     follows_note_ = --depth_in_note_ == 0;
     return;
   }
@@ -107,7 +105,7 @@ void NoteMover::end(std::string_view name) {
 
 void NoteMover::characters(std::string_view text) {
   if (depth_in_note_ > 0) {
-    notes_.push_back({Kind::kCharacters, std::string(text)});
+    notes_.push_back({XmlEvent::Kind::kCharacters, std::string(text)});
     return;
   }
   if (std::exchange(follows_note_, false) && starts_with_word(text)) next_->characters(" ");
@@ -119,12 +117,12 @@ void LinkResolver::start(std::string_view name, const Metadata& attributes) {
   if (depth_in_sentence_ == 0 && (name != "s" || find_attribute(attributes, {"id"}).empty()))
     return next_->start(name, attributes);
   ++depth_in_sentence_;
-  sentence_.push_back({Kind::kStart, std::string(name), attributes});
+  sentence_.push_back({XmlEvent::Kind::kStart, std::string(name), attributes});
 }
 
 void LinkResolver::end(std::string_view name) {
   if (depth_in_sentence_ == 0) return next_->end(name);
-  sentence_.push_back({Kind::kEnd, std::string(name)});
+  sentence_.push_back({XmlEvent::Kind::kEnd, std::string(name)});
   if (--depth_in_sentence_ > 0) return;
   resolve_links(sentence_);
   hand_on(sentence_, *next_);
@@ -132,7 +130,7 @@ void LinkResolver::end(std::string_view name) {
 
 void LinkResolver::characters(std::string_view text) {
   if (depth_in_sentence_ == 0) return next_->characters(text);
-  sentence_.push_back({Kind::kCharacters, std::string(text)});
+  sentence_.push_back({XmlEvent::Kind::kCharacters, std::string(text)});
 }
 
 }  // namespace wordwarp::text

@@ -11,7 +11,7 @@
 namespace wordwarp::text {
 namespace {
 
-constexpr std::string_view kBlocks =
+constexpr std::string_view kXmlBlocks =
     " p head div ab lg item list note kinesic vocal incident sp speaker stage u cell row trailer "
     "label figure title s sentence paragraph ";
 constexpr std::string_view kInlines =
@@ -108,14 +108,14 @@ class XmlReader final : public FormatReader, private XmlHandler {
       return Role::kToken;
     const bool beside_text =
         (!open_.empty() && open_.back().has_text) || mark_ == SentenceMark::kContinues;
-    if (is_among(name, kBlocks) && !(name == "title" && beside_text)) return Role::kBlock;
+    if (is_among(name, kXmlBlocks) && !(name == "title" && beside_text)) return Role::kBlock;
     return beside_text || is_among(name, kInlines) ? Role::kInline : Role::kOpener;
   }
 
   /// The attributes of the root and of a usual document are the document's fields already.
   [[nodiscard]] bool is_region(std::string_view name, const Metadata& attributes,
                                const Element& element) const {
-    if (open_.empty()) return is_among(name, kBlocks) && name != "s";
+    if (open_.empty()) return is_among(name, kXmlBlocks) && name != "s";
     if (element.is_document && is_among(name, " TEI TEI.2 doc text ")) return false;
     return !attributes.empty() || !is_among(name, kBareWrappers);
   }

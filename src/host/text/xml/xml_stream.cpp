@@ -17,7 +17,7 @@ static_assert(XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 204,
 namespace wordwarp::text {
 namespace {
 
-constexpr std::size_t kBlockBytes = std::size_t{64} << 10;
+constexpr std::size_t kXmlBlockBytes = std::size_t{64} << 10;
 
 std::string_view local_name(std::string_view name) { return name.substr(name.find(':') + 1); }
 
@@ -88,7 +88,7 @@ XmlStream::XmlStream(io::ByteStream text, XmlHandler& handler)
 
 void XmlStream::start_parser() {
   // A declaration must be the very first thing that a parser sees.
-  const std::string_view head = valid_prefix(text_.peek(kBlockBytes));
+  const std::string_view head = valid_prefix(text_.peek(kXmlBlockBytes));
   const std::string_view blank = head.substr(0, head.size() - trim_start(head).size());
   earlier_lines_ +=
       std::ranges::count(blank, blank.find('\n') == std::string_view::npos ? '\r' : '\n');
@@ -113,7 +113,7 @@ void XmlStream::release(std::uint64_t until) {
 bool XmlStream::read_some() {
   const std::size_t held = fed_ - released_;
   // Blocks grow with a long token, which Expat would otherwise scan again for each.
-  const std::size_t size = std::clamp(held, kBlockBytes, std::size_t{1} << 28);
+  const std::size_t size = std::clamp(held, kXmlBlockBytes, std::size_t{1} << 28);
   const std::string_view block = text_.peek(held + size).substr(held, size);
   const bool is_last = block.empty();
   const XML_Status status =

@@ -12,8 +12,6 @@
 namespace wordwarp::triples {
 namespace {
 
-using Kind = Expression::Kind;
-
 std::uint64_t nanoseconds_on_first_rank(const Context& context) {
   const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
   return sync::gather_values<std::int64_t>(context, {now.count()})[0];
@@ -44,8 +42,8 @@ Value Evaluator::evaluate(const Expression& expression, const TermId* row) {
 }
 
 TermId Evaluator::evaluate_to_id(const Expression& expression, const TermId* row) {
-  return expression.kind == Kind::kVariable ? row[expression.variable]
-                                            : id_of(evaluate(expression, row));
+  return expression.kind == Expression::Kind::kVariable ? row[expression.variable]
+                                                        : id_of(evaluate(expression, row));
 }
 
 void Evaluator::assign(std::span<const Assignment> assignments, Rows& rows) {
@@ -76,31 +74,31 @@ bool Evaluator::filter(const Expression& condition, Rows& rows) {
 Value Evaluator::evaluate(const Expression& expression, Place& place) const {
   const std::vector<Expression>& arguments = expression.arguments;
   switch (expression.kind) {
-    case Kind::kConstant:
+    case Expression::Kind::kConstant:
       return expression.constant;
-    case Kind::kVariable:
+    case Expression::Kind::kVariable:
       return value(place.row[expression.variable]);
-    case Kind::kRandom: {
+    case Expression::Kind::kRandom: {
       const std::uint64_t bits = base::random_bits(place.key, place.draws++);
       return Value::floating(static_cast<double>(bits >> 11) * 0x1p-53, Value::Type::kDouble);
     }
-    case Kind::kNow: {
+    case Expression::Kind::kNow: {
       const auto seconds = static_cast<std::time_t>(began_ / 1'000'000'000);
       return cast(Value::string(fmt::format("{:%FT%TZ}", fmt::gmtime(seconds))), "dateTime");
     }
-    case Kind::kCall:
+    case Expression::Kind::kCall:
       return call(expression, place);
-    case Kind::kOr:
-    case Kind::kAnd:
-    case Kind::kIn:
-      return any_is(expression.kind != Kind::kAnd, expression, place);
-    case Kind::kIf: {
+    case Expression::Kind::kOr:
+    case Expression::Kind::kAnd:
+    case Expression::Kind::kIn:
+      return any_is(expression.kind != Expression::Kind::kAnd, expression, place);
+    case Expression::Kind::kIf: {
       const std::optional<bool> truth = evaluate(arguments[0], place).truth();
       return truth ? evaluate(arguments[*truth ? 1 : 2], place) : Value();
     }
-    case Kind::kBound:
+    case Expression::Kind::kBound:
       return Value::boolean(place.row[arguments[0].variable] != kNoTerm);
-    case Kind::kCoalesce:
+    case Expression::Kind::kCoalesce:
       for (const Expression& argument : arguments) {
         if (Value found = evaluate(argument, place)) return found;
       }
@@ -120,7 +118,7 @@ Value Evaluator::call(const Expression& expression, Place& place) const {
 /// Evaluates ||, && and IN. One argument with the `wanted` truth settles it, even if another is an
 /// error.
 Value Evaluator::any_is(bool wanted, const Expression& expression, Place& place) const {
-  const bool is_in = expression.kind == Kind::kIn;
+  const bool is_in = expression.kind == Expression::Kind::kIn;
   const Value sought = is_in ? evaluate(expression.arguments[0], place) : Value();
   bool lacks_some = false;
   for (const Expression& argument : std::span(expression.arguments).subspan(is_in ? 1 : 0)) {

@@ -6,8 +6,6 @@
 
 namespace wordwarp::triples {
 
-using Kind = Aggregate::Kind;
-
 Grouping::Grouping(const Query& query, Evaluator& evaluator)
     : query_(&query), evaluator_(&evaluator) {
   // Without GROUP BY there is one group, even if there is no solution.
@@ -55,17 +53,18 @@ void Grouping::add(std::size_t number, std::uint32_t group, const TermId* row) {
     const std::size_t before = seen_.size();
     if (seen_.intern(base::bytes_of(std::span(scratch_))) < before) return;
   }
-  if (aggregate.kind != Kind::kCount) return fold(aggregate, evaluator_->value(id), total);
+  if (aggregate.kind != Aggregate::Kind::kCount)
+    return fold(aggregate, evaluator_->value(id), total);
   total.count += id == kNoTerm ? 0 : 1;
 }
 
 /// COUNT and SAMPLE pass over a missing value. Any other aggregate that meets one has no result.
 void Grouping::fold(const Aggregate& aggregate, Value value, Total& total) {
-  const Kind kind = aggregate.kind;
-  if (!value && (kind == Kind::kCount || kind == Kind::kSample)) return;
+  const Aggregate::Kind kind = aggregate.kind;
+  if (!value && (kind == Aggregate::Kind::kCount || kind == Aggregate::Kind::kSample)) return;
   ++total.count;
-  if (kind == Kind::kCount) return;
-  if (kind == Kind::kConcat && value)
+  if (kind == Aggregate::Kind::kCount) return;
+  if (kind == Aggregate::Kind::kConcat && value)
     value = value.type == Value::Type::kBlank ? Value() : Value::string(std::move(value.text));
   if (total.count == 1) {
     total.value = values_.size();
@@ -74,24 +73,24 @@ void Grouping::fold(const Aggregate& aggregate, Value value, Total& total) {
   }
   Value& so_far = values_[total.value];
   if (!so_far) return;
-  if (kind == Kind::kSum || kind == Kind::kAverage) {
+  if (kind == Aggregate::Kind::kSum || kind == Aggregate::Kind::kAverage) {
     so_far = calculate('+', so_far, value);
-  } else if (!value || (kind == Kind::kMin && order(value, so_far) < 0) ||
-             (kind == Kind::kMax && order(value, so_far) > 0)) {
+  } else if (!value || (kind == Aggregate::Kind::kMin && order(value, so_far) < 0) ||
+             (kind == Aggregate::Kind::kMax && order(value, so_far) > 0)) {
     so_far = std::move(value);
-  } else if (kind == Kind::kConcat) {
+  } else if (kind == Aggregate::Kind::kConcat) {
     so_far.text.append(aggregate.separator).append(value.text);
   }
 }
 
 Value Grouping::result(const Aggregate& aggregate, const Total& total) const {
-  const Kind kind = aggregate.kind;
+  const Aggregate::Kind kind = aggregate.kind;
   Value count = Value::number(static_cast<long long>(total.count));
-  const bool adds = kind == Kind::kSum || kind == Kind::kAverage;
-  if (kind == Kind::kCount || (adds && total.count == 0)) return count;
-  if (total.count == 0) return kind == Kind::kConcat ? Value::string("") : Value();
+  const bool adds = kind == Aggregate::Kind::kSum || kind == Aggregate::Kind::kAverage;
+  if (kind == Aggregate::Kind::kCount || (adds && total.count == 0)) return count;
+  if (total.count == 0) return kind == Aggregate::Kind::kConcat ? Value::string("") : Value();
   const Value& value = values_[total.value];
-  if (kind == Kind::kAverage) return calculate('/', value, count);
+  if (kind == Aggregate::Kind::kAverage) return calculate('/', value, count);
   return adds ? calculate('+', value, Value::number(0)) : value;
 }
 

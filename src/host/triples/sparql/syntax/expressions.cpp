@@ -10,8 +10,6 @@
 namespace wordwarp::triples {
 namespace {
 
-using Kind = Expression::Kind;
-
 /// In the order of `Aggregate::Kind`.
 constexpr std::array<std::string_view, 7> kAggregates{"COUNT", "SUM",    "AVG",         "MIN",
                                                       "MAX",   "SAMPLE", "GROUP_CONCAT"};
@@ -20,20 +18,20 @@ constexpr std::array<std::string_view, 7> kAggregates{"COUNT", "SUM",    "AVG", 
 /// values.
 struct Form {
   std::string_view name;
-  Kind kind;
+  Expression::Kind kind;
   std::size_t least_arguments;
   std::size_t most_arguments;
 };
-constexpr auto kForms = std::to_array<Form>({{"BOUND", Kind::kBound, 1, 1},
-                                             {"IF", Kind::kIf, 3, 3},
-                                             {"COALESCE", Kind::kCoalesce, 0, SIZE_MAX},
-                                             {"RAND", Kind::kRandom, 0, 0},
-                                             {"NOW", Kind::kNow, 0, 0}});
+constexpr auto kForms = std::to_array<Form>({{"BOUND", Expression::Kind::kBound, 1, 1},
+                                             {"IF", Expression::Kind::kIf, 3, 3},
+                                             {"COALESCE", Expression::Kind::kCoalesce, 0, SIZE_MAX},
+                                             {"RAND", Expression::Kind::kRandom, 0, 0},
+                                             {"NOW", Expression::Kind::kNow, 0, 0}});
 
 Expression constant(Value value) { return {.constant = std::move(value)}; }
 
 Expression call(std::string_view name, auto... arguments) {
-  Expression result{.kind = Kind::kCall, .function = find_function(name)};
+  Expression result{.kind = Expression::Kind::kCall, .function = find_function(name)};
   (result.arguments.push_back(std::move(arguments)), ...);
   return result;
 }
@@ -45,7 +43,7 @@ class ExpressionParser {
 
   Expression any() {
     in_->check_depth(++depth_);
-    Expression result = list(Kind::kOr, "||", &ExpressionParser::all);
+    Expression result = list(Expression::Kind::kOr, "||", &ExpressionParser::all);
     --depth_;
     return result;
   }
@@ -53,8 +51,9 @@ class ExpressionParser {
   Expression operand() {
     const std::size_t offset = in_->peek().offset;
     if (in_->sees(Token::Kind::kVariable))
-      return {
-          .kind = Kind::kVariable, .variable = in_->variable(in_->take().text), .offset = offset};
+      return {.kind = Expression::Kind::kVariable,
+              .variable = in_->variable(in_->take().text),
+              .offset = offset};
     if (in_->sees_iri()) return iri_or_cast();
     if (in_->sees(Token::Kind::kKeyword)) return named_call();
     in_->expect("(");
@@ -64,9 +63,10 @@ class ExpressionParser {
   }
 
  private:
-  Expression all() { return list(Kind::kAnd, "&&", &ExpressionParser::comparison); }
+  Expression all() { return list(Expression::Kind::kAnd, "&&", &ExpressionParser::comparison); }
 
-  Expression list(Kind kind, std::string_view symbol, Expression (ExpressionParser::*item)()) {
+  Expression list(Expression::Kind kind, std::string_view symbol,
+                  Expression (ExpressionParser::*item)()) {
     Expression result{kind};
     do {
       result.arguments.push_back((this->*item)());
@@ -83,7 +83,7 @@ class ExpressionParser {
     const bool is_negated = in_->take("NOT");
     if (!is_negated && !in_->sees("IN")) return left;
     in_->expect("IN");
-    Expression result{Kind::kIn, arguments()};
+    Expression result{Expression::Kind::kIn, arguments()};
     result.arguments.insert(result.arguments.begin(), std::move(left));
     return is_negated ? call("!", std::move(result)) : result;
   }
@@ -159,7 +159,7 @@ class ExpressionParser {
     const Function* function =
         iri.starts_with(kXsd) ? find_function("xsd:" + iri.substr(kXsd.size())) : nullptr;
     if (function == nullptr) in_->refuse(fmt::format("the function <{}>", printable(iri)));
-    return {Kind::kCall, arguments_for(*function), function};
+    return {Expression::Kind::kCall, arguments_for(*function), function};
   }
 
   Expression named_call() {
@@ -171,10 +171,11 @@ class ExpressionParser {
     const Function* function = find_function(name);
     if (function == nullptr && form == kForms.end()) in_->unexpected("an expression");
     const std::size_t offset = in_->take().offset;
-    Expression result = function != nullptr
-                            ? Expression{Kind::kCall, arguments_for(*function), function}
-                            : Expression{form->kind, arguments_for(*form)};
-    if (result.kind == Kind::kBound && result.arguments[0].kind != Kind::kVariable)
+    Expression result = function != nullptr ? Expression{Expression::Kind::kCall,
+                                                         arguments_for(*function), function}
+                                            : Expression{form->kind, arguments_for(*form)};
+    if (result.kind == Expression::Kind::kBound &&
+        result.arguments[0].kind != Expression::Kind::kVariable)
       in_->text().fail(offset, "BOUND takes a variable");
     if (name == "IRI" || name == "URI")
       result.arguments.push_back(constant(Value::string(in_->base())));
@@ -199,7 +200,7 @@ class ExpressionParser {
     aggregates_ = Aggregates::kAllowed;
     found.result = in_->unnamed_variable();
     in_->query.aggregates.push_back(found);
-    return {.kind = Kind::kVariable, .variable = found.result, .offset = offset};
+    return {.kind = Expression::Kind::kVariable, .variable = found.result, .offset = offset};
   }
 
   Reader* in_;

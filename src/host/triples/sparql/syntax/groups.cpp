@@ -6,8 +6,6 @@
 namespace wordwarp::triples {
 namespace {
 
-using Kind = Token::Kind;
-
 class GroupParser {
  public:
   explicit GroupParser(Reader& reader) : in_(&reader) {}
@@ -18,7 +16,7 @@ class GroupParser {
     if (in_->sees("SELECT")) in_->refuse("a subquery");
     while (!in_->take("}")) {
       if (in_->take("FILTER")) {
-        if (in_->sees(Kind::kVariable)) in_->unexpected("(");
+        if (in_->sees(Token::Kind::kVariable)) in_->unexpected("(");
         group_.filters.push_back(read_operand(*in_, Aggregates::kRefused));
       } else if (in_->sees("{") || in_->sees("OPTIONAL")) {
         Group::Part part{.is_optional = in_->take("OPTIONAL")};
@@ -63,10 +61,10 @@ class GroupParser {
   Slot parse_predicate() {
     if (in_->sees("^") || in_->sees("!") || in_->sees("(")) in_->refuse("a property path");
     Slot slot;
-    if (in_->sees(Kind::kKeyword) && in_->peek().text == "a") {
+    if (in_->sees(Token::Kind::kKeyword) && in_->peek().text == "a") {
       in_->take();
       slot.term = kRdfType;
-    } else if (in_->sees(Kind::kVariable) || in_->sees_iri()) {
+    } else if (in_->sees(Token::Kind::kVariable) || in_->sees_iri()) {
       slot = parse_node({}, 0);
     } else {
       in_->unexpected("a predicate");
@@ -77,8 +75,8 @@ class GroupParser {
   }
 
   Slot parse_node(std::string_view wanted, std::size_t depth) {
-    if (in_->sees(Kind::kBlank)) return {in_->read_blank_label()};
-    if (in_->sees(Kind::kVariable)) {
+    if (in_->sees(Token::Kind::kBlank)) return {in_->read_blank_label()};
+    if (in_->sees(Token::Kind::kVariable)) {
       const Variable variable = in_->variable(in_->take().text);
       std::vector<Variable>& known = in_->query.in_patterns;
       if (std::ranges::find(known, variable) == known.end()) known.push_back(variable);

@@ -11,8 +11,6 @@
 namespace wordwarp::triples {
 namespace {
 
-using Kind = Token::Kind;
-
 /// The terminals of SPARQL 1.1's grammar, with any character past Latin-1's symbols for a letter.
 struct Terminals {
   std::string letter = R"(A-Za-z\x{C0}-\x{2FFF}\x{3001}-\x{EFFFF})";
@@ -68,23 +66,23 @@ void Lexer::pass_spaces() {
 
 Token Lexer::scan() {
   if (rest().empty()) return {};
-  if (!match(terminals().iri, rest()).empty()) return {Kind::kIri, scan_iri()};
-  if (rest()[0] == '"' || rest()[0] == '\'') return {Kind::kString, scan_string()};
-  if (Token name = scan_name(); name.kind != Kind::kEnd) return name;
+  if (!match(terminals().iri, rest()).empty()) return {Token::Kind::kIri, scan_iri()};
+  if (rest()[0] == '"' || rest()[0] == '\'') return {Token::Kind::kString, scan_string()};
+  if (Token name = scan_name(); name.kind != Token::Kind::kEnd) return name;
   const std::size_t begin = at_;
   if (!match(terminals().pair, rest()).empty()) ++at_;
   text::next_code_point(query_->text, at_);
-  return {Kind::kSymbol, std::string(query_->text.substr(begin, at_ - begin))};
+  return {Token::Kind::kSymbol, std::string(query_->text.substr(begin, at_ - begin))};
 }
 
 Token Lexer::scan_name() {
   const Terminals& known = terminals();
-  for (const auto& [terminal, kind, mark] : {std::tuple{&known.variable, Kind::kVariable, 1},
-                                             {&known.blank, Kind::kBlank, 0},
-                                             {&known.prefixed, Kind::kPrefixedName, 0},
-                                             {&known.keyword, Kind::kKeyword, 0},
-                                             {&known.language, Kind::kLanguage, 1},
-                                             {&known.number, Kind::kNumber, 0}}) {
+  for (const auto& [terminal, kind, mark] : {std::tuple{&known.variable, Token::Kind::kVariable, 1},
+                                             {&known.blank, Token::Kind::kBlank, 0},
+                                             {&known.prefixed, Token::Kind::kPrefixedName, 0},
+                                             {&known.keyword, Token::Kind::kKeyword, 0},
+                                             {&known.language, Token::Kind::kLanguage, 1},
+                                             {&known.number, Token::Kind::kNumber, 0}}) {
     const std::string_view found = match(*terminal, rest());
     if (found.empty()) continue;
     at_ += found.size();

@@ -10,8 +10,6 @@
 namespace wordwarp::triples {
 namespace {
 
-using Kind = Token::Kind;
-
 /// Reads the clauses of a query. Groups and expressions have their own parsers.
 class Parser {
  public:
@@ -30,7 +28,7 @@ class Parser {
     const bool has_limit = take_count("LIMIT", query_.limit);
     take_count("OFFSET", query_.offset);
     if (!has_limit) take_count("LIMIT", query_.limit);
-    if (!in_.sees(Kind::kEnd)) in_.unexpected("the end of the query");
+    if (!in_.sees(Token::Kind::kEnd)) in_.unexpected("the end of the query");
 
     if (selects_all && query_.is_grouped())
       in_.text().fail(start, "SELECT * cannot be grouped; name the columns");
@@ -61,18 +59,19 @@ class Parser {
         in_.expect(")");
         query_.assignments.push_back({std::move(expression), column});
       } else {
-        column = in_.variable(in_.expect(Kind::kVariable, "*, a variable or (... AS ?name)").text);
+        column = in_.variable(
+            in_.expect(Token::Kind::kVariable, "*, a variable or (... AS ?name)").text);
         shown_.push_back({column, offset});
       }
       if (std::ranges::count(query_.columns, column) > 0)
         in_.text().fail(offset, "this column is named twice");
       query_.columns.push_back(column);
-    } while (in_.sees(Kind::kVariable) || in_.sees("("));
+    } while (in_.sees(Token::Kind::kVariable) || in_.sees("("));
     return false;
   }
 
   Variable parse_new_variable() {
-    const Token name = in_.expect(Kind::kVariable, "a variable");
+    const Token name = in_.expect(Token::Kind::kVariable, "a variable");
     return assigned_.emplace_back(Mention{in_.variable(name.text), name.offset}).variable;
   }
 
@@ -85,7 +84,8 @@ class Parser {
   void parse_each(void (Parser::*parse_item)()) {
     do {
       (this->*parse_item)();
-    } while (!in_.sees(Kind::kEnd) && !text::is_among(in_.word(), " HAVING ORDER LIMIT OFFSET "));
+    } while (!in_.sees(Token::Kind::kEnd) &&
+             !text::is_among(in_.word(), " HAVING ORDER LIMIT OFFSET "));
   }
 
   /// The variable that will hold its value.
@@ -123,7 +123,7 @@ class Parser {
     const char* end = digits.data() + digits.size();
     count = UINT64_MAX;  // It stays so if the number overflows.
     if (std::from_chars(digits.data(), end, count).ptr != end) in_.unexpected("a whole number");
-    in_.expect(Kind::kNumber, "a whole number");
+    in_.expect(Token::Kind::kNumber, "a whole number");
     return true;
   }
 

@@ -109,7 +109,7 @@ Value if_compatible(Arguments a, bool truth) {
   return are_compatible(a) ? Value::boolean(truth) : Value();
 }
 
-constexpr auto kFunctions = std::to_array<Function>({
+constexpr auto kTextFunctions = std::to_array<Function>({
     {"STRLEN", 1, 1, length},
     {"SUBSTR", 2, 3, substring},
     {"UCASE", 1, 1, converted<text::to_upper>},
@@ -131,6 +131,6 @@ constexpr auto kFunctions = std::to_array<Function>({
 
 }  // namespace
 
-std::span<const Function> text_functions() { return kFunctions; }
+std::span<const Function> text_functions() { return kTextFunctions; }
 
 }  // namespace wordwarp::triples
