@@ -1,5 +1,5 @@
-# Object libraries, so that the tests can link the same programs against the emulator. They see
-# none of the library's private headers.
+# These are object libraries, so that the tests can link the same programs against the emulator.
+# They see none of the library's private headers.
 function(wordwarp_app_objects target)
   add_library(${target} OBJECT ${ARGN})
   target_include_directories(${target} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -41,7 +41,7 @@ file(COPY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION ${PROJECT_BINARY_DIR}
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/corpora/sample DESTINATION ${WORDWARP_HOME}share/wordwarp
   COMPONENT programs)
 
-# A desktop's menu then offers the page. The program is found on the PATH, wherever it was installed.
+# This puts the page in a desktop's menu. The entry finds gpu_concord on the PATH.
 install(FILES gpu_concord/wordwarp.desktop DESTINATION ${WORDWARP_DATA}share/applications
   COMPONENT programs)
 

@@ -13,8 +13,8 @@
 namespace wordwarp::cli {
 namespace {
 
-/// Where a flag takes several values, CLI11 reads one in square brackets as a list. For queries
-/// that is wrong, so they end in a null byte while it has them.
+/// CLI11 reads a value in square brackets as a list, which would break a CQL query. A null byte at
+/// the end hides the brackets from CLI11, and `unshielded` takes it off again.
 void shield_brackets(const Options& options, std::vector<std::string>& values) {
   const Option* query = options.find("query");
   if (query == nullptr || query->kind != Option::Kind::kSeveral) return;
@@ -26,7 +26,7 @@ Option::Texts unshielded(Option::Texts values) {
   return values;
 }
 
-/// `flag = value` lines, in any encoding that text may have. A `[section]` names a command.
+/// Reads `flag = value` lines in any text encoding. A `[section]` applies only to that command.
 class ConfigReader final : public CLI::ConfigTOML {
  public:
   ConfigReader(const CLI::App& app, const Options& options, std::string command)
@@ -66,7 +66,7 @@ class ConfigReader final : public CLI::ConfigTOML {
 CLI::Option* add_flag(CLI::App& app, const Option& option) {
   if (option.kind == Option::Kind::kSwitch) return app.add_flag(option.flags, option.help);
   CLI::Option* flag = app.add_option(option.flags, CLI::callback_t(), option.help);
-  // A config file's `devices = 0,1` arrives in parts.
+  // CLI11 splits a config file's `devices = 0,1` into several values, so a list takes them all.
   flag->multi_option_policy(option.kind == Option::Kind::kSingle ? CLI::MultiOptionPolicy::Throw
                                                                  : CLI::MultiOptionPolicy::TakeAll);
   if (option.kind != Option::Kind::kSeveral) return flag->option_text(option.placeholder);

@@ -13,14 +13,15 @@ namespace wordwarp::cli {
 /// Writes a result to standard output, and throws if that fails.
 void print(std::string_view text);
 
-/// Whether a descriptor is a terminal that understands escape codes; and one that may be coloured.
+/// Whether a descriptor is a terminal that understands escape codes.
 bool is_terminal(int descriptor);
-/// Whether standard output is a terminal. mpirun gives each rank one, wherever its own output goes.
+/// Whether standard output is a terminal. It is false under mpirun, which gives each rank a
+/// terminal even when the job's output is redirected.
 bool prints_to_a_person();
 bool wants_colour(int descriptor);
 std::size_t terminal_columns(int descriptor);
 
-/// Standard error: a bar on a terminal and a line now and then elsewhere, notes, and warnings.
+/// Writes progress and messages to standard error. Only a terminal gets a progress bar.
 class Console {
  public:
   explicit Console(std::string program);
@@ -28,12 +29,12 @@ class Console {
   /// Leaves only warnings and errors.
   void be_quiet() { quiet_ = true; }
 
-  /// For a user who typed another program's flags: those, by our options' names.
+  /// Makes messages name flags as the user typed them. The keys are our options' names.
   void name_flags_as(std::map<std::string, std::string> flags) { typed_flags_ = std::move(flags); }
 
   void progress(const Progress& progress);
   void message(Severity severity, std::string_view text);
-  /// `excerpt` stands on lines of its own below.
+  /// `excerpt` is printed below the message, on lines of its own.
   void error(std::string_view text, std::string_view excerpt = {});
 
  private:

@@ -7,23 +7,23 @@
 
 namespace wordwarp::cli {
 
-/// In lower case, with its dot.
+/// Returns the extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
-/// "ptbr" for ptbr.txt.gz; a folder's whole name; "vectors" for a pipe.
+/// Returns "ptbr" for ptbr.txt.gz, the whole name for a folder, and "vectors" for a pipe.
 std::string stem_of(const std::string& corpus);
 
-/// For an output, since nothing is written compressed.
+/// Throws if an output's name implies compression, since nothing is written compressed.
 void refuse_compressed_name(const std::string& path);
 
-/// For an output whose format was not asked for. `others` are more extensions that it cannot be.
+/// Throws if the name implies a format that is never written, or has an extension in `others`.
 void refuse_foreign_name(const std::string& path, std::initializer_list<std::string_view> others,
                          std::string_view advice);
 
-/// Whether the file is in one of those paths that are folders, at any depth.
+/// Whether `file` lies, at any depth, in one of the folders among `paths`.
 bool lies_inside(const std::string& file, std::span<const std::string> paths);
 
-/// Empty names are of outputs that were not asked for.
+/// Throws if two outputs go to the same file. Empty names and /dev/null are skipped.
 void refuse_shared_outputs(const std::vector<std::string>& paths);
 
 }  // namespace wordwarp::cli

@@ -14,10 +14,10 @@ namespace wordwarp::cli {
 struct GpuTimes {
   /// The better of two runs, since the first also fills the host's tables.
   double cpu = 0;
-  /// Why there are no others; empty if there are.
+  /// Why there are no GPU times, or empty if there are.
   std::string obstacle;
   std::string backend;
-  /// The first run on a GPU, and the two parts of it that later runs do not have.
+  /// `cold` is the first run on a GPU. Later runs are spared its `start_up` and `upload`.
   double cold = 0;
   double start_up = 0;
   double upload = 0;

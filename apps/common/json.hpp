@@ -35,7 +35,7 @@ inline Json settings_of(const Options& options) {
   return settings;
 }
 
-/// What every --report ends with. The emulator's counts are of what it did since `before`.
+/// Adds the facts that end every --report. The emulator's counts are those since `before`.
 inline void add_process_facts(Json& report, const EmulatorCounts& before = {}) {
   report["processor"] = processor_name();
   report["peak_memory_bytes"] = peak_memory_bytes();
@@ -50,7 +50,7 @@ inline void add_process_facts(Json& report, const EmulatorCounts& before = {}) {
   }
 }
 
-/// A file's name need not be UTF-8, and that must not cost the report.
+/// Invalid UTF-8 is replaced, so that an odd file name does not make the report fail.
 inline std::string to_text(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

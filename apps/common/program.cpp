@@ -40,8 +40,8 @@ void handle_signals() {
   }
 }
 
-/// A file would take the number of a closed standard descriptor, and get what is meant for that.
-/// Each stand-in is opened the wrong way round, so using it still fails.
+/// If a standard descriptor is closed, the next file to be opened would take its number and its
+/// output. /dev/null fills the gap, opened in the wrong direction so that using it still fails.
 bool occupy_closed_descriptors() {
   return std::ranges::all_of(std::array{STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}, [](int fd) {
     return fcntl(fd, F_GETFD) >= 0 ||
@@ -74,7 +74,7 @@ std::vector<std::string> words_being_typed() {
   return words;
 }
 
-/// The choices of the flag before, or else every flag if one is being typed.
+/// Returns the choices of the flag `before` if it has any, or else all flags if one is being typed.
 std::vector<std::string> candidates_in(const Options& flags, const std::string& before,
                                        const std::string& typed) {
   const Option* last = before.starts_with("--") ? flags.find(before.substr(2)) : nullptr;
@@ -144,7 +144,7 @@ struct Failure {
   std::string excerpt;
 };
 
-/// Call it while an exception is being handled.
+/// Describes the current exception, so it must be called from a catch block.
 Failure describe_failure() {
   try {
     throw;
@@ -157,7 +157,7 @@ Failure describe_failure() {
   } catch (const Interrupted& error) {
     return {kFailure, error.what()};
   } catch (const std::exception& error) {
-    // Ctrl-C also kills the other end of a pipe, and what follows from that is not the cause.
+    // Ctrl-C also kills the other end of a pipe, and the resulting error would hide the cause.
     return {kFailure, stop_signal == 0 ? error.what() : "interrupted; no file was changed"};
   }
 }

@@ -13,7 +13,7 @@
 
 namespace wordwarp::cli {
 
-/// For a command that has more to say of an interruption than that no file was changed.
+/// A command throws this to replace the usual "interrupted; no file was changed" message.
 class Interrupted : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -33,7 +33,7 @@ class Command {
 
 struct Translation {
   std::vector<std::string> arguments;
-  /// The flags that the user typed for ours, by our options' names.
+  /// Maps the name of each of our options to the flag that the user typed for it.
   std::map<std::string, std::string> typed_flags;
 };
 
@@ -43,7 +43,7 @@ struct CommandEntry {
   /// Indented lines, with which the help starts.
   std::string examples;
   std::function<std::unique_ptr<Command>()> make;
-  /// Under an MPI launcher it is one job of all the ranks.
+  /// Whether all the ranks of an MPI job run the command together.
   bool joins_cluster = false;
   /// Rewrites another program's arguments as this one's.
   Translation (*translate)(std::vector<std::string>) = nullptr;
@@ -54,11 +54,11 @@ std::unique_ptr<Command> make_command() {
   return std::make_unique<Concrete>();
 }
 
-/// Takes the command's name off the arguments. With none there, it is the first command.
+/// Takes the command's name off the arguments. If they name none, it returns the first command.
 const CommandEntry& take_command(std::span<const CommandEntry> commands,
                                  std::vector<std::string>& arguments);
 
-/// The command's own flags, and those that every command has.
+/// Declares the command's own flags, and those that every command has.
 void declare_flags(Options& flags, Command& command, bool& quiet, Context& context);
 
 /// All of `main`: signals, the flags that every command has, errors and the exit status.

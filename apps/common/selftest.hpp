@@ -6,7 +6,7 @@
 
 namespace wordwarp::cli {
 
-/// The same in every program.
+/// Every program has this same command.
 CommandEntry selftest_command(const std::string& program);
 
 }  // namespace wordwarp::cli

@@ -16,7 +16,7 @@ namespace {
 /// One line's command, with its flags set.
 class Step {
  public:
-  /// `usual` are the batch's flags, which stand for those that the line leaves out.
+  /// `usual` holds the batch's flags, which are the defaults for those that the line leaves out.
   Step(std::span<const CommandEntry> commands, std::vector<std::string> words, const Options& usual,
        const Context& outer)
       : context_(outer) {
@@ -55,12 +55,12 @@ class Step {
   std::unique_ptr<Command> command_;
   Context context_;
   bool is_quiet_ = false;
-  /// Rank 0 alone runs a command that is no job for several.
+  /// Whether this rank runs the command. Only rank 0 runs one that does not join the cluster.
   bool takes_part_ = true;
   Options flags_;
 };
 
-/// Any error names the place.
+/// Runs `work`, and puts `place` in front of the message of any error.
 void at_place(const std::string& place, const std::function<void()>& work) {
   try {
     work();
@@ -103,7 +103,7 @@ class Batch final : public Command {
     const auto place_of = [&](const CommandLine& line) {
       return fmt::format("{}, line {}: ", name, line.line);
     };
-    // A slip in the last line should not cost the wait for the others.
+    // All lines are parsed first, so that a mistake in the last is found before any work is done.
     for (const CommandLine& line : lines) {
       at_place(place_of(line),
                [&] { add_inputs(Step(commands_, line.words, *flags_, context).flags(), inputs); });
@@ -136,7 +136,7 @@ class Batch final : public Command {
     process_->counts_before = emulator_counts().value_or(EmulatorCounts());
     const Step step(commands_, line.words, *flags_, context);
     step.run();
-    from_first_rank({}, context);  // The next line may read what this one has written.
+    from_first_rank({}, context);  // Ranks wait, since the next line may read this one's output.
     process_->report = nullptr;
     if (report.is_null()) {
       report = {{"settings", settings_of(step.flags())}, {"seconds", {{"total", watch.seconds()}}}};
@@ -151,7 +151,7 @@ class Batch final : public Command {
   const Options* flags_ = nullptr;
   std::vector<std::string> paths_;
   std::string report_path_;
-  /// These only check what is typed, which each line then takes as text.
+  /// These hold the checked values. Each `Step` takes the flags as typed, and not from here.
   std::vector<std::string> corpus_;
   std::string index_;
   Placement placement_;

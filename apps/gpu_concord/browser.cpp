@@ -17,7 +17,7 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// With no desktop, xdg-open would start a text browser in our own terminal.
+/// Returns "" if there is no desktop, where xdg-open would start a text browser in our terminal.
 std::string opener() {
   if (!variable("BROWSER").empty()) return variable("BROWSER");
   if (!variable("WSL_DISTRO_NAME").empty()) return "explorer.exe";

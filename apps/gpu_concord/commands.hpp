@@ -12,10 +12,10 @@ CommandEntry verify_command();
 CommandEntry train_tagger_command();
 CommandEntry tag_command();
 CommandEntry sort_command(Process& process);
-/// One for each kind of list.
+/// Returns a command for each kind of list.
 std::vector<CommandEntry> list_commands(Process& process);
 CommandEntry serve_command();
-/// `commands` are those that its lines may name.
+/// `commands` are those that a line of the batch may name.
 CommandEntry batch_command(Process& process, const std::vector<CommandEntry>& commands);
 
 }  // namespace wordwarp::cli

@@ -14,7 +14,7 @@
 namespace wordwarp::cli {
 namespace {
 
-/// The next size would take odd-even ten times as long.
+/// Odd-even sort is dropped after a sample this slow, since the next would take ten times as long.
 constexpr double kLastSeconds = 0.5;
 
 void require_same(const Concordance& lines, const Concordance& expected) {
@@ -37,7 +37,7 @@ void print_phases(const std::vector<Concordance>& runs) {
   for (const std::string& row : rows) print(row + "\n");
 }
 
-/// 100, 300, 1,000 and so on, then all.
+/// Returns 100, 300, 1,000 and so on, and at last `lines` itself.
 std::vector<std::uint64_t> sample_sizes(std::uint64_t lines) {
   std::vector<std::uint64_t> sizes;
   for (std::uint64_t size = 100; size < lines;

@@ -19,9 +19,9 @@ struct Comparison {
   std::vector<SortTiming> sorts;
 };
 
-/// For --compare. Prints each back end's times and phases, and for a sort then times both
-/// algorithms on growing samples of the hits. Throws if any two disagree. Returns the GPU's lines
-/// if there is one.
+/// Does --compare: prints each back end's times and, if there are sort keys, times both sort
+/// algorithms on growing samples of the hits. Throws if any two runs disagree. Returns the GPU's
+/// lines, or the CPU's if there is no GPU.
 Concordance compare_back_ends(const MakeLines& make_lines, const Ordering& ordering,
                               const Index* index, const Context& context, Comparison& comparison);
 

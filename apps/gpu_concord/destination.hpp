@@ -22,18 +22,18 @@ class Destination {
   Destination(LineFormat piped, Process& process) : piped_(piped), process_(&process) {}
 
   void declare(Options& flags);
-  /// If standard output `is_taken` by something else, the table goes nowhere unless it is named.
-  /// Only rank 0 has a destination.
+  /// `is_taken` says that --compare prints to standard output, so the table is discarded unless
+  /// --output names a file. Only rank 0 opens anything.
   void open(std::span<const std::string> inputs, bool is_taken, const Context& context);
 
   [[nodiscard]] LineFormat format() const { return format_.value_or(piped_); }
-  /// As text, on a terminal.
+  /// Whether the table goes to a terminal as text.
   [[nodiscard]] bool is_for_reading() const { return is_for_reading_; }
   [[nodiscard]] OutputFile& file() { return *file_; }
   [[nodiscard]] bool wants_report() const {
     return report_file_ != nullptr || process_->report != nullptr;
   }
-  /// It adds where the job ran and why, any times from --compare, and the facts of the process.
+  /// Writes the report, adding where the job ran and why, --compare's times and process facts.
   void write_report(nlohmann::ordered_json report, const Execution& execution,
                     const std::optional<GpuTimes>& times);
 

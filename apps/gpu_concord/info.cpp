@@ -18,7 +18,7 @@ std::string name_of_type(FieldType type) {
                             type);
 }
 
-/// As a filter spells it.
+/// Returns the name by which --where knows the field.
 std::string filter_name(const RegionInfo& region, const FieldInfo& field, bool is_document) {
   return is_document ? field.name : region.name + "_" + field.name;
 }

@@ -16,7 +16,7 @@ using MakeLines = std::function<Concordance(const Ordering&, const Context&)>;
 /// What `kwic` and `sort` share: the output, the hardware, --compare and --report.
 class LinesJob {
  public:
-  /// `piped` is as for a `Destination`.
+  /// `piped` is the format where neither a terminal nor a file's name suggests one.
   LinesJob(LineFormat piped, Ordering& ordering, LineStyle& style, Process& process)
       : ordering_(ordering), style_(style), destination_(piped, process) {}
 

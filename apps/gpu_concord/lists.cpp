@@ -14,7 +14,7 @@
 namespace wordwarp::cli {
 namespace {
 
-/// Of every byte of the list.
+/// Hashes the list as it is written in TSV.
 std::uint64_t digest(const List& list, const Context& context) {
   std::uint64_t hash = 0;
   list.write(
@@ -23,10 +23,10 @@ std::uint64_t digest(const List& list, const Context& context) {
   return hash;
 }
 
-/// Returns the GPU's list if there is one.
+/// Times both back ends and checks that they agree. Returns the GPU's list, or else the CPU's.
 List compare_back_ends(const ListRequest& request, const Index& index, const Context& context,
                        std::optional<GpuTimes>& times) {
-  // The last from the CPU, and the last from a GPU.
+  // Holds the CPU's latest list, and then the GPU's.
   std::vector<List> lists;
   const Context quiet{context.threads, context.temp_directory, {}, {}, context.is_cancelled};
   const auto job = [&](const Placement& placement) {

@@ -10,16 +10,16 @@ namespace wordwarp::cli {
 /// What the commands of one process share. Only a batch runs more than one.
 class Process {
  public:
-  /// The same index as it was opened before, if it was, since that one is warm.
+  /// If this file was opened before, returns that index, since a card may still hold it.
   Index share(const Index& opened);
 
   /// Where a batch wants the running command's report, or null.
   nlohmann::ordered_json* report = nullptr;
-  /// From before the running command.
+  /// The emulator's counts from before the running command started.
   EmulatorCounts counts_before;
 
  private:
-  /// The latest first.
+  /// The most recently used index comes first.
   std::vector<Index> indexes_;
 };
 

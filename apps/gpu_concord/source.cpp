@@ -41,7 +41,7 @@ void Source::declare(Options& flags) {
 void Source::complete(const Context& context, const std::string& locale) {
   TextOptions local = options.text;
   local.locale = locale;
-  // Otherwise the cache would keep an index for each alphabet.
+  // The locale is set only if it changes the tokens, or the cache would hold an index per locale.
   if (locale_changes_words(local)) options.text = local;
   if (!corpus.empty() && !index.empty()) throw UsageError("give --corpus or --index, not both");
   const TextOptions& text = options.text;
@@ -84,7 +84,7 @@ Reference Source::open_reference(const std::vector<std::string>& paths, const In
   if (paths.size() == 1 && Index::is_index(paths[0])) return {Index::open(paths[0])};
   if (paths.size() == 1 && Reference::is_frequency_list(paths[0], context))
     return {.frequency_list = paths[0]};
-  // The two are only comparable if they are cut into words alike.
+  // The corpus and its reference are comparable only if they are tokenised alike.
   IndexOptions alike{index.empty() ? options.text : own.text_options(), options.memory_bytes};
   alike.text.format = InputFormat::kAuto;
   alike.text.tagger = options.text.tagger;

@@ -15,21 +15,21 @@ struct Source {
   IndexOptions options;
   CacheOptions cache;
 
-  /// --corpus, and how to index it.
+  /// Declares --corpus and the flags that say how to index it.
   void declare_corpus(Options& flags);
-  /// Those, --index and the cache.
+  /// Declares the same flags, and also --index and those of the cache.
   void declare(Options& flags);
 
-  /// With nothing named, takes $WORDWARP_CORPUS or else the bundled sample, and says which.
+  /// Checks the flags. If no text is named, takes $WORDWARP_CORPUS or else the bundled sample.
   void complete(const Context& context, const std::string& locale = "");
   [[nodiscard]] std::vector<std::string> inputs() const;
   [[nodiscard]] Index open(const Context& context) const;
-  /// For keywords: a corpus, an index, a frequency list, or nothing.
+  /// Opens the reference for keywords, which may be a corpus, an index or a frequency list.
   [[nodiscard]] Reference open_reference(const std::vector<std::string>& paths, const Index& own,
                                          const Context& context) const;
 };
 
-/// "1,200 tokens, 400 words, 2 documents, 31.0 kB", and any layers and fields.
+/// Returns text such as "1,200 tokens, 400 words, 2 documents, 31.0 kB", and any layers and fields.
 std::string describe(const Index& index);
 
 }  // namespace wordwarp::cli

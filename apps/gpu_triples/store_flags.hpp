@@ -10,7 +10,7 @@
 
 namespace wordwarp::cli {
 
-/// --store, --report, and for a command that prints, --output. Only rank 0 has the files.
+/// Handles --store, --report and, for a command that prints, --output. Only rank 0 opens the files.
 class StoreFlags {
  public:
   std::string store;
@@ -19,7 +19,7 @@ class StoreFlags {
   void declare(Options& flags, bool has_output);
   void open_files(std::vector<std::string> inputs, const Context& context);
   [[nodiscard]] TextSink sink() const;
-  /// Commits the output, and writes the report with these entries of the command's own.
+  /// Commits the output and writes the report. `own` holds the entries that the command adds.
   void finish(const TripleStore& opened, const Json& own, const Context& context);
 
  private:

@@ -9,7 +9,7 @@
 namespace wordwarp::cli {
 namespace {
 
-/// A fourth word on a line is the answer that a test expects.
+/// `most` is 4 for a line, since a test file adds the expected answer as a fourth word.
 void require_three(std::span<const std::string> words, std::size_t most) {
   if (words.size() >= 3 && words.size() <= most) return;
   throw UsageError(fmt::format("an analogy is three words, as in `man king woman`; not \"{:.200}\"",

@@ -64,7 +64,7 @@ class Change final : public Command {
   std::string output_ = "-";
   LineFormat format_ = LineFormat::kTsv;
   ChangeOptions options_;
-  /// Text is read as it is for training.
+  /// The text is read with training's defaults, and not with those of an index.
   IndexOptions indexing_{.text = CorpusOptions().text};
   CacheOptions cache_;
 };

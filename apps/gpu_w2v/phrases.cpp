@@ -50,7 +50,7 @@ class Phrases final : public Command {
   }
 
  private:
-  /// The last threshold serves the passes that have none.
+  /// Repeats the last threshold for the passes that have none.
   void complete_thresholds() {
     std::vector<double>& thresholds = options_.thresholds;
     if (thresholds.size() > (passes_ > 0 ? passes_ : kMostPasses))

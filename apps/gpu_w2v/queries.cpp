@@ -15,7 +15,7 @@
 namespace wordwarp::cli {
 namespace {
 
-/// Takes the first line out of `text`. A CRLF leaves an empty one, which asks nothing.
+/// Takes the first line out of `text`. A CRLF leaves an empty line, which the caller skips.
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
   text.remove_prefix(std::min(text.size(), line.size() + 1));
@@ -54,12 +54,12 @@ void Queries::for_each(bool by_line, WordLookup& lookup,
   if (!by_line) return answer(split_at_spaces(text));
   for (std::string_view rest = text; !rest.empty();) {
     const std::vector<std::string> line = split_at_spaces(take_line(rest));
-    // So a file of analogies can be asked as it is.
+    // Headings and comments are skipped, so that a test file of analogies can be used as it is.
     if (!line.empty() && !line[0].starts_with(':') && !line[0].starts_with('#')) answer(line);
   }
 }
 
-/// Each line is answered before the next is read, for a person or for a program that waits.
+/// Each line is answered before the next is read, since a person or a program may be waiting.
 void Queries::converse(WordLookup& lookup,
                        const std::function<void(std::span<const std::string>)>& answer,
                        const Context& context) {

@@ -36,7 +36,7 @@ class Similar final : public Command {
   }
 
  private:
-  /// Runs of words that have rows are searched for together.
+  /// Consecutive words of the vocabulary share one search. An unseen word needs its own.
   void answer(const Vectors& vectors, WordLookup& lookup, std::span<const std::string> words,
               const Context& context) {
     std::vector<std::size_t> ids;

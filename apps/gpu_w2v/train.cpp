@@ -55,7 +55,7 @@ void check_agreement(const TrainOutcome& outcome) {
                   gpu, 100 * kLossTolerance, cpu));
 }
 
-/// A device that is refused stops the reading, and is the error to show.
+/// A refused device cancels the reading, so `finish` throws the refusal in place of that error.
 Corpus read_during(EarlyStart& start, const TrainRequest& request) {
   try {
     return Corpus::read(request.corpus, request.reading, start.reading_context());

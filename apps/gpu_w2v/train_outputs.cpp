@@ -11,7 +11,7 @@
 namespace wordwarp::cli {
 namespace {
 
-/// Exact for word2vec's binary, and otherwise near.
+/// Estimates the file's size. The estimate is closest for word2vec's binary format.
 std::uint64_t expected_file_bytes(const Corpus& corpus, const TrainOptions& options,
                                   VectorFormat format) {
   const bool is_text = format == VectorFormat::kWord2vecText || format == VectorFormat::kGlove ||

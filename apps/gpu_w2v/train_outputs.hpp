@@ -14,7 +14,7 @@ class TrainOutputs {
  public:
   TrainOutputs(const TrainRequest& request, const Context& context);
 
-  /// Writes the vocabulary and reserves room for the vectors. `sentences` is for the end marker.
+  /// Writes the vocabulary and reserves room for the vectors. `sentences` is the count of </s>.
   void prepare(const Corpus& corpus, std::uint64_t sentences);
   void save_model(const TrainResult& result, const Context& context);
   void save_report(const TrainOutcome& outcome);

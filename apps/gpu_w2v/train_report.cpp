@@ -10,7 +10,7 @@
 namespace wordwarp::cli {
 namespace {
 
-/// The values that were used. One that played no part is null.
+/// Returns the settings that the run used. A setting that played no part is null.
 Json settings_json(const TrainRequest& request) {
   const TrainOptions& training = request.training;
   Json settings = settings_of(request.flags());

@@ -21,7 +21,6 @@ struct TrainOutcome {
 
 double words_per_second(const TrainResult& result);
 
-/// For --report.
 std::string report_json(const TrainRequest& request, const TrainOutcome& outcome);
 
 /// For --compare: the phases of each run, side by side.

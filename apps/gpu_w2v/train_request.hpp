@@ -29,12 +29,12 @@ class TrainRequest {
   TrainOptions training;
 
   void declare(Options& flags);
-  /// Chooses the output and its format if they were left open, and refuses what cannot work.
-  /// It looks at no device, since that takes time that reading can share.
+  /// Chooses the output and its format if they were left open, and refuses what cannot work. It
+  /// checks no device, since that is slow and `EarlyStart` does it while the text is read.
   void complete(const Context& context);
-  /// Whether the epochs wait for `settle_effort`.
+  /// Whether `settle_effort` is to choose the epochs from the corpus's size.
   [[nodiscard]] bool chooses_effort() const { return chooses_effort_; }
-  /// Chooses the epochs and the subsampling, or gives advice on them, and says so.
+  /// Chooses the epochs and the subsampling, or else may advise on them. It tells the user.
   void settle_effort(const Corpus& read, const Context& context);
 
   [[nodiscard]] VectorFormat format() const {

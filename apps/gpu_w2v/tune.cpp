@@ -132,7 +132,7 @@ class Tune final : public Command {
     return command + chosen;
   }
 
-  /// As comments, so that all of the output is a script.
+  /// The remarks are shell comments, so that the whole output can be run as a script.
   static std::string remarks_on(const Tuning& advice, double read_seconds) {
     std::string text = fmt::format(
         "# predicted: {:.3g} s of training, after {:.2g} s of reading\n# measured:  {:.3g} s",

@@ -27,7 +27,7 @@ Names<std::optional<VectorFormat>> format_names();
 std::string extension_for(VectorFormat format);
 /// The format that was asked for, or else that of the name's extension. Refuses a compressed name.
 VectorFormat choose_format(const std::string& path, std::optional<VectorFormat> asked = {});
-/// Where the words go, for a format that has only numbers; otherwise empty.
+/// Returns the file for the words if the format holds only numbers, and otherwise "".
 std::string words_path_for(const std::string& path, VectorFormat format);
 
 /// A vector file, and its file of words if it needs one.

@@ -14,7 +14,7 @@
 namespace wordwarp::cli {
 namespace {
 
-/// Each old flag takes a value. What is used is taken out, and what is left at the end is an error.
+/// Holds word2vec.c's flags, each with its value. `finish` refuses any that were not translated.
 class OldFlags {
  public:
   explicit OldFlags(const std::vector<std::string>& arguments) {
@@ -26,7 +26,7 @@ class OldFlags {
       } else if (at + 1 == arguments.end() || at[1].starts_with("--")) {
         throw UsageError(fmt::format("{} needs a value", *at));
       } else {
-        old_.emplace(at[0], at[1]);  // As there, the first of several counts.
+        old_.emplace(at[0], at[1]);  // As in word2vec.c, the first of several counts.
         ++at;
       }
     }
@@ -43,7 +43,7 @@ class OldFlags {
   }
 
   void add(std::string flag) { ours_.push_back(std::move(flag)); }
-  /// Unless the user has given our flag too.
+  /// Adds the flag with this value, unless the user has given it already.
   void add(const std::string& flag, const std::string& value) {
     if (!is_given(flag)) ours_.push_back(fmt::format("{}={}", flag, value));
   }
@@ -88,7 +88,7 @@ void translate_model(OldFlags& flags) {
   const auto type = flags.take_number("-type", kTypes.size() - 1);
   const auto batch = flags.take_number("-batch-size");
   if (cbow && type) throw UsageError("-cbow and -type both name the model; give one");
-  // pWord2Vec, whose flag -batch-size is, has only skip-gram.
+  // -batch-size comes from pWord2Vec, which has only skip-gram, so it changes the default model.
   flags.add("--model", kTypes.at(type.value_or(cbow.value_or(batch ? 0 : 1) != 0 ? 0 : 1)));
   if (batch) flags.add("--batching", batch == 1 ? "pair" : "window");
   if (flags.take_number("-hs").value_or(0) != 0) flags.add("--hs");

@@ -5,8 +5,8 @@
 
 #include "common/program.hpp"
 
-/// The command lines of word2vec.c's programs, as ours. One with no `-train` passes unchanged,
-/// and our own flags may be mixed in.
+/// Translates the command lines of word2vec.c's programs into ours. A command line with no `-train`
+/// passes unchanged, and our own flags may be mixed in.
 namespace wordwarp::cli {
 
 Translation from_word2vec_flags(std::vector<std::string> arguments);

@@ -9,7 +9,7 @@
 
 namespace wordwarp::python {
 
-/// The caller's array. One that is to be written must be bound with `noconvert`.
+/// A NumPy array. Bind one that is written to with `noconvert`, or the writes may go to a copy.
 template <typename Value, std::size_t kDimensions>
 using Given = nb::ndarray<nb::numpy, Value, nb::ndim<kDimensions>, nb::c_contig, nb::device::cpu>;
 
@@ -18,7 +18,7 @@ auto span_of(const Array& array) {
   return std::span(array.data(), array.size());
 }
 
-/// Keeps the object alive for as long as Python does.
+/// Moves the object into a capsule, which keeps it alive for as long as Python refers to it.
 template <typename Held>
 nb::capsule owner_of(Held held) {
   return nb::capsule(std::make_unique<Held>(std::move(held)).release(), [](void* own) noexcept {

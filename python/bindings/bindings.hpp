@@ -14,13 +14,13 @@
 
 #include "wordwarp/options.hpp"
 
-/// `wordwarp._core`: the public C++ API nearly as it is, and the private parts that work on NumPy's
-/// arrays. The Python beside it gives it its shape.
+/// `wordwarp._core` exposes the public C++ API nearly as it is, and the private parts that work on
+/// NumPy's arrays. The package in python/wordwarp/ builds the interface for users on top of it.
 namespace wordwarp::python {
 
 namespace nb = nanobind;
 
-/// Unlike a string, it takes a name that is not UTF-8.
+/// A path is used because, unlike a string, it takes a file name that is not UTF-8.
 using Path = std::filesystem::path;
 using Strings = nb::typed<nb::list, nb::str>;
 
@@ -37,7 +37,7 @@ inline nb::str to_str(std::string_view text, const char* errors = "replace") {
 /// A message of the library, with options named as Python's arguments.
 nb::str to_message(std::string_view message);
 
-/// Makes a method that gives the options which `declare` binds to an object.
+/// Makes a method that returns an object's options, as `declare` binds them to its members.
 template <typename Holder, typename Declare>
 auto options_of(Declare declare) {
   return [declare](Holder& holder) {

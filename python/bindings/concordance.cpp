@@ -34,12 +34,12 @@ Index open_cached(const std::vector<Path>& paths, Indexing options, const Hardwa
   });
 }
 
-/// Of one file, whose folder is left out of the documents' names and may then be removed.
+/// Indexes a temporary file. Its folder is left out of the documents' names, and may be removed.
 Index index_file(const Path& path, Indexing options, unsigned threads) {
   return Runner(threads).run([&](const Context& outer) {
     const Path folder = path.parent_path();
     Context context = outer;
-    // The caller has never seen this folder.
+    // Messages leave out the temporary folder, which would mean nothing to the user.
     context.on_message = [&, prefix = (folder / "").string()](Severity severity,
                                                               std::string_view text) {
       std::string own(text);
@@ -72,7 +72,7 @@ void upload(const Index& index, const Hardware& hardware, unsigned threads) {
   });
 }
 
-/// Where a table is to go too. It is opened before the work.
+/// An optional file that also gets the table. It is opened first, so a bad name fails early.
 class Output {
  public:
   Output(const std::optional<Path>& path, const std::vector<Path>& inputs) {
@@ -83,7 +83,7 @@ class Output {
     file_.emplace(*path, to_strings(inputs));
   }
 
-  /// `table` takes a sink and a format.
+  /// `table` is a function that writes to the given sink in the given format.
   template <typename Table>
   void write(const Table& table) {
     if (!file_) return;
@@ -97,7 +97,7 @@ class Output {
   LineFormat format_ = LineFormat::kTsv;
 };
 
-/// The columns' names, and each column's cells.
+/// Returns the columns' names, and each column's cells.
 std::pair<std::vector<std::string>, std::vector<Strings>> lines_of(const Index& index,
                                                                    LinesRequest request,
                                                                    const Hardware& hardware,

@@ -49,7 +49,7 @@ nb::str to_message(std::string_view message) {
 
 NB_MODULE(_core, module) {  // NOLINT: the macro's names and parameters are nanobind's.
   using namespace wordwarp::python;
-  nb::set_leak_warnings(false);  // A notebook's models are alive when it ends.
+  nb::set_leak_warnings(false);  // Models that are still alive at exit are no leak.
   nb::register_exception_translator(translate);
   bind_options(module);
   bind_vectors(module);

@@ -8,7 +8,7 @@
 namespace wordwarp::python {
 namespace {
 
-/// As bytes, since a file's name need not be UTF-8.
+/// The values come as bytes, since a file's name need not be UTF-8.
 void set_option(Options& options, std::string_view name, const std::vector<nb::bytes>& values) {
   Option::Texts texts;
   texts.reserve(values.size());

@@ -20,7 +20,7 @@ struct Counted {
   std::uint64_t least = 1;
 };
 
-/// After any sentence that leaves more than `most` spellings, the rarest go.
+/// Counts words and pairs, and drops the rarest whenever there are more than `most` spellings.
 Counted count_sentences(PhraseCounts& counts, const nb::iterable& sentences,
                         const JoinedWords& rules, std::uint64_t most) {
   constexpr std::size_t kBatch = std::size_t{1} << 20;
@@ -33,7 +33,7 @@ Counted count_sentences(PhraseCounts& counts, const nb::iterable& sentences,
     if (counting.valid()) counting.get();
   };
   Counted counted;
-  // Returns the most spellings that there can be when the counting is over.
+  // Starts counting the batch, and returns an upper bound on the number of spellings afterwards.
   const auto start_counting = [&] {
     wait();
     const std::size_t bound = counts.size() + filled.size;
@@ -62,7 +62,7 @@ Counted count_sentences(PhraseCounts& counts, const nb::iterable& sentences,
   return counted;
 }
 
-/// A bit for each hash of a phrase that may score. It fits the cache, where the counts do not.
+/// Has a bit for the hash of each phrase that may score. Unlike the counts, it fits in the cache.
 class Sieve {
  public:
   void add(std::string_view phrase) { bits_[bit_of(phrase)] = true; }
@@ -84,7 +84,7 @@ struct Scoring {
   double min_count;
   double corpus_words;
   bool is_npmi;
-  /// If it is not None, it gets the three counts and gives the score.
+  /// The user's scoring function, or None. It takes the three counts.
   nb::object own;
   double spellings = static_cast<double>(counts->size());
 
@@ -108,7 +108,7 @@ struct Scoring {
       if (is_too_rare(count)) return;
       const std::size_t at = phrase.find(delimiter);
       if (at == std::string_view::npos) return;
-      // With several delimiters, only a sentence tells where the words end.
+      // With several delimiters the words' ends are unknown, so the phrase is let through.
       if (!own.is_none() || at != phrase.rfind(delimiter) ||
           (*this)(phrase.substr(0, at), phrase.substr(at + delimiter.size()), phrase))
         sieve.add(phrase);
@@ -126,7 +126,7 @@ struct Scoring {
   }
 };
 
-/// Scores the phrases that a dictionary has.
+/// Looks up each phrase's score in a dictionary.
 struct Lookup {
   nb::dict scores;
   double threshold;
@@ -145,8 +145,8 @@ struct Lookup {
   }
 };
 
-/// Joins the phrases of each sentence from the left. With `with_scores` each token is a pair of its
-/// text and its score, or None.
+/// Joins the phrases of each sentence from the left. With `with_scores`, each token becomes a pair
+/// of its text and its score, which is None unless the token is a phrase.
 template <typename Score>
 class Joiner {
  public:
@@ -187,7 +187,7 @@ class Joiner {
     JoinedWords::Span phrase;
   };
 
-  /// The neighbours that may be a phrase. The sieve is made once enough text has come to repay it.
+  /// Returns the pairs that may be phrases. The sieve is built once the text is long enough.
   std::vector<Pair> pairs_in(std::span<const std::string_view> words, JoinedWords& text) {
     words_seen_ += words.size();
     if (!sieve_ && words_seen_ > kWordsBeforeSieve + (score_->size() / 16)) {
@@ -226,7 +226,7 @@ void bind_joiner(nb::module_& module, const char* name) {
       nb::keep_alive<0, 2>());
 }
 
-/// Every spelling with the delimiter in it that scores, by its first part and its last.
+/// Returns the phrases above the threshold. Each is scored by its first and its last part.
 nb::dict export_phrases(const Scoring& score, std::string_view delimiter) {
   nb::dict scores;
   score.counts->for_each([&](std::string_view phrase, std::uint64_t count) {

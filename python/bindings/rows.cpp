@@ -16,8 +16,8 @@ namespace {
 using Rows = Given<const float, 2>;
 using Row = Given<const float, 1>;
 
-/// Calls `work(begin, end)` for ranges of rows. The caller starts at once and others join it,
-/// since setting up a team of OpenMP's threads would take longer than a query.
+/// Calls `work(begin, end)` for ranges of rows. The calling thread starts at once and helpers join
+/// in, since setting up a team of OpenMP threads would take longer than a query.
 void share_out(std::size_t rows, std::size_t floats_per_row,
                const std::function<void(std::size_t, std::size_t)>& work) {
   constexpr std::size_t kFloatsPerThread = std::size_t{1} << 20;
@@ -64,8 +64,8 @@ double cosine(const Row& a, const Row& b) {
   return aa * bb > 0 ? ab / std::sqrt(aa * bb) : 0;
 }
 
-/// Makes each row, which holds a word's own vector, the mean of that and the word's n-grams.
-/// Without `has_own` the rows hold zeros, which do not count.
+/// Replaces each row, which holds a word's own vector, by the mean of that vector and the word's
+/// n-grams. If `has_own` is false, the rows hold zeros and only the n-grams are averaged.
 void add_ngrams(const nb::list& keys, const Given<float, 2>& rows, const Rows& ngrams,
                 SubwordOptions options, bool has_own) {
   const base::WordList words = to_words(keys, kIntegerMark);

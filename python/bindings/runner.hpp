@@ -16,12 +16,12 @@ namespace wordwarp::python {
 
 namespace nb = nanobind;
 
-/// Runs a call of the library on a thread of its own, while the caller's thread lets go of the GIL,
-/// hears Ctrl-C and does all that touches Python. A new thread also gets new OpenMP workers, which
-/// a forked process needs.
+/// Runs a call of the library on a new thread. Meanwhile the calling thread releases the GIL,
+/// watches for Ctrl-C and does all that touches Python. A new thread also gets new OpenMP workers,
+/// which a forked process needs because it inherits none.
 class Runner {
  public:
-  /// 0 threads means all. Progress is logged every so many seconds.
+  /// 0 threads means all. Progress is logged at most once in `report_seconds`.
   explicit Runner(unsigned threads = 0, double report_seconds = 1);
 
   [[nodiscard]] const Context& context() const { return context_; }
@@ -38,8 +38,8 @@ class Runner {
     }
   }
 
-  /// From the job: waits while the caller's thread runs `task` with the GIL. If that raises, the
-  /// job is cancelled and `run` raises the same.
+  /// The job calls this to have the calling thread run `task` with the GIL, and waits for it. If
+  /// the task raises, the job is cancelled and `run` raises the same error.
   void call(const std::function<void()>& task);
 
  private:

@@ -28,7 +28,7 @@ io::Container open_object(const Path& path, bool verifies) {
   });
 }
 
-/// After a checkpoint's own, if there is one.
+/// Writes the sections to one file, after those of the checkpoint if there is one.
 void save_sections(const Path& path, const std::map<std::string, Bytes>& sections,
                    const std::optional<Checkpoint>& checkpoint) {
   training::CheckpointFile::NamedSections named;

@@ -8,8 +8,8 @@
 
 namespace wordwarp::python {
 
-/// The library knows only text, so it gets an integer key as its digits after U+FFFF, which no text
-/// holds.
+/// The library knows only text, so an integer key is passed as U+FFFF and then its digits. U+FFFF
+/// is a noncharacter, so real text should not hold it.
 inline constexpr std::string_view kIntegerMark = "\uFFFF";
 
 /// Reads one sentence after another. A result lasts until the next call.
@@ -18,7 +18,7 @@ class SentenceReader {
   explicit SentenceReader(bool takes_integers) : takes_integers_(takes_integers) {}
 
   std::span<const std::string_view> read(nb::handle sentence);
-  /// The objects that the last sentence has.
+  /// The Python objects of the last sentence's tokens.
   [[nodiscard]] std::span<PyObject* const> items() const;
   [[nodiscard]] std::uint64_t sentences() const { return sentences_; }
 
@@ -32,10 +32,10 @@ class SentenceReader {
   std::deque<std::string> numbers_;
 };
 
-/// Text that came from bytes which are not UTF-8 goes back to them. Integers are written after
-/// `mark`.
+/// Encodes keys as UTF-8, with surrogate escapes turned back into their bytes. An integer is
+/// written as `mark` and its digits.
 base::WordList to_words(const nb::list& keys, std::string_view mark);
-/// The first so many, with marked integers as such.
+/// Returns the first `count` words as keys. One that has `kIntegerMark` becomes an integer again.
 nb::list to_keys(const base::WordList& words, std::size_t count);
 
 }  // namespace wordwarp::python

@@ -16,7 +16,7 @@ namespace {
 
 using training::HeldModel;
 
-/// In the order of `HeldWeights`.
+/// The arrays are in the order of the members of `HeldWeights`.
 struct Weights {
   std::array<Given<float, 2>, 4> matrices;
   std::array<Given<const float, 1>, 2> shares;
@@ -27,7 +27,7 @@ struct Weights {
   }
 };
 
-/// None if they have no token. Also returns how many sentences there were.
+/// Returns the corpus, or None if the sentences have no token, and the number of sentences.
 std::pair<std::optional<Corpus>, std::uint64_t> from_sentences(const nb::iterable& sentences,
                                                                const CorpusOptions& options,
                                                                unsigned threads) {
@@ -35,7 +35,7 @@ std::pair<std::optional<Corpus>, std::uint64_t> from_sentences(const nb::iterabl
   constexpr std::uint64_t kFewTokens = 100'000;
   Runner runner(threads);
   Context context = runner.context();
-  context.threads = 1;  // This thread may not start OpenMP's, or a forked process would hang.
+  context.threads = 1;  // Using OpenMP on this thread would hang a forked process.
   CorpusBuilder builder(options, context);
   SentenceReader reader(true);
   std::uint64_t tokens = 0;
@@ -55,7 +55,7 @@ Corpus read_files(const std::vector<Path>& paths, const CorpusOptions& options, 
       [&](const Context& context) { return Corpus::read(to_strings(paths), options, context); });
 }
 
-/// The epochs and the sample.
+/// Returns better values for `epochs` and `sample`, if the corpus is too small for the options.
 std::optional<std::pair<int, double>> advice_for(const Corpus& corpus,
                                                  const TrainOptions& options) {
   const std::optional<Effort> better = advise_effort(corpus, options);
@@ -63,7 +63,7 @@ std::optional<std::pair<int, double>> advice_for(const Corpus& corpus,
   return std::pair(better->epochs, better->sample);
 }
 
-/// The keys that occur so often, from the most frequent, with their counts.
+/// Returns the keys that occur at least `least` times, the most frequent first, and their counts.
 std::pair<nb::list, Given<std::uint64_t, 1>> counts_of(const Corpus& corpus, std::uint64_t least) {
   const auto& [words, all] = corpus.data().vocabulary;
   std::vector counts(all.begin(), std::ranges::partition_point(
@@ -76,7 +76,7 @@ Given<const std::uint32_t, 1> ids_of(const Corpus& corpus) {
   return {corpus.data().ids.data(), {corpus.data().ids.size()}, nb::find(&corpus)};
 }
 
-/// Returns the summed loss, and the tokens of one epoch that the model has.
+/// Returns the summed loss, and how many of the text's tokens are in the model's vocabulary.
 std::pair<double, std::uint64_t> train_held(const HeldModel& model, const Corpus& text,
                                             const Weights& weights, const TrainOptions& options,
                                             std::pair<std::uint64_t, std::uint64_t> epochs,

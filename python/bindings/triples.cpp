@@ -37,7 +37,7 @@ nb::str query(const TripleStore& store, const std::string& sparql, unsigned thre
   });
 }
 
-/// Whether it is an ASK, and the names of the columns that it computes.
+/// Returns whether the query is an ASK, and the names of the columns that it computes.
 std::pair<bool, std::vector<std::string>> shape_of_query(const std::string& sparql) {
   const triples::Query parsed = triples::parse_sparql(sparql);
   std::vector<std::string> computed;

@@ -22,7 +22,7 @@ using Rows = Given<const float, 2>;
 using vectors::Origin;
 using vectors::Table;
 
-/// Takes the padding out in place, so that a large file is never in memory twice.
+/// Hands a matrix to NumPy. Its padding is removed in place, so it is never in memory twice.
 Given<float, 2> give_away(base::Matrix matrix) {
   const std::size_t rows = matrix.rows();
   const std::size_t columns = matrix.columns();
@@ -86,7 +86,7 @@ std::shared_ptr<Table> table_of(const nb::list& keys, const Rows& rows) {
 
 Vectors of_rows(const nb::list& keys, const Rows& rows) { return Vectors(table_of(keys, rows)); }
 
-/// For writing fastText's format. The rows are the words' own.
+/// Builds vectors to be saved in fastText's format. `rows` are the words' own input rows.
 Vectors of_fasttext(const nb::list& keys, const Rows& rows, const Rows& ngrams,
                     SubwordOptions options, const Rows& output, Origin origin) {
   const std::shared_ptr<Table> table = table_of(keys, rows);

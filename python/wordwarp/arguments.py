@@ -1,4 +1,4 @@
-"""From Python's arguments to the library's options."""
+"""Turns Python's arguments into the library's options."""
 
 import enum
 import os
@@ -29,7 +29,7 @@ def choose(name: str, value: str, choices: type[_Choice]) -> _Choice:
 
 
 def whole(name: str, value: object, least: int = 0, most: int = 2**31 - 1) -> int:
-    """NumPy's integers are welcome too."""
+    """Checks that the value is an integer in the range. NumPy's integers are accepted too."""
     if not hasattr(value, "__index__") or not least <= value.__index__() <= most:
         raise UsageError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
     return int(value.__index__())
@@ -41,7 +41,7 @@ def to_paths(paths: Paths) -> list[StrPath]:
 
 
 def to_threads(name: str, count: int | None) -> int:
-    """None or -1 is every CPU, and more than that would only wait for each other."""
+    """Returns 0, which means every CPU, for None, -1 or a count that would use them all."""
     if count is None or count == -1:
         return 0
     count = whole(name, count, 1)
@@ -55,7 +55,7 @@ def _to_bytes(value: object) -> bytes:
 
 
 def set_options(options: _core.Options, arguments: Mapping[str, object]) -> None:
-    """By their keywords. None, an empty text and an empty list leave an option as it is."""
+    """Sets options by their keywords. None, "" and an empty list leave an option as it is."""
     declared = {keyword(option.name): option for option in options.all()}
     if unknown := arguments.keys() - declared.keys():
         raise TypeError(f"there is no argument '{min(unknown)}'")

@@ -20,7 +20,7 @@ def is_column_or_table(data: object) -> bool:
 
 
 def _names_of(data: Any) -> list[str] | None:
-    """None for a column."""
+    """Returns a table's column names, or None if the data is a single column."""
     if isinstance(data, Mapping):
         raise UsageError(f"that holds several tables; choose one, such as {next(iter(data))!r}")
     names = getattr(type(data), "column_names", None) and data.column_names
@@ -76,7 +76,7 @@ class Column:
         return (() if tokens is None else tokens for tokens, _ in self._rows())
 
     def write(self, path: Path, with_fields: bool) -> str:
-        """As JSON Lines, for the library to read. Returns the name of the text's field."""
+        """Writes JSON Lines for the library to read, and returns the name of the text's field."""
         name = str(self._name or "text")
         with path.open("w", encoding="utf-8", errors="replace") as file:
             for text, fields in self._rows():

@@ -29,7 +29,7 @@ Listing = dict[str, Any]
 
 
 def _set_search(declared: _core.Options, search: _core.Search, options: Matching) -> None:
-    """`vectors` may be a file or a table."""
+    """Sets a search's options, among which `vectors` may be a file or a KeyedVectors."""
     if isinstance(options.get("vectors"), KeyedVectors):
         search.vectors = options.pop("vectors")._to_table()
     set_options(declared, options)
@@ -58,7 +58,7 @@ def columns_of(made: _core.List) -> Table:
 
 
 class _Annotated:
-    """Documents that are in memory, or still being made."""
+    """Tokenised documents, which may come from a generator."""
 
     def __init__(self, documents: Iterable[tokens.Document]) -> None:
         self._documents = documents
@@ -79,7 +79,7 @@ def _index_column(column: Column, options: _core.Indexing, threads: int) -> _cor
 
 
 class Corpus:
-    """Files, folders, archives or an index; with none, the sample. Indexes are cached.
+    """Opens files, folders, archives or an index, or else the sample. Indexes are cached.
 
     It also takes a table or a column of pandas, Arrow or Hugging Face, with a document in each row.
 
@@ -123,16 +123,16 @@ class Corpus:
 
     @classmethod
     def from_documents(cls, documents: Any, **options: Any) -> "Corpus":
-        """Of spaCy's or Stanza's documents, or of pairs of one and a dict of its fields."""
+        """Indexes spaCy's or Stanza's documents, or pairs of a document and its fields."""
         return cls(_Annotated(tokens.from_documents(documents)), **options)
 
     @classmethod
     def from_rows(
         cls, rows: Any, columns: Sequence[str] = ("word", "pos", "lemma"), **options: Any
     ) -> "Corpus":
-        """Of a token to a row: a DataFrame, dicts, or tuples whose cells `columns` names.
+        """Indexes one token per row: a DataFrame, dicts, or tuples whose cells `columns` names.
 
-        Each column is a layer, but for `document`, `sentence` and `space_after`.
+        Each column becomes a layer, except `document`, `sentence` and `space_after`.
         """
         return cls(_Annotated(tokens.from_rows(rows, columns)), **options)
 
@@ -153,12 +153,12 @@ class Corpus:
 
     @property
     def tagger_source(self) -> str | None:
-        """What taught the tagger that gave the lemmas and tags, if one did."""
+        """The source of the tagger that gave the lemmas and tags, or None if none did."""
         return self._index.tagger_source() or None
 
     @property
     def regions(self) -> dict[str, list[str]]:
-        """The attributes of each, which `where` knows as REGION_ATTRIBUTE."""
+        """Each region's attributes, which `where` knows as REGION_ATTRIBUTE."""
         return {each.name: [a.name for a in each.attributes] for each in self._index.regions()}
 
     @property
@@ -168,15 +168,15 @@ class Corpus:
 
     @property
     def gpu_bytes(self) -> int:
-        """What it holds of GPUs' memory; 0 if it is on none."""
+        """The bytes of GPU memory that the index holds, or 0 if it is on no GPU."""
         return self._index.gpu_bytes()
 
     def upload(self) -> None:
-        """Put it on its GPUs now. The first job that runs there would do so too."""
+        """Copies the index to its GPUs now, instead of at the first job that runs there."""
         self._index.upload(self._hardware, self._threads)
 
     def release_gpus(self) -> None:
-        """Give back their memory without waiting for this object's end."""
+        """Frees the index's GPU memory now, instead of when this object is deleted."""
         self._index.release_gpus()
 
     def _output(self, options: Listing) -> _core.Output:
@@ -191,7 +191,7 @@ class Corpus:
     def concordance(
         self, word: str | None = None, *, query: str | None = None, **options: Any
     ) -> Columns:
-        """Takes such as sort="R1-R3", context=10, show="year,pos" and where="year > 1900"."""
+        """Takes options such as sort="R1-R3", context=10, show="pos" and where="year > 1900"."""
         output = self._output(options)
         request = _core.LinesRequest()
         _set_search(request.options(), request.search, {"word": word, "query": query, **options})
@@ -210,7 +210,7 @@ class Corpus:
         frequency_list: StrPath = "",
         **options: Any,
     ) -> Table:
-        """Any list, by its command's name. All take layer, where, within and limit."""
+        """Makes any list by its command's name. All take layer, where, within and limit."""
         if isinstance(stop_words, str):
             raise UsageError("stop_words takes a list of words")
         output = self._output(options)
@@ -227,26 +227,29 @@ class Corpus:
         return columns_of(self._index.make_list(request, self._hardware, output, self._threads))
 
     def freq(self, word: str | None = None, **options: Any) -> Table:
-        """Of all words, or of what a word or a `query` matches."""
+        """Counts all words, or only what a word or a `query` matches."""
         return self.make_list("freq", word=word, **options)
 
     def ngrams(self, n: int = 3, **options: Any) -> Table:
         return self.make_list("ngrams", n=n, **options)
 
     def collocates(self, word: str | None = None, **options: Any) -> Table:
-        """Of a word or a `query`, within a `span` such as "L3-R3"."""
+        """Lists the collocates of a word or a `query`, within a `span` such as "L3-R3"."""
         return self.make_list("collocates", word=word, **options)
 
     def keywords(self, reference: "Corpus | None" = None, **options: Any) -> Table:
-        """Against a corpus, `reference_where` or a `frequency_list`; else the rest."""
+        """Compares with a corpus, `reference_where` or a `frequency_list`.
+
+        If none is given, it compares the subcorpus with the rest of the corpus.
+        """
         return self.make_list("keywords", reference=reference, **options)
 
     def dispersion(self, word: str | None = None, *, parts: int = 0, **options: Any) -> Table:
-        """Of a word or a `query`, or with neither of every word."""
+        """Measures how evenly a word or a `query` is spread, or with neither, every word."""
         return self.make_list("dispersion", word=word, parts=parts or None, **options)
 
     def trend(self, word: str | Iterable[str] = (), *, by: str, **options: Any) -> Table:
-        """The rates of one or several words, or of one or several `query`, by a field."""
+        """Gives the rates of one or several words or queries for each value of the field `by`."""
         return self.make_list("trend", word=word, by=by, **options)
 
     def sketch(self, word: str | Iterable[str], **options: Any) -> Table:

@@ -1,4 +1,4 @@
-"""Everything that the package raises of its own, and its one kind of warning."""
+"""The package's own exceptions, and its one kind of warning."""
 
 import sys
 import warnings
@@ -42,7 +42,7 @@ class WrongClassError(Error, AttributeError):
 
 
 class OutputError(Error, OSError):
-    """A file could not be written. What was there before is whole."""
+    """A file could not be written. Any earlier file of that name is unharmed."""
 
 
 class DeviceError(Error, RuntimeError):
@@ -50,7 +50,7 @@ class DeviceError(Error, RuntimeError):
 
 
 class DivergenceError(Error, ArithmeticError):
-    """The loss or the weights ran away."""
+    """Training diverged: the loss or the weights grew without bound."""
 
 
 class RemoteError(Error):
@@ -78,7 +78,7 @@ class WordwarpWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    """Points at the nearest caller outside the package."""
+    """Issues a warning that points at the nearest caller outside the package."""
     frame: FrameType | None = sys._getframe()
     level = 1
     while frame and frame.f_globals.get("__name__", "").startswith("wordwarp."):

@@ -29,7 +29,7 @@ def _codec_of(path: StrPath) -> Any:
 
 
 def open_bytes(path: StrPath) -> IO[bytes]:
-    """Decompressed, by its content."""
+    """Opens a file, and decompresses it if its first bytes show that it is compressed."""
     opened: IO[bytes] = (codec.open if (codec := _codec_of(path)) else open)(path, "rb")
     return opened
 
@@ -57,13 +57,13 @@ def plain_source(source: Target, decompress: bool = True) -> Iterator[Path]:
 
 
 def write_blocks(target: Target, blocks: Iterator[bytes], append: bool = False) -> None:
-    """Compressed if the name asks for it. A new file appears whole or not at all."""
+    """Compresses if the name asks for it. A new file appears whole or not at all."""
     if not isinstance(target, str | os.PathLike):
         target.writelines(blocks)
         return
     if Path(target).suffix == ".zst":
         raise UnsupportedError("files are compressed as .gz, .bz2 or .xz; name it so")
-    # Each of those formats allows one stream after another.
+    # Each block is compressed by itself, since these formats allow one stream after another.
     codec = _BY_SUFFIX.get(Path(target).suffix)
     packed = map(codec.compress, blocks) if codec else blocks
     if append:
@@ -82,7 +82,7 @@ def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
 
 @contextmanager
 def plain_target(target: Target) -> Iterator[Path]:
-    """Gives a path to write, and afterwards passes on what is there if that is not the target."""
+    """Yields a path to write. An open or compressed target is filled from it afterwards."""
     if isinstance(target, str | os.PathLike) and Path(target).suffix not in (*_BY_SUFFIX, ".zst"):
         yield Path(target)
         return

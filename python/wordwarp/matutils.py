@@ -9,7 +9,7 @@ from wordwarp.errors import UnsupportedError, UsageError
 
 
 def unitvec(vec: NDArray[Any], norm: str = "l2", return_norm: bool = False) -> Any:
-    """At length one. A vector of zeros stays as it is."""
+    """Scales the vector to length one. A vector of zeros stays as it is."""
     if not isinstance(vec, np.ndarray):
         raise UnsupportedError("unitvec takes a NumPy array, and no sparse vector")
     if norm not in ("l1", "l2", "unique"):
@@ -19,7 +19,7 @@ def unitvec(vec: NDArray[Any], norm: str = "l2", return_norm: bool = False) -> A
 
 
 def argsort(x: ArrayLike, topn: int | None = None, reverse: bool = False) -> NDArray[np.intp]:
-    """The places of the least values, or with `reverse` of the greatest."""
+    """Returns the indices of the least values, or with `reverse` of the greatest."""
     values = np.asarray(x)
     return np.argsort(-values if reverse else values, kind="stable")[
         : None if topn is None else max(topn, 0)

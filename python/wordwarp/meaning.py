@@ -12,7 +12,7 @@ _Vectors = TypeVar("_Vectors", bound=KeyedVectors)
 
 
 def align(vectors: _Vectors, to: KeyedVectors, anchors: int = 10_000) -> _Vectors:
-    """A copy, rotated into the space of `to` by the commonest words that both have."""
+    """Returns a copy rotated into the space of `to`, fitted on the commonest shared words."""
     size = vectors.vector_size
     rotation = (
         vectors._to_table()

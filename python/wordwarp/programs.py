@@ -10,7 +10,7 @@ _PACKAGE = Path(__file__).parent
 
 
 def installed(relative: str) -> Path | None:
-    """In a wheel they lie inside the package, and in a build or a prefix some folders above it."""
+    """Finds an installed file: inside the package in a wheel, or above it in a build or prefix."""
     places = (folder / relative for folder in [_PACKAGE, *_PACKAGE.parents[:3]])
     return next((place for place in places if place.exists()), None)
 

@@ -38,7 +38,7 @@ def _declared() -> dict[str, _core.Option]:
 
 
 def spell(name: str, value: str) -> str | None:
-    """For the library's messages. None if the word after the option's name is not its value."""
+    """Spells an option for a message. Returns None if `value` is just the message's next word."""
     if other := _OTHERS.get(f"{name} {value}".strip()):
         return other
     spelled, option = GENSIMS.get(name, keyword(name)), _declared().get(name)

@@ -16,7 +16,7 @@ def train_tagger(
     threads: int | None = None,
     **training: Any,
 ) -> str:
-    """Learn from a language's treebank, which is fetched, or from your own into `output`.
+    """Trains a tagger on a language's treebank, which is fetched, or on yours into `output`.
 
     Returns the tagger's path. Further keywords are `vectors`, `source` and `seed`.
     """

@@ -11,7 +11,7 @@ from wordwarp.errors import UsageError
 
 #: Other tools' names for our layers.
 _ALIASES = {"form": "word", "text": "word", "token": "word", "upos": "pos", "dep": "deprel"}
-#: These say where a token stands, and are no layers.
+#: These columns say where a token stands, and do not become layers.
 _PLACES = ("document", "sentence", "space_after")
 _RESERVED = {"id": "token_id", "deps": "token_deps", "misc": "token_misc"}
 _CONTROLS = re.compile(r"[\x00-\x1f]")
@@ -21,7 +21,7 @@ Word = dict[str, object]
 
 @dataclass
 class Token:
-    """Several words are a contraction."""
+    """One written word. If it has several `words`, it is a contraction."""
 
     text: str
     words: list[Word]
@@ -85,7 +85,7 @@ def _stanza_sentences(document: Any) -> Iterator[list[Token]]:
 
 
 def from_documents(documents: Any) -> Iterator[Document]:
-    """Each is spaCy's or Stanza's, or a pair of one and its fields."""
+    """Converts spaCy's or Stanza's documents, or pairs of a document and its fields."""
     is_single = hasattr(documents, "has_annotation") or hasattr(documents, "sentences")
     for item in [documents] if is_single else documents:
         document, fields = item if isinstance(item, tuple) else (item, {})
@@ -118,7 +118,7 @@ def _token_of(row: Word) -> Token:
 
 
 def from_rows(rows: Any, columns: Sequence[str]) -> Iterator[Document]:
-    """A new value of `document` or `sentence` starts one."""
+    """Groups rows, starting a new document or sentence wherever that column's value changes."""
     for name, own in groupby(_named_rows(rows, columns), lambda row: _text(row.get("document"))):
         sentences = groupby(own, lambda row: _text(row.get("sentence")))
         yield Document(([_token_of(row) for row in one] for _, one in sentences), {"id": name})

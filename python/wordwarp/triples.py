@@ -79,7 +79,7 @@ class TripleStore:
         return self._open().size() if self.path.exists() else 0
 
     def _open(self) -> _core.TripleStore:
-        """Anew for each call, which costs little and sees what other processes have added."""
+        """Opens the store for each call, which is cheap and shows what other processes added."""
         return _core.TripleStore.open(self.path)
 
     def load(
@@ -104,7 +104,7 @@ class TripleStore:
         clusters: int | None = None,
         seed: int = 1,
     ) -> int:
-        """As `gpu_triples from-vectors`."""
+        """Adds each word's neighbours and cluster, as `gpu_triples from-vectors` does."""
         facts = _core.VectorFacts()
         facts.neighbours, facts.min_cosine = whole("neighbours", neighbours), min_cosine
         facts.seed = whole("seed", seed, most=2**63)
@@ -114,9 +114,9 @@ class TripleStore:
         return load(vectors._to_table(), facts, self.path, self._options, self._threads).added
 
     def query(self, sparql: str, *, terms: bool = False) -> dict[str, list[Value]]:
-        """Words, IRIs, texts and integers are plain values, or with `terms` as in N-Triples.
+        """Answers a SELECT with plain values, or with `terms` as N-Triples spells them.
 
-        A column that the query computes with AS also has floats and booleans.
+        Plain values are texts and integers. A column computed with AS also has floats and booleans.
         """
         is_ask, computed = _core.TripleStore.shape_of_query(sparql)
         if is_ask:

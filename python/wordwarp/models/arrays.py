@@ -11,7 +11,7 @@ Floats = NDArray[np.float32]
 
 
 def zeros(rows: int, columns: int) -> Floats:
-    """Rows that are never written take no memory, where NumPy's huge pages would hold them all."""
+    """Uses mmap, so unwritten rows take no memory. NumPy's huge pages would hold them all."""
     try:
         pages = mmap.mmap(-1, max(4 * rows * columns, 1), flags=mmap.MAP_PRIVATE)
     except OSError as error:
@@ -20,21 +20,21 @@ def zeros(rows: int, columns: int) -> Floats:
 
 
 def with_rows(matrix: NDArray[Any], rows: int) -> Floats:
-    """A copy that is cut short, or filled up with zeros."""
-    # All its rows will be used, so here the huge pages are welcome.
+    """Returns a copy with `rows` rows, cut short or filled up with zeros."""
+    # Every row will be used, so NumPy's huge pages waste nothing here.
     copy: Floats = np.zeros(rows * matrix.shape[1], np.float32).reshape(rows, matrix.shape[1])
     copy[: len(matrix)] = matrix[:rows]
     return copy
 
 
 def trainable(matrix: NDArray[Any], rows: int) -> Floats:
-    """The matrix itself, if the library can write to it as it is."""
+    """Returns the matrix itself if the library can train it in place, and otherwise a copy."""
     is_fit = matrix.dtype == np.float32 and matrix.flags.c_contiguous and matrix.flags.writeable
     return matrix if is_fit and len(matrix) == rows else with_rows(matrix, rows)
 
 
 def unit(vectors: NDArray[Any]) -> Floats:
-    """Each at length one. A vector of zeros stays as it is."""
+    """Scales each vector to length one. A vector of zeros stays as it is."""
     vectors = np.asarray(vectors, np.float32)
     if vectors.ndim == 1:
         return np.asarray(vectors / (math.sqrt(vectors.dot(vectors)) or 1))
@@ -43,7 +43,7 @@ def unit(vectors: NDArray[Any]) -> Floats:
 
 
 def pack(matrix: NDArray[Any], without: NDArray[Any] | None = None) -> Any:
-    """For storing n-grams, most of whose rows are often zeros. It also leaves out `without`."""
+    """Packs n-gram rows for storing, without those in `without` and, if it pays, the zeros."""
     is_kept = np.asarray(matrix.any(axis=1))
     if without is not None:
         is_kept[without] = False

@@ -1,4 +1,4 @@
-"""Models as checkpoints, which gpu_w2v --update takes too, with sections for Python alone."""
+"""Stores models as checkpoints that gpu_w2v --update can read, with extra sections for Python."""
 
 import json
 from typing import Any
@@ -39,7 +39,7 @@ def _fits_checkpoint(model: Weights) -> bool:
 
 
 def stored_form(model: Weights) -> tuple[State, _core.Checkpoint | None]:
-    """One that has no vectors yet, or those of another, is saved as any object is."""
+    """Splits a model into state and a checkpoint, which is None if the model does not fit one."""
     state = model.__getstate__()
     if not _fits_checkpoint(model):
         return state, None
@@ -47,7 +47,7 @@ def stored_form(model: Weights) -> tuple[State, _core.Checkpoint | None]:
     checkpoint = model._held_model(options).to_checkpoint(
         model._held_weights(), options, reading, model.train_count > 0
     )
-    # What the checkpoint holds is left out of a shallow copy.
+    # The state gets a shallow copy of `wv`, without the matrices that the checkpoint holds.
     wv: Any = type(model.wv).__new__(type(model.wv))
     vars(wv).update(vars(model.wv))
     no_rows = arrays.zeros(0, wv.vector_size)
@@ -66,7 +66,7 @@ def _buckets_of(checkpoint: _core.Checkpoint) -> NDArray[np.uint32]:
 
 
 def _state_of_program(checkpoint: _core.Checkpoint) -> tuple[type[SaveLoad], State]:
-    """For one that gpu_w2v wrote, or the first release's `save`."""
+    """Makes the state for a checkpoint that has no Python section, such as one from gpu_w2v."""
     training, reading = checkpoint.train_options(), checkpoint.corpus_options()
     values = values_of(training.options()) | values_of(reading.options())
     same = "window", "epochs", "alpha", "min_alpha", "sample", "seed", "negative", "ns_exponent"

@@ -22,7 +22,7 @@ __all__ = [
 
 
 class FastText(Word2Vec):
-    """The same with character n-grams, so that a word that was never seen has a vector too."""
+    """Word2Vec with character n-grams, so that a word that was never seen has a vector too."""
 
     wv: FastTextKeyedVectors
     word_ngrams = 1
@@ -112,7 +112,7 @@ class FastText(Word2Vec):
 
     @classmethod
     def _load_other(cls, loaded: Any, fname: Any) -> Any:
-        """The first release saved one with no n-grams as it saved a Word2Vec."""
+        """Converts a Word2Vec, since a checkpoint with no n-grams may load as one."""
         if type(loaded) is not Word2Vec:
             return super()._load_other(loaded, fname)
         wv = FastTextKeyedVectors(loaded.wv.vector_size, 3, 0, 0)
@@ -131,7 +131,7 @@ def load_facebook_vectors(path: files.Target, encoding: str = "utf-8") -> FastTe
 
 
 def load_facebook_model(path: files.Target, encoding: str = "utf-8") -> FastText:
-    """With its output rows, so that it can be trained further."""
+    """Loads a fastText model with its output rows, so that it can be trained further."""
     loaded = vector_files.read(path, keep_output=True)
     if loaded.output is None:
         raise InputError(
@@ -141,7 +141,8 @@ def load_facebook_model(path: files.Target, encoding: str = "utf-8") -> FastText
     state: dict[str, Any] = {
         name: getattr(origin, name) for name in ("window", "epochs", "sample", "min_count")
     }
-    # The header has a number of negatives whatever the loss, and gensim then trains both.
+    # The header gives a number of negatives whatever the loss. As in gensim, a model with
+    # hierarchical softmax then trains with negative sampling too.
     state |= {
         "sg": int(not origin.cbow),
         "hs": int(origin.negative == 0),
@@ -163,7 +164,7 @@ def save_facebook_model(
     lr_update_rate: int = 100,
     word_ngrams: int = 1,
 ) -> None:
-    """The format has one output matrix, which with `hs` is the tree's."""
+    """Saves in fastText's format. That has one output matrix, so with `hs` it gets the tree's."""
     if (lr_update_rate, word_ngrams) != (100, 1):
         raise UnsupportedError("the header is written with lr_update_rate=100 and word_ngrams=1")
     model._require_weights()

@@ -23,7 +23,7 @@ _SETTINGS = (
     *("negative", "ns_exponent", "epochs", "comment", "train_count", "total_train_time", "syn1neg"),
     *("corpus_count", "corpus_total_words", "compute_loss", "running_training_loss"),
 )
-#: Earlier versions' names.
+#: Maps the names of attributes in older gensims to those in gensim 4.
 _RENAMED = {
     "syn0": "vectors",
     "index2word": "index_to_key",
@@ -33,7 +33,7 @@ _RENAMED = {
 
 
 def _attributes(held: Inert, stem: str, is_packed: bool, is_mapped: bool) -> State:
-    """With the arrays that lie in files beside it, and with each part's own as a dictionary."""
+    """Returns the object's attributes, with the arrays that gensim saved in separate files."""
     state = {name: plain(value) for name, value in held.state.items()}
     for name in filter(str.isidentifier, state.get("__numpys", ())):
         if is_packed:
@@ -73,7 +73,7 @@ def _vectors(state: State) -> KeyedVectors:
             setattr(made, name, state[name])
     if isinstance(made, FastTextKeyedVectors) and state.get("vectors") is None:
         made.adjust_vectors()
-    # The others only serve gensim's own training.
+    # The attributes that are left out only serve gensim's own training.
     made.expandos = {
         name: plain(own)
         for name, own in state.get("expandos", {}).items()

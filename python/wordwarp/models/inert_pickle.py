@@ -23,7 +23,7 @@ class Inert:
 
 
 def _makers() -> dict[tuple[str, str], Callable[..., Any]]:
-    """They are made anew for each file, since a pickle can set attributes on what it names."""
+    """Returns safe stand-ins, new for each file since a pickle can set attributes on them."""
     makers: dict[tuple[str, str], Callable[..., Any]] = {}
     for module in "builtins", "__builtin__":
         makers[module, "set"] = lambda items=(): set(items)

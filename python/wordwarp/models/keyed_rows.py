@@ -16,12 +16,12 @@ ONE_KEY = (str, int, np.integer)
 
 
 def weak_vectors(rows: int, size: int, seed: int = 0) -> Floats:
-    """Random, as rows start."""
+    """Returns small random vectors, as rows have before training."""
     return (np.random.default_rng(seed).random((rows, size), np.float32) * 2 - 1) / np.float32(size)
 
 
 class KeyedRows(SaveLoad):
-    """Nothing is worked out ahead from the vectors, so no change to them can be half applied."""
+    """Caches nothing about the vectors, so a caller may change them at any time."""
 
     def __init__(
         self,
@@ -36,7 +36,7 @@ class KeyedRows(SaveLoad):
         self.expandos: dict[str, NDArray[Any]] = {}
         #: Where `add_vector` looks for a free row.
         self.next_index = 0
-        #: The share of its changes that each row takes in training. A short array is repeated.
+        #: The factor on each row's updates in training. A short array is repeated.
         self.vectors_lockf: Floats = np.ones(1, np.float32)
 
     def __getstate__(self) -> State:
@@ -65,7 +65,7 @@ class KeyedRows(SaveLoad):
 
     @vector_size.setter
     def vector_size(self, size: int) -> None:
-        """Scripts set it beside `vectors`, which decides it."""
+        """Scripts set this along with `vectors`, so it acts only while there are no rows."""
         if len(self.vectors) == 0:
             self.vectors = np.zeros((0, size), self.vectors.dtype)
 
@@ -75,7 +75,7 @@ class KeyedRows(SaveLoad):
 
     @norms.setter
     def norms(self, _: object) -> None:
-        """Scripts set it to drop lengths that have gone stale, and these never do."""
+        """Does nothing. Scripts set this to drop cached lengths, and none are cached here."""
 
     def fill_norms(self, force: bool = False) -> None:
         """There is nothing to do, since each query works out the lengths."""
@@ -90,9 +90,9 @@ class KeyedRows(SaveLoad):
         return iter(self.vectors)
 
     def _find(self, key: Key) -> int:
-        """For a key that is not there as it is; -1 if it is not there at all."""
+        """Finds the row of a key that `key_to_index` lacks, or returns -1."""
         if isinstance(key, str):
-            # Files are read with their accents composed.
+            # Text is read with its accents composed (NFC), so the key is tried in that form.
             return (
                 -1
                 if key.isascii()
@@ -107,7 +107,7 @@ class KeyedRows(SaveLoad):
         return key in self.key_to_index or self._find(key) >= 0
 
     def get_index(self, key: Key, default: int | None = None) -> int:
-        """An integer that is no key stands for its row."""
+        """Returns the key's row. An integer that is not a key is taken as a row number."""
         index = self.key_to_index.get(key, -1)
         if index >= 0 or (index := self._find(key)) >= 0:
             return index
@@ -189,7 +189,7 @@ class KeyedRows(SaveLoad):
         extras: dict[str, Sequence[Any]] | None = None,
         replace: bool = False,
     ) -> None:
-        """A key that is there keeps its vector, unless `replace` is set."""
+        """Adds the vectors. A known key keeps its old vector unless `replace` is set."""
         keys = [keys] if isinstance(keys, ONE_KEY) else list(keys)
         rows = np.asarray(weights, self.vectors.dtype)
         rows = rows.reshape(len(keys), -1) if keys and rows.ndim < 2 and len(keys) == 1 else rows

@@ -22,21 +22,21 @@ logger = logging.getLogger("wordwarp")
 
 
 class KeyedVectors(Queries):
-    """Made empty and filled, by a model as its `wv`, or from a file."""
+    """Keys and their vectors. Fill an empty one, take a model's `wv`, or load a file."""
 
     def _to_table(self, most: int | None = None) -> _core.Vectors:
-        """A copy of the first so many for the library, as they are now."""
+        """Copies the first `most` keys and vectors, or all, into a table for the library."""
         return _core.Vectors.of_rows(self.index_to_key[:most], self.vectors[:most])
 
     @classmethod
     def _load_other(cls, loaded: Any, fname: StrPath) -> Any:
-        """As in gensim, a saved model loads as itself."""
+        """As in gensim, a file that holds a whole model gives that model."""
         return loaded if hasattr(loaded, "wv") else super()._load_other(loaded, fname)
 
     def vectors_for_all(
         self, keys: Iterable[Key], allow_inference: bool = True, copy_vecattrs: bool = False
     ) -> "KeyedVectors":
-        """Of just these keys, in their order. Those with no vector are left out."""
+        """Returns the vectors of these keys, in their order. Keys with none are left out."""
         has = self.__contains__ if allow_inference else self.has_index_for
         kept = [key for key in dict.fromkeys(keys) if has(key)]
         made = KeyedVectors(self.vector_size, dtype=self.vectors.dtype)
@@ -102,7 +102,7 @@ class KeyedVectors(Queries):
         loaded = vector_files.read(fname, whole("limit", limit or 0, most=2**63), encoding)
         made: Any
         if loaded.subwords and cls.__module__.startswith("wordwarp."):
-            from wordwarp.models.subwords import FastTextKeyedVectors  # It is built on this class.
+            from wordwarp.models.subwords import FastTextKeyedVectors  # Avoids a cyclic import.
 
             made = FastTextKeyedVectors.of_loaded(loaded)
         else:
@@ -153,7 +153,7 @@ class KeyedVectors(Queries):
         encoding: str = "utf8",
         unicode_errors: str = "strict",
     ) -> None:
-        """Keys that the file has take its vectors, and `lockf` of their changes in training."""
+        """Gives shared keys the file's vectors, and scales their later updates by `lockf`."""
         other = KeyedVectors.load_word2vec_format(fname, None, binary, encoding, unicode_errors)
         if other.vector_size != self.vector_size:
             raise UsageError(
@@ -170,7 +170,7 @@ class KeyedVectors(Queries):
         self.vectors[rows] = vectors
 
     def save_model2vec(self, folder: StrPath, lowercase: bool | None = None) -> None:
-        """As safetensors and a tokeniser. Text is lower-cased if all the keys are, unless told."""
+        """Saves model2vec's folder. By default, text is lower-cased if all the keys are."""
         model2vec.save(self.index_to_key, self.vectors, folder, lowercase)
 
 

@@ -20,7 +20,7 @@ _TOKEN = r"[\w]+(?:['’.\-][\w]+)*|[^\w\s]"
 
 
 def _is_one_token(word: str) -> bool:
-    """To that tokeniser, unlike Python, a combining mark is part of a word."""
+    """Drops combining marks, which Hugging Face's tokeniser counts as letters and `re` does not."""
     bare = (each for each in word if not unicodedata.category(each).startswith("M"))
     return bool(re.fullmatch(_TOKEN, word if word.isascii() else "".join(bare)))
 

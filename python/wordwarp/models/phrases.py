@@ -44,7 +44,7 @@ def original_scorer(
     min_count: int,
     corpus_word_count: int,
 ) -> float:
-    """word2phrase's, but scaled by the number of distinct words and pairs."""
+    """Gives word2phrase's score, but scaled by the number of distinct words and pairs."""
     apart = worda_count * wordb_count
     return (bigram_count - min_count) / apart * len_vocab if apart else -math.inf
 
@@ -96,7 +96,7 @@ class PhraseCounts(MutableMapping[str, int]):
 
 
 class TransformedCorpus:
-    """Sentences whose phrases are joined as they are read, as often as they can be read."""
+    """Joins each sentence's phrases as it is read. It can be read as often as its source."""
 
     def __init__(self, obj: "_Joining", corpus: Any) -> None:
         self.obj, self.corpus = obj, corpus
@@ -133,7 +133,7 @@ class _Joining(SaveLoad):
 
     @classmethod
     def _load_other(cls, loaded: Any, fname: Any) -> Any:
-        """As in gensim, either class loads both."""
+        """As in gensim, Phrases and FrozenPhrases each load the other's files."""
         return loaded if isinstance(loaded, _Joining) else super()._load_other(loaded, fname)
 
     def analyze_sentence(self, sentence: Iterable[str]) -> Iterator[tuple[str, float | None]]:
@@ -208,7 +208,7 @@ class Phrases(_Joining):
         vars(self).update(state, vocab=PhraseCounts(spellings, counts.tolist()))
 
     def _counts(self) -> _core.PhraseCounts:
-        if not isinstance(self.vocab, PhraseCounts):  # A dictionary was put in its place.
+        if not isinstance(self.vocab, PhraseCounts):  # The user has assigned a plain dictionary.
             self.vocab = PhraseCounts(self.vocab, self.vocab.values())
         return self.vocab._table
 
@@ -268,7 +268,7 @@ class Phrases(_Joining):
 
 
 class FrozenPhrases(_Joining):
-    """Only the phrases that scored, which take far less memory."""
+    """Keeps only the phrases above the threshold, and so takes far less memory."""
 
     def __init__(self, phrases_model: Phrases) -> None:
         for name in "threshold", "min_count", "delimiter", "scoring", "connector_words":

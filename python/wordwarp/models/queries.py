@@ -23,7 +23,7 @@ _LEAST_DIVISOR = 1e-6
 
 
 class _NoWords(UsageError, ZeroDivisionError):
-    """gensim raises the second."""
+    """It is also a ZeroDivisionError, since gensim raises that for an empty list."""
 
 
 def _weighted(terms: Terms, sign: float) -> list[tuple[Any, float]]:
@@ -78,14 +78,14 @@ class Queries(KeyedRows):
         return 1 - self.similarity(w1, w2)
 
     def distances(self, word_or_vector: Any, other_words: Iterable[Key] = ()) -> Floats:
-        """To those words, or to all."""
+        """Returns the cosine distances to `other_words`, or to all words if none are given."""
         others = list(other_words)
         return 1 - self.cosine_similarities(
             self._vector_of(word_or_vector), self[others] if others else self.vectors
         )
 
     def n_similarity(self, ws1: Iterable[Key], ws2: Iterable[Key]) -> float:
-        """Words with no vector are left out."""
+        """Returns the cosine of the two lists' means. Words with no vector are left out."""
         first, second = list(ws1), list(ws2)
         if not (first and second):
             raise _NoWords("at least one of the lists is empty")
@@ -97,7 +97,7 @@ class Queries(KeyedRows):
     def _terms(
         self, positive: Terms, negative: Terms
     ) -> tuple[list[Floats], list[float], set[int]]:
-        """Each one's vector and weight, and the rows of those that are words."""
+        """Returns each term's vector and weight, and the rows of the terms that are keys."""
         terms = _weighted(positive, 1) + _weighted(negative, -1)
         if not terms:
             raise UsageError("cannot compute similarity with no input")
@@ -172,7 +172,7 @@ class Queries(KeyedRows):
         return max(keys_list, key=lambda key: self.similarity(key1, key))
 
     def closer_than(self, key1: Key, key2: Key) -> list[Key]:
-        """The keys that are nearer to the first than the second is."""
+        """Returns the keys that are nearer to `key1` than `key2` is."""
         distances, own = self.distances(key1), self.get_index(key1)
         nearer = np.flatnonzero(distances < distances[self.get_index(key2)])
         return [self.index_to_key[row] for row in nearer.tolist() if row != own]
@@ -189,7 +189,7 @@ class Queries(KeyedRows):
     def rank_by_centrality(
         self, words: Iterable[Key], use_norm: bool = True
     ) -> list[tuple[float, Key]]:
-        """(score, word) pairs, from the nearest to their mean, without the unknown words."""
+        """Returns (score, word) pairs, the nearest to the mean first, without unknown words."""
         known = [word for word in words if word in self]
         if not known:
             raise UsageError("none of the words has a vector")

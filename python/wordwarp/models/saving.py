@@ -22,12 +22,12 @@ _CONTAINER = b"\x89WWARP\r\n"
 _CHECKPOINT = _CONTAINER + (2).to_bytes(4, "little")
 _COLLECTIONS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 _PLAIN = {type(None), bool, int, float, str}
-#: Ours, by their names. A file can bring no other class.
+#: The package's classes by name. Loading a file can create no other class.
 CLASSES: dict[str, type["SaveLoad"]] = {}
 
 
 def function_named(module: str, name: str) -> Callable[..., Any]:
-    """Imports nothing, since that would run code that the file chose."""
+    """Finds a function without importing its module, which would run code that the file chose."""
     found = vars(sys.modules[module]).get(name) if module in sys.modules else None
     if not isinstance(found, types.FunctionType) and found is not hash:
         raise InputError(f"the file needs the function {module}.{name}; define or import it first")
@@ -39,7 +39,7 @@ def _own_class(value: "SaveLoad") -> str:
 
 
 class _Encoder:
-    """All but plain values become a list of a tag and its parts."""
+    """Encodes values for JSON. Any that is not plain becomes a list of a tag and its parts."""
 
     def __init__(self) -> None:
         self.sections: dict[str, NDArray[np.uint8]] = {}
@@ -117,7 +117,7 @@ def read_state(file: Sections, is_mapped: bool) -> tuple[type["SaveLoad"], State
 
 
 class SaveLoad:
-    """Objects also pickle and copy."""
+    """Gives a class `save` and `load`. Its objects can also be pickled and copied."""
 
     def __init_subclass__(cls) -> None:
         if cls.__module__.startswith("wordwarp."):
@@ -142,7 +142,7 @@ class SaveLoad:
             events.append(entry)
 
     def _stored_form(self) -> tuple[State, _core.Checkpoint | None]:
-        """What a checkpoint does not hold, and that checkpoint."""
+        """Returns the state to save as JSON, and the checkpoint, if any, that holds the rest."""
         return self.__getstate__(), None
 
     def save(
@@ -155,7 +155,7 @@ class SaveLoad:
         *,
         fname: StrPath | None = None,
     ) -> None:
-        """Always one file, whose arrays can be mapped, so the arguments about that do nothing."""
+        """Writes one file. `separately`, `sep_limit` and `pickle_protocol` are ignored."""
         target = fname if fname_or_handle is None else fname_or_handle
         if target is None:
             raise TypeError("name the file to save to")
@@ -192,7 +192,7 @@ class SaveLoad:
 
 
 def _load(fname: StrPath, is_mapped: bool) -> SaveLoad:
-    # Both need the classes that are built on this module.
+    # These modules depend on this one, so importing them at the top would make a cycle.
     from wordwarp.models import checkpoints, gensim_files
 
     with files.open_bytes(fname) as file:

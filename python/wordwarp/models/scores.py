@@ -18,7 +18,7 @@ class Section(TypedDict):
 
 class Correlation(NamedTuple):
     statistic: float
-    #: Two-sided. NaN unless SciPy is installed.
+    #: The p-value is two-sided. It is NaN unless SciPy is installed.
     pvalue: float
 
     @property

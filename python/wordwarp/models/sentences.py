@@ -38,7 +38,7 @@ class LineSentence:
         return [self.source] if isinstance(self.source, str | os.PathLike) else []
 
     def whole_files(self) -> list[StrPath]:
-        """Its files, if reading all of them as they are gives its sentences."""
+        """Returns the files if the library can read them directly to get the same sentences."""
         is_plain = type(self).__iter__ is LineSentence.__iter__
         is_whole = self.limit is None and self.max_sentence_length >= _LONGEST
         return self._files() if is_plain and is_whole else []
@@ -60,7 +60,7 @@ class LineSentence:
 
 
 class PathLineSentences(LineSentence):
-    """The same for each file of a folder, in order of name."""
+    """Reads each file of a folder as LineSentence does, in order of name."""
 
     def _files(self) -> list[StrPath]:
         files: list[StrPath] = []

@@ -24,7 +24,7 @@ def _options(min_n: int, max_n: int, bucket: int) -> _core.SubwordOptions:
 
 
 def ft_ngram_hashes(word: str, minn: int, maxn: int, num_buckets: int) -> list[int]:
-    """The rows of a word's n-grams."""
+    """Returns the rows of `vectors_ngrams` that a word's n-grams hash to."""
     return _core.buckets_of(
         word.encode(errors="surrogateescape"), _options(minn, maxn, num_buckets)
     )
@@ -54,7 +54,7 @@ class FastTextKeyedVectors(KeyedVectors):
 
     @classmethod
     def of_loaded(cls, loaded: _core.Loaded) -> Self:
-        """With the file's pieces, and no keys yet."""
+        """Makes one that has the file's pieces but no keys yet."""
         words, size = loaded.rows.shape
         if loaded.subwords is None or loaded.pieces is None or loaded.buckets is None:
             made = cls(size, 3, 0, 0)
@@ -123,7 +123,7 @@ class FastTextKeyedVectors(KeyedVectors):
         super()._reorder(order)
 
     def _replace_rows(self, rows: list[int], vectors: Floats) -> None:
-        """A word's own row makes up for what its n-grams lack."""
+        """Sets each word's own row so that the mean of its pieces is the given vector."""
         buckets: list[Any] = self.buckets_word
         for row, vector in zip(rows, vectors, strict=True):
             self.vectors_vocab[row] = vector * (len(buckets[row]) + 1) - self.vectors_ngrams[

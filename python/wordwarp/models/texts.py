@@ -32,13 +32,13 @@ def _counted(sentences: Sentences, every: int) -> Iterator[Iterable[Any]]:
 
 
 def _is_plain(path: os.PathLike[str] | str) -> bool:
-    """Such a file is taken as gensim takes it, whatever its first lines look like."""
+    """Whether to read the file as plain lines, as gensim does, without detecting its format."""
     suffixes = [own for own in Path(path).suffixes if own not in (".gz", ".bz2", ".xz")]
     return Path(path).is_file() and suffixes[-1:] in ([], [".txt"], [".cor"])
 
 
 class Text:
-    """`corpus` is None if there is no token, and otherwise has every word, however rare."""
+    """A model's input. `corpus` keeps every word, however rare, or is None if there is no token."""
 
     def __init__(
         self,
@@ -54,9 +54,9 @@ class Text:
         self._options, self._threads, self._progress_per = options, threads, progress_per
         self.corpus: _core.Corpus | None = None
         self.sentences = 0
-        #: Set if the next pass may bring other sentences.
+        #: The iterable, if reading it again may give other sentences.
         self._changing: Sentences | None = None
-        #: Whether the options for reading had no effect.
+        #: Whether the input came as lists of tokens, so that the options for reading had no effect.
         self.was_cut_already = False
         if corpus_file is not None:
             paths = to_paths(corpus_file)
@@ -84,7 +84,7 @@ class Text:
         return self._changing is not None
 
     def read_again(self) -> None:
-        """An iterable that has run dry after one pass keeps that one."""
+        """Reads a changing iterable again. If it is now empty, the last pass is kept."""
         if self._changing is not None:
             before = self.corpus, self.sentences
             self._read_sentences(self._changing)

@@ -180,7 +180,7 @@ class Model(Weights):
         self.prepare_weights(update)
 
     def reset_from(self, other_model: "Model") -> None:
-        """Takes its words and their counts, and starts afresh."""
+        """Takes the other model's words and counts, and starts with fresh weights."""
         counts = dict(zip(other_model.wv.index_to_key, other_model._counts().tolist(), strict=True))
         vars(self.wv).update(vars(self._empty_vectors()))
         vocabulary.add(counts, self.wv)
@@ -202,7 +202,7 @@ class Model(Weights):
         compute_loss: bool = False,
         callbacks: Iterable[CallbackAny2Vec] = (),
     ) -> tuple[int, int]:
-        """Returns the words trained and the words read. The two totals are only checked."""
+        """Returns how many words were trained and read. The given totals are only checked."""
         self._require_weights()
         text = self._read(corpus_iterable, corpus_file)
         for name, given, counted in (
@@ -252,7 +252,7 @@ class Model(Weights):
     def _train_epochs(
         self, text: Text, options: _core.TrainOptions, epochs: tuple[int, int], report_delay: float
     ) -> int:
-        """Returns how many of the text's tokens the model has."""
+        """Trains the epochs, and returns how many of the text's tokens are in the vocabulary."""
         if text.corpus is None:
             return 0
         threads = to_threads("workers", self.workers)
@@ -274,7 +274,7 @@ class Model(Weights):
     def estimate_memory(
         self, vocab_size: int | None = None, report: dict[str, int] | None = None
     ) -> dict[str, int]:
-        """Roughly, in bytes."""
+        """Returns rough sizes in bytes."""
         words = vocab_size or len(self.wv)
         sizes = {"vocab": 200 * words} | dict.fromkeys(
             ("vectors", *self._output_names()), 4 * words * self.vector_size
@@ -290,7 +290,7 @@ class Model(Weights):
     def predict_output_word(
         self, context_words_list: Iterable[Key], topn: int = 10
     ) -> list[tuple[Key, float]] | None:
-        """The likeliest words amid those, by negative sampling's rows. None if all are unknown."""
+        """Returns the likeliest centre words for the context, or None if all of it is unknown."""
         if not self.negative or not hasattr(self, "syn1neg") or self._position_model:
             raise NoVocabularyError("that needs skip-gram or CBOW, trained with negative > 0")
         rows = [
@@ -315,7 +315,7 @@ class Model(Weights):
         queue_factor: int = 2,
         report_delay: int = 1,
     ) -> Floats:
-        """Each sentence's log-probability under the softmax, with whole windows."""
+        """Gives each sentence's log-probability under hierarchical softmax, with full windows."""
         if not self.hs or not hasattr(self, "syn1") or self._position_model:
             raise NoVocabularyError("that needs skip-gram or CBOW, trained with hs=1")
         model = self._held_model(self._train_options())

@@ -17,13 +17,13 @@ from wordwarp.models.keyed_rows import KeyedRows
 
 
 def named(encoding: str) -> str:
-    """gensim's default is left to detection, which takes UTF-8 for what it is."""
+    """Returns the library's name for an encoding. UTF-8 becomes "", which means to detect it."""
     name = codecs.lookup(encoding).name
     return "" if name.startswith("utf-8") else name
 
 
 def counts_by_rank(size: int) -> NDArray[np.int64]:
-    """Where a file has no counts, gensim gives falling ones, which keep the keys in order."""
+    """Makes falling counts for a file that has none, as gensim does, to keep the keys in order."""
     return np.arange(size, 0, -1, dtype=np.int64)
 
 
@@ -35,7 +35,7 @@ def read(
 
 
 def fill(vectors: KeyedRows, loaded: _core.Loaded, encoding: str, errors: str) -> None:
-    """Bytes that cannot be decoded are kept as surrogates, of which the library has warned."""
+    """Fills `vectors`. Even with "strict", bad bytes become surrogates; the library has warned."""
     codecs.lookup_error(errors)
     errors = errors.replace("strict", "surrogateescape")
     vectors._set_keys([word.decode(encoding, errors) for word in loaded.words])

@@ -1,4 +1,4 @@
-"""From counts to the words that a model keeps."""
+"""Counts words, and chooses those that a model keeps."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -25,7 +25,7 @@ def _in_order_of_appearance(corpus: _core.Corpus, counts: Counts) -> Counts:
 
 
 def _pruned(corpus: _core.Corpus, most: int, rule: TrimRule) -> Counts:
-    """After each sentence that leaves too many words, the rarest go, by a limit that rises."""
+    """Counts words, dropping the rarest by a rising limit whenever there are over `most`."""
     keys, ids = corpus.counts(1)[0], corpus.ids()
     counts: Counter[int] = Counter()
     least = 1
@@ -50,7 +50,7 @@ def count(
     rule: TrimRule,
     is_sorted: bool,
 ) -> Counts:
-    """It may leave out words that occur less often than `least`."""
+    """Returns the words' counts. It may leave out words that occur less often than `least`."""
     if corpus is None:
         return {}
     if most_at_once and corpus.size() > most_at_once:
@@ -68,7 +68,7 @@ def choose(
     rule: TrimRule,
     is_sorted: bool,
 ) -> Counts:
-    """Those to add to the known words, which count towards `most`."""
+    """Returns the words to keep, with their counts. The known words count towards `most`."""
     if rule is None:
         kept = [key for key, count in counts.items() if count >= min_count]
     else:
@@ -85,7 +85,7 @@ def choose(
 
 
 def add(counts: Counts, vectors: KeyedRows) -> None:
-    """New words go to the end, and get no rows yet."""
+    """Adds the counts. New words go to the end of the keys, and get no rows yet."""
     new = [key for key in counts if key not in vectors.key_to_index]
     vectors.key_to_index.update(zip(new, range(len(vectors), len(vectors) + len(new)), strict=True))
     vectors.index_to_key += new

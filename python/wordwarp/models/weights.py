@@ -33,7 +33,7 @@ class _Tables:
 
 
 def _shares(rows: int, *locks: NDArray[Any]) -> Floats:
-    """Empty if every row learns in full."""
+    """Multiplies the lock factors of each row. The result is empty if all of them are 1."""
     partial = [np.resize(own, rows) for own in map(np.asarray, locks) if (own != 1).any()]
     return np.prod(partial, axis=0, dtype=np.float32) if partial else np.zeros(0, np.float32)
 
@@ -74,8 +74,8 @@ class Weights(SaveLoad):
     reading: Reading = {}
     train_count = 0
 
-    #: These two come from a checkpoint of the program's: a model that knows the order of words, and
-    #: the rules that cut its text.
+    #: These two come from a checkpoint of gpu_w2v: the name of a model that heeds word order
+    #: (cwindow or structured), and the version of the tokeniser that cut its text.
     _position_model: str | None = None
     _tokenizer_version: int = _core.CorpusOptions().tokenizer_version
     _tables: _Tables | None = None
@@ -95,7 +95,7 @@ class Weights(SaveLoad):
         return np.asarray(self.wv.expandos.get("count", ()), np.int64).view(np.uint64)
 
     def _text_options(self) -> Reading:
-        """Those of `reading` that are not for training."""
+        """Returns the options in `reading` that say how text is read, and not how it is trained."""
         own = {name: value for name, value in self.reading.items() if name in READING}
         return own if self.layer == "word" else own | {"layer": self.layer}
 
@@ -106,7 +106,7 @@ class Weights(SaveLoad):
         return corpus
 
     def _sample(self) -> float:
-        """From 1 up, gensim takes it for the count above which a word is thinned out."""
+        """Returns `sample` as a fraction. As in gensim, a value of 1 or more is a count."""
         if not self.sample or self.sample < 1:
             return self.sample or 0
         return min(1, int(self.sample * (3 + math.sqrt(5)) / 2) / max(1, int(self._counts().sum())))
@@ -119,7 +119,7 @@ class Weights(SaveLoad):
         arguments["model"] = self._position_model or ("skipgram" if self.sg else "cbow")
         arguments["dim"] = self.wv.vector_size if len(self.wv) else self.vector_size
         arguments["fixed_window"], arguments["sample"] = not self.shrink_windows, self._sample()
-        # Or a loop that trains an epoch at a time would draw the same negatives in each.
+        # Each call gets a new seed, or training an epoch at a time would repeat the negatives.
         arguments["seed"] = whole("seed", self.seed, most=2**63) + (self.train_count << 32)
         further = {name: value for name, value in self.reading.items() if name not in READING}
         if taken := further.keys() & map(keyword, GENSIMS):
@@ -136,7 +136,7 @@ class Weights(SaveLoad):
         return training
 
     def _held_model(self, options: _core.TrainOptions) -> _core.HeldModel:
-        """It is made again only if the words, their counts or the model's shape have changed."""
+        """Returns the library's model, which is rebuilt if words, counts or settings changed."""
         names = "sg", "hs", "negative", "ns_exponent", "sample", "window", "shrink_windows"
         pieces = [
             getattr(self.wv, name, None) for name in ("vector_size", "min_n", "max_n", "bucket")
@@ -184,7 +184,7 @@ class Weights(SaveLoad):
             for name in ("syn1neg", "syn1")
         ]
         if not isinstance(wv, FastTextKeyedVectors):
-            # Vectors that someone still holds stay as they were.
+            # If anything else refers to the vectors, a copy is trained so that they do not change.
             is_held = sys.getrefcount(wv.vectors) > 2
             wv.vectors = (arrays.with_rows if is_held else arrays.trainable)(wv.vectors, words)
             return _core.Weights(
@@ -242,6 +242,6 @@ class Weights(SaveLoad):
 
     @property
     def cum_table(self) -> NDArray[np.uint32]:
-        """Each word's share of the negatives, summed, as gensim keeps it."""
+        """The cumulative distribution from which negatives are drawn, as gensim keeps it."""
         weights = np.cumsum(np.maximum(self._counts(), 1) ** float(self.ns_exponent))
         return np.asarray(np.round(weights / weights[-1] * (2**31 - 1)), np.uint32)

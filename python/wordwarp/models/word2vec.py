@@ -13,7 +13,7 @@ __all__ = ["KeyedVectors", "LineSentence", "PathLineSentences", "Text8Corpus", "
 
 
 class Word2Vec(Model):
-    """gensim's arguments and defaults, and after them ours. With text, it trains at once."""
+    """Takes gensim's arguments and defaults, then ours. Given text, it trains at once."""
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class Word2Vec(Model):
             sorted_vocab,
             null_word,
         )
-        # gensim 4 has no use for hashfxn either, and batch_words only tunes its queues.
+        # hashfxn is unused, as in gensim 4. So is batch_words, which only tunes gensim's queues.
         self.cbow_mean, self.batch_words = cbow_mean, batch_words
         self.vector_size, self.window, self.shrink_windows = vector_size, window, shrink_windows
         self.sg, self.hs, self.negative, self.ns_exponent = sg, hs, negative, ns_exponent

@@ -40,7 +40,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def _settings(words: list[str]) -> dict[str, object]:
-    """gpu_w2v's flags, which it checks itself before the job is queued."""
+    """Collects gpu_w2v's flags. gpu_w2v itself checks them before the job is queued."""
     settings: dict[str, list[str]] = {}
     values = None
     for word in words:
@@ -188,7 +188,7 @@ def _end_by(number: signal.Signals) -> None:
 
 
 def _occupy_closed_descriptors() -> None:
-    """A file would take such a number, and a child's output would go into it."""
+    """Opens /dev/null on closed standard descriptors, so that no file gets a child's output."""
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         os.set_inheritable(descriptor, True)
     os.close(descriptor)

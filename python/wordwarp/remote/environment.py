@@ -91,7 +91,7 @@ class Environment:
 
     @classmethod
     def load(cls, source: "Environment | StrPath") -> "Environment":
-        """Takes a file of ours or of the Wrapper's, or the word `local`."""
+        """Takes an environment file, a file of PUCRS's Wrapper library, or the word `local`."""
         if isinstance(source, Environment):
             return source
         path = Path(source)

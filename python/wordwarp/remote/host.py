@@ -9,13 +9,13 @@ from pathlib import Path
 from wordwarp.errors import HostUnreachable, RemoteError
 from wordwarp.remote.environment import Environment
 
-# Start-up files and `setup` may print anything, so a script's own output follows this.
+# Start-up files and `setup` may print anything, so this marks where a script's own output starts.
 _START = "==wordwarp=="
 _SSH_FAILED = 255
 
 
 def quote_path(path: str) -> str:
-    """For the host's shell, in which a leading ~/ is the home folder."""
+    """Quotes a path for the host's shell, where a leading ~/ still means the home folder."""
     if path == "~" or path.startswith("~/"):
         return '"$HOME"' + shlex.quote(path[1:])
     return shlex.quote(path)
@@ -35,8 +35,8 @@ class Host:
         """Runs bash after the environment's `setup`. Raises only if the script did not run."""
         host, setup = self.environment.host, self.environment.setup
         shell = ["bash", "-ls" if host or setup else "-s"]
-        # On standard input nothing needs quoting for the login shell, and within braces a script
-        # that is cut short does not run at all.
+        # The script goes to standard input, so it needs no quoting for the login shell. The braces
+        # keep a script that is cut short from running at all.
         lines = ["{", *setup, f"echo {_START}; echo {_START} >&2", "(", script, ")", "} </dev/null"]
         result = self._call([*self._ssh, host, *shell] if host else shell, "\n".join([*lines, ""]))
         if host and result.returncode == _SSH_FAILED:
@@ -73,9 +73,9 @@ class Host:
         return f"{self.environment.host}:{folder}/"
 
     def _rsync_after_setup(self) -> str:
-        """What start-up files and `setup` print or read is kept out of rsync's own stream."""
+        """Returns the command that runs `setup` and then rsync, and keeps their streams apart."""
         script = "\n".join([*self.environment.setup, 'exec rsync "$@" <&3 >&4'])
-        # Spelled in hexadecimal, its lines need no quoting for the login shell.
+        # The script is spelled in hexadecimal, so that it needs no quoting for the login shell.
         spelled = "".join(f"\\x{byte:02x}" for byte in os.fsencode(script))
         start = f'exec bash -lc "$(printf "{spelled}")" rsync "$@" 3<&0 4>&1 </dev/null >&2'
         return shlex.join(["bash", "-c", start, "rsync"])

@@ -14,7 +14,7 @@ from wordwarp.remote.host import Host
 from wordwarp.remote.submission import find_root
 
 _C_LIBRARY = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|pthread))\.so.*")
-# The host's C library suits its GPU driver and its MPI best; ours is for where that one is too old.
+# The host's C library is tried first, as it suits its driver and MPI. Ours is for too old a host.
 _STARTER = """#!/bin/sh
 here=$(dirname "$(readlink -f "$0")")
 libraries=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
@@ -26,13 +26,13 @@ exec "$here"/libc/ld-linux* --library-path "$here/libc:$libraries" "$here/bin/gp
 
 
 def _gather(folder: Path) -> None:
-    """Fills it with links to the program and all that it loads."""
+    """Fills the folder with links to the program and to all the libraries that it loads."""
     program = Path(programs.find("gpu_w2v"))
     listing = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
     libraries = [Path(path) for path in re.findall(r"(?:=> |\t)(/.*) \(0x", listing)]
     if not libraries:
         raise RemoteError("this machine has no gpu_w2v to copy; build or install wordwarp first")
-    # A GPU's driver needs these, and they must match the C library.
+    # A GPU's driver needs these three libraries, and they must match the C library.
     beside_libc = next(path for path in libraries if path.name == "libc.so.6").parent
     libraries += [beside_libc / name for name in ("libdl.so.2", "libpthread.so.0", "librt.so.1")]
     files = {f"{'libc' if _C_LIBRARY.fullmatch(p.name) else 'lib'}/{p.name}": p for p in libraries}

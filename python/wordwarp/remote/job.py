@@ -37,7 +37,7 @@ class Status:
 
 
 def _pauses() -> Iterator[float]:
-    """Short jobs are seen to end at once, and long ones do not pester a login node."""
+    """Yields growing pauses, so that short jobs are seen to end soon and long ones poll rarely."""
     pause = 0.2
     while True:
         yield pause
@@ -48,7 +48,7 @@ def _pauses() -> Iterator[float]:
 class Job:
     id: str
     environment: Environment
-    #: On the host.
+    #: The job's folder on the host.
     folder: str
     #: gpu_w2v's flags, without their dashes.
     settings: dict[str, list[str]]
@@ -62,15 +62,16 @@ class Job:
 
     @classmethod
     def all(cls) -> list["Job"]:
-        """Those submitted from this machine, the oldest first."""
+        """Returns the jobs that were submitted from this machine, the oldest first."""
         return [cls.find(name) for name in records.names() if not name.startswith("sweep-")]
 
     def _run(self, script: str) -> str:
         return Host(self.environment).run(f"cd {shlex.quote(self.folder)}\n{script}")
 
     def status(self) -> Status:
-        # The scheduler is asked first, since a job writes its exit status before it goes. Listing
-        # the folder makes NFS notice new files. A job that was stopped may be run again.
+        # The scheduler is asked before the files are read, since a job writes its exit status
+        # before it leaves the queue. It is asked after a failure too, since the job may be
+        # requeued. Listing the folder makes NFS notice new files.
         lines = Host(self.environment).run(f"""
 cd {shlex.quote(self.folder)} 2>/dev/null || {{ echo missing=1; exit; }}
 handle=$(cat handle 2>/dev/null) || true
@@ -91,7 +92,7 @@ echo "scheduler_log=$(grep -iE 'cancelled|killed|oom' scheduler.log 2>/dev/null 
         return self._run("cat log 2>/dev/null || true")
 
     def follow(self, timeout: float | None = None) -> Iterator[Status]:
-        """Gives its status now and then, until it has ended. Outages of ten minutes are borne."""
+        """Yields the status until the job ends. It retries a silent host for ten minutes."""
         started = heard = time.monotonic()
         is_silent = False
         for pause in _pauses():
@@ -121,7 +122,7 @@ echo "scheduler_log=$(grep -iE 'cancelled|killed|oom' scheduler.log 2>/dev/null 
         return self
 
     def fetch(self, to: StrPath | None = None) -> Path:
-        """Copies what it wrote into a folder, by default one named as the job, and returns that."""
+        """Copies the results to a folder, by default named after the job, and returns its path."""
         status = self.status()
         if not status.has_ended or status.state in ("missing", "unsent"):
             raise UsageError(f"job {self.id} has nothing to fetch, as it is {status}")

@@ -38,7 +38,7 @@ def forget(name: str) -> None:
 
 
 def names() -> list[str]:
-    """The oldest first."""
+    """Returns the names of the recorded jobs and sweeps, the oldest first."""
     paths = sorted(_folder().glob("*.json"), key=lambda path: path.stat().st_mtime_ns)
     return [path.stem for path in paths]
 

@@ -7,13 +7,13 @@ from wordwarp.remote.environment import Environment
 
 
 class Scheduler(ABC):
-    #: Starts job.sh, and prints what the job is known by. The others find that in $handle.
+    #: Starts job.sh and prints the job's handle, which `query` and `cancel` find in $handle.
     submit: ClassVar[str]
-    #: Prints `queued` or `running`, or else how it ended, or nothing if that is not known.
-    #: It fails if the scheduler does not answer.
+    #: Prints `queued` or `running`, or else how the job ended, or nothing if that is not known. It
+    #: fails if the scheduler does not answer.
     query: ClassVar[str]
     cancel: ClassVar[str]
-    #: Whether it may stop a job and run its script again, as preemption does.
+    #: Whether the scheduler may stop a job and run its script again, as preemption does.
     requeues: ClassVar[bool] = True
 
     def __init__(self, environment: Environment) -> None:
@@ -36,7 +36,7 @@ class Background(Scheduler):
     """For a machine with no scheduler. The jobs of one `directory` run one at a time."""
 
     submit = 'setsid nohup bash "$PWD/job.sh" >>log 2>&1 & echo $!'
-    # The number may have gone to another process since.
+    # The command line is checked, since the process id may have been reused.
     query = """if grep -qsF "/${PWD##*/}/job.sh" "/proc/$handle/cmdline"; then
   if [ -e started ]; then echo running; else echo queued; fi
 fi"""
@@ -93,7 +93,7 @@ esac"""
 
 
 class Pbs(Scheduler):
-    """What TORQUE and OpenPBS share. Only the second has the states M, U and B."""
+    """What TORQUE and OpenPBS share. Only OpenPBS has the states M, U and B."""
 
     submit = "qsub job.sh"
     query = """if ! report=$(qstat -f "$handle" 2>&1); then
@@ -136,7 +136,7 @@ class Torque(Pbs):
 
 
 class OpenPbs(Pbs):
-    """PBS Professional too. Memory is asked for with each node, and a property is a resource."""
+    """Also serves PBS Professional. Memory is requested per node, and a property is a resource."""
 
     def resources(self) -> dict[str, str]:
         place = self.environment

@@ -19,13 +19,13 @@ Flags = dict[str, list[str]]
 _TESTS = ("analogies", "similarity")
 _INPUTS = ("corpus", "read-vocab", "update", "init", "config", *_TESTS)
 _OUTPUTS = ("output", "save-vocab", "save-output", "report")
-#: These resume anyway, cannot have a checkpoint, or may name one that we cannot see.
+#: With these flags a job resumes anyway, cannot have a checkpoint, or may name one in a file.
 _NOT_RESUMED = {"resume", "compare", "count-only", "config"}
 _OWN_CHECKPOINT = "requeue.checkpoint"
 
 
 def to_flags(settings: Mapping[str, object]) -> Flags:
-    """True is a flag with no value, and False or None is no flag."""
+    """Turns settings into flags. True gives a flag with no value, and False or None gives none."""
     flags = {}
     for name, value in settings.items():
         flag = name.replace("_", "-")
@@ -42,7 +42,7 @@ def to_flags(settings: Mapping[str, object]) -> Flags:
 
 
 def complete_flags(environment: Environment, settings: Mapping[str, object]) -> Flags:
-    """With the environment's, and checked as far as this machine can."""
+    """Adds the environment's settings, and checks what can be checked without the host."""
     usual: dict[str, object] = {"threads": environment.cpus or None, "report": "report.json"}
     usual["devices"] = scheduler_of(environment).devices() if environment.gpus else None
     for name, value in [*environment.settings.items(), *settings.items()]:
@@ -76,7 +76,7 @@ def _training_words(flags: Flags) -> str:
 
 
 def _restart(job: Job) -> tuple[list[str], str]:
-    """The lines and the flags with which a second run of the script goes on from the first."""
+    """Returns the script's lines and the flags that let a requeued job resume its training."""
     flags = job.settings.keys()
     if not scheduler_of(job.environment).requeues or flags & _NOT_RESUMED:
         return [], ""
@@ -139,7 +139,7 @@ def _find_program(host: Host, root: str) -> str:
 
 
 def submit(environment: Environment | StrPath = "local", /, **settings: object) -> Job:
-    """Starts gpu_w2v there. The settings are its flags, such as `corpus="books/", min_count=3`."""
+    """Starts a gpu_w2v job. The settings are its flags, such as `corpus="books/", min_count=3`."""
     place = Environment.load(environment)
     flags = complete_flags(place, settings)
     host = Host(place)
@@ -153,7 +153,7 @@ def submit(environment: Environment | StrPath = "local", /, **settings: object) 
     name = records.new_id()
     job = Job(name, place, f"{root}/jobs/{name}", flags)
     folder = shlex.quote(job.folder)
-    # Recorded first: if the connection drops, the job may have started all the same.
+    # The job is recorded first, since it may start even if the connection drops.
     record = {"environment": dataclasses.asdict(place), "folder": job.folder, "settings": flags}
     records.write(name, record)
     try:

@@ -46,7 +46,7 @@ class Sweep:
         return [{name: row.get(name) for name in names} for row in rows]
 
     def wait(self, timeout: float | None = None) -> list[Row]:
-        """The table once every job has ended. One that fails is a row like any other."""
+        """Returns the table once every job has ended. A failed job is a row, not an exception."""
         started = time.monotonic()
         for job in self.jobs:
             try:
@@ -57,7 +57,7 @@ class Sweep:
         return self.table()
 
     def fetch(self, to: StrPath | None = None) -> Path:
-        """A folder for each job that is done, inside one that is named as the sweep."""
+        """Fetches each job that is done into its own folder, inside one named after the sweep."""
         folder = Path(self.id if to is None else to)
         for job in self.jobs:
             if job.status().state == "done":
@@ -65,7 +65,7 @@ class Sweep:
         return folder
 
     def cancel(self) -> None:
-        # From the last, or each cancellation would let the next job start.
+        # The last job goes first, or each cancellation would let the next job start.
         for job in reversed(self.jobs):
             job.cancel()
 

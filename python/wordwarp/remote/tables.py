@@ -9,7 +9,7 @@ FORMATS = ("text", "tsv", "csv", "json")
 
 
 def printable(text: str) -> str:
-    """What a host printed must not drive the terminal."""
+    """Blanks control characters, so that a host's output cannot drive the terminal."""
     return "".join(char if char.isprintable() else " " for char in text)
 
 

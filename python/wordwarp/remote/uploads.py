@@ -22,7 +22,7 @@ def local_input(name: str) -> Path:
 
 
 def _fingerprint(path: Path) -> str:
-    """Of names, sizes and times, since reading a corpus to tell would cost as much as sending."""
+    """Hashes names, sizes and times, since hashing the content would cost as much as sending it."""
     digest = hashlib.sha256(os.fsencode(path))
     seen = set()
 
@@ -48,7 +48,7 @@ def _fingerprint(path: Path) -> str:
 
 
 def place_on_host(host: Host, root: str, name: str) -> str:
-    """The input's path there."""
+    """Uploads the input unless the host has it already, and returns its path there."""
     if name.startswith("remote:"):
         there = name.removeprefix("remote:")
         if there.startswith("/"):

@@ -1,4 +1,4 @@
-"""The files of PUCRS's Wrapper library, which hold a place and a job together."""
+"""Reads the files of PUCRS's Wrapper library, which describe an environment and a job together."""
 
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ def is_one(values: dict[str, Any]) -> bool:
 
 
 def translate(values: dict[str, Any], path: Path) -> dict[str, Any]:
-    """Takes keys in lower case, and gives an environment's."""
+    """Turns a Wrapper file's values, with keys in lower case, into those of an Environment."""
     if unknown := values.keys() - _FLAGS.keys() - _OTHERS - _SHARED:
         raise UsageError(f'the Wrapper\'s files have no key "{min(unknown)}"')
 
