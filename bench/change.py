@@ -2,13 +2,14 @@
 
 import csv
 
-from measure import measure, print_table
+from measure import measure
+from results import Results, Table
 from training import GPU_W2V, Setting
 
 SWAPS = {"river": "music", "music": "river"}
 
 
-def change(setting: Setting) -> None:
+def change(setting: Setting) -> Results:
     """`change` on the halves of the corpus, with and without two words swapped in the second."""
     lines = setting.corpus.read_text(encoding="utf-8").splitlines(keepends=True)
     before, after, table = (
@@ -42,6 +43,6 @@ def change(setting: Setting) -> None:
         changed = [row["word"] for row in rows if float(row["low"]) > float(row["control"])]
         first = ", ".join(row["word"] + "*" * (row["word"] in changed) for row in rows[:5])
         results.append([name, f"{cost.seconds:.0f}", first, f"{len(changed):,} of {len(rows):,}"])
-    print_table(
+    yield Table(
         "Change", ["Halves", "Seconds", "First words", "`low` above `control` (*)"], results
     )

@@ -10,7 +10,8 @@ from dataclasses import replace
 from statistics import fmean
 
 from hosts import network
-from measure import ROOT, Command, measure, print_table
+from measure import ROOT, Command, measure
+from results import Results, Table
 from training import GPU_W2V, Run, Setting, each_of_ours, seconds
 
 GPU_CONCORD = ROOT / "build/bin/gpu_concord"
@@ -40,17 +41,17 @@ def row(setting: Setting, name: str, runs: list[Run], on_the_wire: int = 0) -> l
     return [*cells, f"{merged / 1e6:,.0f}", f"{sent / 1e6:,.0f}", f"{sent / merged:.2f}"]
 
 
-def ranks(setting: Setting) -> None:
+def ranks(setting: Setting) -> Results:
     """One process, and then ranks of one thread each on this machine."""
     rows = [row(setting, "one process", train(setting, ()))]
     for sync in "allreduce", "downpour":
         for count in 2, 4, 8:
             runs = train(setting, local_launcher(count), "--sync", sync)
             rows.append(row(setting, f"{count} ranks, {sync}", runs))
-    print_table(f"Ranks, {setting.models[0]}", HEADER, rows)
+    yield Table(f"Ranks, {setting.models[0]}", HEADER, rows)
 
 
-def hosts(setting: Setting) -> None:
+def hosts(setting: Setting) -> Results:
     """One process, and then four hosts joined by TCP. It needs root."""
     rows = [row(setting, "one process", train(setting, ()))]
     for milliseconds, sync in (0, "allreduce"), (1, "allreduce"), (1, "downpour"):
@@ -58,10 +59,10 @@ def hosts(setting: Setting) -> None:
             runs = train(setting, tuple(four.launcher()), "--sync", sync)
             name = f"4 hosts, {milliseconds} ms, {sync}"
             rows.append(row(setting, name, runs, max(four.bytes_sent())))
-    print_table(f"Hosts, {setting.models[0]}", HEADER, rows)
+    yield Table(f"Hosts, {setting.models[0]}", HEADER, rows)
 
 
-def lost_host(setting: Setting) -> None:
+def lost_host(setting: Setting) -> Results:
     """How soon a job on four hosts ends when one is lost, and whether it resumes. It needs root."""
     checkpoint, log = setting.scratch / "run", setting.scratch / "log"
     job = [str(word) for word in (GPU_W2V, "--corpus", setting.corpus, "--output", setting.vectors)]
@@ -95,10 +96,10 @@ def lost_host(setting: Setting) -> None:
         "Until the other hosts are idle",
         "Our messages",
     ]
-    print_table("A lost host; each job then resumed", header, rows)
+    yield Table("A lost host; each job then resumed", header, rows)
 
 
-def corpus_ranks(setting: Setting) -> None:
+def corpus_ranks(setting: Setting) -> Results:
     """Ten copies of the raw corpus, in one process and on four ranks."""
     text, index, peaks = (setting.scratch / name for name in ("ten.txt", "index", "peaks"))
     with text.open("wb") as out:
@@ -130,4 +131,4 @@ print(measure(sys.argv[1:]).peak_megabytes, file=open({str(peaks)!r}, "a"))"""
             sys.exit(f"{name}: the ranks' bytes differ from one process's")
         rows.append([*cells, *(f"{peak:,.0f}" for peak in most), f"{most[1] / most[0]:.0%}"])
     header = ["Job", "Seconds alone", "On four ranks", "Peak MB alone", "Largest rank's", "Share"]
-    print_table("Ten copies of the corpus", header, rows)
+    yield Table("Ten copies of the corpus", header, rows)

@@ -1,11 +1,11 @@
 """Indexing, searching and sorting, as whole processes."""
 
 import json
-import math
 from pathlib import Path
 from statistics import median
 
-from measure import ROOT, Command, Cost, measure, output_of, print_table
+from measure import ROOT, Command, Cost, measure, output_of
+from results import Curves, Results, Table
 from training import Setting
 
 GPU_CONCORD = ROOT / "build/bin/gpu_concord"
@@ -39,7 +39,7 @@ def sort_lines(setting: Setting, word: str, *source: str | Path) -> Cost:
     return run(setting, *source, *options)
 
 
-def jobs(setting: Setting) -> None:
+def jobs(setting: Setting) -> Results:
     """Index, search and sort, beside gawk and GNU sort."""
     index = setting.scratch / "index"
     report = setting.scratch / "report.json"
@@ -55,7 +55,7 @@ def jobs(setting: Setting) -> None:
         [job, f"{cost.seconds:.3f}", f"{cost.peak_megabytes:.0f}"] for job, cost in costs.items()
     ]
     title = f"{setting.raw_corpus.name}, indexed at {bytes_per_word:.1f} bytes a word"
-    print_table(title, ["Job", "Seconds", "Peak MB"], rows)
+    yield Table(title, ["Job", "Seconds", "Peak MB"], rows)
 
     theirs = measure(["sh", "-c", PIPELINE, setting.corpus, setting.threads]).seconds
     uncached = ["--cache-dir", str(setting.scratch), "--cache-size", "0"]
@@ -64,12 +64,14 @@ def jobs(setting: Setting) -> None:
         ["gawk and sort", f"{theirs:.2f}", "1.0x"],
         ["gpu_concord", f"{ours:.2f}", f"{theirs / ours:.1f}x"],
     ]
-    print_table(
-        f"From {setting.corpus.name} to the sorted lines of `the`", ["", "Seconds", "Speed"], rows
+    yield Table(
+        f"From {setting.corpus.name} to the sorted lines of `the`",
+        ["Program", "Seconds", "Speed"],
+        rows,
     )
 
 
-def scaling(setting: Setting) -> None:
+def scaling(setting: Setting) -> Results:
     """The text once and ten times over, indexed with --memory 256M."""
     index = setting.scratch / "index"
     rows = []
@@ -85,47 +87,25 @@ def scaling(setting: Setting) -> None:
                 f"{lines.seconds:.2f}",
             ]
         )
-    print_table("Scaling", ["Copies", "Index, s", "Index, peak MB", "`the` sorted, s"], rows)
+    yield Table(
+        "Indexed with `--memory 256M`",
+        ["Copies", "Index, s", "Index, peak MB", "`the` sorted, s"],
+        rows,
+    )
 
 
-def draw(series: dict[str, list[tuple[int, float]]]) -> str:
-    """An SVG with both axes in powers of ten."""
-    logs = [(math.log10(x), math.log10(y)) for points in series.values() for x, y in points]
-    xs, ys = [math.floor(x) for x, _ in logs], [math.floor(y) for _, y in logs]
-    x_low, x_high, y_low, y_high = min(xs), max(xs) + 1, min(ys), max(ys) + 1
-
-    def across(power: float) -> float:
-        return 70 + 540 * (power - x_low) / (x_high - x_low)
-
-    def down(power: float) -> float:
-        return 370 - 350 * (power - y_low) / (y_high - y_low)
-
-    parts = ['<rect width="660" height="420" fill="white"/><text x="330" y="412">lines</text>']
-    for power in range(x_low, x_high + 1):
-        parts.append(f'<path d="M{across(power):.0f} 20V370" stroke="#ddd"/>')
-        parts.append(
-            f'<text x="{across(power):.0f}" y="390" text-anchor="middle">{10**power:,}</text>'
-        )
-    for power in range(y_low, y_high + 1):
-        parts.append(f'<path d="M70 {down(power):.0f}H610" stroke="#ddd"/>')
-        label = f"{10.0 ** (power + 3):g} ms"
-        parts.append(f'<text x="64" y="{down(power) + 4:.0f}" text-anchor="end">{label}</text>')
-    for i, (name, points) in enumerate(series.items()):
-        colour = ["#1f77b4", "#d62728", "#2ca02c", "#9467bd"][i]
-        path = " ".join(f"{across(math.log10(x)):.1f},{down(math.log10(y)):.1f}" for x, y in points)
-        parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>')
-        parts.append(f'<text x="80" y="{40 + 16 * i}" fill="{colour}">{name}</text>')
-    frame = 'xmlns="http://www.w3.org/2000/svg" width="660" height="420" font-family="sans-serif"'
-    return f'<svg {frame} font-size="12">\n' + "\n".join(parts) + "\n</svg>\n"
-
-
-def lancaster(setting: Setting) -> None:
-    """Lines against time for each sort and back end; draws build/lancaster.svg."""
+def lancaster(setting: Setting) -> Results:
+    """Lines against time for each sort and back end."""
     report = setting.scratch / "report.json"
     source: Command = ["--corpus", setting.raw_corpus, "--cache-dir", setting.scratch]
     query: Command = ["--word", "the", "--sort", "R1-R10", "--threads", setting.threads]
-    measure([GPU_CONCORD, *source, *query, "--compare", "--report", report])
-    series: dict[str, list[tuple[int, float]]] = {}
+    measure([GPU_CONCORD, *source, *query, "--compare", "--report", report], silent=True)
+    times: dict[str, dict[float, float]] = {}
     for timing in json.loads(report.read_text())["scaling"]:
-        series.setdefault(timing["method"], []).append((timing["lines"], timing["seconds"]))
-    (ROOT / "build/lancaster.svg").write_text(draw(series))
+        times.setdefault(timing["method"], {})[timing["lines"]] = 1000 * timing["seconds"]
+    rows = [
+        [f"{lines:,}", *(f"{own[lines]:,.2f}" if lines in own else "" for own in times.values())]
+        for lines in sorted({lines for own in times.values() for lines in own})
+    ]
+    yield Table("Milliseconds for the sort alone", ["Lines", *times], rows)
+    yield Curves("milliseconds", "lines", {name: list(own.items()) for name, own in times.items()})

@@ -4,11 +4,12 @@ import json
 from dataclasses import replace
 from statistics import fmean
 
-from measure import Command, Cost, output_of, print_table
+from measure import Command, Cost, output_of
+from results import Results, Table
 from training import SIMULATE, Setting, run_ours, scored
 
 
-def contention(setting: Setting) -> None:
+def contention(setting: Setting) -> Results:
     """Cache lines that change hands among 2, 16 and 64 interleaved workers, with their scores."""
     rows = []
     for model in setting.models:
@@ -34,4 +35,4 @@ def contention(setting: Setting) -> None:
                 ]
             )
     header = ["Workers", "Lines taken", "Lines copied", "Analogies", "WordSim-353", "Peak MB"]
-    print_table("Cache lines for each trained word", header, rows)
+    yield Table("Cache lines for each trained word", header, rows)

@@ -4,7 +4,8 @@ import json
 import sys
 from statistics import median
 
-from measure import ROOT, Command, Cost, measure, print_table
+from measure import ROOT, Command, Cost, measure
+from results import Results, Table
 from training import GPU_W2V, Setting
 
 SCRIPT = """
@@ -26,7 +27,7 @@ def _standard(setting: Setting) -> Command:
     return ["--corpus", setting.corpus, "--window", 8, "--sample", 1e-4, "--quiet"]
 
 
-def python(setting: Setting) -> None:
+def python(setting: Setting) -> Results:
     """The standard run from Python and by the program, in turns."""
     report = setting.scratch / "report.json"
     files = [ROOT / "build/python", setting.corpus, setting.vectors, report]
@@ -53,11 +54,11 @@ def python(setting: Setting) -> None:
         ]
         for name in commands
     ]
-    header = ["", "Seconds", "Speed", "Outside the epochs", "Peak MB"]
-    print_table("Skip-gram, whole processes", header, rows)
+    header = ["Run", "Seconds", "Speed", "Outside the epochs", "Peak MB"]
+    yield Table("Skip-gram, whole processes", header, rows)
 
 
-def tuner(setting: Setting) -> None:
+def tuner(setting: Setting) -> Results:
     """The tuner's error on settings that it has not seen, and on the run that it chooses."""
     report = setting.scratch / "report.json"
     searches: dict[str, Command] = {
@@ -73,4 +74,4 @@ def tuner(setting: Setting) -> None:
         seconds = [f"{value:.1f}" for value in facts["seconds"].values()]
         rows.append([name, str(facts["trials"]), *errors, *seconds])
     header = ["Search", "Trials", "MLP", "Log-linear", "Predicted s", "Measured s", "Tuning s"]
-    print_table("Median error on unseen settings", header, rows)
+    yield Table("Median error on unseen settings", header, rows)

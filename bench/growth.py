@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from concordance import GPU_CONCORD
-from measure import ROOT, Command, measure, output_of, print_table
+from measure import ROOT, Command, Cost, measure, output_of
+from results import Curves, Results, Table
 from training import GPU_W2V, Setting
 
 COPIES = 1, 10, 60
@@ -24,20 +25,33 @@ def jobs_on(texts: list[Path], index: Path) -> dict[str, Command]:
     }
 
 
-def growth(setting: Setting) -> None:
+def growth(setting: Setting) -> Results:
     """Train, index and count on 1, 10 and 60 times the text, with a growing vocabulary."""
     folder, index, report = (setting.scratch / name for name in ("grown", "index", "report.json"))
     output_of([sys.executable, ROOT / "bench/grow_text.py", setting.raw_corpus, COPIES[-1], folder])
     common: Command = ["--quiet", "--threads", setting.threads]
+    costs: dict[str, dict[int, Cost]] = {}
+    vocabularies: dict[str, list[str]] = {}
     for copies in COPIES:
         index.unlink(missing_ok=True)
-        rows = []
         for job, command in jobs_on(sorted(folder.iterdir())[:copies], index).items():
             # Indexing writes no report, and its vocabulary is that of the lists.
             reporting: Command = [] if job == "index" else ["--report", report]
-            cost = measure([*command, *common, *reporting])
-            words = f"{json.loads(report.read_text())['vocabulary']:,}" if reporting else ""
-            seconds = f"{cost.seconds:.2f}", f"{cost.seconds / copies:.3f}"
-            rows.append([job, words, *seconds, f"{cost.peak_megabytes:.0f}"])
-        header = ["Job", "Vocabulary", "Seconds", "For each copy", "Peak MB"]
-        print_table(f"{copies} times {setting.raw_corpus.name}", header, rows)
+            costs.setdefault(job, {})[copies] = measure([*command, *common, *reporting])
+            words = [f"{json.loads(report.read_text())['vocabulary']:,}"] if reporting else []
+            vocabularies.setdefault(job, []).extend(words)
+    rows = [
+        [
+            job,
+            *(f"{cost.seconds / copies:.3f}" for copies, cost in own.items()),
+            f"{own[COPIES[-1]].peak_megabytes:,.0f}",
+            "; ".join(vocabularies[job]),
+        ]
+        for job, own in costs.items()
+    ]
+    header = ["Copies", *map(str, COPIES), f"Peak MB at {COPIES[-1]}", "Vocabulary"]
+    yield Table(f"Seconds for each copy of {setting.raw_corpus.name}", header, rows)
+    points = {
+        job: [(float(n), cost.seconds) for n, cost in own.items()] for job, own in costs.items()
+    }
+    yield Curves("seconds", "copies", points)

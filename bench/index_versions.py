@@ -1,11 +1,12 @@
 """What an index costs beside an earlier build's, and what it costs to add to one."""
 
-import sys
+import json
 from pathlib import Path
 from statistics import median
 
 from concordance import GPU_CONCORD
-from measure import measure, print_table
+from measure import measure, output_of
+from results import Results, Table
 from training import Setting
 
 SEARCHES = {
@@ -48,10 +49,9 @@ def row_of(job: str, first: float, second: float) -> list[str]:
     return [job, f"{first:.3f}", f"{second:.3f}", f"{second / first:.2f}"]
 
 
-def against_earlier(setting: Setting) -> None:
+def against_earlier(setting: Setting) -> Results:
     """Indexing, size and searches beside the gpu_concord that --earlier names."""
-    if setting.earlier is None:
-        sys.exit("name an earlier build's gpu_concord with --earlier")
+    assert setting.earlier
     pair = [(setting.earlier, setting.scratch / "old"), (GPU_CONCORD, setting.scratch / "new")]
     rounds = [
         [time_index(setting, program, index, setting.raw_corpus) for program, index in pair]
@@ -62,10 +62,22 @@ def against_earlier(setting: Setting) -> None:
         row_of("index", *map(median, zip(*rounds, strict=True))),
         *compare_searches(setting, pair, list(SEARCHES)),
     ]
-    print_table("Seconds", ["Job", "Earlier", "Now", "Ratio"], rows)
+    yield Table("Seconds beside the earlier build", ["Job", "Earlier", "Now", "Ratio"], rows)
 
 
-def append(setting: Setting) -> None:
+def treebank_size(setting: Setting) -> Results:
+    """The size of the index of each of --treebanks, with all its columns."""
+    index, report = setting.scratch / "index", setting.scratch / "report.json"
+    rows = []
+    for treebank in setting.treebanks:
+        time_index(setting, GPU_CONCORD, index, treebank)
+        output_of([GPU_CONCORD, "--index", index, "--word", "a", "--count", "--report", report])
+        tokens = json.loads(report.read_text())["tokens"]
+        rows.append([treebank.stem, f"{tokens:,}", f"{index.stat().st_size / tokens:.1f}"])
+    yield Table("The index of a treebank", ["File", "Tokens", "Bytes a token"], rows)
+
+
+def append(setting: Setting) -> Results:
     """Ten copies of the text and 1% more, indexed at once and by --append."""
     whole, grown, more = (setting.scratch / name for name in ("whole", "grown", "more.txt"))
     with setting.raw_corpus.open("rb") as file:
@@ -81,9 +93,11 @@ def append(setting: Setting) -> None:
             seconds_of(setting, GPU_CONCORD, "index", "--corpus", more, "--append", grown)
         )
     row = row_of("1% more", median(indexing), median(appending))
-    print_table("Seconds", ["Text", "Indexing ten copies", "Appending", "Ratio"], [row])
+    yield Table(
+        "Seconds to add to an index", ["Text", "Indexing ten copies", "Appending", "Ratio"], [row]
+    )
     time_index(setting, GPU_CONCORD, whole, *copies, more)
     pair = [(GPU_CONCORD, whole), (GPU_CONCORD, grown)]
     rows = [row_of("size, MB", *(index.stat().st_size / 1e6 for _, index in pair))]
     rows += compare_searches(setting, pair, ["`there`, sorted", "frequency list"])
-    print_table("Seconds", ["Job", "One segment", "Two", "Ratio"], rows)
+    yield Table("Seconds to use it then", ["Job", "One segment", "Two", "Ratio"], rows)

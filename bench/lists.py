@@ -3,7 +3,8 @@
 import sys
 
 from concordance import run
-from measure import ROOT, measure, print_table
+from measure import ROOT, measure
+from results import Results, Table
 from training import Setting
 
 FIVE_WORDS = "the", "will", "would", "can", "must"
@@ -18,7 +19,7 @@ sys.stdout.writelines(f"{' '.join(gram)}\\t{count}\\n" for gram, count in counts
 """
 
 
-def lists(setting: Setting) -> None:
+def lists(setting: Setting) -> Results:
     """Lists and CQL from an index, trigrams beside Python's Counter."""
     index = setting.scratch / "index"
     indexing = run(setting, "index", "--corpus", setting.raw_corpus, "--output", index)
@@ -37,14 +38,15 @@ def lists(setting: Setting) -> None:
     counter = measure([sys.executable, "-c", COUNTER, setting.raw_corpus], silent=True)
     costs["all trigrams, Python's Counter"] = counter
     rows = [[job, f"{c.seconds:.3f}", f"{c.peak_megabytes:.0f}"] for job, c in costs.items()]
-    print_table(f"Lists of {setting.raw_corpus.name}", ["Job", "Seconds", "Peak MB"], rows)
+    yield Table(f"Lists of {setting.raw_corpus.name}", ["Job", "Seconds", "Peak MB"], rows)
     ours = costs["all trigrams"].seconds
-    print(
-        f"\nTrigrams are {counter.seconds / ours:.1f}x Counter,"
-        f" or {counter.seconds / (ours + indexing.seconds):.1f}x with the indexing."
+    yield (
+        f"Trigrams are counted {counter.seconds / ours:.0f} times as fast as by `Counter`,"
+        f" or {counter.seconds / (ours + indexing.seconds):.0f} times with the indexing."
     )
 
 
-def gpu(setting: Setting) -> None:
+def gpu(setting: Setting) -> Results:
     """Corpus jobs on a GPU and the CPU, at 16 M to a billion tokens; draws gpu-corpus.svg."""
     measure([ROOT / "build/bench/gpu_corpus", "--threads", setting.threads])
+    yield from ()  # The program prints its own table.

@@ -1,4 +1,4 @@
-"""What the benchmarks share: timing a whole process, and printing a table."""
+"""What the benchmarks share: timing a whole process."""
 
 import os
 import subprocess
@@ -36,12 +36,3 @@ def measure(command: Command, silent: bool = False) -> Cost:
 
 def output_of(command: Command) -> str:
     return subprocess.check_output([str(word) for word in command], text=True)
-
-
-def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """In Markdown, lined up."""
-    widths = [max(len(row[i]) for row in [header, *rows]) for i in range(len(header))]
-    print(f"\n{title}\n")
-    for row in [header, ["-" * width for width in widths], *rows]:
-        cells = (cell.ljust(width) for cell, width in zip(row, widths, strict=True))
-        print(f"| {' | '.join(cells)} |", flush=True)

@@ -5,7 +5,8 @@ import sys
 from pathlib import Path
 
 from concordance import GPU_CONCORD, run
-from measure import Command, measure, output_of, print_table
+from measure import Command, measure, output_of
+from results import Results, Table
 from training import GPU_W2V, Setting
 from triples import GPU_TRIPLES
 
@@ -56,7 +57,7 @@ def reader_of(path: Path) -> Command:
     return [*readers.get(path.stem.split("-")[1], [GPU_CONCORD, "index", *store, "--corpus"]), path]
 
 
-def odd_input(setting: Setting) -> None:
+def odd_input(setting: Setting) -> Results:
     """Wide tables, long lists, large JSON and HTML, endless marks and wide gaps, in 32 MB."""
     index = setting.scratch / "index"
     rows = []
@@ -70,7 +71,7 @@ def odd_input(setting: Setting) -> None:
     for query in '[]* "king"', '([]{0,300}){0,300} "king"':
         cost = run(setting, "--index", index, "--query", query, "--count", "--output", "/dev/null")
         rows.append([f"`{query}`", f"{cost.seconds:.2f}", f"{cost.peak_megabytes:.0f}"])
-    print_table("Odd input", ["Input", "Seconds", "Peak MB"], rows)
+    yield Table("Odd input", ["Input", "Seconds", "Peak MB"], rows)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from statistics import median
 from urllib.parse import urlsplit
 
 from concordance import GPU_CONCORD, run
-from measure import print_table
+from results import Results, Table
 from training import Setting
 
 QUICK = "lines?q=king&sort=R1-R5"
@@ -76,12 +76,12 @@ def serving(setting: Setting, index: Path) -> Iterator[Server]:
             process.terminate()
 
 
-def page(setting: Setting) -> None:
+def page(setting: Setting) -> Results:
     """The page's warm searches, alone and among slow ones, and how soon abandoned work stops."""
     index = setting.scratch / "index"
     run(setting, "index", "--corpus", setting.raw_corpus, "--output", index)
     with serving(setting, index) as server:
-        times = {route: [server.seconds_for(route) for _ in range(9)] for route in SEARCHES}
+        times = {f"`{route}`": [server.seconds_for(route) for _ in range(9)] for route in SEARCHES}
         slow = [server.send(SLOW) for _ in range(20)]
         time.sleep(1)
         times["the first, among 20 slow ones"] = [server.seconds_for(QUICK) for _ in range(9)]
@@ -91,13 +91,16 @@ def page(setting: Setting) -> None:
             [name, f"{1000 * median(own):.1f}", f"{1000 * max(own):.1f}"]
             for name, own in times.items()
         ]
-        print_table(
+        yield Table(
             f"The page on {setting.raw_corpus.name}", ["Request", "Median ms", "Most ms"], rows
         )
         time.sleep(2)
         moments = 0.05, 0.1, 0.2, 0.3, 0.45, 0.7, 1, 1.5
         rows = [
-            [route, f"{1000 * max(server.seconds_to_stop(route, after) for after in moments):.0f}"]
+            [
+                f"`{route}`",
+                f"{1000 * max(server.seconds_to_stop(route, after) for after in moments):.0f}",
+            ]
             for route in ABANDONED
         ]
-        print_table("Abandoned at eight moments", ["Request", "Most ms until it stops"], rows)
+        yield Table("Abandoned at eight moments", ["Request", "Most ms until it stops"], rows)

@@ -11,7 +11,8 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from measure import ROOT, print_table
+from measure import ROOT
+from results import Results, Table
 from training import Setting
 
 WORDS = 200_000
@@ -63,7 +64,7 @@ def packages() -> list[Any]:
     return [importlib.import_module(f"{name}.models") for name in ("wordwarp", "gensim")]
 
 
-def calls(setting: Setting) -> None:
+def calls(setting: Setting) -> Results:
     """Python's queries and small updates on 200,000 words, beside gensim's."""
     counts = {f"w{rank}": 5 + 10**7 // (rank + 1) for rank in range(WORDS)}
     models = [package.Word2Vec(workers=setting.threads) for package in packages()]
@@ -75,10 +76,10 @@ def calls(setting: Setting) -> None:
     for name, call in CALLS.items():
         ours, theirs = (seconds_for(functools.partial(call, model)) for model in models)
         rows.append([name, f"{1e6 * ours:,.1f}", f"{1e6 * theirs:,.1f}", f"{theirs / ours:.1f}x"])
-    print_table("Calls", ["Call", "Microseconds", "gensim's", "Speed"], rows)
+    yield Table("Calls", ["Call", "Microseconds", "gensim's", "Speed"], rows)
 
 
-def phrases(setting: Setting) -> None:
+def phrases(setting: Setting) -> Results:
     """Python's `Phrases` on lists of tokens, beside gensim's."""
     with setting.corpus.open(encoding="utf-8") as lines:
         sentences = [line.split() for line in lines]
@@ -103,4 +104,4 @@ def phrases(setting: Setting) -> None:
         [name, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.0f}x"]
         for name, (ours, theirs) in times.items()
     ]
-    print_table(f"Phrases of {setting.corpus.name}", ["Step", "Seconds", "gensim's", "Speed"], rows)
+    yield Table(f"Phrases of {setting.corpus.name}", ["Step", "Seconds", "gensim's", "Speed"], rows)

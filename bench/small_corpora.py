@@ -4,13 +4,14 @@ import re
 from itertools import islice
 
 from measure import Command
-from training import GPU_W2V, Run, Setting, print_runs, run
+from results import Results
+from training import GPU_W2V, Run, Setting, run, table_of_runs
 
 SIZES = 100_000, 500_000, 2_000_000
 EFFORTS = "", "--epochs 25 --sample 1e-4", "--epochs 5"
 
 
-def small_corpora(setting: Setting) -> None:
+def small_corpora(setting: Setting) -> Results:
     """The corpus's first 0.1, 0.5 and 2 M words: with no flags, tuned by hand, and for 5 epochs."""
     with setting.corpus.open("rb") as file:
         text = file.read(20 * max(SIZES))
@@ -32,4 +33,4 @@ def small_corpora(setting: Setting) -> None:
                 for flags in EFFORTS
             }
         )
-    print_runs("Small corpora", groups)
+    yield table_of_runs("Small corpora", groups)

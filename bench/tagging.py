@@ -2,12 +2,12 @@
 
 import json
 import subprocess
-import sys
 from itertools import islice
 from pathlib import Path
 
 from concordance import GPU_CONCORD, run
-from measure import measure, output_of, print_table
+from measure import measure, output_of
+from results import Results, Table
 from training import GPU_W2V, Setting
 
 #: Tags and lemmas alone, and without the time that the model takes to load.
@@ -22,9 +22,9 @@ print(time.perf_counter() - started)
 """
 
 
-def scores(setting: Setting, name: str, *options: str | Path) -> list[list[str]]:
+def scores(setting: Setting, train: Path, test: Path, *options: str | Path) -> list[list[str]]:
     tagger, report = setting.scratch / "tagger", setting.scratch / "report.json"
-    train, test = setting.treebanks
+    name = test.stem + " with vectors" * bool(options)
     cost = measure([GPU_CONCORD, "train-tagger", "-q", "--treebank", train, "-o", tagger, *options])
     output_of(
         [GPU_CONCORD, "tag", "-q", "--tagger", tagger, "--evaluate", test, "--report", report]
@@ -38,14 +38,15 @@ def scores(setting: Setting, name: str, *options: str | Path) -> list[list[str]]
     ]
 
 
-def accuracy(setting: Setting) -> None:
-    """The tagger's scores on --treebanks, with and without vectors of --raw-corpus."""
-    if len(setting.treebanks) != 2:
-        sys.exit("give --treebanks TRAIN TEST")
+def accuracy(setting: Setting) -> Results:
+    """The tagger's scores on --treebanks; the first pair also with vectors of --raw-corpus."""
+    pairs = list(zip(setting.treebanks[::2], setting.treebanks[1::2], strict=True))
     reading = ["--tokenize", "words", "--lowercase", "--window", "2", "--backend", "cpu"]
     measure([GPU_W2V, "-q", "--corpus", setting.raw_corpus, *reading, "--output", setting.vectors])
-    rows = scores(setting, "plain") + scores(setting, "vectors", "--vectors", setting.vectors)
-    print_table("Tagger", ["Tagger", "Seconds", "MB", "Words", "UPOS", "XPOS", "Lemmas"], rows)
+    rows = [row for pair in pairs for row in scores(setting, *pair)]
+    rows += scores(setting, *pairs[0], "--vectors", setting.vectors)
+    header = ["Scored on", "Seconds to train", "MB", "Words", "UPOS", "XPOS", "Lemmas"]
+    yield Table("F1 in percent", header, rows)
 
 
 def spacy_words_per_second(setting: Setting, python: Path) -> float:
@@ -67,10 +68,9 @@ def spacy_words_per_second(setting: Setting, python: Path) -> float:
     return words / max(float(peer.communicate()[0]) for peer in peers)
 
 
-def speed(setting: Setting) -> None:
+def speed(setting: Setting) -> Results:
     """Tagging and indexing --raw-corpus, with the first of --treebanks, against --spacy."""
-    if not setting.treebanks or setting.spacy is None:
-        sys.exit("give --treebanks TRAIN, and --spacy with a Python that has en_core_web_sm")
+    assert setting.spacy
     tagger = setting.scratch / "tagger"
     measure([GPU_CONCORD, "train-tagger", "-q", "--treebank", setting.treebanks[0], "-o", tagger])
     with setting.raw_corpus.open("rb") as lines:
@@ -84,4 +84,4 @@ def speed(setting: Setting) -> None:
         rate = words / cost.seconds
         cells = [f"{cost.seconds:.1f}", f"{rate / 1e6:.2f}", f"{rate / peer:.0f}x"]
         rows.append([f"`{command} --tagger`", *cells, f"{cost.peak_megabytes:.0f}"])
-    print_table("Tagging", ["Job", "Seconds", "M words/s", "Speed", "Peak MB"], rows)
+    yield Table("Tagging", ["Job", "Seconds", "M words/s", "Speed", "Peak MB"], rows)

@@ -3,8 +3,8 @@
 import hashlib
 from dataclasses import replace
 
-from measure import print_table
-from training import Run, Setting, each_of_ours, print_runs, run_ours
+from results import Results, Table
+from training import Run, Setting, each_of_ours, run_ours, table_of_runs
 
 
 def in_turn(
@@ -19,17 +19,17 @@ def in_turn(
     return {f"{model}, {name}": [each[i] for each in rounds] for i, name in enumerate(cases)}
 
 
-def speed_up(setting: Setting) -> None:
+def speed_up(setting: Setting) -> Results:
     """One thread, all threads, and all threads with --reproducible."""
     cases = {
         "1 thread": (1, ""),
         f"{setting.threads} threads": (setting.threads, ""),
         "reproducible": (setting.threads, "--reproducible"),
     }
-    print_runs("Threads", [in_turn(setting, model, cases) for model in setting.models])
+    yield table_of_runs("Threads", [in_turn(setting, model, cases) for model in setting.models])
 
 
-def checksums(setting: Setting) -> None:
+def checksums(setting: Setting) -> Results:
     """The vectors' checksum with --reproducible on 1, 2, 5 and 16 threads."""
     counts = 1, 2, 5, 16
     rows = []
@@ -38,4 +38,4 @@ def checksums(setting: Setting) -> None:
         for threads in counts:
             run_ours(replace(setting, threads=threads, repeat=1), model, "--reproducible")
             rows[-1].append(hashlib.sha256(setting.vectors.read_bytes()).hexdigest()[:12])
-    print_table("SHA-256 by threads", ["Model", *map(str, counts)], rows)
+    yield Table("SHA-256 by threads", ["Model", *map(str, counts)], rows)

@@ -8,7 +8,8 @@ from itertools import islice
 from pathlib import Path
 from statistics import fmean, median
 
-from measure import ROOT, Command, Cost, measure, output_of, print_table
+from measure import ROOT, Command, Cost, measure, output_of
+from results import Bars, Results, Table
 
 GPU_W2V = ROOT / "build/bin/gpu_w2v"
 SIMULATE = ROOT / "build/bench/simulate"
@@ -36,7 +37,6 @@ class Setting:
     """Plain text, tokenised already."""
     raw_corpus: Path
     test_sets: Path
-    scratch: Path
     models: list[str]
     threads: int
     repeat: int
@@ -46,6 +46,8 @@ class Setting:
     launcher: tuple[str, ...] = ()
     treebanks: tuple[Path, ...] = ()
     spacy: Path | None = None
+    scratch: Path = Path()
+    """Each benchmark gets an empty folder."""
 
     @property
     def vectors(self) -> Path:
@@ -97,7 +99,7 @@ def seconds(runs: list[Run]) -> float:
     return median(each.cost.seconds for each in runs)
 
 
-def print_runs(title: str, groups: list[dict[str, list[Run]]]) -> None:
+def table_of_runs(title: str, groups: list[dict[str, list[Run]]]) -> Table:
     """Speeds are against the first entry of each group."""
     rows = [
         [
@@ -111,7 +113,7 @@ def print_runs(title: str, groups: list[dict[str, list[Run]]]) -> None:
         for group in groups
         for name, runs in group.items()
     ]
-    print_table(title, ["Run", "Seconds", "Speed", "Peak MB", "Analogies", "WordSim-353"], rows)
+    return Table(title, ["Run", "Seconds", "Speed", "Peak MB", "Analogies", "WordSim-353"], rows)
 
 
 def beside_peers(
@@ -129,33 +131,41 @@ def beside_peers(
     return {**dict(fastest_first), f"{variant}, gpu_w2v": [*before, *ours]}
 
 
-def against_gensim(setting: Setting) -> None:
+def against_gensim(setting: Setting) -> Results:
     """gpu_w2v and gensim in turn, as whole processes."""
     groups = [beside_peers(setting, model, ["gensim"], 5) for model in setting.models]
-    print_runs(f"The standard run on {setting.threads} threads", groups)
+    yield table_of_runs(f"The standard run on {setting.threads} threads", groups)
+    yield Bars(
+        "seconds for the standard run",
+        {name: seconds(runs) for group in groups for name, runs in group.items()},
+    )
 
 
-def hierarchical_softmax(setting: Setting) -> None:
+def hierarchical_softmax(setting: Setting) -> Results:
     """Skip-gram with --hs beside gensim's, for one epoch."""
-    print_runs("Hierarchical softmax, one epoch", [beside_peers(setting, "hs", ["gensim"], 1)])
+    yield table_of_runs(
+        "Hierarchical softmax, one epoch", [beside_peers(setting, "hs", ["gensim"], 1)]
+    )
 
 
-def against_fasttext(setting: Setting) -> None:
+def against_fasttext(setting: Setting) -> Results:
     """Skip-gram with subwords beside fastText and gensim's FastText, for one epoch."""
     peers = ["fasttext", "gensim"]
-    print_runs("Subwords, one epoch", [beside_peers(setting, "subwords", peers, 1)])
+    yield table_of_runs("Subwords, one epoch", [beside_peers(setting, "subwords", peers, 1)])
 
 
-def models(setting: Setting) -> None:
+def models(setting: Setting) -> Results:
     """Each model and batching once, and again for one epoch at 200 dimensions, 25 negatives."""
     report = setting.scratch / "report.json"
     rows = []
+    rates: dict[str, float] = {}
     for size in "", "--dim 200 --epochs 1":
         for name, flags in VARIANTS.items():
             model, *options = f"{flags} {size} --profile".split()
             options += ["--negative", "25"] if size and "--hs" not in options else []
             result = next(each_of_ours(setting, model, *options, "--report", str(report)))
             facts = json.loads(report.read_text())
+            rates.setdefault(name, facts["words_per_second"] / 1e6)
             rows.append(
                 [
                     f"{name}{', large' if size else ''}",
@@ -167,10 +177,11 @@ def models(setting: Setting) -> None:
                 ]
             )
     header = ["Run", "M words/s", "Peak MB", "Analogies", "WordSim-353"]
-    print_table("Models", [*header, "Sampling", "Gathering", "Arithmetic", "Write-back"], rows)
+    yield Table("Models", [*header, "Sampling", "Gathering", "Arithmetic", "Write-back"], rows)
+    yield Bars("million words a second", rates)
 
 
-def one_line(setting: Setting) -> None:
+def one_line(setting: Setting) -> Results:
     """The same corpus with its line ends made spaces."""
     joined = setting.scratch / "one-line.txt"
     with setting.corpus.open("rb") as lines, joined.open("wb") as out:
@@ -183,33 +194,37 @@ def one_line(setting: Setting) -> None:
         }
         for model in setting.models
     ]
-    print_runs("Line ends", groups)
+    yield table_of_runs("Line ends", groups)
 
 
-def instruction_sets(setting: Setting) -> None:
-    """Each SIMD kernel that this CPU can run."""
+def simd_targets() -> list[str]:
+    """The best comes first."""
     checks = output_of([GPU_W2V, "selftest", "--backend", "cpu"]).splitlines()
-    targets = [line.split()[1] for line in checks if "skipgram step" in line]
+    return [line.split()[1] for line in checks if "skipgram step" in line]
+
+
+def instruction_sets(setting: Setting) -> Results:
+    """Each SIMD kernel that this CPU can run."""
+    model = setting.models[0]
     groups = [
-        {f"{model}, {target}": run_ours(setting, model, "--simd", target) for target in targets}
-        for model in setting.models
+        {f"{model}, {each}": run_ours(setting, model, "--simd", each) for each in simd_targets()}
     ]
-    print_runs("Instruction sets", groups)
+    yield table_of_runs("Instruction sets", groups)
 
 
-def staleness(setting: Setting) -> None:
+def staleness(setting: Setting) -> Results:
     """A CPU simulation of a full H100's stale updates. Its times mean nothing."""
-    compare_with_simulated_card(setting, {model: [model] for model in setting.models}, 32)
+    yield compare_with_simulated_card(setting, {model: [model] for model in setting.models}, 32)
 
 
-def stale_subwords(setting: Setting) -> None:
+def stale_subwords(setting: Setting) -> Results:
     """The same for skip-gram with subwords."""
-    compare_with_simulated_card(setting, {"subwords": ["skipgram", "--subwords"]}, 16)
+    yield compare_with_simulated_card(setting, {"subwords": ["skipgram", "--subwords"]}, 16)
 
 
 def compare_with_simulated_card(
     setting: Setting, variants: dict[str, list[str]], warps_per_multiprocessor: int
-) -> None:
+) -> Table:
     rows = []
     for variant, flags in variants.items():
         simulation: Command = [
@@ -223,10 +238,10 @@ def compare_with_simulated_card(
             analogies = fmean(each.analogies for each in runs)
             similarity = fmean(each.similarity for each in runs)
             rows.append([f"{variant}, {name}", f"{analogies:.3f}", f"{similarity:.3f}"])
-    print_table("Stale updates", ["Run", "Analogies", "WordSim-353"], rows)
+    return Table("Stale updates, simulated", ["Run", "Analogies", "WordSim-353"], rows)
 
 
-def reading(setting: Setting) -> None:
+def reading(setting: Setting) -> Results:
     """Reading and counting, by the program's own report, beside `wc -w`."""
     report = setting.scratch / "report.json"
     cheap: Command = ["--dim", 1, "--epochs", 1, "--sample", "1e-9", "--output", "/dev/null"]
@@ -244,5 +259,5 @@ def reading(setting: Setting) -> None:
             times.append(json.loads(report.read_text())["seconds"]["read"])
         peer = measure(["sh", "-c", 'LC_ALL=C wc -w <"$0" >/dev/null', corpus]).seconds
         rate = corpus.stat().st_size / 1e6 / median(times)
-        rows.append([corpus.name, options, f"{rate:.0f}", f"{peer / median(times):.2f}x"])
-    print_table("Reading and counting", ["Corpus", "Options", "MB/s", "Against wc -w"], rows)
+        rows.append([corpus.name, f"`{options}`", f"{rate:.0f}", f"{peer / median(times):.2f}x"])
+    yield Table("Reading and counting", ["Corpus", "Options", "MB/s", "Against wc -w"], rows)

@@ -8,7 +8,8 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING
 
-from measure import ROOT, Command, measure, print_table
+from measure import ROOT, Command, measure
+from results import Bars, Results, Table
 from training import Setting
 
 if TYPE_CHECKING:
@@ -69,7 +70,7 @@ def peer_seconds(peer: "ox.Store", query: str, answer: Path, rows: int) -> float
     return min(times)
 
 
-def against_pyoxigraph(setting: Setting) -> None:
+def against_pyoxigraph(setting: Setting) -> Results:
     """Loading and joining 10 M generated triples, beside pyoxigraph."""
     import pyoxigraph as ox
 
@@ -93,7 +94,7 @@ def against_pyoxigraph(setting: Setting) -> None:
         ours = median(measure(command).seconds for _ in range(setting.repeat))
         rows = rows_in(answer)
         times[name] = (rows, ours, peer_seconds(peer, PREFIX + query, answer, rows))
-    print_table(
+    yield Table(
         f"{TRIPLES:,} triples with {facts['vocabulary']:,} terms",
         ["Job", "Rows", "Seconds", "pyoxigraph's", "Speed"],
         [
@@ -101,15 +102,16 @@ def against_pyoxigraph(setting: Setting) -> None:
             for job, (n, a, b) in times.items()
         ],
     )
+    yield Bars("times as fast as pyoxigraph", {job: b / a for job, (_, a, b) in times.items()})
     pair_bytes = (facts["store_bytes"] - facts["dictionary_bytes"]) / facts["triples"]
-    print(
-        f"\nA triple takes {pair_bytes:.2f} bytes, beside {facts['dictionary_bytes'] / 1e6:.0f} MB"
+    yield (
+        f"A triple takes {pair_bytes:.2f} bytes, beside {facts['dictionary_bytes'] / 1e6:.0f} MB"
         f" of dictionary. Loading peaks at {loads[0].peak_megabytes:.0f} MB, and pyoxigraph's at"
         f" {peer_load.peak_megabytes:.0f}."
     )
 
 
-def growth(setting: Setting) -> None:
+def growth(setting: Setting) -> Results:
     """Joins whose time must follow the size of their answer, beside pyoxigraph."""
     import pyoxigraph as ox
 
@@ -148,4 +150,4 @@ def growth(setting: Setting) -> None:
                 peer.load(path=data, format=ox.RdfFormat.N_TRIPLES)
                 theirs = f"{peer_seconds(peer, query, answer, rows):.3f}"
             table.append([name, f"{size:,}", f"{rows:,}", f"{ours:.3f}", theirs])
-    print_table("Growth of joins", ["Job", "Size", "Rows", "Seconds", "pyoxigraph's"], table)
+    yield Table("Growth of joins", ["Job", "Size", "Rows", "Seconds", "pyoxigraph's"], table)

@@ -6,7 +6,8 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from measure import ROOT, Command, Cost, measure, output_of, print_table
+from measure import ROOT, Command, Cost, measure, output_of
+from results import Results, Table
 from training import GPU_W2V, Setting, each_of_ours, score
 
 GIGABYTE = 10**9
@@ -50,7 +51,7 @@ def write_random(path: Path, words: int) -> None:
             file.write(f"w{word} ".encode() + row.tobytes() + b"\n")
 
 
-def loading(setting: Setting) -> None:
+def loading(setting: Setting) -> Results:
     """A gigabyte of random vectors in each of word2vec's formats, beside gensim."""
     binary, text = setting.scratch / "large.bin", setting.scratch / "large.txt"
     words = {binary: GIGABYTE // (4 * DIM + 8), text: int(GIGABYTE / (9.4 * DIM))}
@@ -63,10 +64,10 @@ def loading(setting: Setting) -> None:
         sizes = f"{path.stat().st_size / 1e6:.0f} MB, a matrix of {count * DIM * 4 / 1e6:.0f}"
         rows.append(compared(f"{path.suffix}, {sizes}", own, peer(setting, "load", path)[0]))
         path.unlink()
-    print_table("Loading", HEADER, rows)
+    yield Table("Loading", HEADER, rows)
 
 
-def queries(setting: Setting) -> None:
+def queries(setting: Setting) -> Results:
     """Analogies beside gensim's, and every word's ten neighbours beside NumPy's."""
     next(each_of_ours(setting, "skipgram"))
     questions = setting.test_sets / "questions-words.txt"
@@ -78,7 +79,7 @@ def queries(setting: Setting) -> None:
         compared("analogies", ours(setting, "eval", *source, "--analogies", questions), their_cost),
         compared("neighbours", neighbours, peer(setting, "neighbours", setting.vectors)[0]),
     ]
-    print_table("Queries", HEADER, rows)
+    yield Table("Queries", HEADER, rows)
 
     scores = score(setting, "--analogies", questions, "--similarity", pairs)
     their_rho = peer(setting, "similarity", setting.vectors, pairs)[1]
@@ -86,13 +87,13 @@ def queries(setting: Setting) -> None:
         ["analogies", f"{scores['analogies']['accuracy']:.6f}", f"{their_accuracy:.6f}"],
         ["WordSim-353", f"{scores['similarity']['spearman']:.6f}", f"{their_rho:.6f}"],
     ]
-    print_table("Scores of the same vectors", ["Test", "gpu_w2v", "gensim"], rows)
+    yield Table("Scores of the same vectors", ["Test", "gpu_w2v", "gensim"], rows)
 
 
-def portuguese(setting: Setting) -> None:
+def portuguese(setting: Setting) -> Results:
     """The standard run on the same tokens of --pt-corpus as gensim, for each seed."""
-    if setting.pt_corpus is None or setting.pt_tests is None:
-        sys.exit("give --pt-corpus, and the folder of its test sets as --pt-tests")
+    assert setting.pt_corpus
+    assert setting.pt_tests
     tokens = setting.scratch / "tokens.txt"
     reading = ["--tokenize", "words", "--lowercase", "--sentences", "paragraph"]
     phrases: Command = [GPU_W2V, "phrases", "--quiet", "--threshold", "1e30"]
@@ -117,4 +118,4 @@ def portuguese(setting: Setting) -> None:
                 results.append([scores["analogies"]["accuracy"], assin["pearson"], assin["mse"]])
             cells = (", ".join(f"{value:.3f}" for value in each) for each in np.transpose(results))
             rows.append([f"{model}, {name}", *cells])
-    print_table("Portuguese", ["Run", "Analogies", "ASSIN Pearson", "ASSIN MSE"], rows)
+    yield Table("Portuguese", ["Run", "Analogies", "ASSIN Pearson", "ASSIN MSE"], rows)

@@ -74,7 +74,7 @@ class Reader:
         serving = re.compile(r"^gpu_concord serve.*\n", re.M)
         for line in serving.findall(code):
             self.serve(line.strip())
-        lines = NOT_RUN.sub("", serving.sub("", code)).replace("\\\n", "").splitlines()
+        lines = NOT_RUN.sub("", serving.sub("", code).replace("\\\n", "")).splitlines()
         script = [f'wordwarp() {{ "{sys.executable}" -m wordwarp "$@"; }}']
         script += [f"'{BUILD}'/emulated/{x}" if NEEDS_A_CARD.search(x) else x for x in lines]
         self.run("bash", "-ec", "\n".join(script))
