@@ -19,11 +19,6 @@ namespace {
 constexpr double kSecondsBetweenBars = 0.2;
 constexpr double kSecondsBetweenLines = 15;
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// If standard error fails, there is nowhere to say so.
 void write_error(std::string_view text) {
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
@@ -51,6 +46,11 @@ std::string describe(const Progress& progress, double rate, bool with_bar) {
 }
 
 }  // namespace
+
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 std::size_t terminal_columns(int descriptor) {
   winsize size{};

@@ -13,6 +13,9 @@ namespace wordwarp::cli {
 /// Writes a result to standard output, and throws if that fails.
 void print(std::string_view text);
 
+/// Returns an environment variable, or "" if it is not set.
+std::string environment(const char* name);
+
 /// Whether a descriptor is a terminal that understands escape codes.
 bool is_terminal(int descriptor);
 /// Whether standard output is a terminal. It is false under mpirun, which gives each rank a

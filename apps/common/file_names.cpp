@@ -6,6 +6,7 @@
 #include <cctype>
 #include <set>
 
+#include "common/console.hpp"
 #include "wordwarp/error.hpp"
 
 namespace wordwarp::cli {
@@ -57,6 +58,20 @@ void refuse_foreign_name(const std::string& path, std::initializer_list<std::str
   const std::string extension = extension_of(path);
   if (foreign.contains(extension) || std::ranges::count(others, extension) > 0)
     throw UsageError(fmt::format("cannot write {} files; {}", extension, advice));
+}
+
+std::optional<LineFormat> choose_line_format(std::optional<LineFormat> asked,
+                                             const std::string& output) {
+  if (output == "-" && prints_to_a_person()) {
+    if (asked == LineFormat::kXlsx)
+      throw UsageError("a spreadsheet is not for a terminal; name a file with --output");
+    return asked.value_or(LineFormat::kText);
+  }
+  const std::optional<LineFormat> format = asked ? asked : line_format_for(output);
+  if (!format)
+    refuse_foreign_name(output, {".json", ".xml"},
+                        "name it .xlsx, .csv, .tsv, .jsonl, .html or .svg, or give --format");
+  return format;
 }
 
 bool lies_inside(const std::string& file, std::span<const std::string> paths) {

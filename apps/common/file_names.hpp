@@ -1,9 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "wordwarp/requests.hpp"
 
 namespace wordwarp::cli {
 
@@ -19,6 +22,11 @@ void refuse_compressed_name(const std::string& path);
 /// Throws if the name implies a format that is never written, or has an extension in `others`.
 void refuse_foreign_name(const std::string& path, std::initializer_list<std::string_view> others,
                          std::string_view advice);
+
+/// Returns the format that was asked for, else text on a terminal, else what the output's name
+/// implies, if anything. Throws if the output cannot take that format.
+std::optional<LineFormat> choose_line_format(std::optional<LineFormat> asked,
+                                             const std::string& output);
 
 /// Whether `file` lies, at any depth, in one of the folders among `paths`.
 bool lies_inside(const std::string& file, std::span<const std::string> paths);

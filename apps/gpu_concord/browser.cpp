@@ -6,22 +6,18 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 #include <thread>
+
+#include "common/console.hpp"
 
 namespace wordwarp::cli {
 namespace {
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 /// Returns "" if there is no desktop, where xdg-open would start a text browser in our terminal.
 std::string opener() {
-  if (!variable("BROWSER").empty()) return variable("BROWSER");
-  if (!variable("WSL_DISTRO_NAME").empty()) return "explorer.exe";
-  return (variable("DISPLAY") + variable("WAYLAND_DISPLAY")).empty() ? "" : "xdg-open";
+  if (!environment("BROWSER").empty()) return environment("BROWSER");
+  if (!environment("WSL_DISTRO_NAME").empty()) return "explorer.exe";
+  return (environment("DISPLAY") + environment("WAYLAND_DISPLAY")).empty() ? "" : "xdg-open";
 }
 
 }  // namespace

@@ -31,14 +31,8 @@ void Destination::open(std::span<const std::string> inputs, bool is_taken, const
   if (!is_first_rank(context)) return;
   if (output_.empty()) output_ = is_taken ? "/dev/null" : "-";
   refuse_shared_outputs({output_, report_, is_taken ? "-" : ""});
-  if (!format_ && !line_format_for(output_))
-    refuse_foreign_name(output_, {".json", ".xml"},
-                        "name it .xlsx, .csv, .tsv, .jsonl, .html or .svg, or give --format");
-  const bool on_terminal = output_ == "-" && prints_to_a_person();
-  if (!format_) format_ = on_terminal ? LineFormat::kText : line_format_for(output_);
-  if (on_terminal && format_ == LineFormat::kXlsx)
-    throw UsageError("a spreadsheet is not for a terminal; name a file with --output");
-  is_for_reading_ = on_terminal && format_ == LineFormat::kText;
+  format_ = choose_line_format(format_, output_);
+  is_for_reading_ = output_ == "-" && prints_to_a_person() && format_ == LineFormat::kText;
   file_ = std::make_unique<OutputFile>(output_, inputs);
   if (lies_inside(output_, inputs)) {
     const bool is_plain = format() == LineFormat::kText;

@@ -76,6 +76,8 @@ class Tag final : public Command {
     if (compares_ && (evaluates_ || placement_.backend == Backend::kCpu))
       throw UsageError(
           "--compare tags text on both back ends; leave out --evaluate and --backend cpu");
+    if (compares_ && std::ranges::count(corpus_, "-") > 0)
+      throw UsageError("--compare reads the text twice; save it to a file first");
     for (const char* name : {"tokenize", "hyphens", "lowercase", "digits", "locale"}) {
       if (flags_->is_given(name))
         tell(context, Severity::kNote,
@@ -84,7 +86,7 @@ class Tag final : public Command {
     }
     if (output_.empty()) output_ = compares_ ? "/dev/null" : "-";
     refuse_shared_outputs({output_, report_, compares_ ? "-" : ""});
-    refuse_foreign_name(output_, {".xlsx", ".csv", ".json", ".xml"}, "name it .conllu");
+    refuse_foreign_name(output_, {".csv", ".json", ".xml"}, "name it .conllu");
   }
 
   Json evaluate(const Tagger& tagger, OutputFile& file, const Context& context) const {

@@ -37,7 +37,7 @@ class Ask final : public Command {
                           "name it .tsv or .json, or give --format");
     files_.open_files({path_}, context);
     if (!format_ && files_.output == "-" && prints_to_a_person()) format_ = ResultFormat::kText;
-    if (!format_ && files_.output.ends_with(".json")) format_ = ResultFormat::kJson;
+    if (!format_ && extension_of(files_.output) == ".json") format_ = ResultFormat::kJson;
     const std::string sparql = path_.empty() ? typed_[0] : read_text_file(path_, context);
     const TripleStore store = TripleStore::open(files_.store);
     const std::uint64_t rows =
@@ -104,8 +104,8 @@ class Export final : public Command {
     files_.open_files({}, context);
     const TripleStore store = TripleStore::open(files_.store);
     Json own = Json::object();
-    if (is_chatscript_.value_or(files_.output.ends_with(".top") ||
-                                files_.output.ends_with(".tbl"))) {
+    const std::string extension = extension_of(files_.output);
+    if (is_chatscript_.value_or(extension == ".top" || extension == ".tbl")) {
       const auto [concepts, facts, skipped] = store.write_chatscript(files_.sink(), context);
       own = {{"concepts", concepts}, {"facts", facts}, {"skipped", skipped}};
       tell(context, Severity::kInfo,

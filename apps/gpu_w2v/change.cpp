@@ -32,12 +32,8 @@ class Change final : public Command {
       options_.training.negative = 0;
     check(options_.training);
     const bool on_terminal = output_ == "-" && prints_to_a_person();
-    if (!flags_->is_given("format")) {
-      if (!line_format_for(output_))
-        refuse_foreign_name(output_, {".json", ".xml"},
-                            "name it .xlsx, .csv, .tsv, .jsonl, .html or .svg, or give --format");
-      format_ = on_terminal ? LineFormat::kText : line_format_for(output_).value_or(format_);
-    }
+    const auto asked = flags_->is_given("format") ? std::optional(format_) : std::nullopt;
+    format_ = choose_line_format(asked, output_).value_or(format_);
     if (on_terminal && !options_.limit) options_.limit = kRowsOnTerminal;
     std::vector<std::string> inputs = before_;
     inputs.insert(inputs.end(), after_.begin(), after_.end());

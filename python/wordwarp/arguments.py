@@ -35,9 +35,14 @@ def whole(name: str, value: object, least: int = 0, most: int = 2**31 - 1) -> in
     return int(value.__index__())
 
 
+def to_path(path: StrPath) -> Path:
+    """A leading ~ is the home folder, as in a shell and in gensim."""
+    return Path(path).expanduser()
+
+
 def to_paths(paths: Paths) -> list[StrPath]:
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return [Path(path).expanduser() for path in listed]
+    return [to_path(path) for path in listed]
 
 
 def to_threads(name: str, count: int | None) -> int:

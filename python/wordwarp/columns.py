@@ -41,7 +41,7 @@ def _items(data: Any) -> Iterator[Any]:
         yield from data.iter_rows(named=True) if hasattr(data, "iter_rows") else data
 
 
-def _is_missing(value: object) -> bool:
+def is_missing(value: object) -> bool:
     return (
         value is None
         or type(value).__name__ in ("NAType", "NaTType")
@@ -66,7 +66,7 @@ class Column:
     def _rows(self) -> Iterator[tuple[Any, Record]]:
         for item in _items(self._data):
             text, fields = (item, {}) if self._name is None else (item.pop(self._name), item)
-            yield None if _is_missing(text) else text, fields
+            yield None if is_missing(text) else text, fields
 
     def has_tokens(self) -> bool:
         first = next((text for text, _ in self._rows() if text is not None), "")
@@ -85,7 +85,7 @@ class Column:
                     name: " ".join(map(str, text)) if is_list else "" if text is None else str(text)
                 }
                 for field, value in fields.items() if with_fields else ():
-                    if not _is_missing(value):
+                    if not is_missing(value):
                         record[str(field)] = _spell(value)
                 file.write(json.dumps(record, ensure_ascii=False) + "\n")
         return name

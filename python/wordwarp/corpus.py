@@ -13,6 +13,7 @@ from wordwarp.arguments import (
     Paths,
     StrPath,
     set_options,
+    to_path,
     to_paths,
     to_placement,
     to_threads,
@@ -181,7 +182,7 @@ class Corpus:
 
     def _output(self, options: Listing) -> _core.Output:
         path = options.pop("output", None)
-        return _core.Output(to_paths(path)[0] if path else None, self._files)
+        return _core.Output(to_path(path) if path else None, self._files)
 
     def count(self, word: str | None = None, *, query: str | None = None, **options: Any) -> int:
         search = _core.Search()

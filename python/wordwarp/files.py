@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from wordwarp import _core
-from wordwarp.arguments import StrPath
+from wordwarp.arguments import StrPath, to_path
 from wordwarp.errors import UnsupportedError
 
 Target = StrPath | IO[bytes]
@@ -23,14 +23,14 @@ _BLOCK = 1 << 24
 
 
 def _codec_of(path: StrPath) -> Any:
-    with Path(path).open("rb") as file:
+    with to_path(path).open("rb") as file:
         head = file.read(4)
     return next((codec for magic, codec in _BY_MAGIC.items() if head.startswith(magic)), None)
 
 
 def open_bytes(path: StrPath) -> IO[bytes]:
     """Opens a file, and decompresses it if its first bytes show that it is compressed."""
-    opened: IO[bytes] = (codec.open if (codec := _codec_of(path)) else open)(path, "rb")
+    opened: IO[bytes] = (codec.open if (codec := _codec_of(path)) else open)(to_path(path), "rb")
     return opened
 
 
@@ -45,7 +45,7 @@ def plain_source(source: Target, decompress: bool = True) -> Iterator[Path]:
     is_path = isinstance(source, str | os.PathLike)
     if isinstance(source, str | os.PathLike):
         if not (decompress and _codec_of(source)):
-            yield Path(source)
+            yield to_path(source)
             return
         source = open_bytes(source)
     with scratch_file() as path:
@@ -67,10 +67,10 @@ def write_blocks(target: Target, blocks: Iterator[bytes], append: bool = False) 
     codec = _BY_SUFFIX.get(Path(target).suffix)
     packed = map(codec.compress, blocks) if codec else blocks
     if append:
-        with Path(target).open("ab") as file:
+        with to_path(target).open("ab") as file:
             file.writelines(packed)
         return
-    output = _core.OutputFile(target)
+    output = _core.OutputFile(to_path(target))
     for block in packed:
         output.write(block)
     output.commit()
@@ -84,7 +84,7 @@ def blocks_of(file: IO[bytes]) -> Iterator[bytes]:
 def plain_target(target: Target) -> Iterator[Path]:
     """Yields a path to write. An open or compressed target is filled from it afterwards."""
     if isinstance(target, str | os.PathLike) and Path(target).suffix not in (*_BY_SUFFIX, ".zst"):
-        yield Path(target)
+        yield to_path(target)
         return
     with scratch_file() as path:
         yield path

@@ -4,7 +4,7 @@ import copy
 from typing import Any, TypeVar
 
 from wordwarp import _core
-from wordwarp.arguments import Paths, StrPath, set_options, to_threads, whole
+from wordwarp.arguments import Paths, StrPath, set_options, to_path, to_threads, whole
 from wordwarp.corpus import Corpus, Table, columns_of
 from wordwarp.models.keyedvectors import KeyedVectors
 
@@ -42,7 +42,7 @@ def change(
     first, second = (
         own if isinstance(own, Corpus) else Corpus(own, threads=threads) for own in (before, after)
     )
-    file = _core.Output(output, first._files + second._files)
+    file = _core.Output(to_path(output) if output else None, first._files + second._files)
     return columns_of(
         _core.measure_change(
             first._index, second._index, request, file, to_threads("threads", threads)

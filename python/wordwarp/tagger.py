@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from wordwarp import _core
-from wordwarp.arguments import Paths, StrPath, set_options, to_paths, to_threads
+from wordwarp.arguments import Paths, StrPath, set_options, to_path, to_paths, to_threads
 from wordwarp.errors import UsageError
 
 
@@ -27,5 +27,5 @@ def train_tagger(
         return os.fspath(_core.install_tagger(language, treebanks, options, workers))
     if language is not None or output is None or not treebanks:
         raise UsageError("give a language, or else treebank and output")
-    _core.train_tagger(treebanks, to_paths(output)[0], options, workers)
-    return os.fspath(output)
+    _core.train_tagger(treebanks, to_path(output), options, workers)
+    return os.fspath(to_path(output))

@@ -1,12 +1,12 @@
 """Writes the tokens of spaCy, Stanza or a table as CoNLL-U Plus, for the indexer to read."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, TextIO
 
+from wordwarp.columns import is_missing
 from wordwarp.errors import UsageError
 
 #: Other tools' names for our layers.
@@ -35,10 +35,10 @@ class Document:
 
 
 def _text(value: object) -> str:
-    if isinstance(value, float):  # pandas makes floats of a column of integers with gaps.
-        value = None if math.isnan(value) else int(value) if value.is_integer() else value
-    is_missing = value is None or type(value).__name__ == "NAType"
-    return "" if is_missing else _CONTROLS.sub(" ", str(value)).strip()
+    # pandas makes floats of a column of integers with gaps.
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if is_missing(value) else _CONTROLS.sub(" ", str(value)).strip()
 
 
 def _spacy_sentence(span: Any, has_heads: bool) -> list[Token]:

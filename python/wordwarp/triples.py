@@ -3,7 +3,6 @@
 import json
 from collections.abc import Container
 from contextlib import suppress
-from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote
 
@@ -14,6 +13,7 @@ from wordwarp.arguments import (
     Paths,
     StrPath,
     choose,
+    to_path,
     to_paths,
     to_placement,
     to_threads,
@@ -66,7 +66,7 @@ class TripleStore:
         devices: Devices = None,
         backend: Backend = "auto",
     ) -> None:
-        self.path = Path(path).expanduser()
+        self.path = to_path(path)
         self._threads = to_threads("threads", threads)
         self._options = _core.StoreOptions()
         self._options.memory_bytes = whole("memory", memory, most=2**63)
@@ -146,4 +146,4 @@ class TripleStore:
     def export(self, path: StrPath, format: Literal["ntriples", "chatscript"] = "ntriples") -> None:
         if format not in ("ntriples", "chatscript"):
             raise UsageError(f"format must be ntriples or chatscript, not {format!r}")
-        self._open().export(path, self.path, format == "chatscript", self._threads)
+        self._open().export(to_path(path), self.path, format == "chatscript", self._threads)

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import os
+import pty
 import random
 from xml.etree import ElementTree
 
@@ -108,3 +110,12 @@ def test_init_starts_from_the_given_vectors(w2v, topics, tmp_path, flags):
     assert "7 dimensions" in w2v.error(
         "--corpus", topics, "--init", "given.bin", "--dim", 8, status=2
     )
+
+
+def test_a_spreadsheet_is_not_written_to_a_terminal(w2v, topics):
+    ours, theirs = pty.openpty()
+    periods = "--before", topics, "--after", topics
+    process = w2v.start("change", *periods, *QUICK, "--format", "xlsx", stdout=theirs)
+    assert b"not for a terminal" in process.communicate(timeout=60)[1]
+    os.close(theirs)
+    os.close(ours)

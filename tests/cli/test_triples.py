@@ -254,6 +254,14 @@ def test_a_script_avoids_the_engines_verbs_and_warns_of_merged_names(triples):
     assert "<http://a/Paris> and <http://b/Paris>" in result.stderr
 
 
+def test_an_extension_in_capitals_names_the_same_format(triples):
+    load(triples, "a.tsv", "cat\tlike\tfish\n")
+    triples("query", "--store", "s", "--output", "OUT.JSON", "ASK { ?s ?p ?o }")
+    assert json.loads((triples.folder / "OUT.JSON").read_text())["boolean"] is True
+    triples("export", "--store", "s", "--output", "BOT.TOP")
+    assert SCRIPT.fullmatch((triples.folder / "BOT.TOP").read_text())
+
+
 @pytest.mark.parametrize(("facts", "warns"), [(636_999, False), (637_000, True)])
 def test_a_script_that_outgrows_the_engine_says_so(triples, facts, warns):
     load(triples, "a.tsv", "".join(f"w{i // 1000}\tlike\tw{i % 1000}\n" for i in range(facts)))

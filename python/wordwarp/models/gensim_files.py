@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordwarp import files
-from wordwarp.arguments import StrPath
+from wordwarp.arguments import StrPath, to_path
 from wordwarp.errors import InputError, UnsupportedInputError, warn
 from wordwarp.models import inert_pickle, phrases
 from wordwarp.models.fasttext import FastText
@@ -157,7 +157,7 @@ def load(fname: StrPath, is_mapped: bool) -> SaveLoad:
             f"{fname} is a pickle of a {name}, and not of vectors, phrases or their models"
         )
     state = _attributes(
-        held, os.fspath(fname), os.fspath(fname).endswith((".gz", ".bz2")), is_mapped
+        held, os.fspath(to_path(fname)), os.fspath(fname).endswith((".gz", ".bz2")), is_mapped
     )
     if is_phrases:
         return _phrases(state)

@@ -101,6 +101,7 @@ class KeyedRows(SaveLoad):
         return int(key) if isinstance(key, int | np.integer) and 0 <= key < len(self) else -1
 
     def has_index_for(self, key: Key) -> bool:
+        # FastText's `in` is true of any word, so this one must not go through it.
         return key in self.key_to_index or self._find(key) >= 0
 
     def __contains__(self, key: Key) -> bool:
@@ -192,7 +193,7 @@ class KeyedRows(SaveLoad):
         """Adds the vectors. A known key keeps its old vector unless `replace` is set."""
         keys = [keys] if isinstance(keys, ONE_KEY) else list(keys)
         rows = np.asarray(weights, self.vectors.dtype)
-        rows = rows.reshape(len(keys), -1) if keys and rows.ndim < 2 and len(keys) == 1 else rows
+        rows = rows.reshape(len(keys), -1) if rows.ndim < 2 and len(keys) == 1 else rows
         if keys and rows.shape != (len(keys), self.vector_size):
             raise UsageError(
                 f"{len(keys)} keys of size {self.vector_size} cannot take the shape {rows.shape}"

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from wordwarp.arguments import StrPath
+from wordwarp.arguments import StrPath, to_path
 from wordwarp.errors import UsageError, warn
 from wordwarp.files import write_blocks
 
@@ -73,7 +73,8 @@ def save(keys: list[Any], vectors: NDArray[Any], folder: StrPath, lowercase: boo
         {"idx": 0, "name": "0", "path": ".", "type": "sentence_transformers.models.StaticEmbedding"}
     ]
 
-    Path(folder).mkdir(parents=True, exist_ok=True)
+    folder = to_path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
     blocks = (part.tobytes() for part in np.array_split(rows, rows.nbytes // 2**24 + 1))
     write_blocks(
         Path(folder, "model.safetensors"),

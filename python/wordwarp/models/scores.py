@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypedDict
 
 from wordwarp import _core, files
-from wordwarp.arguments import StrPath, whole
+from wordwarp.arguments import StrPath, to_path, whole
 from wordwarp.errors import InputError, UnsupportedError
 
 
@@ -47,7 +47,7 @@ def analogies(
         raise UnsupportedError(f"similarity_function must be one of {', '.join(rules)}")
     spell = str if options.case_sensitive else str.upper
     options.rule = rules[function]
-    score = table.analogies(path, options)
+    score = table.analogies(to_path(path), options)
     sections = []
     total = Section(section="Total accuracy", correct=[], incorrect=[])
     for tally in score.sections:
@@ -75,7 +75,7 @@ def word_pairs(
     table: _core.Vectors, path: StrPath, options: _core.EvaluationOptions, delimiter: str
 ) -> tuple[Correlation, Correlation, float]:
     if delimiter in ("\t", " ", ",", ";"):  # The library tells these apart itself.
-        score = table.similarity(path, options)
+        score = table.similarity(to_path(path), options)
     else:
         with files.open_bytes(path) as file, files.scratch_file(Path(path).name) as copy:
             copy.write_bytes(file.read().replace(delimiter.encode(), b"\t"))

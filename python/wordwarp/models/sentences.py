@@ -5,10 +5,9 @@ import itertools
 import os
 import unicodedata
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import IO, Any
 
-from wordwarp.arguments import StrPath
+from wordwarp.arguments import StrPath, to_path
 from wordwarp.files import open_bytes
 
 _LONGEST = 10000
@@ -64,7 +63,7 @@ class PathLineSentences(LineSentence):
 
     def _files(self) -> list[StrPath]:
         files: list[StrPath] = []
-        for path in map(Path, super()._files()):
+        for path in map(to_path, super()._files()):
             files += sorted(path.glob("[!.]*")) if path.is_dir() else [path]
         return files
 

@@ -111,6 +111,10 @@ class Weights(SaveLoad):
             return self.sample or 0
         return min(1, int(self.sample * (3 + math.sqrt(5)) / 2) / max(1, int(self._counts().sum())))
 
+    def _next_seed(self) -> int:
+        """Each training gets its own, or an epoch at a time would repeat the negatives."""
+        return whole("seed", self.seed, most=2**63) + (self.train_count << 32)
+
     def _train_options(self) -> _core.TrainOptions:
         same = "window", "negative", "epochs", "alpha", "min_alpha", "ns_exponent", "hs"
         arguments = {
@@ -119,8 +123,7 @@ class Weights(SaveLoad):
         arguments["model"] = self._position_model or ("skipgram" if self.sg else "cbow")
         arguments["dim"] = self.wv.vector_size if len(self.wv) else self.vector_size
         arguments["fixed_window"], arguments["sample"] = not self.shrink_windows, self._sample()
-        # Each call gets a new seed, or training an epoch at a time would repeat the negatives.
-        arguments["seed"] = whole("seed", self.seed, most=2**63) + (self.train_count << 32)
+        arguments["seed"] = self._next_seed()
         further = {name: value for name, value in self.reading.items() if name not in READING}
         if taken := further.keys() & map(keyword, GENSIMS):
             raise TypeError(f"there is no argument '{min(taken)}'")
@@ -226,7 +229,7 @@ class Weights(SaveLoad):
                 )
         if self.hs:  # New counts give a new tree, in which the old rows would mean nothing.
             vars(self).pop("syn1", None)
-        seed = whole("seed", self.seed, most=2**63) + (self.train_count << 32)
+        seed = self._next_seed()
         self._held_model(self._train_options()).initialize(self._held_weights(), known, seed)
         self._compose()
 

@@ -29,8 +29,8 @@ struct HeldWeights {
 /// a short text takes a short time however large the model is.
 class HeldModel {
  public:
-  /// The options of later calls may differ from these only in the rate, the epochs and the
-  /// hardware.
+  /// The options of later calls must agree with these on what shapes the tables: the model, its
+  /// dimensions, window, sampling, negatives, softmax and subwords.
   HeldModel(const base::WordList& words, std::span<const std::uint64_t> counts,
             const TrainOptions& options);
   HeldModel(const HeldModel&) = delete;
