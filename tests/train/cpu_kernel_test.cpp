@@ -167,6 +167,8 @@ TEST_P(CpuModels, LearnTopics) {
   TrainOptions options = GetParam();
   options.dim = 24;
   options.combine_tokens = 5000;
+  // The made-up words share their n-grams across topics, which takes longer to unlearn.
+  if (options.subwords) options.epochs = 12;
   options.placement.backend = Backend::kCpu;
   const TrainResult result =
       train(corpus::make_synthetic(400, 100'000, 1), options, {.threads = 2});
