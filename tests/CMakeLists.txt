@@ -74,11 +74,15 @@ target_link_libraries(unlinked_objects PRIVATE wordwarp_options)
 # The programs as users run them. scripts/test puts pytest and gensim into build/venv.
 find_program(WORDWARP_PYTEST pytest HINTS ${PROJECT_SOURCE_DIR}/build/venv/bin)
 if(WORDWARP_PYTEST)
+  set(suite_seconds 1500)
+  if(WORDWARP_SANITIZE)
+    set(suite_seconds 4000)
+  endif()
   foreach(suite cli docs python)
     add_test(NAME ${suite}
       COMMAND ${WORDWARP_PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${suite})
     set_tests_properties(${suite} PROPERTIES
-      ENVIRONMENT WORDWARP_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 1500 COST 1000)
+      ENVIRONMENT WORDWARP_BUILD=${PROJECT_BINARY_DIR} TIMEOUT ${suite_seconds} COST 1000)
   endforeach()
   if(NOT WORDWARP_PYTHON)
     set_tests_properties(docs python PROPERTIES DISABLED ON)

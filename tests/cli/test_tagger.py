@@ -121,7 +121,7 @@ def test_the_emulated_gpu_gives_the_same_tags(emulated_concord, tagger, tmp_path
     (tmp_path / "a.txt").write_text(text)
     command = ["tag", "--tagger", tagger, "--corpus", "a.txt"]
     assert b"the tags are the same" in emulated_concord(*command, "--compare").stdout
-    assert "save it to a file" in emulated_concord.error(*command[:-1], "-", "--compare")
+    assert "save it to a file" in emulated_concord.error(*command[:-1], "-", "--compare", status=2)
     for call in "1", "5":
         failing = {"WORDWARP_EMULATED_FAILING_CALL": call}
         result = emulated_concord(*command, "--devices", "0", env=failing)
