@@ -6,7 +6,7 @@ from statistics import median
 
 from measure import ROOT, Command, Cost, measure
 from results import Results, Table
-from training import GPU_W2V, Setting
+from training import GPU_W2V, STANDARD_RUN, Setting
 
 SCRIPT = """
 import json, logging, sys
@@ -24,7 +24,7 @@ json.dump({"seconds": {"train": said["epoch 5/5"] - said["training "]}}, open(re
 
 
 def _standard(setting: Setting) -> Command:
-    return ["--corpus", setting.corpus, "--window", 8, "--sample", 1e-4, "--quiet"]
+    return ["--corpus", setting.corpus, *STANDARD_RUN, "--quiet"]
 
 
 def python(setting: Setting) -> Results:

@@ -13,6 +13,8 @@ from results import Bars, Results, Table
 
 GPU_W2V = ROOT / "build/bin/gpu_w2v"
 SIMULATE = ROOT / "build/bench/simulate"
+# The epochs are named, since a small corpus would by default get more than the peers' five.
+STANDARD_RUN = ("--window", "8", "--sample", "1e-4", "--epochs", "5")
 SCORED_WORDS = 30_000
 H100_MULTIPROCESSORS = 132
 # A model, and its other flags.

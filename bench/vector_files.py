@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 from measure import ROOT, Command, Cost, measure, output_of
 from results import Results, Table
-from training import GPU_W2V, Setting, each_of_ours, score
+from training import GPU_W2V, STANDARD_RUN, Setting, each_of_ours, score
 
 GIGABYTE = 10**9
 DIM = 300
@@ -102,8 +102,8 @@ def portuguese(setting: Setting) -> Results:
     tests += [setting.pt_tests / f"assin-ptbr-{part}.xml" for part in ("train", "test")]
     rows = []
     for model in setting.models:
-        own: Command = [GPU_W2V, "--quiet", "--corpus", tokens, "--model", model, "--window", 8]
-        own = [*own, "--sample", "1e-4", "--threads", setting.threads, "-o", setting.vectors]
+        own: Command = [GPU_W2V, "--quiet", "--corpus", tokens, "--model", model, *STANDARD_RUN]
+        own = [*own, "--threads", setting.threads, "-o", setting.vectors]
         script: Command = [sys.executable, ROOT / "bench/peer_train.py", "gensim", model, tokens]
         commands: dict[str, Command] = {
             "gensim": [*script, setting.threads, 5, setting.vectors],
