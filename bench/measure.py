@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-# These would hobble a peer that uses OpenBLAS.
-UNSET = {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"}
 
 Command = Sequence[str | Path | int | float]
 
@@ -23,10 +21,9 @@ class Cost:
 
 def measure(command: Command, silent: bool = False) -> Cost:
     words = [str(word) for word in command]
-    environment = {name: value for name, value in os.environ.items() if name not in UNSET}
     started = time.perf_counter()
     actions = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)] if silent else []
-    child = os.posix_spawnp(words[0], words, environment, file_actions=actions)
+    child = os.posix_spawnp(words[0], words, os.environ, file_actions=actions)
     _, status, usage = os.wait4(child, 0)
     seconds = time.perf_counter() - started
     if status != 0:
