@@ -195,6 +195,12 @@ def test_lists_count_what_python_does(table, flags, expected, least):
     assert found
 
 
+def test_matches_that_are_as_frequent_come_in_the_order_of_their_words(table):
+    counts = {label: own[0] for label, own in tally(grams(3)).items()}
+    expected = sorted(counts, key=lambda label: (-counts[label], label.split()))
+    assert [row["word"] for row in table("freq", "--query", "[] [] []")] == expected
+
+
 @pytest.mark.parametrize(("n", "layer"), [(1, "word"), (3, "word"), (2, "pos")])
 @pytest.mark.parametrize("significance", [1, 0.2])
 def test_keywords_are_of_both_corpora(table, n, layer, significance):

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
+#include <array>
 
 #include "base/context.hpp"
 #include "concord/query/explain.hpp"
@@ -23,6 +23,7 @@ class Tally {
   /// Hits must come in the order of their documents.
   void add(std::span<const std::uint64_t> positions, const concord::Document& hit) {
     key_.clear();
+    std::uint32_t hash = 0;
     for (const std::uint64_t position : positions) {
       const std::uint32_t id = lexicon_->id_at(position);
       if (!lexicon_->is_listed(id)) {
@@ -31,39 +32,67 @@ class Tally {
       }
       // With the highest byte first, the keys sort as the words do.
       for (const int shift : {24, 16, 8, 0}) key_ += static_cast<char>(id >> shift);
+      hash = (hash + id) * 0x9E3779B1U;
     }
-    const std::uint32_t number = keys_.intern(key_);
-    if (number == counts_.size()) {
-      counts_.emplace_back();
-      last_documents_.push_back(UINT64_MAX);
-    }
-    ++counts_[number].count;
-    if (std::exchange(last_documents_[number], hit.number) != hit.number)
-      ++counts_[number].documents;
+    Shard& shard = shards_[hash >> (32 - kShardBits)];
+    const std::uint32_t number = shard.keys.intern(key_);
+    if (number == shard.runs.size()) shard.runs.emplace_back();
+    Run& run = shard.runs[number];
+    ++run.seen.count;
+    if (std::exchange(run.last_document, hit.number) != hit.number) ++run.seen.documents;
   }
 
   [[nodiscard]] std::uint64_t without_value() const { return without_value_; }
 
   [[nodiscard]] WordColumns rows(const ListOptions& options, const Context& context) const {
     std::uint32_t steps = 0;
-    const auto key_of = [&](std::uint32_t number) {
+    const auto key_of = [&](Place place) {
       if (++steps % 65'536 == 0) base::throw_if_cancelled(context);
-      return keys_.words()[number];
+      return shards_[place.shard].keys.words()[place.number];
     };
-    std::vector<std::uint32_t> order(counts_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::erase_if(order, [&](std::uint32_t i) { return !is_common_enough(counts_[i], options); });
+    std::vector<Place> order = common_runs(options, context);
     std::ranges::sort(order, {}, key_of);
     const auto labels = std::make_shared<base::WordList>();
     WordColumns table{labels};
-    for (const std::uint32_t number : order) {
-      table.rows.push_back({labels->size(), counts_[number].count, counts_[number].documents});
-      labels->push_back(spelled(key_of(number)));
+    table.rows.reserve(order.size());
+    for (const Place place : order) {
+      const WordCount& seen = shards_[place.shard].runs[place.number].seen;
+      table.rows.push_back({labels->size(), seen.count, seen.documents});
+      labels->push_back(spelled(key_of(place)));
     }
     return table;
   }
 
  private:
+  /// A table cannot be cancelled while it grows, so the runs are spread over many small ones.
+  static constexpr int kShardBits = 6;
+
+  struct Run {
+    WordCount seen;
+    std::uint64_t last_document = UINT64_MAX;
+  };
+  struct Shard {
+    base::WordTable keys;
+    std::vector<Run> runs;
+  };
+  struct Place {
+    std::uint32_t shard;
+    std::uint32_t number;
+  };
+
+  [[nodiscard]] std::vector<Place> common_runs(const ListOptions& options,
+                                               const Context& context) const {
+    std::vector<Place> places;
+    for (std::uint32_t shard = 0; shard < shards_.size(); ++shard) {
+      base::throw_if_cancelled(context);
+      const std::vector<Run>& runs = shards_[shard].runs;
+      for (std::uint32_t number = 0; number < runs.size(); ++number) {
+        if (is_common_enough(runs[number].seen, options)) places.push_back({shard, number});
+      }
+    }
+    return places;
+  }
+
   [[nodiscard]] std::string spelled(std::string_view key) const {
     std::string words;
     for (; !key.empty(); key.remove_prefix(4)) {
@@ -75,9 +104,7 @@ class Tally {
   }
 
   const Lexicon* lexicon_;
-  base::WordTable keys_;
-  std::vector<WordCount> counts_;
-  std::vector<std::uint64_t> last_documents_;
+  std::array<Shard, std::size_t{1} << kShardBits> shards_;
   std::uint64_t without_value_ = 0;
   std::string key_;
 };
